@@ -1,0 +1,77 @@
+package timing
+
+import (
+	"fmt"
+	"time"
+)
+
+const (
+	defaultStepHz = 60
+	// defaultStallLimit is long enough to play any hitch in full, and short
+	// enough that a player has lost little when the game comes back.
+	defaultStallLimit = 250 * time.Millisecond
+
+	// These limits keep one frame's steps within a 32-bit int, and the
+	// accumulator's arithmetic within 64 bits.
+	minStepHz, maxStepHz = 0.001, 100_000
+	maxStepDen           = 1_000_000_000
+	maxStallLimit        = time.Minute
+	maxSpeed             = 256
+
+	// A reported refresh rate outside this range is not a display's.
+	minRefreshHz, maxRefreshHz = 10, 2000
+)
+
+// Config sets up a [Pacer]. The zero value steps at 60 Hz on a nanosecond
+// clock, and measures the display by itself.
+type Config struct {
+	// Counter describes the clock whose readings the pacer is given.
+	Counter Counter
+	// StepRate is the number of fixed steps in a second of game time, from
+	// 0.001 to 100,000. The zero value means 60 Hz; Hz(0) is an error.
+	StepRate Rate
+	// Refresh is the rate that the display reports. It is only a hint, and may
+	// be rounded or wrong. Zero, or anything outside 10 to 2,000 Hz, means
+	// unknown.
+	Refresh Rate
+	// StallLimit is the most real time that one frame plays, from 1 ms to a
+	// minute. The rest of a longer gap is dropped. Zero means 250 ms.
+	StallLimit time.Duration
+	// LockSpeed ties the game's speed to the display while the pacer is Locked
+	// and the step rate is within 1% of a whole multiple or a whole fraction
+	// of the refresh rate. A 60 Hz game on a 59.94 Hz display then takes
+	// exactly one step a refresh, at alpha 0, and runs 0.1% slow.
+	LockSpeed bool
+	// NoQuantize passes the clock's deltas through as they are, in mode Raw.
+	NoQuantize bool
+}
+
+// resolve fills in the defaults and checks the result.
+func (c Config) resolve() (Config, error) {
+	if c.StepRate == (Rate{}) {
+		c.StepRate = Hz(defaultStepHz)
+	}
+	if c.StallLimit == 0 {
+		c.StallLimit = defaultStallLimit
+	}
+	switch hz := c.StepRate.Float(); {
+	case !c.StepRate.positive() || hz < minStepHz || hz > maxStepHz:
+		return c, fmt.Errorf("timing: StepRate is %v Hz; want %v to %v Hz", c.StepRate, minStepHz, maxStepHz)
+	case c.StepRate.Den > maxStepDen:
+		return c, fmt.Errorf("timing: StepRate is %v Hz; want at most 9 decimal places, or Den from 1 to %d", c.StepRate, maxStepDen)
+	case c.StallLimit < time.Millisecond || c.StallLimit > maxStallLimit:
+		return c, fmt.Errorf("timing: StallLimit is %v; want %v to %v", c.StallLimit, time.Millisecond, maxStallLimit)
+	case c.LockSpeed && c.NoQuantize:
+		return c, fmt.Errorf("timing: LockSpeed needs the quantizer; clear it or NoQuantize")
+	}
+	return c, nil
+}
+
+// refreshPeriod returns the period of a reported rate in nanoseconds, or 0 if
+// the rate is unknown or not a display's.
+func refreshPeriod(reported Rate) float64 {
+	if hz := reported.Float(); hz >= minRefreshHz && hz <= maxRefreshHz {
+		return nanosPerSecond / hz
+	}
+	return 0
+}

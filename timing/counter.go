@@ -1,0 +1,70 @@
+package timing
+
+import (
+	"fmt"
+	"math"
+	"math/bits"
+	"time"
+)
+
+const nanosPerSecond = 1_000_000_000
+
+// A Reading is a raw value of a [Counter].
+type Reading uint64
+
+// A Tick is the number of a fixed step. The first step is 1.
+type Tick uint64
+
+// A Counter describes a monotonic clock. The zero value counts nanoseconds in
+// 64 bits.
+type Counter struct {
+	// Frequency is the number of ticks in a second. Zero means 1,000,000,000.
+	Frequency uint64
+	// Bits is the width at which the counter wraps, from 2 to 64. Zero means
+	// 64. Readings must be less than half a wrap apart: a longer gap looks
+	// like a jump back.
+	Bits int
+}
+
+// Duration returns the time from one reading to another, rounded toward zero.
+// It is negative when to is the earlier, and saturates at about 292 years.
+// To sum many intervals without rounding, use a [Stopwatch].
+func (c Counter) Duration(from, to Reading) time.Duration {
+	ticks, back := c.span(from, to)
+	d := time.Duration(math.MaxInt64)
+	if hi, lo := bits.Mul64(ticks, nanosPerSecond); hi < c.frequency() {
+		nanos, _ := bits.Div64(hi, lo, c.frequency())
+		d = time.Duration(min(nanos, math.MaxInt64))
+	}
+	if back {
+		return -d
+	}
+	return d
+}
+
+// span returns the ticks between two readings, the short way round the wrap,
+// and whether that way is backward.
+func (c Counter) span(from, to Reading) (ticks uint64, back bool) {
+	mask := uint64(math.MaxUint64)
+	if 0 < c.Bits && c.Bits < 64 {
+		mask = 1<<c.Bits - 1
+	}
+	if ticks = uint64(to-from) & mask; ticks > mask/2 {
+		return uint64(from-to) & mask, true
+	}
+	return ticks, false
+}
+
+func (c Counter) frequency() uint64 {
+	if c.Frequency == 0 {
+		return nanosPerSecond
+	}
+	return c.Frequency
+}
+
+func (c Counter) validate() error {
+	if c.Bits < 0 || c.Bits == 1 || c.Bits > 64 {
+		return fmt.Errorf("timing: Counter.Bits is %d; want 2 to 64, or 0 for 64", c.Bits)
+	}
+	return nil
+}

@@ -1,0 +1,19 @@
+// Package timing turns timestamps into fixed steps and an interpolation
+// fraction, with no jitter and no drift. It never reads a clock and imports
+// only the standard library, so any loop can use it.
+//
+// A [Pacer] does the whole job: call [Pacer.Frame] once a frame, right after
+// the swap returns, run [Frame.Steps] steps and draw at [Frame.Alpha]. It
+// measures the display's true refresh period and issues whole multiples of it,
+// because a frame is on screen for a whole number of refreshes whatever the
+// CPU clock says. Where frames follow no such grid it passes time through,
+// lightly filtered. Either way its books balance to the nanosecond:
+//
+//	Elapsed = Issued + Owed + Dropped
+//
+// The exact arithmetic underneath is public too. A [Resampler] converts the
+// ticks of any counter to events at any rational [Rate], and a [Stopwatch]
+// turns counter readings into time that a caller can withdraw.
+//
+// Pacers, resamplers and stopwatches are not safe for concurrent use.
+package timing
