@@ -1,0 +1,2 @@
+// Package trace writes frame traces: CSV files with one row a frame.
+package trace
