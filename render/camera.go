@@ -1,0 +1,91 @@
+package render
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/isotick/isotick/render/internal/drawlist"
+)
+
+var errNotFinite = errors.New("a number is NaN or infinite")
+
+// Camera is a view of a 2D world. Build it each frame from [Smooth] values, and
+// what it follows stays still on the screen.
+type Camera struct {
+	Center   mgl32.Vec2 // the point of the world in the middle of the screen
+	Zoom     float32    // screen units to a world unit; zero: 1
+	Rotation Angle      // of the camera: the world seems to turn the other way
+}
+
+func (c Camera) zoom() float32 {
+	if c.Zoom == 0 {
+		return 1
+	}
+	return c.Zoom
+}
+
+// ToWorld returns the point of the world that is at p on a screen of the given size.
+func (c Camera) ToWorld(p, screen mgl32.Vec2) mgl32.Vec2 {
+	return c.Center.Add(rotated(p.Sub(screen.Mul(0.5)), c.Rotation).Mul(1 / c.zoom()))
+}
+
+// ToScreen is the inverse of ToWorld.
+func (c Camera) ToScreen(p, screen mgl32.Vec2) mgl32.Vec2 {
+	return screen.Mul(0.5).Add(rotated(p.Sub(c.Center), -c.Rotation).Mul(c.zoom()))
+}
+
+func rotated(p mgl32.Vec2, a Angle) mgl32.Vec2 {
+	sin, cos := a.sincos()
+	return mgl32.Vec2{p[0]*cos - p[1]*sin, p[0]*sin + p[1]*cos}
+}
+
+// SetCamera makes 2D positions and sizes those of the world that c looks at.
+func (f *Frame) SetCamera(c Camera) {
+	motion := f.motion
+	f.takeMotion()
+	switch {
+	case !finite(c.Center[0] + c.Center[1] + c.Zoom + float32(c.Rotation)):
+		f.fail("SetCamera", errNotFinite)
+	case c.Zoom < 0:
+		f.fail("SetCamera", fmt.Errorf("Camera.Zoom is %g: it must be positive", c.Zoom))
+	default:
+		f.camera, f.cameraMotion, f.hasCamera = c, motion, true
+		f.view, f.open = 0, nil
+	}
+}
+
+// ResetCamera goes back to screen units, as for a score drawn over the world.
+func (f *Frame) ResetCamera() {
+	f.hasCamera, f.view, f.open = false, 0, nil
+}
+
+// viewIndex returns the place in the list of the current 2D view.
+func (f *Frame) viewIndex() int32 {
+	if f.view == 0 {
+		f.addView()
+	}
+	return f.view - 1
+}
+
+func (f *Frame) addView() {
+	units, pixels := f.canvas()
+	v := drawlist.View{Size: units, Center: units.Mul(0.5), Zoom: 1, Pixel: 1, Time: f.Time()}
+	if f.hasCamera {
+		v.Center, v.Zoom, v.Rotation = f.camera.Center, f.camera.zoom(), float32(f.camera.Rotation)
+		v.Motion = f.swept(f.cameraMotion, v.Center)
+	}
+	if pixels[0] > 0 {
+		v.Pixel = units[0] / pixels[0] / v.Zoom
+	}
+	l := f.list()
+	l.Views = append(l.Views, v)
+	f.view = int32(len(l.Views))
+}
+
+// pixel returns the side of a pixel in the current units.
+func (f *Frame) pixel() float32 {
+	i := f.viewIndex()
+	return f.list().Views[i].Pixel
+}

@@ -1,0 +1,166 @@
+package glyph
+
+import (
+	"errors"
+	"image"
+	"image/draw"
+	"runtime"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"golang.org/x/image/font/sfnt"
+	"golang.org/x/image/math/fixed"
+	"golang.org/x/image/vector"
+
+	"github.com/isotick/isotick/render/internal/drawlist"
+)
+
+const (
+	pageSize = 1024
+	// MaxPages bounds a face's textures. When they are full it starts afresh.
+	MaxPages = 16
+	margin   = 2 // empty texels round a picture, for its soft edge
+	maxSize  = 384
+)
+
+// Picture is a glyph drawn at one size.
+type Picture struct {
+	Page     *drawlist.Texture // nil if there is nothing to draw
+	Region   drawlist.Region
+	Min, Max mgl32.Vec2 // from the pen on the baseline, as fractions of the size
+}
+
+type pictureKey struct {
+	index sfnt.GlyphIndex
+	size  uint16
+}
+
+// atlas packs pictures in rows on the last of its pages.
+type atlas struct {
+	name      string
+	pages     []*drawlist.Texture
+	cleanups  []runtime.Cleanup
+	pictures  map[pictureKey]Picture
+	next      image.Point
+	rowHeight int
+	raster    vector.Rasterizer
+}
+
+// RasterSize returns the size at which to draw glyphs that are shown the given
+// number of pixels high. Small ones are drawn at twice that, so that they stay
+// sharp between pixels. There are few sizes, so a zoom soon has them all.
+func RasterSize(pixels float32) int {
+	if pixels <= 32 {
+		return max(4, int(2*pixels+0.5))
+	}
+	size := 80
+	for float32(size) < 1.5*pixels && size < maxSize {
+		size += size / 4
+	}
+	return min(size, maxSize)
+}
+
+// Picture returns g at a size from RasterSize.
+func (f *Face) Picture(g Glyph, size int) (Picture, error) {
+	key := pictureKey{g.Index, uint16(size)}
+	if p, ok := f.atlas.pictures[key]; ok {
+		return p, nil
+	}
+	p, err := f.draw(g, size)
+	if err != nil {
+		return p, err
+	}
+	if f.atlas.pictures == nil {
+		f.atlas.pictures = map[pictureKey]Picture{}
+	}
+	f.atlas.pictures[key] = p
+	return p, nil
+}
+
+func (f *Face) draw(g Glyph, size int) (Picture, error) {
+	segments, err := f.font.LoadGlyph(&f.buffer, g.Index, fixed.I(size), nil)
+	if errors.Is(err, sfnt.ErrColoredGlyph) || err == nil && len(segments) == 0 {
+		return Picture{}, nil
+	}
+	if err != nil {
+		return Picture{}, err
+	}
+	b := segments.Bounds()
+	bounds := image.Rect(b.Min.X.Floor(), b.Min.Y.Floor(), b.Max.X.Ceil(), b.Max.Y.Ceil()).Inset(-margin)
+	if longest := max(bounds.Dx(), bounds.Dy()); longest > pageSize {
+		if size <= 16 {
+			return Picture{}, errors.New("its outline is absurdly large")
+		}
+		return f.draw(g, size/2)
+	}
+	raster := &f.atlas.raster
+	raster.Reset(bounds.Dx(), bounds.Dy())
+	raster.DrawOp = draw.Src
+	trace(raster, segments, bounds.Min)
+
+	page, r := f.place(bounds.Size())
+	raster.Draw(&image.Alpha{Pix: page.Pix, Stride: pageSize, Rect: image.Rectangle{Max: page.Size}}, r, image.Opaque, image.Point{})
+	page.Version++
+	// The outermost texels are left out, so that filtering never reaches a neighbour.
+	r, bounds = r.Inset(1), bounds.Inset(1)
+	scale := 1 / float32(size)
+	return Picture{
+		Page:   page,
+		Region: drawlist.NewRegion(r.Min.X, r.Min.Y, r.Max.X, r.Max.Y),
+		Min:    mgl32.Vec2{float32(bounds.Min.X), float32(bounds.Min.Y)}.Mul(scale),
+		Max:    mgl32.Vec2{float32(bounds.Max.X), float32(bounds.Max.Y)}.Mul(scale),
+	}, nil
+}
+
+func trace(raster *vector.Rasterizer, segments sfnt.Segments, corner image.Point) {
+	for i, s := range segments {
+		var x, y [3]float32
+		for j, p := range s.Args {
+			x[j], y[j] = float32(p.X)/64-float32(corner.X), float32(p.Y)/64-float32(corner.Y)
+		}
+		switch s.Op {
+		case sfnt.SegmentOpMoveTo:
+			if i > 0 {
+				raster.ClosePath()
+			}
+			raster.MoveTo(x[0], y[0])
+		case sfnt.SegmentOpLineTo:
+			raster.LineTo(x[0], y[0])
+		case sfnt.SegmentOpQuadTo:
+			raster.QuadTo(x[0], y[0], x[1], y[1])
+		case sfnt.SegmentOpCubeTo:
+			raster.CubeTo(x[0], y[0], x[1], y[1], x[2], y[2])
+		}
+	}
+	raster.ClosePath()
+}
+
+// place finds room for a picture.
+func (f *Face) place(size image.Point) (*drawlist.Texture, image.Rectangle) {
+	a := &f.atlas
+	if a.next.X+size.X > pageSize {
+		a.next, a.rowHeight = image.Pt(0, a.next.Y+a.rowHeight), 0
+	}
+	if len(a.pages) == 0 || a.next.Y+size.Y > pageSize {
+		if len(a.pages) == MaxPages {
+			f.Free()
+		}
+		page := &drawlist.Texture{Size: image.Pt(pageSize, pageSize), Pix: make([]byte, pageSize*pageSize), Format: drawlist.Coverage}
+		page.Name = a.name
+		a.pages, a.cleanups = append(a.pages, page), append(a.cleanups, drawlist.FreeWith(f, &page.Resource))
+		a.next, a.rowHeight = image.Point{}, 0
+	}
+	r := image.Rectangle{a.next, a.next.Add(size)}
+	a.next.X, a.rowHeight = r.Max.X, max(a.rowHeight, size.Y)
+	return a.pages[len(a.pages)-1], r
+}
+
+// Free releases the pictures.
+func (f *Face) Free() {
+	a := &f.atlas
+	for i, page := range a.pages {
+		a.cleanups[i].Stop()
+		page.Free()
+	}
+	a.pages, a.cleanups = nil, nil
+	clear(a.pictures)
+}

@@ -1,0 +1,188 @@
+package render
+
+import (
+	"unsafe"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/isotick/isotick/timing"
+)
+
+// Value is a type that [Smooth] can interpolate. An Angle and a Quat take the
+// shorter way round.
+type Value interface {
+	float32 | mgl32.Vec2 | mgl32.Vec3 | Angle | mgl32.Quat | Transform | Color
+}
+
+// Smooth is a value that steps write and frames draw between steps.
+//
+// It remembers the tick of its last write, so it needs no registry and no pass
+// to save the previous state: it starts where it is first put, and rests when
+// nobody writes it. It holds no pointers, and may be copied.
+type Smooth[T Value] struct {
+	from, to T
+	stamp    timing.Tick // the tick of the last write, plus one; 0 before the first
+}
+
+// Set gives the value at the end of a step. After several calls in one step,
+// frames blend from the step before to the last call's value.
+//
+// An Angle beyond a full turn has its whole turns removed, so that one that
+// grows for ever stays precise.
+func (s *Smooth[T]) Set(tick timing.Tick, v T) {
+	if unsafe.Sizeof(v) != unsafe.Sizeof(mgl32.Vec2{}) { // decided at compile time
+		v = canonical(v)
+	}
+	if s.stamp == 0 || tick == 0 {
+		s.from = v
+	} else if s.stamp != tick+1 {
+		s.from = s.to
+	}
+	s.to, s.stamp = v, tick+1
+}
+
+// Get returns the value last set: the one for game logic. Before any is set, it
+// is zero, or the identity for a Quat or a Transform.
+func (s *Smooth[T]) Get() T {
+	if unsafe.Sizeof(s.to) >= unsafe.Sizeof(mgl32.Quat{}) && s.stamp == 0 {
+		return canonical(s.to)
+	}
+	return s.to
+}
+
+// Teleport sets the value with no motion: no frame shows it on the way there.
+func (s *Smooth[T]) Teleport(tick timing.Tick, v T) {
+	v = canonical(v)
+	s.from, s.to, s.stamp = v, v, tick+1
+}
+
+// Shift moves the value and its past together, so its speed on screen is
+// unbroken: for wrapping round an edge, or moving the world's origin. Numbers,
+// vectors and positions are added, rotations applied, and scales multiplied.
+func (s *Smooth[T]) Shift(by T) {
+	s.from, s.to = shifted(s.from, by), shifted(s.to, by)
+}
+
+// At returns the value to draw in f. It lags the newest step by up to a step.
+func (s *Smooth[T]) At(f *Frame) T {
+	if s.stamp != f.Tick+1 {
+		return s.Get()
+	}
+	return s.blend(f.Alpha)
+}
+
+// Ahead is At without the lag: it carries the last step's motion on from the
+// newest value. It overshoots for up to a step when the motion changes.
+func (s *Smooth[T]) Ahead(f *Frame) T {
+	if s.stamp != f.Tick+1 {
+		return s.Get()
+	}
+	return s.blend(1 + f.Alpha)
+}
+
+// Delta returns the change over the step that f shows, in the form that Shift
+// takes. A value that rests or has just teleported has not changed. See [Motion].
+func (s *Smooth[T]) Delta(f *Frame) T {
+	if s.stamp != f.Tick+1 {
+		var none T
+		return canonical(none)
+	}
+	return difference(s.from, s.to)
+}
+
+// blend returns the value a fraction t of the way through its last step.
+func (s *Smooth[T]) blend(t float32) (v T) {
+	// Each branch on a size is decided at compile time, which spares the
+	// commonest types the cost of a type switch.
+	from, to, out := unsafe.Pointer(&s.from), unsafe.Pointer(&s.to), unsafe.Pointer(&v)
+	switch unsafe.Sizeof(v) {
+	case unsafe.Sizeof(mgl32.Vec2{}):
+		a, b := (*mgl32.Vec2)(from), (*mgl32.Vec2)(to)
+		*(*mgl32.Vec2)(out) = mgl32.Vec2{lerp(a[0], b[0], t), lerp(a[1], b[1], t)}
+		return v
+	case unsafe.Sizeof(mgl32.Vec3{}):
+		*(*mgl32.Vec3)(out) = lerp3(*(*mgl32.Vec3)(from), *(*mgl32.Vec3)(to), t)
+		return v
+	}
+	switch p := any(&v).(type) {
+	case *float32:
+		*p = lerp(*(*float32)(from), *(*float32)(to), t)
+	case *Angle:
+		a, b := *(*Angle)(from), *(*Angle)(to)
+		*p = a + (b-a).shortest()*Angle(t)
+	case *mgl32.Quat:
+		*p = slerp(*(*mgl32.Quat)(from), *(*mgl32.Quat)(to), t)
+	case *Transform:
+		*p = (*Transform)(from).mix(*(*Transform)(to), t)
+	case *Color:
+		*p = (*Color)(from).mix(*(*Color)(to), t)
+	}
+	return v
+}
+
+// canonical fills in the parts of v for which zero stands for the identity, and
+// takes whole turns off an angle.
+func canonical[T Value](v T) T {
+	switch p := any(&v).(type) {
+	case *Angle:
+		if *p > fullTurn || *p < -fullTurn {
+			*p = p.reduced()
+		}
+	case *mgl32.Quat:
+		*p = orIdentity(*p)
+	case *Transform:
+		*p = p.filled()
+	}
+	return v
+}
+
+// as returns v as the type that a type switch has shown it to be.
+func as[U, T Value](v T) U { return *any(&v).(*U) }
+
+func shifted[T Value](v, by T) T {
+	switch p := any(&v).(type) {
+	case *float32:
+		*p += as[float32](by)
+	case *Angle:
+		*p += as[Angle](by)
+	case *mgl32.Vec2:
+		*p = p.Add(as[mgl32.Vec2](by))
+	case *mgl32.Vec3:
+		*p = p.Add(as[mgl32.Vec3](by))
+	case *mgl32.Quat:
+		*p = orIdentity(as[mgl32.Quat](by)).Mul(orIdentity(*p))
+	case *Transform:
+		*p = p.filled().shifted(as[Transform](by).filled())
+	case *Color:
+		c := as[Color](by)
+		*p = Color{p.R + c.R, p.G + c.G, p.B + c.B, p.A + c.A}
+	}
+	return v
+}
+
+func difference[T Value](from, to T) T {
+	switch p := any(&to).(type) {
+	case *float32:
+		*p -= as[float32](from)
+	case *Angle:
+		*p = (*p - as[Angle](from)).shortest()
+	case *mgl32.Vec2:
+		*p = p.Sub(as[mgl32.Vec2](from))
+	case *mgl32.Vec3:
+		*p = p.Sub(as[mgl32.Vec3](from))
+	case *mgl32.Quat:
+		*p = turnBetween(as[mgl32.Quat](from), *p)
+	case *Transform:
+		*p = p.since(as[Transform](from))
+	case *Color:
+		c := as[Color](from)
+		*p = Color{p.R - c.R, p.G - c.G, p.B - c.B, p.A - c.A}
+	}
+	return to
+}
+
+func lerp(a, b, t float32) float32 { return a + (b-a)*t }
+
+func lerp3(a, b mgl32.Vec3, t float32) mgl32.Vec3 {
+	return mgl32.Vec3{lerp(a[0], b[0], t), lerp(a[1], b[1], t), lerp(a[2], b[2], t)}
+}

@@ -1,0 +1,57 @@
+package render
+
+import (
+	"fmt"
+	"image"
+
+	"github.com/isotick/isotick/render/internal/drawlist"
+)
+
+// Target is a texture to draw into. It starts transparent, and keeps its
+// content from frame to frame.
+type Target struct{ texture *Texture }
+
+// NewTarget makes a target of the given size in pixels.
+func NewTarget(width, height int, opts TextureOptions) (*Target, error) {
+	t, err := newTexture("target", image.Pt(width, height), opts)
+	if err != nil {
+		return nil, err
+	}
+	t.data.Format = drawlist.Drawn
+	return &Target{t}, nil
+}
+
+// Texture returns the target's content, to draw with.
+func (t *Target) Texture() *Texture { return t.texture }
+
+// Free releases the target, as [Texture.Free] does.
+func (t *Target) Free() { t.texture.Free() }
+
+// SetTarget sends drawing to t, whose units are its pixels, or with nil back to
+// the screen. It resets both cameras. Targets are drawn in the order in which
+// they were set, and all before the screen.
+func (f *Frame) SetTarget(t *Target) {
+	if t != nil {
+		if t.texture == nil {
+			f.fail("SetTarget", errUnusable("", "Target"))
+			return
+		}
+		if err := t.texture.usable(); err != nil {
+			f.fail("SetTarget", err)
+		}
+		f.targets++
+	}
+	f.target, f.stage, f.uniforms = t, 0, snapshot{}
+	f.ResetCamera()
+}
+
+func (f *Frame) targetData() *drawlist.Texture {
+	if f.target == nil {
+		return nil
+	}
+	return f.target.texture.data
+}
+
+func errFeedback(t *drawlist.Texture) error {
+	return fmt.Errorf("%s cannot be drawn into itself", t.Name)
+}
