@@ -1,0 +1,51 @@
+package desktop
+
+import (
+	"time"
+
+	"github.com/go-gl/glfw/v3.3/glfw"
+
+	"github.com/isotick/isotick/timing"
+)
+
+// Counter describes GLFW's raw timer, the system's finest monotonic clock.
+func (w *Window) Counter() timing.Counter { return w.counter }
+
+// Now reads the timer.
+func (w *Window) Now() timing.Reading { return timing.Reading(glfw.GetTimerValue()) }
+
+func (w *Window) since(t timing.Reading) time.Duration { return w.counter.Duration(t, w.Now()) }
+
+// Sleep waits for d. It sleeps for most of that and spins for the rest, for at
+// most 4% of d.
+func (w *Window) Sleep(d time.Duration) {
+	start := w.Now()
+	w.sleeper.sleep(d, func() time.Duration { return w.since(start) })
+}
+
+// A sleeper wakes early by about as much as the system has lately overslept.
+type sleeper struct{ oversleep time.Duration }
+
+const (
+	// maxSpinShare bounds the spin to 1/25 of the wait.
+	maxSpinShare = 25
+	// minSpin covers the usual cost of waking, even on a quiet system.
+	minSpin = 150 * time.Microsecond
+	// forgetting makes the memory of a late wake fade by 1/64 at each sleep.
+	forgetting = 64
+)
+
+func (s *sleeper) sleep(d time.Duration, elapsed func() time.Duration) {
+	if d <= 0 {
+		return
+	}
+	spinLimit := d / maxSpinShare
+	wake := d - min(minSpin+s.oversleep, spinLimit)
+	for left := wake; left > 0; left = wake - elapsed() {
+		systemSleep(left) // a signal may end it early
+	}
+	s.oversleep = max(s.oversleep-s.oversleep/forgetting, min(elapsed()-wake, spinLimit))
+	for elapsed() < d {
+		continue
+	}
+}

@@ -1,0 +1,5 @@
+//go:build !wayland
+
+package desktop
+
+const wayland = false

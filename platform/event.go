@@ -1,0 +1,42 @@
+package platform
+
+import "github.com/go-gl/mathgl/mgl32"
+
+// An Event is one thing that an input device did. Kind says which of the other
+// fields it uses. Games do not read events: the engine turns them into the
+// state of package input.
+type Event struct {
+	Kind    EventKind
+	Control Control
+	Value   float32
+	Vec     mgl32.Vec2
+	Rune    rune
+	Pad     Pad
+}
+
+// EventKind tells events apart. More kinds may be added.
+type EventKind uint8
+
+// The kinds of event.
+const (
+	// EventControl sets Control to Value: 0 or 1 for a key or button, from 0
+	// to 1, before any dead zone, for a trigger or one direction of a stick.
+	// A gamepad control that names no pad is taken to be on pad 1.
+	EventControl EventKind = iota + 1
+	// EventRepeat is the auto-repeat of the held key Control.
+	EventRepeat
+	// EventText is the typed character Rune.
+	EventText
+	// EventCursor puts the pointer at Vec, in window units from the top left.
+	EventCursor
+	// EventMotion is a movement of the mouse by Vec, with y down.
+	EventMotion
+	// EventWheel is a turn of the wheel by Vec notches, with y away from the user.
+	EventWheel
+	// EventConnect says that Pad was plugged in.
+	EventConnect
+	// EventDisconnect says that Pad was unplugged, which releases its controls.
+	EventDisconnect
+	// EventBlur says that the window lost focus, which releases every control.
+	EventBlur
+)
