@@ -1,6 +1,7 @@
 package timing
 
 import (
+	"errors"
 	"fmt"
 	"time"
 )
@@ -18,8 +19,8 @@ const (
 	maxStallLimit        = time.Minute
 	maxSpeed             = 256
 
-	// A reported refresh rate outside this range is not a display's.
-	minRefreshHz, maxRefreshHz = 10, 2000
+	// A refresh rate outside this range is not a display's.
+	minRefreshHz, maxRefreshHz = 10, 800
 )
 
 // Config sets up a [Pacer]. The zero value steps at 60 Hz on a nanosecond
@@ -31,7 +32,7 @@ type Config struct {
 	// 0.001 to 100,000. The zero value means 60 Hz; Hz(0) is an error.
 	StepRate Rate
 	// Refresh is the rate that the display reports. It is only a hint, and may
-	// be rounded or wrong. Zero, or anything outside 10 to 2,000 Hz, means
+	// be rounded or wrong. Zero, or anything outside 10 to 800 Hz, means
 	// unknown.
 	Refresh Rate
 	// StallLimit is the most real time that one frame plays, from 1 ms to a
@@ -62,7 +63,7 @@ func (c Config) resolve() (Config, error) {
 	case c.StallLimit < time.Millisecond || c.StallLimit > maxStallLimit:
 		return c, fmt.Errorf("timing: StallLimit is %v; want %v to %v", c.StallLimit, time.Millisecond, maxStallLimit)
 	case c.LockSpeed && c.NoQuantize:
-		return c, fmt.Errorf("timing: LockSpeed needs the quantizer; clear it or NoQuantize")
+		return c, errors.New("timing: LockSpeed needs the quantizer; clear it or NoQuantize")
 	}
 	return c, nil
 }
@@ -70,8 +71,12 @@ func (c Config) resolve() (Config, error) {
 // refreshPeriod returns the period of a reported rate in nanoseconds, or 0 if
 // the rate is unknown or not a display's.
 func refreshPeriod(reported Rate) float64 {
-	if hz := reported.Float(); hz >= minRefreshHz && hz <= maxRefreshHz {
-		return nanosPerSecond / hz
+	if period := nanosPerSecond / reported.Float(); isDisplayPeriod(period) {
+		return period
 	}
 	return 0
+}
+
+func isDisplayPeriod(nanos float64) bool {
+	return nanosPerSecond/maxRefreshHz <= nanos && nanos <= nanosPerSecond/minRefreshHz
 }

@@ -7,16 +7,17 @@ import (
 )
 
 // A Pacer decides, for each frame, how many fixed steps to run and where
-// between the last two to draw. Its methods do not allocate, except to report
-// an error. The same calls always give the same results on one machine.
+// between the last two to draw. Make one with [NewPacer]. Its methods do not
+// allocate, except to report an error.
 type Pacer struct {
 	config      Config
 	clock       Stopwatch
+	quantizer   quantizer
 	accumulator accumulator
-	books       Stats
-	period      float64
-	cadence     int
+	books       Stats // all but Mode and Measured
 	skip        bool
+	held        int // the cadence that the loop has declared
+	wasHeld     int // what that was at the last frame
 }
 
 // NewPacer returns a pacer, or an error that names the field at fault.
@@ -33,8 +34,11 @@ func NewPacer(config Config) (*Pacer, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Pacer{config: config, clock: *clock, skip: true}
-	p.accumulator = accumulator{game: Resampler{gain: 1, cost: 1}, steps: *steps}
+	p := &Pacer{config: config, clock: *clock, accumulator: accumulator{steps: *steps}, skip: true}
+	if config.NoQuantize {
+		p.quantizer.mode = Raw
+	}
+	p.accumulator.setSpeed(Speed{Num: 1, Den: 1})
 	p.SetRefresh(config.Refresh)
 	return p, nil
 }
@@ -43,51 +47,91 @@ func NewPacer(config Config) (*Pacer, error) {
 // as soon as possible after the swap returns. The first call only starts the
 // clock, and gives no steps.
 func (p *Pacer) Frame(now Reading) Frame {
-	raw, ok := p.clock.Lap(now)
 	b := &p.books
-	f := Frame{Raw: raw, Mode: b.Mode}
-	b.Elapsed += raw
-	switch {
-	case !ok:
+	raw, forward := p.clock.Lap(now)
+	raw = min(raw, math.MaxInt64-b.Elapsed)
+	f := Frame{Raw: raw}
+
+	switch limit := p.config.StallLimit; {
+	case !forward:
 		b.BackJumps++
+		p.interrupt(&f, 0)
 	case p.skip:
-		b.Dropped += raw
-	case raw > p.config.StallLimit:
+		p.interrupt(&f, 0)
+	case raw > limit:
 		b.Stalls++
-		f.Delta = p.config.StallLimit
-		b.Dropped += raw - f.Delta
-	case b.Mode == Locked:
-		due := float64(b.Owed + raw)
-		f.Refreshes = int(max(0, due/p.period+0.4))
-		b.Missed += max(0, f.Refreshes-max(p.cadence, 1))
-		whole := float64(f.Refreshes) * p.period
-		f.Delta = time.Duration(max(0, whole+(due-whole)/64))
+		p.interrupt(&f, limit)
+	case p.quantizer.mode == Raw:
+		p.play(&f, raw)
 	default:
-		f.Delta = raw
+		p.quantize(&f)
 	}
-	p.skip = false
+	p.skip, p.wasHeld = false, p.held
+
+	b.Elapsed += raw
 	b.Issued += f.Delta
 	b.Owed = b.Elapsed - b.Issued - b.Dropped
-	f.Steps = p.accumulator.add(f.Delta)
-	f.Alpha = p.accumulator.steps.Alpha()
+	f.Mode, f.Alpha = p.quantizer.mode, p.accumulator.steps.Alpha()
 	return f
 }
 
-// SetRefresh tells the pacer the rate that the display now reports.
-func (p *Pacer) SetRefresh(reported Rate) {
-	p.books.Reported, p.period = reported, refreshPeriod(reported)
-	switch {
-	case p.config.NoQuantize:
-		p.books.Mode, p.books.Measured = Raw, 0
-	case p.period == 0:
-		p.books.Mode, p.books.Measured = Free, 0
-	default:
-		p.books.Mode, p.books.Measured = Locked, reported.Float()
+// interrupt plays part of a frame whose length says nothing of the display, and
+// drops the rest.
+func (p *Pacer) interrupt(f *Frame, played time.Duration) {
+	p.quantizer.interrupt()
+	p.books.Dropped += f.Raw - played
+	if p.quantizer.mode == Locked {
+		f.Refreshes = int(math.Round(float64(played) / p.quantizer.lock.grid.period))
+	}
+	p.play(f, played)
+}
+
+// quantize plays an ordinary frame.
+func (p *Pacer) quantize(f *Frame) {
+	q, a := &p.quantizer, &p.accumulator
+	due := float64(p.books.Owed + f.Raw)
+	delta, k := q.frame(float64(f.Raw), due, p.held)
+	delta = math.Ceil(delta) // up, so that a step due exactly now is not put off
+	limit := float64(p.config.StallLimit)
+	f.Refreshes = k
+	p.books.Missed += max(0, k-max(1, p.held, p.wasHeld))
+
+	if g := &q.lock.grid; k > 0 && !a.paused {
+		switch pattern, ok := findPattern(a.step, g.period); {
+		case !ok:
+		case p.config.LockSpeed && delta <= limit:
+			f.Delta, f.Steps = time.Duration(max(delta, 0)), a.addRefreshes(pattern, k)
+			return
+		default:
+			nudge := pattern.nudge(g, a.step, a.steps.Alpha(), delta, k)
+			if math.Abs(q.lag(due, delta+nudge)) <= leeway*g.period {
+				delta += nudge
+			}
+		}
+	}
+	p.play(f, time.Duration(clamp(delta, 0, limit)))
+}
+
+func (p *Pacer) play(f *Frame, delta time.Duration) {
+	f.Delta = delta
+	if !p.accumulator.paused {
+		f.Steps = p.accumulator.add(delta)
 	}
 }
 
+// SetRefresh tells the pacer the rate that the display now reports, as
+// [Config.Refresh] does at the start. It saves the pacer about half a second of
+// finding a new rate by itself. Repeating the same rate does nothing.
+func (p *Pacer) SetRefresh(reported Rate) {
+	if period := refreshPeriod(reported); period != p.quantizer.reported {
+		p.quantizer.report(period)
+	}
+	p.books.Reported = reported
+}
+
 // SetSpeed sets the ratio of game time to real time, above 0 and at most 256.
-// It changes how many steps run, never their length.
+// It changes how many steps run, never their length. To stop, use
+// [Pacer.SetPaused].
 func (p *Pacer) SetSpeed(speed Speed) error {
 	if speed == (Speed{}) {
 		speed = Speed{Num: 1, Den: 1}
@@ -95,31 +139,44 @@ func (p *Pacer) SetSpeed(speed Speed) error {
 	if !Rate(speed).positive() || speed.Float() > maxSpeed {
 		return fmt.Errorf("timing: Speed is %d/%d; want a ratio above 0 and at most %d", speed.Num, speed.Den, maxSpeed)
 	}
-	p.accumulator.game = Resampler{gain: uint64(speed.Num), cost: uint64(speed.Den)}
+	p.accumulator.setSpeed(speed)
 	return nil
 }
 
 // SetPaused stops or restarts game time. While paused, frames have no steps and
-// keep their alpha.
+// keep their alpha. Go on calling Frame, which keeps measuring the display.
 func (p *Pacer) SetPaused(paused bool) { p.accumulator.paused = paused }
 
-// Skip declares the time up to the next Frame to be loading: it is dropped, and
-// none of it is played.
+// Skip declares the time from the last Frame to the next to be loading: it is
+// dropped, none of it is played, and it is not counted as a stall.
 func (p *Pacer) Skip() { p.skip = true }
 
 // SetCadence tells the pacer that the loop now holds one frame per k refreshes,
-// or with 0 that it no longer does.
-func (p *Pacer) SetCadence(k int) { p.cadence = k }
+// or with 0 that it no longer does. The pacer then expects such frames, and
+// counts no misses in them. It still issues only time that has really passed.
+func (p *Pacer) SetCadence(k int) {
+	p.held = max(k, 0)
+}
 
 // NextRefresh predicts the first refresh after now: the time until it, and the
-// refresh period. It reports false unless the pacer is Locked.
+// refresh period. A refresh is when a swap that waits for it returns at the
+// earliest. The result is false unless the pacer is Locked and has had a frame.
 func (p *Pacer) NextRefresh(now Reading) (wait, period time.Duration, ok bool) {
-	if p.books.Mode != Locked {
+	if p.quantizer.mode != Locked || !p.clock.started {
 		return 0, 0, false
 	}
-	since := float64(p.config.Counter.Duration(p.clock.last, now) + p.books.Owed)
-	return time.Duration((math.Floor(since/p.period)+1)*p.period - since), time.Duration(p.period), true
+	g := &p.quantizer.lock.grid
+	// The last frame was woken by its refresh, even if noise put it just before.
+	since := float64(p.config.Counter.Duration(p.clock.last, now)) + g.late
+	next := max(math.Floor(since/g.period), 0) + 1
+	return time.Duration(math.Ceil(next*g.period - since)), time.Duration(math.Round(g.period)), true
 }
 
 // Stats returns the pacer's state and totals.
-func (p *Pacer) Stats() Stats { return p.books }
+func (p *Pacer) Stats() Stats {
+	s := p.books
+	if s.Mode = p.quantizer.mode; s.Mode == Locked {
+		s.Measured = nanosPerSecond / p.quantizer.lock.grid.period
+	}
+	return s
+}

@@ -1,0 +1,146 @@
+package timing
+
+import "math"
+
+const (
+	// fitBlocks is how many points of the lower envelope a fit is made through.
+	fitBlocks = 8
+	// forget is the share of a frame's lateness that counting carries to the
+	// next, so that a slightly wrong guess does not add up to a false refresh.
+	forget = 0.85
+	// maxWander is how far the envelope may stray from a line, in periods.
+	maxWander = 1.0 / 16
+	// Frames that follow no grid add up their noise: over n frames they wander
+	// from a line by about 0.25 √n of their jitter, while frames on a grid do not
+	// wander at all. walkShare is a limit that such a walk meets about once in a
+	// thousand tries. A fit that agrees with the reported rate is allowed
+	// reportedTrust times as much.
+	walkShare, reportedTrust = 0.05, 2
+	// exactWander, in periods, is too little to need comparing with the jitter.
+	exactWander = 1e-4
+	// maxLateness is the mean lateness allowed, in periods. Where frames differ
+	// in their refreshes it is halved, because uneven counts can fit anything.
+	maxLateness = 0.3
+)
+
+// A fit is a straight line along the lower envelope of a window of frames.
+type fit struct {
+	frames    int
+	refreshes float64 // in the window
+	uneven    int     // frames whose count differs from the previous frame's
+	period    float64
+	late      float64 // of the last frame
+	lateness  float64 // the mean
+	wander    float64 // root mean square distance of the envelope from the line
+	jitter    float64 // mean change of lateness between frames
+}
+
+// fitGrid fits a grid near the guessed period to a whole number of blocks of
+// deltas. It reports false if no display has that period, or frames come faster.
+func fitGrid(deltas []float64, guess float64) (fit, bool) {
+	if !isDisplayPeriod(guess) {
+		return fit{}, false
+	}
+	var store [maxFrames]float64
+	counts := store[:len(deltas)]
+	if !countRefreshes(counts, deltas, guess) {
+		return fit{}, false
+	}
+
+	// Find the least late frame of each block: at refresh x, y after the guess.
+	f := fit{frames: len(deltas)}
+	var xs, ys [fitBlocks]float64
+	var x, y, sumX, sumY float64
+	size := len(deltas) / fitBlocks
+	for b := range fitBlocks {
+		ys[b] = math.Inf(1)
+		for i := b * size; i < (b+1)*size; i++ {
+			change := deltas[i] - counts[i]*guess
+			x, y = x+counts[i], y+change
+			sumX, sumY = sumX+x, sumY+y
+			f.jitter += math.Abs(change)
+			if i > 0 && counts[i] != counts[i-1] {
+				f.uneven++
+			}
+			if y < ys[b] {
+				xs[b], ys[b] = x, y
+			}
+		}
+	}
+	offset, slope, wander := fitLine(xs[:], ys[:])
+	n := float64(f.frames)
+	f.refreshes, f.period, f.wander = x, guess+slope, wander
+	f.late = y - offset - slope*x
+	f.lateness = (sumY-slope*sumX)/n - offset
+	f.jitter /= n
+	return f, isDisplayPeriod(f.period)
+}
+
+// countRefreshes sets the number of refreshes in each delta, at least one. It
+// reports false if there are too few to go round.
+func countRefreshes(counts, deltas []float64, period float64) bool {
+	late, rate := 0.0, 1/period
+	for i, d := range deltas {
+		late += d * rate
+		counts[i] = math.Floor(late + maxBefore)
+		if late = (late - counts[i]) * forget; late < 0 {
+			late = 0
+		}
+	}
+	// A frame with no refresh was catching up, so one before it had too many.
+	short := 0.0
+	for i := len(counts) - 1; i >= 0; i-- {
+		counts[i] -= short
+		short = 0
+		if counts[i] < 1 {
+			short, counts[i] = 1-counts[i], 1
+		}
+		if short > maxQueue {
+			return false
+		}
+	}
+	return true
+}
+
+// fitLine returns the least-squares line through the points, and their root
+// mean square distance from it.
+func fitLine(xs, ys []float64) (offset, slope, distance float64) {
+	n := float64(len(xs))
+	var meanX, meanY, xx, xy, squares float64
+	for i := range xs {
+		meanX, meanY = meanX+xs[i], meanY+ys[i]
+	}
+	meanX, meanY = meanX/n, meanY/n
+	for i := range xs {
+		xx += (xs[i] - meanX) * (xs[i] - meanX)
+		xy += (xs[i] - meanX) * (ys[i] - meanY)
+	}
+	slope = xy / xx
+	offset = meanY - slope*meanX
+	for i := range xs {
+		d := ys[i] - offset - slope*xs[i]
+		squares += d * d
+	}
+	return offset, slope, math.Sqrt(squares / n)
+}
+
+// convincing reports whether the frames really follow the fitted grid.
+func (f fit) convincing(reported bool) bool {
+	wander, lateness := walkShare*math.Sqrt(float64(f.frames))*f.jitter, maxLateness*f.period
+	if reported {
+		wander *= reportedTrust
+	}
+	if f.uneven > fitBlocks {
+		lateness /= 2
+	}
+	return f.wander <= clamp(wander, exactWander*f.period, maxWander*f.period) && f.lateness <= lateness
+}
+
+// lock starts a lock on the fitted grid, for frames of the given typical length.
+func (f fit) lock(typical float64) lock {
+	// The slope through eight points errs by about 1.2 of their scatter over the
+	// span; allow more, since this fit was chosen for looking good.
+	g := newGrid(f.period, sigmas*max(f.wander, minScatter)/f.refreshes, f.jitter)
+	g.restart(f.late)
+	return newLock(g, max(1, int(math.Round(typical/f.period))))
+}

@@ -1,0 +1,54 @@
+package timing
+
+import "math"
+
+// nearWhole is how close two rates must be to a whole ratio to have a pattern.
+// A game that is 1% fast or slow feels the same.
+const nearWhole = 0.01
+
+// A pattern is a whole ratio between steps and refreshes, such as a step every
+// second refresh. It counts in beats, the shorter of a step and a refresh, so
+// one of its fields is always 1.
+type pattern struct{ perStep, perRefresh int }
+
+// findPattern returns the pattern of a step and a refresh of the given lengths,
+// if they have one.
+func findPattern(step, refresh float64) (pattern, bool) {
+	const maxBeats = 1 << 16 // beyond this the pattern is too long to see
+	ratio := step / refresh
+	if step < refresh {
+		ratio = refresh / step
+	}
+	whole := math.Floor(ratio + 0.5)
+	if math.Abs(ratio-whole) > nearWhole*whole || whole > maxBeats {
+		return pattern{}, false
+	}
+	if step < refresh {
+		return pattern{perStep: 1, perRefresh: int(whole)}, true
+	}
+	return pattern{perStep: int(whole), perRefresh: 1}, true
+}
+
+// nudge returns the least change to delta that gives a frame of k refreshes its
+// usual number of beats, starting from alpha. Without it, game time that sits on
+// a step boundary would chatter across it: 0, 2, 0, 2.
+//
+// It returns 0 for a slip that is really needed, because the grid's period is
+// surely longer or shorter than the pattern's.
+func (p pattern) nudge(g *grid, step, alpha, delta float64, k int) float64 {
+	beat := step / float64(p.perStep)
+	usual := beat * float64(p.perRefresh)
+	_, within := math.Modf(alpha * float64(p.perStep))
+	end := within*beat + delta - float64(k)*usual
+	if 0 <= end && end < beat {
+		return 0
+	}
+	drift := g.period - usual
+	if drift*end > 0 && drift*drift > sigmas*sigmas*g.periodVar {
+		return 0
+	}
+	if end < 0 {
+		return math.Ceil(-end)
+	}
+	return math.Ceil(beat-end) - 1
+}
