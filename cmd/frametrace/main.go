@@ -1,63 +1,88 @@
-// Frametrace runs frame traces through the pacer.
+// Frametrace says why a game stutters, from a trace or a capture of its frames.
+//
+// Usage:
+//
+//	frametrace report [-json] [-svg FILE] [-refresh HZ] [-process NAME|PID] [-swapchain ADDRESS] FILE
+//	frametrace pace [-rate HZ] [-refresh HZ] [-process NAME|PID] [-swapchain ADDRESS] FILE
+//
+// Report prints the true refresh rate, whether vsync held, frame times, missed
+// refreshes and stalls. Pace runs the frames' start times through isotick's
+// pacer, and prints its decisions as a trace.
+//
+// FILE is an isotick trace, a table with a cpu_ns column, or a log of
+// PresentMon, OCAT, CapFrameX or MangoHud. With "-" or no FILE, standard input
+// is read. docs/stutter.md explains the report.
 package main
 
 import (
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"os"
-	"strconv"
-	"strings"
-	"time"
 
-	"github.com/isotick/isotick/timing"
-	"github.com/isotick/isotick/timing/trace"
+	"github.com/isotick/isotick/cmd/frametrace/internal/analysis"
 )
 
-func main() {
-	if err := pace(os.Args[1:]); err != nil {
-		fmt.Fprintln(os.Stderr, "frametrace:", err)
-		os.Exit(1)
-	}
+const usage = `frametrace says why a game stutters.
+
+  frametrace report [flags] FILE   refresh rate, vsync, frame times, misses and stalls
+  frametrace pace [flags] FILE     what isotick's pacer decides for each frame, as CSV
+
+FILE is an isotick trace (-trace FILE.csv), a table with a cpu_ns column, or a
+log of PresentMon, OCAT, CapFrameX or MangoHud. "-" is standard input.
+Add -h after a command for its flags.
+`
+
+// console is the standard streams.
+type console struct {
+	in       io.Reader
+	out, err io.Writer
 }
 
-func pace(args []string) error {
-	if len(args) == 0 || args[0] != "pace" {
-		return errors.New("usage: frametrace pace [-rate HZ] [-refresh HZ] FILE")
+// A usageError is a mistake on the command line.
+type usageError string
+
+func (e usageError) Error() string { return string(e) }
+
+func usagef(format string, args ...any) error { return usageError(fmt.Sprintf(format, args...)) }
+
+func main() {
+	os.Exit(run(os.Args[1:], console{os.Stdin, os.Stdout, os.Stderr}))
+}
+
+// run returns the exit status: 2 for a bad command line, and 1 for any other failure.
+func run(args []string, c console) int {
+	err := dispatch(args, c)
+	if err == nil || errors.Is(err, flag.ErrHelp) {
+		return 0
 	}
-	h := trace.Header{StepRate: timing.Hz(60)}
-	flags := flag.NewFlagSet("pace", flag.ExitOnError)
-	flags.TextVar(&h.StepRate, "rate", h.StepRate, "step rate")
-	flags.Func("refresh", "reported refresh rate; 0 is unknown", func(s string) (err error) {
-		if s != "0" {
-			h.Refresh, err = timing.ParseRate(s)
-		}
-		return err
-	})
-	if err := flags.Parse(args[1:]); err != nil {
-		return err
+	fmt.Fprintln(c.err, "frametrace:", analysis.Plain(err.Error()))
+	if errors.As(err, new(usageError)) {
+		return 2
 	}
-	text, err := os.ReadFile(flags.Arg(0))
+	return 1
+}
+
+func dispatch(args []string, c console) error {
+	if len(args) == 0 {
+		return usagef(`no command; run "frametrace report FILE", or "frametrace -h" for help`)
+	}
+	switch args[0] {
+	case "report":
+		return report(args[1:], c)
+	case "pace":
+		return pace(args[1:], c)
+	case "help", "-h", "-help", "--help":
+		fmt.Fprint(c.out, usage)
+		return nil
+	}
+	return usagef("%q is not a command; put report or pace first", args[0])
+}
+
+func outputError(err error) error {
 	if err != nil {
-		return err
+		return fmt.Errorf("cannot write the output: %w; send it elsewhere", err)
 	}
-	pacer, err := timing.NewPacer(timing.Config{StepRate: h.StepRate, Refresh: h.Refresh})
-	if err != nil {
-		return err
-	}
-	w := trace.NewWriter(os.Stdout, h)
-	for line := range strings.Lines(string(text)) {
-		if line[0] < '0' || line[0] > '9' {
-			continue
-		}
-		cell, _, _ := strings.Cut(strings.TrimSpace(line), ",")
-		ns, err := strconv.ParseInt(cell, 10, 64)
-		if err != nil {
-			return err
-		}
-		if err := w.Write(trace.Row{CPU: time.Duration(ns), Frame: pacer.Frame(timing.Reading(ns))}); err != nil {
-			return err
-		}
-	}
-	return w.Flush()
+	return nil
 }
