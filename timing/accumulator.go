@@ -10,6 +10,7 @@ type accumulator struct {
 	game   Resampler // real nanoseconds to game nanoseconds, at the speed
 	steps  Resampler // game nanoseconds to steps
 	step   float64   // the real nanoseconds in a step, at the speed
+	blur   float64   // the real nanoseconds by which rounding to game time can move a step
 	paused bool
 }
 
@@ -21,6 +22,10 @@ func (a *accumulator) setSpeed(speed Speed) {
 		a.game = game
 	}
 	a.step = float64(a.steps.cost) / float64(a.steps.gain) / speed.Float()
+	a.blur = 0
+	if game.cost > 1 {
+		a.blur = 2 / speed.Float()
+	}
 }
 
 // add plays delta and returns the steps that fall due.

@@ -20,7 +20,7 @@ const (
 	maxSpeed             = 256
 
 	// A refresh rate outside this range is not a display's.
-	minRefreshHz, maxRefreshHz = 10, 800
+	minRefreshHz, maxRefreshHz = 5, 800
 )
 
 // Config sets up a [Pacer]. The zero value steps at 60 Hz on a nanosecond
@@ -32,7 +32,7 @@ type Config struct {
 	// 0.001 to 100,000. The zero value means 60 Hz; Hz(0) is an error.
 	StepRate Rate
 	// Refresh is the rate that the display reports. It is only a hint, and may
-	// be rounded or wrong. Zero, or anything outside 10 to 800 Hz, means
+	// be rounded or wrong. Zero, or anything outside 5 to 800 Hz, means
 	// unknown.
 	Refresh Rate
 	// StallLimit is the most real time that one frame plays, from 1 ms to a

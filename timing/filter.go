@@ -3,13 +3,11 @@ package timing
 import "math"
 
 const (
-	// meanGain averages about six frames: enough to remove most of the noise,
+	// meanGain averages about five frames: enough to remove most of the noise,
 	// few enough to follow a scene whose cost is changing.
-	meanGain = 1.0 / 6
+	meanGain = 1.0 / 5
 	// spreadGain averages the noise itself over longer.
 	spreadGain = 1.0 / 16
-	// payGain is the share of the time owed that each frame pays.
-	payGain = 1.0 / 16
 	// outlier is how many mean deviations make a delta more than noise.
 	outlier = 4
 )
@@ -34,7 +32,7 @@ func (f *filter) observe(raw float64) {
 	}
 	switch {
 	case f.mean == 0:
-		f.mean, f.spread, side = raw, raw*firstJitter, 0
+		f.mean, f.spread, side = raw, raw*firstLateness, 0
 	case side != 0 && side == f.side:
 		f.mean = raw
 	default:

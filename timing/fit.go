@@ -10,12 +10,11 @@ const (
 	forget = 0.85
 	// maxWander is how far the envelope may stray from a line, in periods.
 	maxWander = 1.0 / 16
-	// Frames that follow no grid add up their noise: over n frames they wander
-	// from a line by about 0.25 √n of their jitter, while frames on a grid do not
-	// wander at all. walkShare is a limit that such a walk meets about once in a
-	// thousand tries. A fit that agrees with the reported rate is allowed
-	// reportedTrust times as much.
-	walkShare, reportedTrust = 0.05, 2
+	// Frames that follow no grid add up their noise, and in one window wander
+	// from a line by one to three times their jitter. On a grid, the envelope
+	// stays well inside the jitter. These are the shares of it that are allowed;
+	// a fit that agrees with the reported rate needs less proof.
+	unreportedShare, reportedShare = 0.4, 0.6
 	// exactWander, in periods, is too little to need comparing with the jitter.
 	exactWander = 1e-4
 	// maxLateness is the mean lateness allowed, in periods. Where frames differ
@@ -28,6 +27,8 @@ type fit struct {
 	frames    int
 	refreshes float64 // in the window
 	uneven    int     // frames whose count differs from the previous frame's
+	fewest    float64 // refreshes in the shortest frame
+	last      float64 // refreshes in the last frame
 	period    float64
 	late      float64 // of the last frame
 	lateness  float64 // the mean
@@ -48,7 +49,7 @@ func fitGrid(deltas []float64, guess float64) (fit, bool) {
 	}
 
 	// Find the least late frame of each block: at refresh x, y after the guess.
-	f := fit{frames: len(deltas)}
+	f := fit{frames: len(deltas), fewest: counts[0], last: counts[len(counts)-1]}
 	var xs, ys [fitBlocks]float64
 	var x, y, sumX, sumY float64
 	size := len(deltas) / fitBlocks
@@ -60,7 +61,7 @@ func fitGrid(deltas []float64, guess float64) (fit, bool) {
 			sumX, sumY = sumX+x, sumY+y
 			f.jitter += math.Abs(change)
 			if i > 0 && counts[i] != counts[i-1] {
-				f.uneven++
+				f.uneven, f.fewest = f.uneven+1, min(f.fewest, counts[i])
 			}
 			if y < ys[b] {
 				xs[b], ys[b] = x, y
@@ -124,23 +125,21 @@ func fitLine(xs, ys []float64) (offset, slope, distance float64) {
 	return offset, slope, math.Sqrt(squares / n)
 }
 
-// convincing reports whether the frames really follow the fitted grid.
-func (f fit) convincing(reported bool) bool {
-	wander, lateness := walkShare*math.Sqrt(float64(f.frames))*f.jitter, maxLateness*f.period
-	if reported {
-		wander *= reportedTrust
-	}
+// convincing reports whether the frames really follow the fitted grid, allowing
+// the envelope to wander by a share of the jitter.
+func (f *fit) convincing(share float64) bool {
+	lateness := maxLateness * f.period
 	if f.uneven > fitBlocks {
 		lateness /= 2
 	}
-	return f.wander <= clamp(wander, exactWander*f.period, maxWander*f.period) && f.lateness <= lateness
+	return f.lateness <= lateness && f.wander <= clamp(share*f.jitter, exactWander*f.period, maxWander*f.period)
 }
 
-// lock starts a lock on the fitted grid, for frames of the given typical length.
-func (f fit) lock(typical float64) lock {
-	// The slope through eight points errs by about 1.2 of their scatter over the
-	// span; allow more, since this fit was chosen for looking good.
-	g := newGrid(f.period, sigmas*max(f.wander, minScatter)/f.refreshes, f.jitter)
-	g.restart(f.late)
-	return newLock(g, max(1, int(math.Round(typical/f.period))))
+// lock starts a lock on the fitted grid, on a clock that counts in steps of tick.
+func (f *fit) lock(tick float64) lock {
+	// The slope through eight points errs by about their scatter over the span.
+	// Allow more, since this fit was chosen for looking good.
+	deviation := sigmas * max(f.wander, minScatter, tick/sigmas) / f.refreshes
+	g := newGrid(f.period, deviation, f.late, guessNoise(max(f.jitter, f.lateness, tick)))
+	return newLock(g, int(f.fewest), int(f.last))
 }

@@ -2,28 +2,18 @@ package timing
 
 import "math"
 
-// The quantizer's parts count time in float64 nanoseconds. Every such value is
-// relative to the latest frame, so precision does not fall as a run gets long.
-
 const (
-	// blockFrames is how many frames yield one measurement, the least late of
-	// them. Of eight wake-ups, one is nearly always prompt.
-	blockFrames = 8
 	// periodWander is how far the true period may move in a block, as a share
 	// of itself: crystals warm up and clocks are slewed. It gives the estimate
 	// a memory of about ten seconds.
 	periodWander = 5e-8
-	// minScatter is the least error assumed of a measurement, in nanoseconds,
-	// so that a perfect clock leaves the estimate able to move.
-	minScatter = 1000
-	// scatterGain and jitterGain average the noise over about 64 frames.
-	scatterGain, jitterGain = 1.0 / 8, 1.0 / 64
-	// sigmas is how many standard deviations still count as noise.
-	sigmas = 3
 	// A frame is on a line if it is within the noise of it. These bounds on
 	// that window, in periods, keep it open on a quiet machine and keep a noisy
 	// one from putting every frame on a line.
-	minWindow, maxBefore, maxAfter = 1.0 / 32, 0.25, 0.45
+	minWindow, maxBefore, maxAfter = 1.0 / 32, 0.25, 0.65
+	// maxEarly is how far before its line a frame may come, in periods. No noise
+	// explains more: the line was in the wrong place, as when a queue fills.
+	maxEarly = 0.75
 )
 
 // A grid is the estimate of when refreshes happen: evenly spaced lines along
@@ -31,66 +21,66 @@ const (
 // early. A Kalman filter over phase and period keeps it there.
 type grid struct {
 	period float64
-	late   float64 // from the last refresh issued to the latest frame
+	late   float64 // from the line of the last refresh issued to the latest frame
 
-	anchored                   bool // the phase has been measured
-	phaseVar, cross, periodVar float64
-	scatterVar                 float64 // of a measurement about the grid
-	jitter                     float64 // mean change of lateness between frames
-	before, after              float64 // the window round a line, in periods
+	anchored                   bool    // the phase has been measured
+	phaseVar, cross, periodVar float64 // the filter's covariance
 
-	block struct {
-		frames int
-		least  float64 // the smallest lateness
-		age    float64 // refreshes since that frame
-	}
+	block         block
+	noise         noise
+	before, after float64 // the window round a line, in periods
 }
 
-// newGrid returns a grid with a line at the latest frame. The deviation is that
-// of the period; jitter is the noise to expect until it has been measured.
-func newGrid(period, deviation, jitter float64) grid {
-	scatter := max(jitter/2, minScatter)
-	g := grid{period: period, periodVar: deviation * deviation, scatterVar: scatter * scatter, jitter: jitter}
-	g.restart(0)
+// newGrid returns a grid whose period is known to the given deviation. The
+// latest frame came late after a line.
+func newGrid(period, deviation, late float64, n noise) grid {
+	g := grid{period: period, periodVar: deviation * deviation, noise: n}
+	g.restart()
+	g.late = late
 	return g
 }
 
-// restart forgets the phase and keeps the period. The latest frame is taken to
-// be the given time after a line.
-func (g *grid) restart(late float64) {
-	g.late, g.anchored, g.block.frames = late, false, 0
-	g.setWindow()
+// restart forgets the phase, keeps the period, and puts a line at the latest
+// frame.
+func (g *grid) restart() {
+	g.late, g.anchored, g.block = 0, false, block{}
+	g.setWindow(0)
 }
 
 // onLine reports whether a frame, offset periods from a line, was woken by it.
 func (g *grid) onLine(offset float64) bool { return -g.before <= offset && offset <= g.after }
 
-// advance moves on by a frame that took raw nanoseconds and was given k
-// refreshes.
-func (g *grid) advance(raw float64, k int) {
-	change := raw - float64(k)*g.period
-	g.late += change
-	g.jitter += (min(math.Abs(change), g.after*g.period) - g.jitter) * jitterGain
-
-	b := &g.block
-	b.age += float64(k)
-	if b.frames == 0 || g.late < b.least {
-		b.least, b.age = g.late, 0
-	}
+// sinceLine returns the best estimate of late. Until the phase is measured, the
+// promptest frame so far stands in for the line.
+func (g *grid) sinceLine() float64 {
 	if g.anchored {
-		n := float64(k)
-		g.phaseVar += n * (2*g.cross + n*g.periodVar)
-		g.cross += n * g.periodVar
+		return g.late
 	}
-	if b.frames++; b.frames == blockFrames {
-		g.measure(b.least, b.age)
-		g.setWindow()
-		b.frames = 0
+	return g.late - min(g.block.least, 0)
+}
+
+// advance moves on by a frame that took raw and was given k refreshes, on a
+// clock that counts in steps of tick.
+func (g *grid) advance(raw, k, tick float64) {
+	change := raw - k*g.period
+	if g.late += change; g.late < -maxEarly*g.period {
+		g.restart()
+		return
+	}
+	g.phaseVar += k * (2*g.cross + k*g.periodVar)
+	g.cross += k * g.periodVar
+
+	g.block.add(g.late, change, k)
+	if g.block.frames == blockFrames {
+		g.noise.learn(&g.block, g.after*g.period/2)
+		g.measure(g.block.least, g.block.age, tick)
+		g.block = block{}
+		g.setWindow(tick)
 	}
 }
 
 // measure corrects the grid by the lateness of a frame, age refreshes ago.
-func (g *grid) measure(late, age float64) {
+func (g *grid) measure(late, age, tick float64) {
 	wander := periodWander * g.period
 	g.periodVar += wander * wander
 	switch {
@@ -100,10 +90,10 @@ func (g *grid) measure(late, age float64) {
 		g.late -= late
 		g.anchored = true
 		g.cross = age * g.periodVar
-		g.phaseVar = g.scatterVar + age*g.cross
+		g.phaseVar = g.noise.scatterVar + age*g.cross
 	default:
 		withPhase, withPeriod := g.phaseVar-age*g.cross, g.cross-age*g.periodVar
-		total := withPhase - age*withPeriod + g.scatterVar
+		total := withPhase - age*withPeriod + g.noise.scatterVar
 		limit := sigmas * math.Sqrt(total)
 		surprise := clamp(late, -limit, limit)
 
@@ -112,21 +102,19 @@ func (g *grid) measure(late, age float64) {
 		g.phaseVar -= withPhase * withPhase / total
 		g.cross -= withPhase * withPeriod / total
 		g.periodVar -= withPeriod * withPeriod / total
-
-		scatterVar := max(surprise*surprise*g.scatterVar/total, minScatter*minScatter)
-		g.scatterVar += (scatterVar - g.scatterVar) * scatterGain
+		g.noise.learnScatter(surprise*surprise*g.noise.scatterVar/total, tick)
 	}
 }
 
 // setWindow sizes the window round a line for the coming block.
-func (g *grid) setWindow() {
+func (g *grid) setWindow(tick float64) {
 	g.before = maxBefore
 	if g.anchored {
 		const n = blockFrames
-		spread := math.Sqrt(g.phaseVar + n*(2*g.cross+n*g.periodVar) + g.scatterVar)
-		g.before = clamp(sigmas*spread/g.period, minWindow, maxBefore)
+		spread := math.Sqrt(g.phaseVar + n*(2*g.cross+n*g.periodVar) + g.noise.scatterVar)
+		g.before = clamp((sigmas*spread+tick)/g.period, minWindow, maxBefore)
 	}
-	g.after = min(g.before+sigmas*g.jitter/g.period, maxAfter)
+	g.after = min(g.before+sigmas*g.noise.lateness/g.period, maxAfter)
 }
 
 func clamp(x, low, high float64) float64 {

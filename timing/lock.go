@@ -3,19 +3,22 @@ package timing
 import "math"
 
 const (
-	// Doubt is measured in periods: it grows by as much as frames stray from the
-	// grid, and shrinks by as much as they come back. A full queue's worth of
-	// straying is the most that a real grid explains.
+	// Doubt is counted in periods. One frame adds little more than 1, and a full
+	// queue's worth of odd frames is the most that a real grid explains.
 	maxDoubt = maxQueue
-	// frameDoubt is added by a frame that is off the lines and taken away by
-	// one that is on them, so a grid that only shifts is given up in 32 frames.
+	// frameDoubt is added by a frame that is not prompt and taken away by one
+	// that is, so a grid that has only shifted is given up in 32 frames.
 	frameDoubt = 1.0 / 8
-	// reportError is how far, in hertz, an honest report may be from the truth:
-	// GLFW rounds or truncates to a whole number.
-	reportError = 1.1
-	// firstJitter is the noise to expect of an unknown machine, in periods. It
+	// A frame that changes the count should land within landing periods of a
+	// line. Further off, and in straying, a third or half of a period is as
+	// strong a sign as one frame can give.
+	landing, landingWeight, strayWeight = 1.0 / 8, 3, 2
+	// The envelope may always wander by this many periods. A grid at the reported
+	// rate is probably real, and is allowed a compositor's unsteady clock.
+	reportedWander, unreportedWander = 1.0 / 32, 1.0 / 128
+	// firstLateness is the noise to expect of an unknown machine, in periods. It
 	// is generous, because a window that is too narrow loses a true lock.
-	firstJitter = 1.0 / 16
+	firstLateness = 1.0 / 16
 )
 
 // A lock is the state of mode Locked: a grid, the tally of its refreshes, and
@@ -25,58 +28,77 @@ type lock struct {
 	tally tally
 	doubt float64
 	first float64 // the period that the lock began with
-	last  int     // the previous frame's refreshes
+
+	lastRaw       float64
+	lastRefreshes int
 }
 
-func newLock(g grid, cadence int) lock {
-	return lock{grid: g, tally: tally{cadence: cadence, patience: firstPatience}, first: g.period, last: cadence}
+func newLock(g grid, cadence, refreshes int) lock {
+	return lock{grid: g, tally: tally{cadence: cadence, patience: firstPatience}, first: g.period, lastRefreshes: refreshes}
 }
 
 // reportedLock returns a lock that takes the display's word for its period.
 func reportedLock(period float64) lock {
 	deviation := period * period / nanosPerSecond * reportError / 2
-	return newLock(newGrid(period, deviation, firstJitter*period), 1)
+	return newLock(newGrid(period, deviation, 0, guessNoise(firstLateness*period)), 1, 1)
 }
 
 // frame gives a frame its refreshes, or reports that the lock is lost.
-func (l *lock) frame(raw float64, held int) (refreshes int, ok bool) {
+func (l *lock) frame(raw float64, h *hints) (refreshes int, ok bool) {
 	g := &l.grid
-	v := l.tally.count(g, raw, held)
+	k, prompt := l.tally.count(g, raw, h.held)
+	l.doubt = max(l.doubt+l.evidence(raw, k, prompt), 0)
+	l.lastRaw, l.lastRefreshes = raw, k
+	g.advance(raw, float64(k), h.tick)
 
-	// One frame is never proof, however long. And lateness that goes because the
-	// count changed has not come back.
-	strayed := clamp(raw/g.period-float64(v.refreshes), -1, 1)
+	measured := g.anchored && g.block.frames == 0
+	return k, l.doubt <= maxDoubt && (!measured || l.steady(h))
+}
+
+// evidence returns how much a frame of k refreshes speaks against the grid.
+func (l *lock) evidence(raw float64, k int, prompt bool) float64 {
+	g := &l.grid
+	changed := k != l.lastRefreshes
+	if prompt && !changed {
+		if !g.anchored {
+			return 0 // a line that was only guessed proves nothing
+		}
+		return -frameDoubt
+	}
+	strayed := raw/g.period - float64(k)
+	offset := g.late/g.period + strayed
 	switch {
-	case v.early:
-		strayed = 1 - (g.late+raw)/g.period
-	case v.refreshes != l.last:
-		strayed = max(strayed, 0)
+	case offset < -maxEarly:
+		return 1
+	case !changed && offset > 0 && strayed < -g.before:
+		return 0 // catching up behind a queue
 	}
-	if v.onLine {
-		l.doubt = max(l.doubt+strayed-frameDoubt, 0)
-	} else {
-		l.doubt = max(l.doubt+strayed, 0) + frameDoubt
-	}
-	l.last = v.refreshes
 
-	if v.early {
-		g.restart(0)
-	} else {
-		g.advance(raw, v.refreshes)
+	// Off a grid, the previous delta predicts this one better than the grid does.
+	against := strayWeight * max(math.Abs(strayed)-math.Abs(raw-l.lastRaw)/g.period, 0)
+	if changed {
+		against += landingWeight * max(math.Abs(offset)-landing, 0)
 	}
-	return v.refreshes, l.doubt <= maxDoubt && sameRate(g.period, l.first, 2*reportError)
+	if prompt {
+		return min(against, 1) - frameDoubt
+	}
+	return min(against, 1) + frameDoubt
 }
 
-// interrupt follows a gap whose length says nothing: the phase is forgotten,
-// and the period kept.
+// steady reports whether the grid has kept still, as a display's does, rather
+// than being dragged along by frames that follow none.
+func (l *lock) steady(h *hints) bool {
+	g := &l.grid
+	allowed := unreportedWander * g.period
+	if h.matches(l.first) {
+		allowed = reportedWander * g.period
+	}
+	return !g.noise.wanders(max(allowed, h.tick)) && sameRate(g.period, l.first, 2*reportError)
+}
+
+// interrupt follows a gap whose length says nothing of the display: the phase
+// is forgotten, and the period kept.
 func (l *lock) interrupt() {
-	l.grid.restart(0)
+	l.grid.restart()
 	l.tally.debt, l.tally.stood = 0, 0
-}
-
-// sameRate reports whether the rates of two periods are within hz of each
-// other, with an allowance for the 1000/1001 of video rates.
-func sameRate(a, b, hz float64) bool {
-	const video = 0.002
-	return math.Abs(a-b) <= video*a+hz*a*b/nanosPerSecond
 }

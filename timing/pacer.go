@@ -16,8 +16,7 @@ type Pacer struct {
 	accumulator accumulator
 	books       Stats // all but Mode and Measured
 	skip        bool
-	held        int // the cadence that the loop has declared
-	wasHeld     int // what that was at the last frame
+	wasHeld     int // the cadence that was declared at the last frame
 }
 
 // NewPacer returns a pacer, or an error that names the field at fault.
@@ -66,7 +65,7 @@ func (p *Pacer) Frame(now Reading) Frame {
 	default:
 		p.quantize(&f)
 	}
-	p.skip, p.wasHeld = false, p.held
+	p.skip, p.wasHeld = false, p.quantizer.hints.held
 
 	b.Elapsed += raw
 	b.Issued += f.Delta
@@ -90,11 +89,11 @@ func (p *Pacer) interrupt(f *Frame, played time.Duration) {
 func (p *Pacer) quantize(f *Frame) {
 	q, a := &p.quantizer, &p.accumulator
 	due := float64(p.books.Owed + f.Raw)
-	delta, k := q.frame(float64(f.Raw), due, p.held)
+	delta, k := q.frame(f.Raw, due)
 	delta = math.Ceil(delta) // up, so that a step due exactly now is not put off
 	limit := float64(p.config.StallLimit)
 	f.Refreshes = k
-	p.books.Missed += max(0, k-max(1, p.held, p.wasHeld))
+	p.books.Missed += max(0, k-max(1, q.hints.held, p.wasHeld))
 
 	if g := &q.lock.grid; k > 0 && !a.paused {
 		switch pattern, ok := findPattern(a.step, g.period); {
@@ -103,7 +102,7 @@ func (p *Pacer) quantize(f *Frame) {
 			f.Delta, f.Steps = time.Duration(max(delta, 0)), a.addRefreshes(pattern, k)
 			return
 		default:
-			nudge := pattern.nudge(g, a.step, a.steps.Alpha(), delta, k)
+			nudge := pattern.nudge(g, a, delta, k)
 			if math.Abs(q.lag(due, delta+nudge)) <= leeway*g.period {
 				delta += nudge
 			}
@@ -123,9 +122,7 @@ func (p *Pacer) play(f *Frame, delta time.Duration) {
 // [Config.Refresh] does at the start. It saves the pacer about half a second of
 // finding a new rate by itself. Repeating the same rate does nothing.
 func (p *Pacer) SetRefresh(reported Rate) {
-	if period := refreshPeriod(reported); period != p.quantizer.reported {
-		p.quantizer.report(period)
-	}
+	p.quantizer.report(refreshPeriod(reported))
 	p.books.Reported = reported
 }
 
@@ -154,9 +151,7 @@ func (p *Pacer) Skip() { p.skip = true }
 // SetCadence tells the pacer that the loop now holds one frame per k refreshes,
 // or with 0 that it no longer does. The pacer then expects such frames, and
 // counts no misses in them. It still issues only time that has really passed.
-func (p *Pacer) SetCadence(k int) {
-	p.held = max(k, 0)
-}
+func (p *Pacer) SetCadence(k int) { p.quantizer.hints.held = max(k, 0) }
 
 // NextRefresh predicts the first refresh after now: the time until it, and the
 // refresh period. A refresh is when a swap that waits for it returns at the
@@ -167,7 +162,7 @@ func (p *Pacer) NextRefresh(now Reading) (wait, period time.Duration, ok bool) {
 	}
 	g := &p.quantizer.lock.grid
 	// The last frame was woken by its refresh, even if noise put it just before.
-	since := float64(p.config.Counter.Duration(p.clock.last, now)) + g.late
+	since := float64(p.config.Counter.Duration(p.clock.last, now)) + g.sinceLine()
 	next := max(math.Floor(since/g.period), 0) + 1
 	return time.Duration(math.Ceil(next*g.period - since)), time.Duration(math.Round(g.period)), true
 }

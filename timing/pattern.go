@@ -14,7 +14,7 @@ type pattern struct{ perStep, perRefresh int }
 // findPattern returns the pattern of a step and a refresh of the given lengths,
 // if they have one.
 func findPattern(step, refresh float64) (pattern, bool) {
-	const maxBeats = 1 << 16 // beyond this the pattern is too long to see
+	const maxBeats = 1 << 13 // beyond this the pattern is too long to see
 	ratio := step / refresh
 	if step < refresh {
 		ratio = refresh / step
@@ -30,25 +30,26 @@ func findPattern(step, refresh float64) (pattern, bool) {
 }
 
 // nudge returns the least change to delta that gives a frame of k refreshes its
-// usual number of beats, starting from alpha. Without it, game time that sits on
-// a step boundary would chatter across it: 0, 2, 0, 2.
+// usual number of beats. Without it, game time that sits on a step
+// boundary would chatter across it: 0, 2, 0, 2.
 //
 // It returns 0 for a slip that is really needed, because the grid's period is
 // surely longer or shorter than the pattern's.
-func (p pattern) nudge(g *grid, step, alpha, delta float64, k int) float64 {
-	beat := step / float64(p.perStep)
+func (p pattern) nudge(g *grid, a *accumulator, delta float64, k int) float64 {
+	beat := a.step / float64(p.perStep)
 	usual := beat * float64(p.perRefresh)
-	_, within := math.Modf(alpha * float64(p.perStep))
+	_, within := math.Modf(a.steps.Alpha() * float64(p.perStep))
 	end := within*beat + delta - float64(k)*usual
-	if 0 <= end && end < beat {
+	low, high := a.blur, beat-a.blur
+	if low <= end && end < high {
 		return 0
 	}
 	drift := g.period - usual
-	if drift*end > 0 && drift*drift > sigmas*sigmas*g.periodVar {
+	if (drift < 0) == (end < low) && drift*drift > sigmas*sigmas*g.periodVar {
 		return 0
 	}
-	if end < 0 {
-		return math.Ceil(-end)
+	if end < low {
+		return math.Ceil(low - end)
 	}
-	return math.Ceil(beat-end) - 1
+	return math.Ceil(high-end) - 1
 }

@@ -1,6 +1,6 @@
 package timing
 
-import "math"
+import "time"
 
 const (
 	// leeway is how far game time may sit from the grid, in periods, before it is
@@ -10,46 +10,57 @@ const (
 	// maxLead is how far game time may run ahead of the clock, in periods. It
 	// bounds the harm of a wrong period until the lock is lost.
 	maxLead = 0.5
+	// payGain is the share of an excess that one frame pays: small enough not to
+	// be seen, and large enough to be done with it in a second.
+	payGain = 1.0 / 16
 )
 
 // A quantizer turns the clock's deltas into the time that frames are on screen.
 // It has two states:
 //
-//	Locked ── the lock's doubt grows too large ──► Free
-//	Locked ◄── the survey finds a grid, or a new rate is reported ── Free
+//	Locked  a lock gives each frame whole refreshes, until it is lost
+//	Free    a filter smooths the deltas, until the survey finds a grid
+//
+// It and its parts count in float64 nanoseconds. Every such value is relative to
+// the latest frame, so precision does not fall as a run gets long; and the books
+// are the pacer's, in integers, so no rounding here can become drift.
 type quantizer struct {
-	mode     Mode
-	reported float64 // the reported period, or 0
-	lock     lock    // valid while Locked
-	filter   filter
-	survey   survey
+	mode   Mode
+	hints  hints
+	lock   lock // valid while Locked
+	filter filter
+	survey survey
 }
 
-// report takes in a newly reported period, or 0. It is believed until frames
+// report takes in the reported period, or 0. A new one is believed until frames
 // contradict it, unless it only confirms what has been measured.
 func (q *quantizer) report(period float64) {
-	q.reported = period
-	if q.mode == Raw || period == 0 || q.mode == Locked && sameRate(q.lock.grid.period, period, reportError) {
+	if period == q.hints.reported {
 		return
 	}
-	q.mode, q.lock = Locked, reportedLock(period)
+	q.hints.reported = period
+	confirms := q.mode == Locked && q.hints.matches(q.lock.grid.period)
+	if period > 0 && q.mode != Raw && !confirms {
+		q.mode, q.lock = Locked, reportedLock(period)
+	}
 }
 
-// frame returns the time to issue for a frame that took raw nanoseconds, and
-// the refreshes in it. Due is all the time owed, raw included; held is the
-// cadence that the loop has declared, or 0.
-func (q *quantizer) frame(raw, due float64, held int) (delta float64, refreshes int) {
+// frame returns the time to issue for a frame that took elapsed, and the
+// refreshes in it. Due is all the time owed, elapsed included.
+func (q *quantizer) frame(elapsed time.Duration, due float64) (delta float64, refreshes int) {
+	raw := float64(elapsed)
+	q.hints.observe(elapsed)
 	q.filter.observe(raw)
-	q.survey.observe(raw)
 	if q.mode == Locked {
-		if k, ok := q.lock.frame(raw, held); ok {
+		if k, ok := q.lock.frame(raw, &q.hints); ok {
 			return q.steer(due, k), k
 		}
 		q.mode = Free
+		q.survey.reset()
 	}
-	if found, ok := q.survey.search(q.reported, held); ok {
-		q.mode, q.lock = Locked, found
-		return q.steer(due, found.last), found.last
+	if f, ok := q.survey.frame(raw, &q.hints); ok {
+		q.mode, q.lock = Locked, f.lock(q.hints.tick)
+		return q.steer(due, q.lock.lastRefreshes), q.lock.lastRefreshes
 	}
 	return q.filter.delta(due), 0
 }
@@ -61,7 +72,7 @@ func (q *quantizer) steer(due float64, k int) float64 {
 	whole := float64(k) * period
 	lag := q.lag(due, whole)
 	excess := lag - clamp(lag, -leeway*period, leeway*period)
-	return math.Min(whole+excess*payGain, due+maxLead*period)
+	return min(whole+excess*payGain, due+maxLead*period)
 }
 
 // lag returns how far behind the grid game time would be if delta were issued.
@@ -69,7 +80,7 @@ func (q *quantizer) lag(due, delta float64) float64 { return due - delta - q.loc
 
 // interrupt follows a gap that is not to be measured.
 func (q *quantizer) interrupt() {
-	q.survey.frames = 0
+	q.survey.reset()
 	if q.mode == Locked {
 		q.lock.interrupt()
 	}

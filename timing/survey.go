@@ -13,13 +13,10 @@ const (
 	minFrames, maxFrames = 32, 128
 	// surveyEvery spreads the cost of the search over several frames.
 	surveyEvery = 4
-	// maxCadence is the most refreshes that a typical frame is supposed to last
-	// when no rate is reported.
-	maxCadence = 3
 )
 
-// A survey keeps the latest deltas, and searches them for a grid while the
-// quantizer is Free.
+// A survey keeps the latest deltas while the quantizer is Free, and searches
+// them for a grid.
 type survey struct {
 	ring   [2 * maxFrames]float64 // each delta twice, so that any window is one slice
 	next   int
@@ -27,57 +24,69 @@ type survey struct {
 	turn   int
 }
 
-func (s *survey) observe(raw float64) {
-	s.ring[s.next], s.ring[s.next+maxFrames] = raw, raw
-	s.next = (s.next + 1) % maxFrames
-	s.frames = min(s.frames+1, maxFrames)
-}
+func (s *survey) reset() { s.frames, s.turn = 0, 0 }
 
 func (s *survey) latest(n int) []float64 { return s.ring[s.next+maxFrames-n : s.next+maxFrames] }
 
-// search returns a lock on the grid that recent frames follow, if there is one.
-// It tries the reported period, and then the coarsest grid that explains them.
-func (s *survey) search(reported float64, held int) (lock, bool) {
+// frame takes in a delta, and returns the grid that recent frames follow, if
+// there is one.
+func (s *survey) frame(raw float64, h *hints) (fit, bool) {
+	s.ring[s.next], s.ring[s.next+maxFrames] = raw, raw
+	s.next = (s.next + 1) % maxFrames
+	s.frames = min(s.frames+1, maxFrames)
 	s.turn = (s.turn + 1) % (2 * surveyEvery)
 	if s.turn%surveyEvery != 0 || s.frames < minFrames {
-		return lock{}, false
+		return fit{}, false
 	}
+
+	median := s.median()
+	n := s.frames
+	if s.turn == 0 {
+		n = int(clamp(shortWindow/median, minFrames, float64(n)))
+	}
+	deltas := s.latest(n - n%fitBlocks)
+	if f, ok := fitGrid(deltas, h.reported); ok && h.matches(f.period) && f.convincing(reportedShare) {
+		return f, true
+	}
+	// Tried for ever, a short window would now and then find a grid by chance.
+	if n < maxFrames && s.frames == maxFrames {
+		return fit{}, false
+	}
+	return findUnreported(deltas, median, h)
+}
+
+// median returns the typical length of the last few frames.
+func (s *survey) median() float64 {
 	var recent [15]float64
 	copy(recent[:], s.latest(len(recent)))
 	slices.Sort(recent[:])
-	median := recent[len(recent)/2]
-	if median == 0 {
-		return lock{}, false
-	}
-	n := s.frames
-	if s.turn == 0 {
-		n = min(n, max(minFrames, int(shortWindow/median)))
-	}
-	deltas := s.latest(n - n%fitBlocks)
+	return recent[len(recent)/2]
+}
 
-	if reported > 0 {
-		if f, ok := fitGrid(deltas, reported); ok && sameRate(f.period, reported, reportError) && f.convincing(true) {
-			return f.lock(median), true
-		}
-	}
+// findUnreported returns the coarsest grid that explains the deltas.
+func findUnreported(deltas []float64, median float64, h *hints) (fit, bool) {
 	span := 0.0
 	for _, d := range deltas {
 		span += d
 	}
-	cadence := float64(max(held, 1))
-	guesses := [1 + maxCadence]float64{span / float64(len(deltas)) / cadence}
-	for k := range maxCadence {
-		guesses[1+k] = refine(deltas, span, median/(cadence+float64(k)))
+	mean := span / float64(len(deltas))
+	if median == 0 || h.matches(mean) {
+		// Any other grid under frames at the reported rate is only what wakes
+		// them, such as a second monitor.
+		return fit{}, false
 	}
-	for i, guess := range guesses {
-		if i > 0 && guess == guesses[i-1] {
-			continue
-		}
-		if f, ok := fitGrid(deltas, guess); ok && f.convincing(false) {
-			return f.lock(median), true
+	cadence := float64(max(h.held, 1))
+	guesses := [...]float64{
+		mean / cadence,                           // no frame missed a refresh
+		refine(deltas, span, median/cadence),     // some did
+		refine(deltas, span, median/(cadence+1)), // most did
+	}
+	for _, guess := range slices.Compact(guesses[:]) {
+		if f, ok := fitGrid(deltas, guess); ok && f.fewest <= cadence && f.convincing(unreportedShare) {
+			return f, true
 		}
 	}
-	return lock{}, false
+	return fit{}, false
 }
 
 // refine improves a rough period by dividing the whole span by its refreshes.

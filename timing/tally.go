@@ -1,7 +1,5 @@
 package timing
 
-import "math"
-
 const (
 	// maxQueue is the most refreshes that a swap queue can hide: drivers queue
 	// three frames at most, and a compositor adds one.
@@ -20,52 +18,58 @@ type tally struct {
 	cadence  int // the refreshes expected of a frame
 	patience int
 	debt     int // whole refreshes that have passed and are not issued
-	stood    int // frames in a row that woke on a line with no less debt
-	seen     int // the last frame's own length in refreshes, if it was on a line
+	stood    int // frames in a row that woke on a line and left the debt standing
+	seen     int // the last frame's own length in refreshes, if it woke on a line
 }
 
-// A verdict is a tally's account of one frame.
-type verdict struct {
-	refreshes int
-	onLine    bool // the frame was woken by the last refresh issued
-	early     bool // the frame came before even one refresh had passed
-}
-
-// count judges a frame that took raw nanoseconds. The loop has declared a
-// cadence of held, or 0.
-func (t *tally) count(g *grid, raw float64, held int) verdict {
-	due := (g.late + raw) / g.period
-	k := min(int(due+maxBefore), max(t.cadence, held))
+// count returns the refreshes for a frame that took raw, and whether the last of
+// them is what woke it. The loop has declared a cadence of held, or 0.
+func (t *tally) count(g *grid, raw float64, held int) (k int, prompt bool) {
+	due, length := (g.late+raw)/g.period, raw/g.period
+	k = min(int(due+maxBefore), max(t.cadence, held))
 	if k < 1 {
-		// Only a queue with room lets a swap return so soon.
-		*t = tally{cadence: 1, patience: queuePatience}
-		return verdict{refreshes: 1, early: true}
+		if length < 1-maxBefore { // only a queue with room lets a swap return so soon
+			t.patience = queuePatience
+		}
+		*t = tally{cadence: 1, patience: t.patience}
+		return 1, false
 	}
 	passed := max(k, int(due+g.before))
 	onLine := g.onLine(due - float64(passed))
-	debt := passed - k
+	if t.sure(passed-k, onLine) {
+		k = passed
+	}
 
+	seen := 0
+	if onLine {
+		seen = int(length + 0.5)
+	}
+	if t.debt == 0 && seen > 0 && seen == t.seen {
+		t.cadence = seen
+	}
+	t.cadence, t.seen = min(t.cadence, k), seen
+	return k, onLine && t.debt == 0
+}
+
+// sure records a frame's debt, and reports whether to pay it now. What becomes
+// of each debt teaches the tally whether this driver queues.
+func (t *tally) sure(debt int, onLine bool) bool {
+	grew := debt > t.debt
 	switch {
-	case debt < t.debt:
+	case debt < t.debt: // it was made up, which takes a queue
 		t.patience, t.stood = queuePatience, 0
 	case debt > 0 && onLine:
 		t.stood++
 	default:
 		t.stood = 0
 	}
-	if t.stood > t.patience || onLine && debt > maxQueue {
-		// A debt that came and stayed is a sign that there is no queue.
-		k, debt, t.stood, t.patience = passed, 0, 0, max(t.patience-1, 0)
-	}
 	t.debt = debt
 
-	seen := 0
-	if onLine {
-		seen = int(math.Round(raw / g.period))
+	newCadence := t.stood > 1 && grew
+	tooDeep := t.stood > 0 && debt > maxQueue
+	if t.stood <= t.patience && !newCadence && !tooDeep {
+		return false
 	}
-	if debt == 0 && seen > 0 && seen == t.seen {
-		t.cadence = seen
-	}
-	t.cadence, t.seen = min(t.cadence, k), seen
-	return verdict{refreshes: k, onLine: onLine && debt == 0}
+	t.debt, t.stood, t.patience = 0, 0, max(t.patience-1, 0)
+	return true
 }
