@@ -34,7 +34,7 @@ func (h held) stalled() bool { return h.length > StallLimit }
 func findBeat(rec *trace.Recording, reported timing.Rate) (*beat, error) {
 	b := &beat{frames: make([]held, 0, rec.Len())}
 	if b.displayed = b.takeDisplayTimes(rec); b.displayed {
-		findGrid(b.frames)
+		findGrid(b.frames, reported.Float())
 	} else if err := b.takeDecisions(rec, reported); err != nil {
 		return nil, err
 	}
@@ -216,7 +216,7 @@ func (r *Report) judgeVsync(b *beat) {
 		paced = pacedTime(b.frames)
 	}
 	switch r.VsyncShare = paced / all; {
-	case r.VsyncShare < 0.1:
+	case r.VsyncShare < chanceShare:
 		r.Vsync = Off
 	case r.VsyncShare < 0.9:
 		r.Vsync = Partly

@@ -12,6 +12,9 @@ const (
 	// roundingShare is how far a reported rate may be from the truth and still
 	// be right: 59.94 Hz is often reported as 59.
 	roundingShare = 0.02
+	// chanceShare is the share of the time for which frames that wait for
+	// nothing may still seem to follow a beat.
+	chanceShare = 0.25
 )
 
 // A group is the frames that follow one period.
@@ -94,36 +97,38 @@ func groupPeriods(frames []held) (groups []*group, member []uint16) {
 }
 
 // merge counts a period that is a multiple of another, or of the reported one,
-// as that one at a lower cadence. It ignores those that hardly occur.
+// as that one at a lower cadence. It ignores any other that hardly occurs.
 func merge(groups []*group, total, reportedHz float64) {
-	const minShare, minTime = 0.05, 10e9 // either is enough
-	var kept []*group
-	byPeriod := slices.SortedFunc(slices.Values(groups), func(a, b *group) int { return cmp.Compare(a.period, b.period) })
-	for _, g := range byPeriod {
+	const minShare, minTime = 0.05, 5e9 // either is enough
+	rare := func(g *group) bool { return g.time <= min(minShare*total, minTime) }
+	var common, seldom, kept []*group
+	for _, g := range slices.SortedFunc(slices.Values(groups), func(a, b *group) int { return cmp.Compare(a.period, b.period) }) {
+		if rare(g) {
+			seldom = append(seldom, g)
+		} else {
+			common = append(common, g)
+		}
+	}
+	var onBeat float64
+	for _, g := range slices.Concat(common, seldom) {
 		parts := int32(1)
 		if reportedHz > 0 {
 			parts = max(cadence(g.period, 1e9/reportedHz), 1)
 		}
-		g.into, g.parts, g.period = g, parts, g.period/float64(parts)
-		for _, finer := range kept {
-			if k := cadence(g.period, finer.period); k > 0 {
-				g.into, g.parts = finer, parts*k
-				finer.time, finer.from = finer.time+g.time, min(finer.from, g.from)
-				break
-			}
+		g.period /= float64(parts)
+		if i := slices.IndexFunc(kept, func(finer *group) bool { return cadence(g.period, finer.period) > 0 }); i >= 0 {
+			g.into, g.parts = kept[i], parts*cadence(g.period, kept[i].period)
+			g.into.time, g.into.from = g.into.time+g.time, min(g.into.from, g.from)
+		} else if !rare(g) {
+			g.into, g.parts, kept = g, parts, append(kept, g)
+		} else {
+			continue
 		}
-		if g.into == g {
-			kept = append(kept, g)
-		}
+		onBeat += g.time
 	}
-	for _, g := range groups {
-		if g.into.time < min(minShare*total, minTime) || g.into.time == 0 {
-			g.parts = 0
-		}
-	}
-	for _, g := range groups {
-		if g.parts == 0 {
-			g.into = nil
+	if onBeat < chanceShare*total {
+		for _, g := range groups {
+			g.into, g.parts = nil, 0
 		}
 	}
 }

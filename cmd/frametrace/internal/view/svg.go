@@ -168,7 +168,7 @@ func peak(s analysis.Series, share float64) float64 {
 func (p *page) animation() {
 	p.heading("Animation error, ms")
 	p.text(right, p.y, style{size: 12, color: muted, anchor: "end"}, "game time less screen time, frame to frame; flat is smooth")
-	reach := roundUp(max(peak(p.r.Animation[0].Plot, 0.9), 0.01))
+	reach := roundUp(max(2*peak(p.r.Animation[0].Plot, 0.5), 0.01))
 	area := plot{height: 72, low: -1.25 * reach, high: 1.25 * reach, seconds: p.r.Seconds}
 	for i, m := range p.r.Animation {
 		color := [...]string{amber, violet, green}[i]

@@ -117,7 +117,7 @@ func refresh(r *analysis.Report) string {
 	case r.RefreshHz > 0 && r.Displayed:
 		text = fmt.Sprintf("%.3f Hz by display times", r.RefreshHz)
 	case r.RefreshHz > 0:
-		text = fmt.Sprintf("%.3f Hz by frame starts", r.RefreshHz)
+		text = fmt.Sprintf("%.2f Hz by frame starts", r.RefreshHz)
 	}
 	return text + "; " + reported(r)
 }

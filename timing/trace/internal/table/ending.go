@@ -4,68 +4,68 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 )
-
-// shape is how a row ends.
-type shape struct {
-	cells    int
-	length   int // of the last cell, if it is in use
-	decimals int // likewise
-}
 
 // ending compares each row with those before it, to tell a last line that was
 // cut short from one that only lacks its line end.
 type ending struct {
-	rows        int
-	row, before shape
-	lastLength  int // of the latest final cell before this row that held a number
-	minDecimals int // over all of those
+	rows               int
+	cells, cellsBefore int
+	number             []byte // the row's final cell, if that is in use and is a number
+	numberBefore       []byte // the latest such in an earlier row
+	minDecimals        int    // over all the earlier ones
 }
 
 func (e *ending) see(t *Table) {
-	if e.row.length > 0 {
-		if e.lastLength == 0 || e.row.decimals < e.minDecimals {
-			e.minDecimals = e.row.decimals
+	if len(e.number) > 0 {
+		if d := decimals(e.number); len(e.numberBefore) == 0 || d < e.minDecimals {
+			e.minDecimals = d
 		}
-		e.lastLength = e.row.length
+		e.number, e.numberBefore = e.numberBefore[:0], e.number
 	}
 	e.rows++
-	e.before, e.row = e.row, shape{cells: t.count}
+	e.cells, e.cellsBefore = t.count, e.cells
 	if last := t.Cell(Column(t.count - 1)); t.count <= t.width && len(last) > 0 && isDigit(last[0]) {
-		e.row.length = len(last)
-		if mark := bytes.LastIndexAny(last, ".,"); mark >= 0 {
-			e.row.decimals = len(last) - mark
-		}
+		e.number = append(e.number, last...)
 	}
+}
+
+// decimals returns the length of a number from its last mark on.
+func decimals(number []byte) int {
+	if mark := max(bytes.LastIndexByte(number, '.'), bytes.LastIndexByte(number, ',')); mark >= 0 {
+		return len(number) - mark
+	}
+	return 0
 }
 
 // CutShort reports whether the row is the last, and was cut off as it was
 // being written. Call it after reading the row's cells; if the row has a
-// fault, it uses up the table. Cells of the growing columns, such as
-// timestamps, are expected never to be shorter than the one above.
+// fault, it uses up the table. The growing columns are those, like timestamps,
+// in which a cell that is less than the one above must have lost digits.
 func (t *Table) CutShort(growing ...Column) bool {
-	e := t.ending
-	fewer := e.row.cells < e.before.cells
-	if t.lines.ended {
+	e := &t.ending
+	fewer := e.cells < e.cellsBefore
+	switch {
+	case t.lines.ended:
 		// An editor or a shell may have added the line end since.
-		if t.err == nil || !fewer {
-			return false
-		}
-		line, fault := t.line, t.err
-		last := errors.Is(t.advance(), io.EOF)
-		t.line, t.err = line, fault
-		return last
-	}
-	if e.rows == 1 {
+		return t.err != nil && fewer && t.isLast()
+	case e.rows == 1:
+		return false
+	case t.err != nil || fewer:
+		return true
+	case len(e.number) == 0:
 		return false
 	}
-	if t.err != nil || fewer || e.row.length > 0 && e.row.decimals < e.minDecimals {
-		return true
-	}
-	for _, c := range growing {
-		if int(c) == t.count-1 && e.row.length > 0 && e.row.length < e.lastLength {
-			return true
-		}
-	}
-	return false
+	number, _, _ := parse(e.number, t.decimal)
+	before, _, _ := parse(e.numberBefore, t.decimal)
+	return decimals(e.number) < e.minDecimals || slices.Contains(growing, Column(t.count-1)) && number.Float() < before.Float()
+}
+
+// isLast reads on, but keeps the row's line and fault.
+func (t *Table) isLast() bool {
+	line, fault := t.line, t.err
+	last := errors.Is(t.advance(), io.EOF)
+	t.line, t.err = line, fault
+	return last
 }
