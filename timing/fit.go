@@ -125,6 +125,12 @@ func fitLine(xs, ys []float64) (offset, slope, distance float64) {
 	return offset, slope, math.Sqrt(squares / n)
 }
 
+// needed reports whether the frames call for so fine a grid: some last no more
+// than cadence refreshes, and they are most of them or at least not a fluke.
+func (f *fit) needed(cadence float64) bool {
+	return f.fewest <= cadence && (f.refreshes < (cadence+0.5)*float64(f.frames) || f.uneven > fitBlocks)
+}
+
 // convincing reports whether the frames really follow the fitted grid, allowing
 // the envelope to wander by a share of the jitter.
 func (f *fit) convincing(share float64) bool {

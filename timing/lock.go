@@ -3,8 +3,8 @@ package timing
 import "math"
 
 const (
-	// Doubt is counted in periods. One frame adds little more than 1, and a full
-	// queue's worth of odd frames is the most that a real grid explains.
+	// Doubt is counted in periods. A full queue's worth of odd frames is the
+	// most that a real grid explains, and no one frame is enough to reach it.
 	maxDoubt = maxQueue
 	// frameDoubt is added by a frame that is not prompt and taken away by one
 	// that is, so a grid that has only shifted is given up in 32 frames.
@@ -31,6 +31,7 @@ type lock struct {
 
 	lastRaw       float64
 	lastRefreshes int
+	lastPrompt    bool
 }
 
 func newLock(g grid, cadence, refreshes int) lock {
@@ -48,7 +49,7 @@ func (l *lock) frame(raw float64, h *hints) (refreshes int, ok bool) {
 	g := &l.grid
 	k, prompt := l.tally.count(g, raw, h.held)
 	l.doubt = max(l.doubt+l.evidence(raw, k, prompt), 0)
-	l.lastRaw, l.lastRefreshes = raw, k
+	l.lastRaw, l.lastRefreshes, l.lastPrompt = raw, k, prompt
 	g.advance(raw, float64(k), h.tick)
 
 	measured := g.anchored && g.block.frames == 0
@@ -79,10 +80,13 @@ func (l *lock) evidence(raw float64, k int, prompt bool) float64 {
 	if changed {
 		against += landingWeight * max(math.Abs(offset)-landing, 0)
 	}
-	if prompt {
+	switch {
+	case prompt:
 		return min(against, 1) - frameDoubt
+	case l.lastPrompt: // perhaps only a late wake-up
+		return min(against, 1) + frameDoubt
 	}
-	return min(against, 1) + frameDoubt
+	return min(against, maxDoubt/2) + frameDoubt
 }
 
 // steady reports whether the grid has kept still, as a display's does, rather

@@ -82,7 +82,7 @@ func findUnreported(deltas []float64, median float64, h *hints) (fit, bool) {
 		refine(deltas, span, median/(cadence+1)), // most did
 	}
 	for _, guess := range slices.Compact(guesses[:]) {
-		if f, ok := fitGrid(deltas, guess); ok && f.fewest <= cadence && f.convincing(unreportedShare) {
+		if f, ok := fitGrid(deltas, guess); ok && f.needed(cadence) && f.convincing(unreportedShare) {
 			return f, true
 		}
 	}

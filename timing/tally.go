@@ -8,6 +8,10 @@ const (
 	// real miss late costs nothing, while paying a false one makes two hitches,
 	// so a tally starts out wary, and is warier once it has seen a queue.
 	firstPatience, queuePatience = 1, 3
+	// longFrame is how much longer than its refreshes, in periods, a frame must
+	// be to begin a miss. It is under a half, because a late wake-up can split a
+	// miss between two frames.
+	longFrame = 0.4
 )
 
 // A tally decides how many refreshes each frame is given. It expects the
@@ -17,9 +21,10 @@ const (
 type tally struct {
 	cadence  int // the refreshes expected of a frame
 	patience int
-	debt     int // whole refreshes that have passed and are not issued
-	stood    int // frames in a row that woke on a line and left the debt standing
-	seen     int // the last frame's own length in refreshes, if it woke on a line
+	debt     int  // whole refreshes that have passed and are not issued
+	stood    int  // frames in a row that woke on a line and left the debt standing
+	long     bool // a long frame has come since frames were last close to their lines
+	seen     int  // the last frame's own length in refreshes, if it woke on a line
 }
 
 // count returns the refreshes for a frame that took raw, and whether the last of
@@ -36,9 +41,12 @@ func (t *tally) count(g *grid, raw float64, held int) (k int, prompt bool) {
 	}
 	passed := max(k, int(due+g.before))
 	onLine := g.onLine(due - float64(passed))
-	if t.sure(passed-k, onLine) {
+	// Lateness that has crept up is no miss: it is a grid that does not fit.
+	t.long = t.long || length-float64(k) > longFrame
+	if t.sure(passed-k, onLine && t.long) {
 		k = passed
 	}
+	t.long = t.long && due-float64(k) > maxBefore
 
 	seen := 0
 	if onLine {
