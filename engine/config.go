@@ -1,0 +1,158 @@
+package engine
+
+import (
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/isotick/isotick/engine/input"
+	"github.com/isotick/isotick/platform"
+	"github.com/isotick/isotick/render"
+	"github.com/isotick/isotick/timing"
+)
+
+// Config describes a game. The zero value steps at 60 Hz in a resizable
+// 1280×720 window with vsync.
+type Config struct {
+	// Title is the window's title.
+	Title string
+	// Name identifies the game in its recordings: a game refuses another's.
+	// Empty means Title, so set it if the title is to change between versions.
+	Name string
+	// Width and Height are the window's size at the start, in window units.
+	Width, Height int
+	// FixedSize keeps the user from resizing the window.
+	FixedSize bool
+	// Screen fixes the size that the game draws for, whatever the window's.
+	Screen render.Screen
+
+	// Rate is the number of steps in a second of game time. Zero means 60 Hz.
+	Rate timing.Rate
+	// StallLimit, LockSpeed and NoQuantize are those of [timing.Config].
+	StallLimit            time.Duration
+	LockSpeed, NoQuantize bool
+	// Seed seeds [Tick.Rand]. For a real window, package app replaces 0 with a
+	// random seed.
+	Seed uint64
+
+	// Bindings name the game's actions and axes.
+	Bindings input.Bindings
+	// Global systems belong to no scene. They start first, stop last, and
+	// otherwise run after the top scene's systems, so they draw over every scene.
+	Global []System
+	// Settings are the ones to start with. [Update.Settings] changes them.
+	Settings Settings
+	// NoDebugKeys turns off the keys that every game otherwise has: F3 for the
+	// timing overlay, F6 to pause, F7 for a single step, F8 for slow motion and
+	// F11 for fullscreen.
+	NoDebugKeys bool
+
+	// Record, if set, is given a recording of the run, and Trace a row of CSV
+	// for each frame. Both are written from another goroutine, until the loop
+	// is closed. If a write fails the game goes on, and [Loop.Close] returns
+	// the error.
+	Record, Trace io.Writer
+	// Replay, if set, is a recording that steps take their input from, in place
+	// of the window's. Its seed and rate replace Seed and Rate. The run ends
+	// with the recording, or with a [replay.DivergenceError].
+	Replay io.Reader
+	// Warn is told of trouble that does not end the run, such as overload or a
+	// full disk. Nil prints it on standard error.
+	Warn func(error)
+}
+
+// Window returns the window that c describes, for a host that opens its own.
+func (c Config) Window() platform.Config {
+	return platform.Config{Width: c.Width, Height: c.Height, FixedSize: c.FixedSize, Settings: c.Settings.window(c.Title)}
+}
+
+// Settings are what a game can change while it runs. None of them affects what
+// a step computes, only when steps run and how they are shown.
+type Settings struct {
+	// Paused stops the steps. Frames go on, with Update and Draw, and input
+	// reaches only them.
+	Paused bool
+	// Speed is the ratio of game time to real time. It changes how many steps
+	// run, never their length.
+	Speed timing.Speed
+	// Away says what the game does while the player is elsewhere.
+	Away Away
+
+	Fullscreen bool
+	Cursor     platform.Cursor
+	// NoVsync presents frames without waiting for the display.
+	NoVsync bool
+
+	// Cadence is the number of refreshes that each frame is shown for, up to
+	// 16. Zero chooses it from the frames' cost, so that a game which cannot
+	// hold the full rate holds a steady fraction of it. 1 turns that off.
+	Cadence int
+	// LowLatency waits before polling input, instead of after drawing.
+	LowLatency bool
+	// FrameCap limits the frame rate, from 1 Hz up. With none, frames are
+	// capped only if vsync is asked for and does not work.
+	FrameCap timing.Rate
+	// Overlay shows the timing overlay.
+	Overlay bool
+}
+
+// Away is a policy for a window that is hidden or has lost focus. Under any
+// policy a hidden window draws nothing, and leaves the CPU nearly idle.
+type Away uint8
+
+// The policies.
+const (
+	// PauseHidden pauses while the window is minimized, and runs without focus.
+	PauseHidden Away = iota
+	// PauseUnfocused also pauses while another window has the keyboard.
+	PauseUnfocused
+	// KeepRunning never pauses, as a networked game must not.
+	KeepRunning
+)
+
+const maxCadence = 16
+
+func (s Settings) window(title string) platform.Settings {
+	return platform.Settings{Title: title, Fullscreen: s.Fullscreen, NoVsync: s.NoVsync, Cursor: s.Cursor}
+}
+
+// validate leaves Speed to the pacer.
+func (s Settings) validate() error {
+	switch limit := s.FrameCap; {
+	case s.Cadence < 0 || s.Cadence > maxCadence:
+		return fmt.Errorf("Settings.Cadence is %d: it must be from 1 to %d, or 0 for automatic", s.Cadence, maxCadence)
+	case !limit.IsZero() && (limit.Den <= 0 || limit.Float() < 1 || limit.Float() > 1e5):
+		return fmt.Errorf("Settings.FrameCap is %v: it must be from 1 to 100,000 Hz, or zero for none", limit)
+	case s.Away > KeepRunning:
+		return fmt.Errorf("Settings.Away is %d: it must be PauseHidden, PauseUnfocused or KeepRunning", s.Away)
+	case s.Cursor > platform.CursorCaptured:
+		return fmt.Errorf("Settings.Cursor is %d: it must be CursorVisible, CursorHidden or CursorCaptured", s.Cursor)
+	}
+	return nil
+}
+
+// Validate returns an error that names the first field of c that is out of
+// range. [New] calls it; a host can do so before it opens a window.
+func (c Config) Validate() error {
+	if _, err := c.Window().Size(); err != nil {
+		return err
+	}
+	if err := c.Screen.Validate(); err != nil {
+		return err
+	}
+	if _, err := c.Bindings.MarshalText(); err != nil {
+		return err
+	}
+	pacer, err := timing.NewPacer(c.timing(timing.Counter{}))
+	if err != nil {
+		return fmt.Errorf("Config.Rate or StallLimit: %w", err)
+	}
+	if err := pacer.SetSpeed(c.Settings.Speed); err != nil {
+		return err
+	}
+	return c.Settings.validate()
+}
+
+func (c Config) timing(counter timing.Counter) timing.Config {
+	return timing.Config{Counter: counter, StepRate: c.Rate, StallLimit: c.StallLimit, LockSpeed: c.LockSpeed, NoQuantize: c.NoQuantize}
+}

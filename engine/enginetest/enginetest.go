@@ -1,0 +1,164 @@
+// Package enginetest runs a game in a test, with scripted input. It needs no
+// window and no cgo, and takes no real time.
+package enginetest
+
+import (
+	"io"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/isotick/isotick/engine"
+	"github.com/isotick/isotick/platform"
+	"github.com/isotick/isotick/platform/headless"
+	"github.com/isotick/isotick/render"
+)
+
+// A Game is a run under a test's control. Input is seen by the next tick. An
+// error from the game fails the test at once.
+type Game struct {
+	// Loop and Window are there for what the methods do not cover, such as
+	// Loop.Hash and Window.SetState.
+	Loop   *engine.Loop
+	Window *headless.Window
+
+	t      testing.TB
+	screen render.Screen
+	cursor mgl32.Vec2
+	ended  bool
+}
+
+// New starts a game, and closes it when the test ends. Warnings go to the test's
+// log, unless c has a Warn of its own.
+func New(t testing.TB, c engine.Config, systems ...engine.System) *Game {
+	t.Helper()
+	if c.Warn == nil {
+		c.Warn = func(err error) { t.Log("warning:", err) }
+	}
+	window, err := headless.New(headless.Config{Window: c.Window()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	loop, err := engine.New(window, nil, c, systems...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	g := &Game{Loop: loop, Window: window, t: t, screen: c.Screen}
+	t.Cleanup(g.Close)
+	return g
+}
+
+// Run runs n frames of one step each, with Update and Draw, or fewer if the game
+// quits. While the game is paused, the frames have no step.
+func (g *Game) Run(n int) {
+	g.t.Helper()
+	for range n {
+		g.frame()
+	}
+}
+
+// RunUntil runs frames as Run does until done reports true. It fails the test if
+// that takes more than limit of them.
+func (g *Game) RunUntil(limit int, done func() bool) {
+	g.t.Helper()
+	for n := 0; !done(); n++ {
+		if n == limit || g.ended {
+			g.t.Fatalf("the condition is still false after %d frames (game ended: %v)", n, g.ended)
+		}
+		g.frame()
+	}
+}
+
+func (g *Game) frame() {
+	if !g.ended && !g.Loop.Advance(1) {
+		g.t.Helper()
+		g.Close()
+	}
+}
+
+// Ended reports whether the game has quit or been closed.
+func (g *Game) Ended() bool { return g.ended }
+
+// Close ends the run, which completes its recording, if it is making one.
+func (g *Game) Close() {
+	g.t.Helper()
+	if g.ended {
+		return
+	}
+	g.ended = true
+	if err := g.Loop.Close(); err != nil {
+		g.t.Fatal(err)
+	}
+}
+
+// Press holds keys or buttons down, until they are released.
+func (g *Game) Press(controls ...platform.Control) {
+	for _, c := range controls {
+		g.Tilt(c, 1)
+	}
+}
+
+// Release lets keys or buttons go.
+func (g *Game) Release(controls ...platform.Control) {
+	for _, c := range controls {
+		g.Tilt(c, 0)
+	}
+}
+
+// Tap presses and releases, within one tick.
+func (g *Game) Tap(controls ...platform.Control) {
+	g.Press(controls...)
+	g.Release(controls...)
+}
+
+// Tilt sets a trigger, or one direction of a stick, to a value from 0 to 1. The
+// dead zone applies. A gamepad control that names no pad is on pad 1, which this
+// plugs in.
+func (g *Game) Tilt(c platform.Control, value float32) {
+	if c >= platform.PadA {
+		g.Window.Send(platform.Event{Kind: platform.EventConnect, Pad: max(c.Pad(), 1)})
+	}
+	g.Window.Send(platform.Event{Kind: platform.EventControl, Control: c, Value: value})
+}
+
+// MoveCursor moves the mouse to a point in screen units.
+func (g *Game) MoveCursor(to mgl32.Vec2) {
+	state := g.Window.State()
+	view := g.screen.Fit(state.Size, state.Framebuffer)
+	origin := view.FromWindow(mgl32.Vec2{})
+	span := view.FromWindow(mgl32.Vec2{float32(state.Size.X), float32(state.Size.Y)}).Sub(origin)
+	at := mgl32.Vec2{(to[0] - origin[0]) * (float32(state.Size.X) / span[0]), (to[1] - origin[1]) * (float32(state.Size.Y) / span[1])}
+	g.Window.Send(platform.Event{Kind: platform.EventCursor, Vec: at}, platform.Event{Kind: platform.EventMotion, Vec: at.Sub(g.cursor)})
+	g.cursor = at
+}
+
+// Scroll turns the wheel by some notches, with y away from the user.
+func (g *Game) Scroll(notches mgl32.Vec2) {
+	g.Window.Send(platform.Event{Kind: platform.EventWheel, Vec: notches})
+}
+
+// Type enters text. It presses no keys.
+func (g *Game) Type(text string) {
+	for _, r := range text {
+		g.Window.Send(platform.Event{Kind: platform.EventText, Rune: r})
+	}
+}
+
+// replayBatch is how many steps a replay runs for each Update and Draw.
+const replayBatch = 1024
+
+// Replay plays a recording through fresh systems, to its end, and returns the
+// final hash. It fails the test, naming the tick and the system, if they diverge.
+func Replay(t testing.TB, recording io.Reader, c engine.Config, systems ...engine.System) uint64 {
+	t.Helper()
+	c.Replay = recording
+	g := New(t, c, systems...)
+	for g.Loop.Advance(replayBatch) {
+		continue
+	}
+	hash, done := g.Loop.Hash(), g.Loop.Stats().ReplayDone
+	if g.Close(); !done {
+		t.Fatal("per-frame code quit before the recording's end")
+	}
+	return hash
+}

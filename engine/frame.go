@@ -1,0 +1,135 @@
+package engine
+
+import (
+	"time"
+
+	"github.com/isotick/isotick/engine/internal/pace"
+	"github.com/isotick/isotick/platform"
+	"github.com/isotick/isotick/timing"
+)
+
+// hiddenWait is how long a hidden window sleeps between frames: short enough
+// that a game which keeps running stays well inside the stall limit.
+const hiddenWait = 50 * time.Millisecond
+
+// Frame runs one frame: input, Update, the steps that are due, Draw, and the
+// swap. It reports whether the run goes on. When it does not, [Loop.Close]
+// tells why.
+func (l *Loop) Frame() bool {
+	if l.ended {
+		return false
+	}
+	hidden := l.state.Hidden()
+	f := l.readClock(hidden)
+	poll := platform.Poll{Redraw: l.redraw}
+	if hidden {
+		poll.Wait = hiddenWait
+		if limit := l.config.StallLimit; limit != 0 {
+			poll.Wait = min(hiddenWait, limit/2)
+		}
+	} else {
+		l.governor.Begin(l.began, f)
+	}
+	f.Steps = l.simulate(poll, f, true)
+
+	l.stats.Draw, l.stats.Render, l.stats.Swap, l.stats.Wait = 0, 0, 0, poll.Wait
+	if !hidden && !l.state.Hidden() && l.err == nil {
+		l.draw()
+		if l.render(); l.err == nil {
+			l.governor.Present(pace.Work{Steps: f.Steps, StepTime: l.stats.Step})
+			l.stats.Swap, l.stats.Wait = l.governor.Swap, l.governor.Wait
+		}
+	}
+	l.endFrame(f)
+	l.traceFrame(f)
+	return !l.ended
+}
+
+// Advance runs one frame of exactly the given number of steps, as fast as it
+// can, for tests and for checking a replay. It ignores the clock and the speed,
+// runs the Draw hooks on the last step's state, and presents nothing. A pause
+// holds the steps back, except in a replay. It reports what [Loop.Frame] does.
+func (l *Loop) Advance(steps int) bool {
+	if l.ended {
+		return false
+	}
+	delta := time.Duration(max(steps, 0)) * l.moment.Step
+	f := timing.Frame{Steps: max(steps, 0), Alpha: 1, Mode: timing.Raw, Raw: delta, Delta: delta}
+	if l.applied.paused && l.playback == nil {
+		f.Steps = 0
+	}
+	if f.Steps = l.simulate(platform.Poll{}, f, false); l.err == nil {
+		l.draw()
+	}
+	l.endFrame(f)
+	return !l.ended
+}
+
+// readClock starts a frame, and keeps from the game any time that is not its own.
+func (l *Loop) readClock(hidden bool) timing.Frame {
+	now := l.window.Now()
+	// A load that fitted in its frame has cost nothing, and to skip that frame
+	// would be a hitch.
+	if hidden && l.applied.paused || l.loaded && l.stats.Frames > 0 && l.overran(now) {
+		l.pacer.Skip()
+	}
+	// The first picture is loading too: it compiles the shaders.
+	l.began, l.loaded = now, l.stats.Frames == 0
+	return l.pacer.Frame(now)
+}
+
+// overran reports whether the frame that ends now took a refresh longer than it should.
+func (l *Loop) overran(now timing.Reading) bool {
+	_, period, locked := l.pacer.NextRefresh(now)
+	if !locked {
+		period = max(l.stats.Frame.Delta, time.Second/60)
+	}
+	return l.counter.Duration(l.began, now) > max(time.Duration(l.governor.Divisor())*period, l.governor.Cap().Period())+period/2
+}
+
+// simulate is the part of a frame before drawing. It returns how many steps ran.
+func (l *Loop) simulate(poll platform.Poll, f timing.Frame, timed bool) int {
+	paused := l.applied.paused
+	l.poll(poll)
+	l.runUpdates(f.Delta)
+	l.applySettings()
+
+	before := l.ticks
+	if paused && l.stepOnce && f.Steps == 0 {
+		if l.playback == nil {
+			l.gate.Open(true)
+		}
+		l.runSteps(1, false)
+	} else {
+		l.runSteps(f.Steps, timed)
+	}
+	l.stepOnce = false
+
+	steps, alpha := int(l.ticks-before), float32(f.Alpha)
+	l.moment.Advance = 0
+	if !paused {
+		l.moment.Advance = max(float32(steps)+alpha-l.moment.Alpha, 0)
+	}
+	l.moment.Tick, l.moment.Alpha = l.ticks, alpha
+	return steps
+}
+
+func (l *Loop) runUpdates(delta time.Duration) {
+	l.update.Delta, l.update.Size = delta, l.gate.Frame.Size()
+	l.stats.Update = 0
+	for _, s := range l.scenes.active() {
+		for _, m := range s.members {
+			if m.updater == nil || l.ended {
+				continue
+			}
+			before := l.settings
+			l.enter(m)
+			m.updater.Update(&l.update)
+			l.checkNames(&l.gate.Frame)
+			if l.settings != before {
+				l.blame(l.checkSettings())
+			}
+			l.stats.Update += l.leave(&m.meter.cost.Update)
+		}
+	}
+}

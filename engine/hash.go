@@ -1,0 +1,92 @@
+package engine
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+// A Hash sums up a system's state. Write every field that a later step could
+// depend on, always in the same order, so never by ranging over a map. Floats
+// count by their bits. The function will not change between releases, and is not
+// cryptographic.
+type Hash struct{ sum uint64 }
+
+// Uint64 adds integers. It takes a timing.Tick, converted.
+func (h *Hash) Uint64(values ...uint64) {
+	for _, v := range values {
+		// Each operation is invertible, so changing one value always changes
+		// the sum. The odd constants are the fractions of the golden ratio and √3.
+		x := (bits.RotateLeft64(h.sum, 23) ^ v + 1) * 0x9e3779b97f4a7c15
+		x = (x ^ x>>32) * 0xbb67ae8584caa73b
+		h.sum = x ^ x>>29
+	}
+}
+
+// Int adds integers, alike on 32-bit and 64-bit systems.
+func (h *Hash) Int(values ...int) {
+	for _, v := range values {
+		h.Uint64(uint64(int64(v)))
+	}
+}
+
+// Bool adds booleans.
+func (h *Hash) Bool(values ...bool) {
+	for _, v := range values {
+		if v {
+			h.Uint64(1)
+		} else {
+			h.Uint64(0)
+		}
+	}
+}
+
+// Float32 adds floats. For a matrix m, pass m[:]... .
+func (h *Hash) Float32(values ...float32) {
+	for _, v := range values {
+		h.Uint64(uint64(math.Float32bits(v)))
+	}
+}
+
+// Float64 adds floats.
+func (h *Hash) Float64(values ...float64) {
+	for _, v := range values {
+		h.Uint64(math.Float64bits(v))
+	}
+}
+
+// Vec2 adds vectors.
+func (h *Hash) Vec2(values ...mgl32.Vec2) {
+	for _, v := range values {
+		h.Float32(v[:]...)
+	}
+}
+
+// Vec3 adds vectors.
+func (h *Hash) Vec3(values ...mgl32.Vec3) {
+	for _, v := range values {
+		h.Float32(v[:]...)
+	}
+}
+
+// Timer adds timers.
+func (h *Hash) Timer(values ...Timer) {
+	for _, v := range values {
+		h.Uint64(uint64(v.start), uint64(v.end))
+	}
+}
+
+// Text adds strings.
+func (h *Hash) Text(values ...string) {
+	for _, v := range values {
+		h.Int(len(v))
+		var word uint64
+		for i := range len(v) {
+			if word = word<<8 | uint64(v[i]); i%8 == 7 || i == len(v)-1 {
+				h.Uint64(word)
+				word = 0
+			}
+		}
+	}
+}

@@ -1,0 +1,111 @@
+// Package input is how a game reads the keyboard, the mouse and gamepads.
+//
+// A step reads its [State] from engine.Tick, and per-frame code reads another
+// from engine.Update. Each holds what happened since the last of its kind, so
+// every press, release, character and movement reaches exactly one step and
+// exactly one frame, however many steps a frame runs. Reading changes nothing:
+// two systems in one step see the same.
+//
+// Ask for a physical control, such as platform.KeySpace, or better for an
+// action or axis named in the game's [Bindings], which players can change.
+package input
+
+import (
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/isotick/isotick/engine/internal/gate"
+	"github.com/isotick/isotick/platform"
+)
+
+// State is the input of one step or one frame. It is valid only during the
+// hook that was given it. The zero value has nothing pressed and no bindings.
+type State gate.View
+
+func (s *State) view() *gate.View { return (*gate.View)(s) }
+
+// A Button is the state of a control or an action.
+type Button struct {
+	// Held is whether it is down now. A stick or trigger is down from half of
+	// its travel. The wheel and mouse motion are never held.
+	Held bool
+	// Value is 0 or 1 for a key, and from 0 to 1 for a stick or trigger, after
+	// the dead zone. For the wheel and mouse motion it is the distance moved.
+	Value float32
+	// Presses and Releases count edges. A quick tap is one of each, with Held
+	// false, and so is a notch of the wheel.
+	Presses, Releases int
+	// Repeats counts a key's auto-repeats, which suit text fields and menus.
+	// They are not presses.
+	Repeats int
+}
+
+// Pressed reports whether it went down at least once.
+func (b Button) Pressed() bool { return b.Presses > 0 }
+
+// Released reports whether it came up at least once.
+func (b Button) Released() bool { return b.Releases > 0 }
+
+func button(c gate.Cell) Button {
+	return Button{c.Held, c.Value, int(c.Presses), int(c.Releases), int(c.Repeats)}
+}
+
+// Control returns the state of a physical control.
+func (s *State) Control(c platform.Control) Button { return button(s.view().Cell(c)) }
+
+// Action returns the state of a named action: held if any of its controls is,
+// with the largest of their values and all of their edges. Asking for a name
+// that the bindings lack ends the run with an error.
+func (s *State) Action(name string) Button { return button(s.merge(s.view().Action(name).Positive)) }
+
+// Axis returns the value of a named axis: its positive side less its negative
+// side. That is from -1 to 1, unless the wheel or mouse motion is bound to it.
+// Asking for a name that the bindings lack ends the run with an error.
+func (s *State) Axis(name string) float32 {
+	axis := s.view().Axis(name)
+	return s.merge(axis.Positive).Value - s.merge(axis.Negative).Value
+}
+
+func (s *State) merge(controls []platform.Control) (all gate.Cell) {
+	for _, c := range controls {
+		all = all.Merge(s.view().Cell(c))
+	}
+	return all
+}
+
+// AnyPressed returns a control that was pressed, if one was, for "press any
+// key" and for rebinding. A gamepad's control names its pad; On(0) widens it to
+// any pad.
+func (s *State) AnyPressed() (platform.Control, bool) {
+	for _, c := range s.view().Changed() {
+		if s.view().Cell(c).Presses > 0 {
+			return c, true
+		}
+	}
+	return 0, false
+}
+
+// Cursor returns the pointer's position in screen units, the ones that the game
+// draws in. It stays put while the cursor is captured.
+func (s *State) Cursor() mgl32.Vec2 { return s.view().Cursor() }
+
+// Motion returns how far the mouse moved, with y down: in window units, or in
+// the mouse's own counts while the cursor is captured.
+func (s *State) Motion() mgl32.Vec2 {
+	return mgl32.Vec2{s.net(platform.MotionLeft, platform.MotionRight), s.net(platform.MotionUp, platform.MotionDown)}
+}
+
+// Wheel returns how far the wheel turned, in notches, with y away from the user.
+// A touchpad gives fractions.
+func (s *State) Wheel() mgl32.Vec2 {
+	return mgl32.Vec2{s.net(platform.WheelLeft, platform.WheelRight), s.net(platform.WheelDown, platform.WheelUp)}
+}
+
+func (s *State) net(negative, positive platform.Control) float32 {
+	return s.view().Cell(positive).Value - s.view().Cell(negative).Value
+}
+
+// Text returns the characters typed, in the user's layout. The slice is reused.
+func (s *State) Text() []rune { return s.view().Text() }
+
+// Connected reports whether a gamepad is plugged in.
+func (s *State) Connected(pad platform.Pad) bool { return s.view().Pads().Has(pad) }

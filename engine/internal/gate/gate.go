@@ -1,0 +1,211 @@
+package gate
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/isotick/isotick/platform"
+)
+
+// A stick or trigger counts as held from pressLevel until it falls below
+// releaseLevel. The gap keeps a trembling thumb from making edges.
+const (
+	pressLevel   = 0.5
+	releaseLevel = 0.4
+)
+
+// A Gate feeds events to the frame's view and, while it is open, to the steps'.
+// Each view gathers them until it settles, so an edge reaches exactly one frame
+// and one step, however the two interleave.
+type Gate struct {
+	Frame, Step View
+	// DeadZone is the share of a stick's or trigger's travel that reads as 0.
+	DeadZone float32
+
+	open  bool
+	raw   [numControls]float32 // sticks before the dead zone, and the wheel's part notches
+	views [2]*View
+}
+
+// Open lets events reach the steps. On opening, the steps catch up with what is
+// held now. They see the release of what they last saw held, but a press only
+// if presses is set: the key that closed a pause menu must not also jump.
+func (g *Gate) Open(presses bool) {
+	if g.open {
+		return
+	}
+	g.open = true
+	for i := range g.Frame.cells {
+		c, now := platform.Control(i), g.Frame.cells[i]
+		if was := g.Step.cells[i]; Relative(c) || was.Value == now.Value && was.Held == now.Held {
+			continue
+		}
+		cell := g.Step.Edit(c)
+		cell.Held = cell.Held || now.Held && !presses
+		cell.set(now.Value, now.Held)
+	}
+	g.Step.pads, g.Step.cursor, g.Step.size = g.Frame.pads, g.Frame.cursor, g.Frame.size
+}
+
+// Shut keeps events from the steps.
+func (g *Gate) Shut() { g.open = false }
+
+func (g *Gate) listeners() []*View {
+	g.views = [2]*View{&g.Frame, &g.Step}
+	if g.open {
+		return g.views[:]
+	}
+	return g.views[:1]
+}
+
+// Locate sets the size of the screen and the pointer's place on it.
+func (g *Gate) Locate(size, cursor mgl32.Vec2) {
+	for _, v := range g.listeners() {
+		v.size, v.cursor = size, cursor
+	}
+}
+
+// Feed takes one event. It ignores cursor positions, which come through Locate,
+// and any event that makes no sense.
+func (g *Gate) Feed(e platform.Event) {
+	switch e.Kind {
+	case platform.EventControl:
+		if e.Control.Valid() && !Relative(e.Control) && finite(e.Value) {
+			g.control(e.Control, mgl32.Clamp(e.Value, 0, 1))
+		}
+	case platform.EventRepeat:
+		if e.Control < platform.MouseLeft && g.Frame.cells[e.Control].Held {
+			for _, v := range g.listeners() {
+				v.Edit(e.Control).Repeats++
+			}
+		}
+	case platform.EventText:
+		for _, v := range g.listeners() {
+			v.Type(e.Rune)
+		}
+	case platform.EventMotion:
+		g.move(platform.MotionLeft, platform.MotionRight, e.Vec[0])
+		g.move(platform.MotionUp, platform.MotionDown, e.Vec[1])
+	case platform.EventWheel:
+		g.move(platform.WheelLeft, platform.WheelRight, e.Vec[0])
+		g.move(platform.WheelDown, platform.WheelUp, e.Vec[1])
+	case platform.EventConnect, platform.EventDisconnect:
+		if e.Pad >= 1 && e.Pad <= platform.MaxPads {
+			g.plug(e.Pad, e.Kind == platform.EventConnect)
+		}
+	case platform.EventBlur:
+		g.release(0, numControls-1)
+	}
+}
+
+func finite(x float32) bool { return !math.IsNaN(float64(x)) && !math.IsInf(float64(x), 0) }
+
+func (g *Gate) control(c platform.Control, value float32) {
+	if c >= platform.PadA && c.Pad() == 0 {
+		c = c.On(1)
+	}
+	switch part := c.On(0); {
+	case part >= platform.PadLeftStickLeft:
+		g.raw[c] = value
+		g.stick(c - (part-platform.PadLeftStickLeft)%4)
+	case part >= platform.PadLeftTrigger:
+		g.set(c, g.beyondDeadZone(value))
+	default:
+		g.set(c, value)
+	}
+}
+
+// stick sets the four directions that start at left. The dead zone is round, so
+// it keeps the stick's angle, where one for each axis would snap to the axes.
+func (g *Gate) stick(left platform.Control) {
+	x, y := g.raw[left+1]-g.raw[left], g.raw[left+3]-g.raw[left+2]
+	var gain float32
+	if tilt := (mgl32.Vec2{x, y}).Len(); tilt > 0 {
+		gain = g.beyondDeadZone(tilt) / tilt
+	}
+	for i, value := range [4]float32{-x, x, -y, y} {
+		g.set(left+platform.Control(i), max(value*gain, 0))
+	}
+}
+
+// beyondDeadZone stretches the travel outside the dead zone to run from 0 to 1.
+func (g *Gate) beyondDeadZone(travel float32) float32 {
+	return mgl32.Clamp((travel-g.DeadZone)/(1-g.DeadZone), 0, 1)
+}
+
+// Level returns the nearest of the Levels to a value from 0 to 1.
+func Level(value float32) uint16 { return uint16(math.Round(float64(value) * Levels)) }
+
+// FromLevel is the inverse of Level.
+func FromLevel(level uint16) float32 { return float32(level) / Levels }
+
+func (g *Gate) set(c platform.Control, value float32) {
+	value = FromLevel(Level(value))
+	was := g.Frame.cells[c]
+	if value == was.Value {
+		return
+	}
+	held := value >= pressLevel || was.Held && value >= releaseLevel
+	for _, v := range g.listeners() {
+		v.Edit(c).set(value, held)
+	}
+}
+
+func (a *Cell) set(value float32, held bool) {
+	switch {
+	case held && !a.Held:
+		a.Presses++
+	case !held && a.Held:
+		a.Releases++
+	}
+	a.Value, a.Held = value, held
+}
+
+// maxMove keeps a nonsensical event from overflowing a count of notches.
+const maxMove = 1 << 20
+
+// move adds movement along one axis. Each whole notch of the wheel is also a
+// press and a release, so that the wheel can be bound to an action.
+func (g *Gate) move(negative, positive platform.Control, by float32) {
+	if by == 0 || !finite(by) {
+		return
+	}
+	c := positive
+	if by < 0 {
+		c, by = negative, -by
+	}
+	by = min(by, maxMove)
+	var notches uint32
+	if c <= platform.WheelDown {
+		g.raw[c] += by
+		notches = uint32(g.raw[c])
+		g.raw[c] -= float32(notches)
+	}
+	for _, v := range g.listeners() {
+		cell := v.Edit(c)
+		cell.Value += by
+		cell.Presses += notches
+		cell.Releases += notches
+	}
+}
+
+func (g *Gate) plug(pad platform.Pad, in bool) {
+	pads := g.Frame.pads | 1<<(pad-1)
+	if !in {
+		pads &^= 1 << (pad - 1)
+		g.release(platform.PadA.On(pad), platform.PadRightStickDown.On(pad))
+	}
+	for _, v := range g.listeners() {
+		v.pads = pads
+	}
+}
+
+func (g *Gate) release(first, last platform.Control) {
+	for c := first; c <= last; c++ {
+		if !Relative(c) {
+			g.raw[c] = 0
+			g.set(c, 0)
+		}
+	}
+}

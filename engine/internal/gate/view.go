@@ -1,0 +1,193 @@
+// Package gate holds all that a game can see of the outside. A [Gate] turns a
+// window's events into two [View] values, one for frames and one for steps.
+// The steps' view is exactly what a recording stores, so a replay needs no
+// events, dead zones or devices.
+package gate
+
+import (
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/isotick/isotick/platform"
+)
+
+// Limits on what can gather between two steps. They bound a recording's records.
+const (
+	// MaxText is in runes.
+	MaxText = 1 << 16
+	// MaxMessageBytes counts names, data and MessageOverhead for each message.
+	MaxMessageBytes = 1 << 20
+	// MessageOverhead makes empty messages count.
+	MessageOverhead = 8
+	// Levels is the number of steps from 0 to 1 in a stick's or trigger's
+	// value: as many as the hardware has, and exact in two bytes.
+	Levels = 1<<16 - 1
+)
+
+// numControls exceeds every valid platform.Control.
+const numControls = 1024
+
+// A Cell is one control's state since a view last settled.
+type Cell struct {
+	Value                      float32
+	Held                       bool
+	Presses, Releases, Repeats uint32
+}
+
+// A Binding is an action, which has only Positive controls, or an axis.
+type Binding struct{ Negative, Positive []platform.Control }
+
+// Names maps the names of actions and axes to their controls.
+type Names struct{ Actions, Axes map[string]Binding }
+
+// A Message is data that per-frame code sent to the steps.
+type Message struct {
+	Name string
+	Data []byte
+}
+
+// A View is the input for one frame or one step. Its fields are private so that
+// input.State, which is defined on it, shows none.
+type View struct {
+	cells   [numControls]Cell
+	changed []platform.Control // in order of first change
+	listed  [numControls]bool
+	pads    PadSet // connected now
+	used    PadSet // ever heard from: an unplugged pad still has releases to show
+	cursor  mgl32.Vec2
+	size    mgl32.Vec2
+	text    []rune
+	names   Names
+	unknown string
+
+	messages     []Message
+	messageData  []byte
+	messageBytes int
+}
+
+// PadSet has bit p-1 set for each pad p.
+type PadSet uint16
+
+// Has reports whether p is in the set.
+func (s PadSet) Has(p platform.Pad) bool { return p != 0 && s>>(p-1)&1 != 0 }
+
+// Relative reports whether c measures movement since the last step, rather
+// than a position.
+func Relative(c platform.Control) bool { return c >= platform.WheelLeft && c <= platform.MotionDown }
+
+// Cell returns the state of a control. One that names no particular gamepad
+// merges them all.
+func (v *View) Cell(c platform.Control) Cell {
+	if c < platform.PadA {
+		return v.cells[c]
+	}
+	if !c.Valid() {
+		return Cell{}
+	}
+	if c.Pad() != 0 {
+		return v.cells[c]
+	}
+	var all Cell
+	for pad, rest := platform.Pad(1), v.used; rest != 0; pad, rest = pad+1, rest>>1 {
+		all = all.Merge(v.cells[c.On(pad)])
+	}
+	return all
+}
+
+// Merge returns the state of two controls that mean the same thing.
+func (a Cell) Merge(b Cell) Cell {
+	return Cell{max(a.Value, b.Value), a.Held || b.Held, a.Presses + b.Presses, a.Releases + b.Releases, a.Repeats + b.Repeats}
+}
+
+// Edit returns a valid control's cell to be changed.
+func (v *View) Edit(c platform.Control) *Cell {
+	if !v.listed[c] {
+		v.listed[c] = true
+		v.changed = append(v.changed, c)
+		if pad := c.Pad(); pad != 0 {
+			v.used |= 1 << (pad - 1)
+		}
+	}
+	return &v.cells[c]
+}
+
+// Changed lists the controls edited since the view last settled.
+func (v *View) Changed() []platform.Control { return v.changed }
+
+// Settle forgets edges, movement, text and messages, and keeps what is held.
+func (v *View) Settle() {
+	for _, c := range v.changed {
+		v.listed[c] = false
+		if cell := &v.cells[c]; Relative(c) {
+			*cell = Cell{}
+		} else {
+			*cell = Cell{Value: cell.Value, Held: cell.Held}
+		}
+	}
+	v.changed, v.text = v.changed[:0], v.text[:0]
+	v.messages, v.messageData, v.messageBytes = v.messages[:0], v.messageData[:0], 0
+}
+
+// Pads returns the connected gamepads.
+func (v *View) Pads() PadSet { return v.pads }
+
+// SetPads sets the connected gamepads.
+func (v *View) SetPads(pads PadSet) { v.pads = pads }
+
+// Cursor returns the pointer's position, in screen units.
+func (v *View) Cursor() mgl32.Vec2 { return v.cursor }
+
+// SetCursor sets the pointer's position.
+func (v *View) SetCursor(at mgl32.Vec2) { v.cursor = at }
+
+// Size returns the size of the screen.
+func (v *View) Size() mgl32.Vec2 { return v.size }
+
+// SetSize sets the size of the screen.
+func (v *View) SetSize(size mgl32.Vec2) { v.size = size }
+
+// Text returns what was typed.
+func (v *View) Text() []rune { return v.text }
+
+// Type adds a character, and reports whether there was room.
+func (v *View) Type(r rune) bool {
+	if len(v.text) == MaxText {
+		return false
+	}
+	v.text = append(v.text, r)
+	return true
+}
+
+// Messages returns what was sent.
+func (v *View) Messages() []Message { return v.messages }
+
+// Send adds a copy of a message, and reports whether there was room.
+func (v *View) Send(name string, data []byte) bool {
+	total := v.messageBytes + len(name) + len(data) + MessageOverhead
+	if total > MaxMessageBytes {
+		return false
+	}
+	start := len(v.messageData)
+	v.messageData, v.messageBytes = append(v.messageData, data...), total
+	v.messages = append(v.messages, Message{name, v.messageData[start:len(v.messageData):len(v.messageData)]})
+	return true
+}
+
+// SetNames sets the actions and axes.
+func (v *View) SetNames(names Names) { v.names = names }
+
+// Action returns the controls of an action.
+func (v *View) Action(name string) Binding { return v.lookUp(v.names.Actions, "action", name) }
+
+// Axis returns the controls of an axis.
+func (v *View) Axis(name string) Binding { return v.lookUp(v.names.Axes, "axis", name) }
+
+func (v *View) lookUp(bindings map[string]Binding, kind, name string) Binding {
+	b, ok := bindings[name]
+	if !ok && v.unknown == "" {
+		v.unknown = kind + ` named "` + name + `"`
+	}
+	return b
+}
+
+// Unknown describes the first name that was asked for and is not bound, or is empty.
+func (v *View) Unknown() string { return v.unknown }

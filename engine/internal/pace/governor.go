@@ -1,0 +1,217 @@
+// Package pace decides when a frame starts its work and when it is presented.
+// The quantizer can only account for a late frame afterwards; this is what makes
+// late frames rare. A [Governor] combines four parts:
+//
+//	cadence  holds a whole fraction of the refresh rate while frames are costly
+//	latency  starts the work just in time for the refresh
+//	vsync    finds out whether swaps really wait for the display
+//	the cap  sleeps to absolute deadlines
+//
+// Every time here is a duration from the start of the current frame.
+package pace
+
+import (
+	"time"
+
+	"github.com/isotick/isotick/platform"
+	"github.com/isotick/isotick/timing"
+)
+
+// AutoCadence lets the governor choose the divisor.
+const AutoCadence = 0
+
+// Options are what the game asks for.
+type Options struct {
+	Vsync      bool
+	Cadence    int // refreshes to a frame, or AutoCadence
+	LowLatency bool
+	Cap        timing.Rate
+	Reported   timing.Rate // the display's own claim
+}
+
+// Work is the part of a frame's cost that grows when frames are longer.
+type Work struct {
+	Steps    int
+	StepTime time.Duration
+}
+
+// A Governor times the frames of one window.
+type Governor struct {
+	window  platform.Window
+	counter timing.Counter
+	pacer   *timing.Pacer
+	finish  func() // waits for the GPU
+	options Options
+	nominal time.Duration // the reported period, or that of 60 Hz
+
+	cadence cadence
+	latency latency
+	vsync   vsyncProbe
+
+	start    timing.Reading
+	divisor  int           // refreshes to this frame
+	period   time.Duration // of the display; 0 when this frame aims at no refresh
+	target   time.Duration // the refresh that it aims at
+	woke     time.Duration // when its work was to begin
+	submit   time.Duration // when it was handed to the driver
+	cost     frameCost
+	queued   bool          // the swap returned before target, so the wait for that was ours
+	deadline time.Duration // the cap's last
+
+	// Swap and Wait are how long the last frame spent in the driver, and asleep.
+	Swap, Wait time.Duration
+}
+
+// New returns a governor. finish waits until the GPU has done all it was given.
+func New(w platform.Window, pacer *timing.Pacer, finish func()) *Governor {
+	g := &Governor{window: w, counter: w.Counter(), pacer: pacer, finish: finish, divisor: 1}
+	g.Reset(Options{})
+	return g
+}
+
+// Reset takes new options, and forgets what was learned of the display.
+func (g *Governor) Reset(o Options) {
+	g.options = o
+	g.nominal = g.nominalRate().Period()
+	g.cadence, g.latency, g.vsync = cadence{}, latency{}, vsyncProbe{}
+	g.period, g.queued = 0, false
+	g.setDivisor(max(o.Cadence, 1))
+}
+
+// Recheck looks again at whether swaps block, as after a change to the window.
+func (g *Governor) Recheck() { g.vsync = vsyncProbe{} }
+
+func (g *Governor) nominalRate() timing.Rate {
+	if hz := g.options.Reported.Float(); hz >= 10 && hz <= 2000 {
+		return g.options.Reported
+	}
+	return timing.Hz(60)
+}
+
+// Divisor returns the number of refreshes that each frame is held for.
+func (g *Governor) Divisor() int { return g.divisor }
+
+func (g *Governor) setDivisor(k int) {
+	if k == g.divisor {
+		return
+	}
+	if g.divisor = k; k == 1 {
+		k = 0
+	}
+	g.pacer.SetCadence(k)
+}
+
+// Cap returns the frame cap in force, or zero. With no refresh to aim at, a cap
+// stands in for vsync and for a fixed cadence.
+func (g *Governor) Cap() timing.Rate {
+	o := g.options
+	if o.Cap.IsZero() && (g.vsync.absent || o.Cadence > 1 && g.period == 0) {
+		rate := g.nominalRate()
+		rate.Den *= int64(max(o.Cadence, 1))
+		return rate
+	}
+	return o.Cap
+}
+
+// Begin starts a frame that the pacer has just been told of. In low-latency
+// mode it returns only when the work must begin.
+func (g *Governor) Begin(start timing.Reading, f timing.Frame) {
+	g.start = start
+	g.deadline = min(g.deadline-f.Raw, 0)
+	if g.options.Vsync && g.options.Cap.IsZero() {
+		g.vsync.observe(f.Raw, g.Swap, g.nominal)
+	}
+	if g.period != 0 {
+		g.learn(f.Raw)
+	}
+	g.aim(f.Raw)
+	g.Wait, g.woke = 0, 0
+	if g.options.LowLatency && g.period != 0 {
+		g.woke = max(g.target-g.latency.lead(), 0)
+		g.sleepUntil(g.woke)
+	}
+}
+
+// learn judges the frame that has just ended, after the time took.
+func (g *Governor) learn(took time.Duration) {
+	if g.options.LowLatency {
+		missed := took > g.target+g.period/2
+		g.latency.observe(g.cost.cpu+g.cost.gpu, missed && g.woke > 0 && g.submit < g.target, g.period)
+	}
+	if g.options.Cadence == AutoCadence {
+		g.cadence.observe(took, g.period, g.cost, g.queued)
+	}
+}
+
+// aim picks the refresh for this frame, if the display has a grid of them.
+func (g *Governor) aim(took time.Duration) {
+	next, period, locked := g.pacer.NextRefresh(g.start)
+	capped := g.options.Cap.Period() > period+period/50
+	if !locked || capped || !g.options.Vsync || g.vsync.absent || g.vsync.probing {
+		g.period, g.queued, g.cadence = 0, false, cadence{}
+		g.setDivisor(max(g.options.Cadence, 1))
+		return
+	}
+	g.setDivisor(max(g.options.Cadence, g.cadence.divisor, 1))
+	if g.queued && g.divisor > 1 && took < g.target+g.period/2 {
+		// The pacer is seeing our own sleeps. Steering by its estimate would
+		// feed their lateness back, so the grid goes on as it was.
+		g.target += time.Duration(g.divisor)*g.period - took
+		return
+	}
+	if next < period/4 {
+		next += period // that is the refresh which woke this frame, predicted a little late
+	}
+	g.period, g.target = period, next+time.Duration(g.divisor-1)*period
+}
+
+// Present swaps at the right time, and returns when the next frame may start.
+func (g *Governor) Present(work Work) {
+	aimed := g.period != 0
+	held, prompt := aimed && g.divisor > 1, aimed && g.options.LowLatency
+	g.cost = frameCost{cpu: g.now() - g.woke, Work: work}
+	if prompt || held && g.options.Cadence == AutoCadence && g.cost.needs(g.divisor, g.period, false) < g.divisor {
+		// The GPU's share decides the matter, and there is time to wait for it.
+		g.finish()
+		g.cost.gpu = g.now() - g.woke - g.cost.cpu
+	}
+	if held {
+		// Swap interval 2 is not honoured everywhere, so the frame is kept back
+		// until the refresh before its own has safely passed.
+		g.sleepUntil(g.target - g.period*3/4)
+	}
+	if g.vsync.probing {
+		g.sleepUntil(g.now() + g.vsync.delay)
+	}
+
+	g.submit = g.now()
+	g.window.Swap()
+	if g.options.LowLatency {
+		g.finish() // so that the driver queues no frames
+	}
+	now := g.now()
+	g.Swap = now - g.submit
+
+	if g.queued = held && now < g.target-g.period/4; g.queued {
+		g.sleepUntil(g.target)
+	}
+	if period := g.Cap().Period(); period != 0 {
+		// Deadlines are absolute, so a late wake shortens the next sleep. A
+		// whole frame lost is not made up.
+		if g.deadline += period; g.deadline < now-period/2 {
+			g.deadline = now
+		}
+		g.sleepUntil(g.deadline)
+	} else {
+		g.deadline = now
+	}
+}
+
+func (g *Governor) now() time.Duration { return max(g.counter.Duration(g.start, g.window.Now()), 0) }
+
+func (g *Governor) sleepUntil(t time.Duration) {
+	if d := t - g.now(); d > 0 {
+		g.window.Sleep(d)
+		g.Wait += d
+	}
+}

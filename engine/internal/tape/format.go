@@ -1,0 +1,87 @@
+// Package tape reads and writes recordings. docs/replay.md specifies the format.
+//
+// A file is a signature and checksummed chunks. The chunks' payloads join into
+// one stream: a header, then records. Records that describe input come before
+// the step that sees it, and hashes come after, so that the step in which a
+// game crashed can be replayed.
+package tape
+
+import (
+	"errors"
+
+	"github.com/isotick/isotick/timing"
+)
+
+// Version is the version that Writer writes, and the newest that Reader reads.
+const Version = 1
+
+// signature follows PNG's plan: a byte above 127 and line ends of both kinds
+// reveal a file that was mangled as text.
+const signature = "\x89isotick\r\n\x1a\n"
+
+// Limits, which bound what a reader holds in memory.
+const (
+	maxChunk    = 1 << 20
+	maxString   = 1 << 10
+	maxBindings = 1 << 20
+	maxSystems  = 1 << 16
+)
+
+type tag byte
+
+const (
+	tagStep     tag = iota + 1 // run a step
+	tagHashes                  // which systems' hashes changed, and to what
+	tagRoster                  // the names of the systems that hash
+	tagBindings                // bindings, as text
+	tagSize                    // the screen's size
+	tagCursor                  // the pointer's position
+	tagPads                    // the connected gamepads
+	tagLevel                   // a stick or trigger moved, with no edge
+	tagControl                 // a control's whole state
+	tagText                    // a typed character
+	tagMessage                 // a message from per-frame code
+	tagEnd                     // the tick count and final hash
+)
+
+// Flags of tagControl, which say which fields follow.
+const (
+	flagHeld = 1 << iota
+	flagValue
+	flagPresses
+	flagReleases
+	flagRepeats
+)
+
+// hashBytes of each system's hash are kept for each tick. One divergence in 16
+// million is therefore named a tick late, or caught only by the final hash.
+const (
+	hashBytes = 3
+	hashMask  = 1<<(8*hashBytes) - 1
+)
+
+// Header says what was recorded.
+type Header struct {
+	Game, Build string
+	Seed        uint64
+	Rate        timing.Rate
+}
+
+// Hashes is the state of the systems that hash, after one step.
+type Hashes struct {
+	Names []string
+	Sums  []uint64
+}
+
+// End closes a complete recording.
+type End struct {
+	Ticks timing.Tick
+	Hash  uint64
+}
+
+// The ways in which a file cannot be read.
+var (
+	ErrForeign = errors.New("not a recording of this game")
+	ErrDamaged = errors.New("the recording is damaged")
+	ErrNewer   = errors.New("the recording is from a newer isotick")
+)

@@ -1,0 +1,190 @@
+package tape
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/isotick/isotick/engine/internal/gate"
+	"github.com/isotick/isotick/platform"
+	"github.com/isotick/isotick/timing"
+)
+
+// A Reader plays a recording back, a step at a time, in bounded memory.
+type Reader struct {
+	Header Header
+	// Steps counts the steps read. The first is the start, before tick 1.
+	Steps uint64
+	// End is set once the mark that closes a complete recording has been read.
+	End *End
+
+	in      decoder
+	unread  tag // a tag that Hashes read and left for Step
+	hashes  Hashes
+	scratch []byte
+	name    string // of the last message, to spare an allocation when it repeats
+}
+
+// NewReader reads the header.
+func NewReader(file io.Reader) (*Reader, error) {
+	r := &Reader{in: decoder{chunks: chunkReader{r: file}}}
+	if err := r.in.chunks.open(); err != nil {
+		return nil, err
+	}
+	r.Header = Header{
+		Game:  string(r.bytes(maxString)),
+		Build: string(r.bytes(maxString)),
+		Seed:  r.in.fixed(8),
+		Rate:  timing.Rate{Num: int64(r.in.number(math.MaxInt64)), Den: int64(r.in.number(math.MaxInt64))},
+	}
+	if errors.Is(r.in.err, io.EOF) {
+		return nil, errNoHeader
+	}
+	if r.in.err != nil {
+		return nil, r.in.err
+	}
+	if _, err := timing.NewPacer(timing.Config{StepRate: r.Header.Rate}); err != nil || r.Header.Rate.IsZero() {
+		return nil, fmt.Errorf("%w: its step rate is %d/%d", ErrDamaged, r.Header.Rate.Num, r.Header.Rate.Den)
+	}
+	return r, nil
+}
+
+func (r *Reader) bytes(limit uint64) []byte {
+	r.scratch = r.in.bytes(r.scratch[:0], limit)
+	return r.scratch
+}
+
+func (r *Reader) tag() (t tag) {
+	if t, r.unread = r.unread, 0; t == 0 {
+		if t = tag(r.in.byte()); t == 0 {
+			r.in.damaged("a record has the unknown tag 0")
+		}
+	}
+	return t
+}
+
+// Step loads the next step's input into a settled view. It returns the text of
+// new bindings, if there are any, and io.EOF after the last step.
+func (r *Reader) Step(v *gate.View) (bindings []byte, err error) {
+	for r.in.err == nil {
+		switch t := r.tag(); t {
+		case tagStep:
+			r.Steps++
+			return bindings, nil
+		case tagBindings:
+			bindings = r.in.bytes([]byte{}, maxBindings)
+		case tagSize:
+			v.SetSize(mgl32.Vec2{r.in.float(), r.in.float()})
+		case tagCursor:
+			v.SetCursor(mgl32.Vec2{r.in.float(), r.in.float()})
+		case tagPads:
+			v.SetPads(gate.PadSet(r.in.fixed(2)))
+		case tagLevel, tagControl:
+			r.control(t, v)
+		case tagText:
+			if !v.Type(rune(r.in.number(math.MaxUint32))) {
+				r.in.damaged("a step has too much text")
+			}
+		case tagMessage:
+			if name := r.bytes(maxString); string(name) != r.name {
+				r.name = string(name)
+			}
+			if !v.Send(r.name, r.bytes(gate.MaxMessageBytes)) {
+				r.in.damaged("a step has too many messages")
+			}
+		case tagEnd:
+			r.end()
+		default:
+			r.in.damaged(fmt.Sprintf("a record has the unexpected tag %d", t))
+		}
+	}
+	return nil, r.in.err
+}
+
+func (r *Reader) control(t tag, v *gate.View) {
+	c := platform.Control(r.in.number(math.MaxUint16))
+	if !c.Valid() {
+		r.in.damaged(fmt.Sprintf("it names the unknown control %d", c))
+		return
+	}
+	cell := v.Edit(c)
+	if t == tagLevel {
+		cell.Value = gate.FromLevel(uint16(r.in.fixed(2)))
+		return
+	}
+	flags := r.in.byte()
+	held := flags&flagHeld != 0
+	*cell = gate.Cell{Held: held, Value: impliedValue(held)}
+	if flags&flagValue != 0 {
+		cell.Value = r.in.float()
+	}
+	for i, count := range [...]*uint32{&cell.Presses, &cell.Releases, &cell.Repeats} {
+		if flags&(flagPresses<<i) != 0 {
+			*count = uint32(r.in.number(math.MaxUint32))
+		}
+	}
+}
+
+func (r *Reader) end() {
+	end := End{Ticks: timing.Tick(r.in.number(math.MaxUint64)), Hash: r.in.fixed(8)}
+	if uint64(end.Ticks)+1 != r.Steps {
+		r.in.damaged(fmt.Sprintf("it claims %d ticks, which is not what it holds", end.Ticks))
+	}
+	if r.in.err != nil {
+		return
+	}
+	if r.in.byte(); r.in.err == nil {
+		r.in.damaged("there is more after its end")
+	}
+	r.End = &end
+}
+
+// Hashes reads the state after the step just loaded. It reports false if the
+// recording has none, because the game died in that step.
+func (r *Reader) Hashes() (h Hashes, ok bool) {
+	t := r.tag()
+	if t == tagRoster {
+		r.roster()
+		t = r.tag()
+	}
+	if t != tagHashes {
+		r.unread = t
+		return Hashes{}, false
+	}
+	var mask byte
+	for i := range r.hashes.Sums {
+		if i%8 == 0 {
+			mask = r.in.byte()
+		}
+		if mask>>(i%8)&1 != 0 {
+			r.hashes.Sums[i] = r.in.fixed(hashBytes)
+		}
+	}
+	return r.hashes, r.in.err == nil
+}
+
+func (r *Reader) roster() {
+	r.hashes.Names = r.hashes.Names[:0]
+	for n := r.in.number(maxSystems); n > 0 && r.in.err == nil; n-- {
+		r.hashes.Names = append(r.hashes.Names, string(r.bytes(maxString)))
+	}
+	r.hashes.Sums = zeroed(r.hashes.Sums, len(r.hashes.Names))
+}
+
+// Differ returns the index of the first system in which a run differs from the
+// recorded hashes h, or -1. The index may be past the end of one of the two.
+func (h Hashes) Differ(run Hashes) int {
+	common := min(len(h.Names), len(run.Names))
+	for i := range common {
+		if h.Sums[i] != run.Sums[i]&hashMask || h.Names[i] != run.Names[i] {
+			return i
+		}
+	}
+	if len(h.Names) != len(run.Names) {
+		return common
+	}
+	return -1
+}

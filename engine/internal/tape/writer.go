@@ -1,0 +1,170 @@
+package tape
+
+import (
+	"encoding/binary"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/isotick/isotick/engine/internal/gate"
+	"github.com/isotick/isotick/engine/internal/spool"
+	"github.com/isotick/isotick/platform"
+)
+
+// A Writer records steps. It never waits for the disk, and writes only what
+// changed since the step before.
+type Writer struct {
+	out    *spool.Writer
+	record []byte
+
+	size, cursor mgl32.Vec2
+	pads         gate.PadSet
+	held         map[platform.Control]bool
+	hashes       Hashes
+}
+
+// NewWriter starts a recording. The caller must close it.
+func NewWriter(w io.Writer, h Header) *Writer {
+	b := appendString(appendString(nil, h.Game), h.Build)
+	b = binary.LittleEndian.AppendUint64(b, h.Seed)
+	b = binary.AppendUvarint(binary.AppendUvarint(b, uint64(h.Rate.Num)), uint64(h.Rate.Den))
+	return &Writer{out: spool.New(&chunkWriter{w: w}), record: b, held: map[platform.Control]bool{}}
+}
+
+// Clip cuts a name to the length that a recording keeps.
+func Clip(name string) string { return name[:min(len(name), maxString)] }
+
+func appendString(b []byte, s string) []byte {
+	s = Clip(s)
+	return append(binary.AppendUvarint(b, uint64(len(s))), s...)
+}
+
+func appendBytes(b, data []byte) []byte {
+	return append(binary.AppendUvarint(b, uint64(len(data))), data...)
+}
+
+func appendFloat(b []byte, x float32) []byte {
+	return binary.LittleEndian.AppendUint32(b, math.Float32bits(x))
+}
+
+// Bindings records new bindings, for the next step.
+func (w *Writer) Bindings(text []byte) {
+	w.record = appendBytes(append(w.record, byte(tagBindings)), text)
+}
+
+// Step records the input that a step is about to see.
+func (w *Writer) Step(v *gate.View) error {
+	w.vector(tagSize, &w.size, v.Size())
+	w.vector(tagCursor, &w.cursor, v.Cursor())
+	if v.Pads() != w.pads {
+		w.pads = v.Pads()
+		w.record = binary.LittleEndian.AppendUint16(append(w.record, byte(tagPads)), uint16(w.pads))
+	}
+	for _, c := range v.Changed() {
+		w.control(c, v.Cell(c))
+	}
+	for _, r := range v.Text() {
+		w.record = binary.AppendUvarint(append(w.record, byte(tagText)), uint64(uint32(r)))
+	}
+	for _, m := range v.Messages() {
+		w.record = appendBytes(appendString(append(w.record, byte(tagMessage)), m.Name), m.Data)
+	}
+	w.record = append(w.record, byte(tagStep))
+	return w.flush()
+}
+
+func (w *Writer) vector(t tag, last *mgl32.Vec2, now mgl32.Vec2) {
+	if math.Float32bits(now[0]) != math.Float32bits(last[0]) || math.Float32bits(now[1]) != math.Float32bits(last[1]) {
+		*last = now
+		w.record = appendFloat(appendFloat(append(w.record, byte(t)), now[0]), now[1])
+	}
+}
+
+func (w *Writer) control(c platform.Control, cell gate.Cell) {
+	// A moving stick writes at every step, so it has a record of its own.
+	if !gate.Relative(c) && cell == (gate.Cell{Value: cell.Value, Held: w.held[c]}) {
+		w.record = binary.AppendUvarint(append(w.record, byte(tagLevel)), uint64(c))
+		w.record = binary.LittleEndian.AppendUint16(w.record, gate.Level(cell.Value))
+		return
+	}
+	b := binary.AppendUvarint(append(w.record, byte(tagControl)), uint64(c))
+	flags := len(b)
+	b = append(b, 0)
+	if w.held[c] = cell.Held; cell.Held {
+		b[flags] |= flagHeld
+	}
+	if cell.Value != impliedValue(cell.Held) {
+		b[flags] |= flagValue
+		b = appendFloat(b, cell.Value)
+	}
+	for i, count := range [...]uint32{cell.Presses, cell.Releases, cell.Repeats} {
+		if count != 0 {
+			b[flags] |= flagPresses << i
+			b = binary.AppendUvarint(b, uint64(count))
+		}
+	}
+	w.record = b
+}
+
+func impliedValue(held bool) float32 {
+	if held {
+		return 1
+	}
+	return 0
+}
+
+// Hashes records the state after a step.
+func (w *Writer) Hashes(h Hashes) error {
+	if len(h.Names) > maxSystems {
+		return fmt.Errorf("%d systems have a Hash hook, and a recording holds at most %d", len(h.Names), maxSystems)
+	}
+	b := w.record
+	if !slices.Equal(h.Names, w.hashes.Names) {
+		b = binary.AppendUvarint(append(b, byte(tagRoster)), uint64(len(h.Names)))
+		for _, name := range h.Names {
+			b = appendString(b, name)
+		}
+		w.hashes.Names = append(w.hashes.Names[:0], h.Names...)
+		w.hashes.Sums = zeroed(w.hashes.Sums, len(h.Names))
+	}
+	b = append(b, byte(tagHashes))
+	var mask int // where in b this group of eight keeps its bits
+	for i, sum := range h.Sums {
+		if i%8 == 0 {
+			mask, b = len(b), append(b, 0)
+		}
+		if sum &= hashMask; sum != w.hashes.Sums[i] {
+			w.hashes.Sums[i] = sum
+			b[mask] |= 1 << (i % 8)
+			b = binary.LittleEndian.AppendUint32(b, uint32(sum))[:len(b)+hashBytes]
+		}
+	}
+	w.record = b
+	return w.flush()
+}
+
+func zeroed(sums []uint64, n int) []uint64 {
+	sums = slices.Grow(sums[:0], n)[:n]
+	clear(sums)
+	return sums
+}
+
+func (w *Writer) flush() error {
+	_, err := w.out.Write(w.record)
+	w.record = w.record[:0]
+	return err
+}
+
+// Close ends the recording, waits for the disk, and returns the first error.
+// With no End, the recording reads as one that was cut short.
+func (w *Writer) Close(end *End) error {
+	if end != nil {
+		w.record = binary.AppendUvarint(append(w.record, byte(tagEnd)), uint64(end.Ticks))
+		w.record = binary.LittleEndian.AppendUint64(w.record, end.Hash)
+		_ = w.flush() // the spool keeps its error for Close
+	}
+	return w.out.Close()
+}

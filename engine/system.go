@@ -1,0 +1,170 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/isotick/isotick/engine/internal/tape"
+	"github.com/isotick/isotick/render"
+	"github.com/isotick/isotick/timing"
+)
+
+// A System is a part of a game: usually a pointer to a struct, with the hooks
+// that it needs from [Starter], [Stepper], [Updater], [Drawer], [Hasher] and
+// [Stopper]. Each hook runs on the systems in the order in which they were
+// given, and Stop in reverse.
+//
+// A value with no hook is an error, and so is a method with a hook's name and
+// another signature, so a slip cannot silently leave a system out.
+//
+// A system goes by its type's name in errors, recordings, the overlay and
+// profiles, unless it is a [Namer].
+type System interface{}
+
+// A Starter's Start runs once, between steps, before its other hooks. The time
+// that it takes is not played. An error ends the run, and then its Stop is not
+// called.
+type Starter interface{ Start(t *Tick) error }
+
+// A Stepper's Step advances it by one fixed step, while its scene is on top.
+type Stepper interface{ Step(t *Tick) }
+
+// An Updater's Update runs once a frame while its scene is on top, before the
+// frame's steps, and also while the game is paused or hidden. It must not change
+// what steps read, except through [Update.Send].
+type Updater interface{ Update(u *Update) }
+
+// A Drawer's Draw runs once a frame while its scene can be seen, and sometimes
+// again for the same frame. It must not change what steps read.
+type Drawer interface{ Draw(f *render.Frame) }
+
+// A Hasher's Hash writes the state that its steps keep. While recording or
+// replaying it runs after every step, which is how a replay knows the tick and
+// the system where it diverged.
+type Hasher interface{ Hash(h *Hash) }
+
+// A Stopper's Stop runs once, when it is removed, its scene ends or the run
+// does, even by a panic.
+type Stopper interface{ Stop() error }
+
+// A Namer gives a system a name of its own. Name is called once.
+type Namer interface{ Name() string }
+
+// A SystemError is what ended a run, when a system caused it.
+type SystemError struct {
+	System string
+	// Tick counts the run's steps, up to and including any that was running.
+	Tick timing.Tick
+	Err  error
+}
+
+func (e *SystemError) Error() string {
+	return fmt.Sprintf("system %q at tick %d: %v", e.System, e.Tick, e.Err)
+}
+
+func (e *SystemError) Unwrap() error { return e.Err }
+
+// member is a system in a scene, with its hooks looked up once.
+type member struct {
+	system System
+	name   string
+	scene  *scene
+	meter  *meter // nil until it starts, and after it stops
+	// leaving is set from its removal until the end of the step.
+	leaving bool
+
+	starter Starter
+	stepper Stepper
+	updater Updater
+	drawer  Drawer
+	hasher  Hasher
+	stopper Stopper
+}
+
+func newMember(s System) (*member, error) {
+	v := reflect.ValueOf(s)
+	if s == nil || v.Kind() == reflect.Pointer && v.IsNil() {
+		return nil, fmt.Errorf("a system is nil (%T)", s)
+	}
+	m := &member{system: s}
+	m.starter, _ = s.(Starter)
+	m.stepper, _ = s.(Stepper)
+	m.updater, _ = s.(Updater)
+	m.drawer, _ = s.(Drawer)
+	m.hasher, _ = s.(Hasher)
+	m.stopper, _ = s.(Stopper)
+	if err := m.check(v.Type()); err != nil {
+		return nil, fmt.Errorf("%T is not a system: %w", s, err)
+	}
+	if namer, ok := s.(Namer); ok {
+		m.name = tape.Clip(namer.Name())
+	} else {
+		m.name = tape.Clip(typeName(v.Type()))
+	}
+	return m, nil
+}
+
+// typeName leaves out the package, which is "main" in a program and something
+// else in the same program's tests.
+func typeName(t reflect.Type) string {
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	name, _, _ := strings.Cut(t.Name(), "[")
+	if name == "" {
+		return "unnamed"
+	}
+	return name
+}
+
+// check looks for methods that were meant as hooks and are not.
+func (m *member) check(t reflect.Type) error {
+	if t.Kind() == reflect.Slice && t.Name() == "" {
+		return errors.New("to pass a slice of systems, follow it with three dots")
+	}
+	pointer := t
+	if t.Kind() != reflect.Pointer {
+		pointer = reflect.PointerTo(t)
+	}
+	// Constant names let the linker go on dropping other unused methods.
+	found := func(_ reflect.Method, ok bool) bool { return ok }
+	hooks := [...]struct {
+		has, named bool
+		signature  string
+	}{
+		{m.starter != nil, found(pointer.MethodByName("Start")), "Start(*engine.Tick) error"},
+		{m.stepper != nil, found(pointer.MethodByName("Step")), "Step(*engine.Tick)"},
+		{m.updater != nil, found(pointer.MethodByName("Update")), "Update(*engine.Update)"},
+		{m.drawer != nil, found(pointer.MethodByName("Draw")), "Draw(*render.Frame)"},
+		{m.hasher != nil, found(pointer.MethodByName("Hash")), "Hash(*engine.Hash)"},
+		{m.stopper != nil, found(pointer.MethodByName("Stop")), "Stop() error"},
+	}
+	hooked := false
+	for _, hook := range hooks {
+		switch {
+		case hook.has:
+			hooked = true
+		case hook.named && pointer != t:
+			return fmt.Errorf("pass a pointer to it, whose hook is %s", hook.signature)
+		case hook.named:
+			return fmt.Errorf("the hook must be %s", hook.signature)
+		}
+	}
+	if !hooked {
+		return errors.New("it has none of the hooks Start, Step, Update, Draw, Hash and Stop")
+	}
+	return nil
+}
+
+func newMembers(systems []System) ([]*member, error) {
+	members := make([]*member, len(systems))
+	for i, s := range systems {
+		var err error
+		if members[i], err = newMember(s); err != nil {
+			return nil, err
+		}
+	}
+	return members, nil
+}

@@ -1,0 +1,99 @@
+package engine
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/isotick/isotick/engine/input"
+	"github.com/isotick/isotick/timing"
+)
+
+// A Tick is all that a step may know of the world outside the game, and its
+// means to change the scenes. It is valid only during the hook that was given it.
+//
+// Changes to systems and scenes wait for the end of the step, and then happen in
+// the order asked.
+type Tick struct {
+	// N is the step's number on its scene's clock. That clock starts from the
+	// run's and stands still while the scene is covered, so timers and smooth
+	// values freeze with it. In Start, N is the step that has just ended.
+	N timing.Tick
+	// DT is the length of a step in seconds. It is the same for the whole run.
+	DT float32
+	// Input is what happened since the step before.
+	Input *input.State
+	// Messages are what [Update.Send] sent since the step before.
+	Messages []Message
+	// Size is the size of the screen, in the units that the game draws in.
+	Size mgl32.Vec2
+	// Rand is the run's random source. Only steps and Start may draw from it.
+	Rand *rand.Rand
+
+	loop *Loop
+}
+
+// A Message is data from per-frame code to a step. Data is reused after the step.
+type Message struct {
+	Name string
+	Data []byte
+}
+
+// Steps returns the whole number of steps that comes nearest to d.
+func (t *Tick) Steps(d time.Duration) int {
+	rate := t.loop.config.Rate
+	return int(math.Round(float64(d) * float64(rate.Num) / (float64(rate.Den) * float64(time.Second))))
+}
+
+// Add puts systems at the end of the caller's scene, or among the global
+// systems if the caller is one. They start when this step ends.
+func (t *Tick) Add(systems ...System) { t.request(add, systems) }
+
+// Remove takes a system out of whichever scene has it. It gets no more steps,
+// even in this tick, and is stopped when the tick ends. Removing a system that
+// is not there does nothing.
+func (t *Tick) Remove(s System) {
+	if !reflect.ValueOf(s).Comparable() {
+		t.Fail(fmt.Errorf("cannot remove a %T, which has no identity: use a pointer", s))
+		return
+	}
+	t.loop.scenes.remove(s)
+}
+
+// Push starts a new scene on top. The scenes below are frozen, and not drawn.
+func (t *Tick) Push(systems ...System) { t.request(push, systems) }
+
+// PushOver is Push for a scene that lets those below show, as a pause menu does.
+// They are frozen, and still drawn.
+func (t *Tick) PushOver(systems ...System) { t.request(pushOver, systems) }
+
+// Pop stops the top scene, and the one below goes on. If there is none, the run
+// ends.
+func (t *Tick) Pop() { t.request(pop, nil) }
+
+// Replace stops the top scene, and starts a new one as Push does.
+func (t *Tick) Replace(systems ...System) { t.request(replace, systems) }
+
+// Quit ends the run when this step ends.
+func (t *Tick) Quit() { t.loop.quit = true }
+
+// Fail ends the run when this hook returns, with a [SystemError] that wraps err.
+// A nil err does nothing.
+func (t *Tick) Fail(err error) { t.loop.blame(err) }
+
+func (t *Tick) request(kind changeKind, systems []System) {
+	l := t.loop
+	if !l.stepping || l.running == nil {
+		panic("engine: a Tick was used outside the Start or Step hook that was given it")
+	}
+	members, err := newMembers(systems)
+	if err != nil {
+		t.Fail(err)
+		return
+	}
+	l.scenes.changes = append(l.scenes.changes, change{kind, l.running.scene, members})
+}
