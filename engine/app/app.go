@@ -1,0 +1,96 @@
+// Package app turns a game into a desktop program: it opens the window, sets up
+// OpenGL, offers the standard flags and handles signals. Call it from main.
+//
+// [Main] is all that most games need. An [App] is for a program that wants its
+// flags' values before it makes its systems, wants fewer flags or none, or
+// handles errors itself.
+//
+// The standard flags are:
+//
+//	-size WxH        the window's size
+//	-fullscreen      start in fullscreen
+//	-vsync=false     do not wait for the display
+//	-fps N           cap the frame rate
+//	-cadence N       show each frame for N refreshes; 0 is automatic
+//	-low-latency     poll input just in time for each refresh
+//	-overlay         show the timing overlay
+//	-rate HZ         steps a second: 60, 59.94 or 60000/1001
+//	-speed RATIO     the game's speed: 2, 0.25 or 1/3
+//	-seed N          seed the random source
+//	-frames N        stop after N frames
+//	-headless        run on a virtual display, as fast as the CPU goes
+//	-screenshot FILE save the last frame as a PNG
+//	-trace FILE      write each frame's timing as CSV
+//	-record FILE     record the run, to a new file
+//	-replay FILE     play a recording, and check that it matches
+//	-cpuprofile FILE write a profile for go tool pprof
+//	-gotrace FILE    write an execution trace for go tool trace
+package app
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/isotick/isotick/engine"
+)
+
+// Main parses the command line, runs the game, and returns when it ends. After
+// an error it prints one line and exits, with status 2 for a bad command line
+// and 1 for anything else.
+//
+// The program's own flags, defined with package flag before the call, are
+// parsed too, in time for the Start hooks.
+func Main(c engine.Config, systems ...engine.System) {
+	a := App{Config: c}
+	a.ParseFlags()
+	if flag.NArg() > 0 {
+		exit(2, fmt.Errorf("unexpected argument %q: a flag that is on or off takes the form -vsync=false, and -help lists the flags", flag.Arg(0)))
+	}
+	a.Main(systems...)
+}
+
+// An App is a game and the way to run it. The zero value runs in a window until
+// it is closed. A path that is empty means no such file. Every file is opened
+// before the game starts.
+type App struct {
+	Config engine.Config
+	// Frames, if positive, ends the run after that many frames.
+	Frames int
+	// Headless runs on a virtual 60 Hz display, with no window and no waiting.
+	// A screenshot still needs a real display, for OpenGL.
+	Headless bool
+	// Screenshot is the path of a PNG of the last frame.
+	Screenshot string
+	// Trace, Record and Replay are paths for the fields of [engine.Config] of
+	// those names. Record must not exist. A line on standard output gives the
+	// tick count and final hash of a recording or a replay.
+	Trace, Record, Replay string
+	// CPUProfile and GoTrace are paths for Go's own profile and execution trace,
+	// in which systems appear by name.
+	CPUProfile, GoTrace string
+
+	seeded bool // -seed was given, so even 0 stands
+}
+
+// Main runs the game as the function [Main] does, but reads no flags. Ctrl-C
+// and SIGTERM end the run cleanly, and a second one ends the process at once.
+func (a *App) Main(systems ...engine.System) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	err := a.Run(ctx, systems...)
+	stop()
+	if err != nil {
+		exit(1, err)
+	}
+}
+
+func exit(status int, err error) {
+	fmt.Fprintf(os.Stderr, "%s: %s\n", filepath.Base(os.Args[0]), strings.ReplaceAll(err.Error(), "\n", "; "))
+	os.Exit(status)
+}

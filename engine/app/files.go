@@ -1,0 +1,113 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// files are a run's input and outputs. Each is nil if it was not asked for.
+type files struct {
+	replay                                         *os.File
+	screenshot, trace, record, cpuProfile, goTrace *output
+	opened                                         []*output
+}
+
+// An output is opened before the run, to be sure that it can be written, but
+// what it held is lost only at the first write. If there is none, it is left as
+// it was found.
+type output struct {
+	what    string
+	file    *os.File
+	info    fs.FileInfo
+	created bool
+	written bool
+}
+
+func (o *output) Write(p []byte) (int, error) {
+	if !o.written && o.info.Mode().IsRegular() {
+		if err := o.file.Truncate(0); err != nil {
+			return 0, err
+		}
+	}
+	o.written = true
+	return o.file.Write(p)
+}
+
+func (f *files) open(a *App) (err error) {
+	if a.Screenshot != "" && !strings.EqualFold(filepath.Ext(a.Screenshot), ".png") {
+		return fmt.Errorf("the screenshot %s will be a PNG: end its name in .png", a.Screenshot)
+	}
+	if a.Replay != "" {
+		if f.replay, err = os.Open(a.Replay); err != nil {
+			return fmt.Errorf("cannot replay: %w: give the path of a file made with -record", err)
+		}
+	}
+	for _, o := range []struct {
+		into       **output
+		what, path string
+	}{
+		{&f.record, "recording", a.Record},
+		{&f.trace, "trace", a.Trace},
+		{&f.screenshot, "screenshot", a.Screenshot},
+		{&f.cpuProfile, "CPU profile", a.CPUProfile},
+		{&f.goTrace, "execution trace", a.GoTrace},
+	} {
+		if o.path == "" {
+			continue
+		}
+		if *o.into, err = f.create(o.what, o.path); err != nil {
+			return err
+		}
+	}
+	if r := f.record; r != nil && !r.created && r.info.Mode().IsRegular() {
+		return fmt.Errorf("%s exists, and a recording never overwrites a file: choose another name, or remove it", a.Record)
+	}
+	return nil
+}
+
+func (f *files) create(what, path string) (*output, error) {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	created := err == nil
+	if errors.Is(err, fs.ErrExist) {
+		file, err = os.OpenFile(path, os.O_WRONLY, 0)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot write the %s: %w: name a file in a folder that exists and can be written to", what, err)
+	}
+	o := &output{what: what, file: file, created: created}
+	others := f.opened
+	f.opened = append(f.opened, o)
+	if o.info, err = file.Stat(); err != nil || !o.info.Mode().IsRegular() {
+		return o, err
+	}
+	for _, other := range others {
+		if os.SameFile(o.info, other.info) {
+			return nil, fmt.Errorf("the %s and the %s are both %s: give each a file of its own", other.what, what, path)
+		}
+	}
+	if f.replay != nil {
+		if info, err := f.replay.Stat(); err == nil && os.SameFile(o.info, info) {
+			return nil, fmt.Errorf("the %s would overwrite the replay %s: choose another name", what, path)
+		}
+	}
+	return o, nil
+}
+
+func (f *files) close() (err error) {
+	if f.replay != nil {
+		err = f.replay.Close()
+	}
+	for _, o := range f.opened {
+		if closeErr := o.file.Close(); closeErr != nil {
+			err = errors.Join(err, fmt.Errorf("the %s is incomplete: %w", o.what, closeErr))
+		}
+		if o.created && !o.written {
+			err = errors.Join(err, os.Remove(o.file.Name()))
+		}
+	}
+	return err
+}

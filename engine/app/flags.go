@@ -1,0 +1,129 @@
+package app
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/isotick/isotick/engine"
+	"github.com/isotick/isotick/timing"
+)
+
+// ParseFlags adds the standard flags to package flag's command line, but for
+// those named in omit and any that the program has defined itself. It then parses
+// the command line into a, whose fields are the defaults. It exits after -help,
+// or with one line and status 2 after a mistake.
+func (a *App) ParseFlags(omit ...string) {
+	line := flag.CommandLine
+	a.standardFlags().VisitAll(func(f *flag.Flag) {
+		if line.Lookup(f.Name) == nil && !slices.Contains(omit, f.Name) {
+			line.Var(f.Value, f.Name, f.Usage)
+		}
+	})
+	// Package flag would bury its one useful line under the whole usage.
+	usage, output := line.Usage, line.Output()
+	line.Init(line.Name(), flag.ContinueOnError)
+	line.Usage = func() {}
+	line.SetOutput(io.Discard)
+	err := line.Parse(os.Args[1:])
+	line.Usage = usage
+	line.SetOutput(output)
+	if errors.Is(err, flag.ErrHelp) {
+		flag.Usage()
+		os.Exit(0)
+	}
+	if err != nil {
+		exit(2, fmt.Errorf("%w (-help lists the flags)", err))
+	}
+}
+
+func (a *App) standardFlags() *flag.FlagSet {
+	fs := new(flag.FlagSet)
+	c, s := &a.Config, &a.Config.Settings
+	// setting defines a flag that sets part of the config. The part is checked
+	// alone, so that the flag is blamed for its own value and no other.
+	setting := func(name, usage string, set func(c *engine.Config, value string) error) {
+		fs.Func(name, usage, func(value string) error {
+			var alone engine.Config
+			if err := set(&alone, value); err != nil {
+				return err
+			}
+			if err := alone.Validate(); err != nil {
+				return err
+			}
+			return set(c, value)
+		})
+	}
+	setting("size", "the window's size, as `WxH`", setSize)
+	setting("rate", "steps a second, in `HZ`: 60, 59.94 or 60000/1001 (a replay keeps its own)", func(c *engine.Config, value string) error {
+		return c.Rate.UnmarshalText([]byte(value))
+	})
+	setting("fps", "cap the frame rate at `N` a second", func(c *engine.Config, value string) error {
+		return c.Settings.FrameCap.UnmarshalText([]byte(value))
+	})
+	setting("cadence", "show each frame for `N` refreshes; 0 is automatic", func(c *engine.Config, value string) (err error) {
+		c.Settings.Cadence, err = count(value)
+		return err
+	})
+	setting("speed", "the game's speed, as a `RATIO`: 2, 0.25 or 1/3", func(c *engine.Config, value string) error {
+		ratio, err := timing.ParseRate(value)
+		if err != nil {
+			return errors.New("want a ratio above 0, such as 2, 0.25 or 1/3")
+		}
+		c.Settings.Speed = timing.Speed(ratio)
+		return nil
+	})
+	fs.BoolFunc("vsync", "wait for the display; -vsync=false does not", func(value string) error {
+		on, err := strconv.ParseBool(value)
+		if s.NoVsync = !on; err != nil {
+			return errors.New("want true or false")
+		}
+		return nil
+	})
+	fs.Func("seed", "seed the random source with `N` (a replay keeps its own)", func(value string) (err error) {
+		if c.Seed, err = strconv.ParseUint(value, 10, 64); err != nil {
+			return errors.New("want a whole number from 0 to 18446744073709551615")
+		}
+		a.seeded = true
+		return nil
+	})
+	fs.Func("frames", "stop after `N` frames", func(value string) (err error) {
+		a.Frames, err = count(value)
+		return err
+	})
+	fs.BoolVar(&s.Fullscreen, "fullscreen", s.Fullscreen, "start in fullscreen")
+	fs.BoolVar(&s.LowLatency, "low-latency", s.LowLatency, "poll input just in time for each refresh")
+	fs.BoolVar(&s.Overlay, "overlay", s.Overlay, "show the timing overlay")
+	fs.BoolVar(&a.Headless, "headless", a.Headless, "run on a virtual display, as fast as the CPU goes")
+	fs.StringVar(&a.Screenshot, "screenshot", a.Screenshot, "save the last frame in `FILE.png`")
+	fs.StringVar(&a.Trace, "trace", a.Trace, "write each frame's timing to `FILE.csv`")
+	fs.StringVar(&a.Record, "record", a.Record, "record the run in a new `FILE`")
+	fs.StringVar(&a.Replay, "replay", a.Replay, "play the recording in `FILE`, and check that it matches")
+	fs.StringVar(&a.CPUProfile, "cpuprofile", a.CPUProfile, "write a profile for go tool pprof to `FILE`")
+	fs.StringVar(&a.GoTrace, "gotrace", a.GoTrace, "write an execution trace for go tool trace to `FILE`")
+	return fs
+}
+
+func count(value string) (int, error) {
+	n, err := strconv.Atoi(value)
+	if err != nil || n < 0 {
+		return 0, errors.New("want a whole number, 0 or more")
+	}
+	return n, nil
+}
+
+func setSize(c *engine.Config, value string) error {
+	w, h, _ := strings.Cut(strings.NewReplacer("X", "x", "×", "x").Replace(value), "x")
+	width, errWidth := strconv.Atoi(w)
+	height, errHeight := strconv.Atoi(h)
+	if errWidth != nil || errHeight != nil || width < 1 || height < 1 {
+		return errors.New("want a width and a height above 0, such as 1280x720")
+	}
+	c.Width, c.Height = width, height
+	return nil
+}

@@ -1,0 +1,208 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image/png"
+	"math/rand/v2"
+	"runtime/pprof"
+	"runtime/trace"
+	"time"
+
+	"github.com/isotick/isotick/engine"
+	"github.com/isotick/isotick/engine/replay"
+	"github.com/isotick/isotick/platform"
+	"github.com/isotick/isotick/platform/desktop"
+	"github.com/isotick/isotick/platform/headless"
+	"github.com/isotick/isotick/render"
+	"github.com/isotick/isotick/render/opengl"
+)
+
+const (
+	// replayBatch is how many steps a headless replay runs for each Update and Draw.
+	replayBatch = 1024
+	// virtualCost is what a headless frame takes, so that time passes without vsync too.
+	virtualCost = time.Millisecond
+)
+
+// Run runs the game until it ends or ctx is done, which is not an error. It
+// reads no flags and handles no signals. Whatever happens, a panic included,
+// files are completed and the desktop is restored.
+func (a *App) Run(ctx context.Context, systems ...engine.System) (err error) {
+	if err := a.Config.Validate(); err != nil {
+		return err
+	}
+	r := run{App: a}
+	defer r.release(&err, r.files.close)
+	if err := r.files.open(a); err != nil {
+		return err
+	}
+	defer r.release(&err, r.closeDisplay)
+	if err := r.openDisplay(); err != nil {
+		return err
+	}
+	defer r.release(&err, r.stopProfiles)
+	if err := r.startProfiles(); err != nil {
+		return err
+	}
+	err = r.play(ctx, systems)
+	if errors.Is(err, replay.ErrForeign) || errors.Is(err, replay.ErrDamaged) || errors.Is(err, replay.ErrNewer) {
+		err = fmt.Errorf("%s: %w", a.Replay, err)
+	}
+	return err
+}
+
+// run holds what one run has opened.
+type run struct {
+	*App
+	files   files
+	window  platform.Window
+	desktop *desktop.Window  // nil if headless, unless for a screenshot
+	gl      *opengl.Renderer // likewise
+
+	profiling, tracing bool
+}
+
+func (*run) release(err *error, free func() error) {
+	if freeErr := free(); freeErr != nil {
+		*err = errors.Join(*err, freeErr)
+	}
+}
+
+func (r *run) openDisplay() (err error) {
+	config := r.Config.Window()
+	if !r.Headless || r.Screenshot != "" {
+		visible := config
+		if r.Headless {
+			visible.Invisible, visible.Settings = true, platform.Settings{}
+		}
+		if r.desktop, err = desktop.Open(visible); err != nil && r.Headless {
+			return fmt.Errorf("a screenshot needs OpenGL, even when headless: %w", err)
+		} else if err != nil {
+			return err
+		}
+		r.window = r.desktop
+		if r.gl, err = opengl.New(); err != nil {
+			return err
+		}
+	}
+	if r.Headless {
+		virtual, err := headless.New(headless.Config{Window: config, Cost: func(int) time.Duration { return virtualCost }})
+		if err != nil {
+			return err
+		}
+		if r.window = virtual; r.desktop != nil {
+			state := virtual.State()
+			state.Framebuffer = r.desktop.State().Framebuffer
+			virtual.SetState(state)
+		}
+	}
+	return nil
+}
+
+func (r *run) closeDisplay() error {
+	if r.gl != nil {
+		r.gl.Close()
+	}
+	if r.desktop != nil {
+		return r.desktop.Close()
+	}
+	return nil
+}
+
+func (r *run) startProfiles() error {
+	if out := r.files.cpuProfile; out != nil {
+		if err := pprof.StartCPUProfile(out); err != nil {
+			return err
+		}
+		r.profiling = true
+	}
+	if out := r.files.goTrace; out != nil {
+		if err := trace.Start(out); err != nil {
+			return err
+		}
+		r.tracing = true
+	}
+	return nil
+}
+
+func (r *run) stopProfiles() error {
+	if r.profiling {
+		pprof.StopCPUProfile()
+	}
+	if r.tracing {
+		trace.Stop()
+	}
+	return nil
+}
+
+func (r *run) config() engine.Config {
+	c := r.Config
+	if c.Seed == 0 && !r.seeded && !r.Headless {
+		c.Seed = rand.Uint64()
+	}
+	if r.files.record != nil {
+		c.Record = r.files.record
+	}
+	if r.files.trace != nil {
+		c.Trace = r.files.trace
+	}
+	if r.files.replay != nil {
+		c.Replay = r.files.replay
+	}
+	return c
+}
+
+func (r *run) play(ctx context.Context, systems []engine.System) (err error) {
+	var renderer render.Renderer
+	if r.gl != nil {
+		renderer = r.gl
+	}
+	c := r.config()
+	loop, err := engine.New(r.window, renderer, c, systems...)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = loop.Close() }() // for a panic: otherwise it is closed below
+
+	frame := loop.Frame
+	if r.Headless && c.Replay != nil && r.Frames == 0 && c.Trace == nil {
+		frame = func() bool { return loop.Advance(replayBatch) }
+	}
+	for n := 1; ctx.Err() == nil && frame() && n != r.Frames; n++ {
+		continue
+	}
+	if r.files.screenshot != nil && loop.Redraw() == nil {
+		err = r.screenshot()
+	}
+	var outcome string
+	if c.Replay != nil || c.Record != nil {
+		outcome = r.outcome(loop, c)
+	}
+	if err = errors.Join(loop.Close(), err); err == nil && outcome != "" {
+		fmt.Println(outcome)
+	}
+	return err
+}
+
+func (r *run) outcome(loop *engine.Loop, c engine.Config) string {
+	stats, what := loop.Stats(), "recorded"
+	if stats.ReplayDone {
+		what = "replay matched"
+	} else if c.Replay != nil {
+		what = "replay stopped before its end"
+	}
+	return fmt.Sprintf("%s: %d ticks, final hash %016x", what, stats.Ticks, loop.Hash())
+}
+
+func (r *run) screenshot() error {
+	picture, err := r.gl.Screenshot()
+	if err == nil {
+		err = png.Encode(r.files.screenshot, picture)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot save the screenshot: %w", err)
+	}
+	return nil
+}
