@@ -198,7 +198,7 @@ func (f *Frame) command(order drawlist.Order, s drawlist.State, first int) *draw
 	l := f.list()
 	f.open = nil
 	if n := len(l.Commands); n > 0 {
-		if last := &l.Commands[n-1]; last.State == s && last.Order == order && joins(s) {
+		if last := &l.Commands[n-1]; last.State == s && last.Order == order && s.Joins() && !s.Surface.Translucent {
 			return last
 		}
 	}
@@ -206,12 +206,6 @@ func (f *Frame) command(order drawlist.Order, s drawlist.State, first int) *draw
 		Order: order, State: s, Range: drawlist.Range{First: int32(first)}, Motion: int32(len(l.Motions)),
 	})
 	return &l.Commands[len(l.Commands)-1]
-}
-
-// joins reports whether a command in state s may hold more than one call.
-func joins(s drawlist.State) bool {
-	return s.Kind == drawlist.Sprites || s.Kind == drawlist.Shapes || s.Kind == drawlist.Meshes ||
-		s.Kind == drawlist.Polygon && !s.Moving
 }
 
 // extend adds an element to a slice, for the caller to fill in whole.

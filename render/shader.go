@@ -94,7 +94,8 @@ func newShader(name string, source *drawlist.Source) (*Shader, error) {
 
 // Set gives a uniform its value for the calls that follow. The uniform may be a
 // float, int, uint or bool, a vector of them, a square matrix (by columns) or an
-// array; there must be a value for each component. One never set is zero.
+// array; there must be a value for each component. One never set keeps its
+// initial value.
 func (s *Shader) Set(name string, values ...float32) {
 	u := s.uniform(name)
 	if u.texture != nil || !slices.Equal(u.values, values) {

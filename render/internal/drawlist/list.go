@@ -127,6 +127,11 @@ type State struct {
 	Moving   bool // Command.Motion is valid
 }
 
+// Joins reports whether neighbouring commands in this state may be made one.
+func (s *State) Joins() bool {
+	return s.Kind == Sprites || s.Kind == Shapes || s.Kind == Meshes || s.Kind == Polygon && !s.Moving
+}
+
 // Command draws a range of one array in one state.
 type Command struct {
 	Order
@@ -135,6 +140,7 @@ type Command struct {
 	Motion  int32      // where the range's Motions start
 	Cropped bool       // some quad shows only a part of its texture
 	Color   mgl32.Vec4 // of a Clear, premultiplied
+	Depth   float32    // of a translucent mesh: its distance from the camera
 }
 
 // Vertex is a corner of a Quad.
@@ -201,6 +207,7 @@ type Stage struct {
 	Eye     mgl32.Vec3
 	Shutter float32 // in steps
 	Samples int
+	Moves   bool // whether the camera or any mesh does
 }
 
 // Light is a directional light, in linear colour.

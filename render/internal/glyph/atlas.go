@@ -18,7 +18,7 @@ const (
 	pageSize = 1024
 	// MaxPages bounds a face's textures. When they are full it starts afresh.
 	MaxPages = 16
-	margin   = 2 // empty texels round a picture, for its soft edge
+	margin   = 3 // empty texels round a picture, for its soft edge
 	maxSize  = 384
 )
 
@@ -99,6 +99,7 @@ func (f *Face) draw(g Glyph, size int) (Picture, error) {
 
 	page, r := f.place(bounds.Size())
 	raster.Draw(&image.Alpha{Pix: page.Pix, Stride: pageSize, Rect: image.Rectangle{Max: page.Size}}, r, image.Opaque, image.Point{})
+	soften(page, r)
 	page.Version++
 	// The outermost texels are left out, so that filtering never reaches a neighbour.
 	r, bounds = r.Inset(1), bounds.Inset(1)
@@ -106,9 +107,21 @@ func (f *Face) draw(g Glyph, size int) (Picture, error) {
 	return Picture{
 		Page:   page,
 		Region: drawlist.NewRegion(r.Min.X, r.Min.Y, r.Max.X, r.Max.Y),
-		Min:    mgl32.Vec2{float32(bounds.Min.X), float32(bounds.Min.Y)}.Mul(scale),
-		Max:    mgl32.Vec2{float32(bounds.Max.X), float32(bounds.Max.Y)}.Mul(scale),
+		Min:    mgl32.Vec2{float32(bounds.Min.X) - 0.5, float32(bounds.Min.Y) - 0.5}.Mul(scale),
+		Max:    mgl32.Vec2{float32(bounds.Max.X) - 0.5, float32(bounds.Max.Y) - 0.5}.Mul(scale),
 	}, nil
+}
+
+// soften averages each 2×2 texels, which moves the picture half a texel right
+// and down. Shown at half size, a thin stroke then has the same weight wherever
+// it falls, and moving text does not shimmer.
+func soften(page *drawlist.Texture, r image.Rectangle) {
+	for y := r.Max.Y - 1; y > r.Min.Y; y-- {
+		row, above := page.Pix[y*pageSize:], page.Pix[(y-1)*pageSize:]
+		for x := r.Max.X - 1; x > r.Min.X; x-- {
+			row[x] = byte((int(row[x]) + int(row[x-1]) + int(above[x]) + int(above[x-1]) + 2) / 4)
+		}
+	}
 }
 
 func trace(raster *vector.Rasterizer, segments sfnt.Segments, corner image.Point) {

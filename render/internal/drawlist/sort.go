@@ -1,0 +1,112 @@
+package drawlist
+
+import (
+	"cmp"
+	"slices"
+)
+
+// mergeAbove is the number of commands past which copying vertices, so that
+// sorted commands can be joined, is cheaper than drawing each.
+const mergeAbove = 64
+
+// Sorter puts lists in drawing order. It reuses its memory.
+type Sorter struct {
+	sorted List // shares all but what it rearranges with the original
+	own    List // holds the rearranged arrays
+	order  []int32
+}
+
+// Sort returns l with its commands in drawing order. It does not change l, and
+// the result is valid until the next call.
+func (s *Sorter) Sort(l *List) *List {
+	s.own.Reset()
+	s.sorted = List{}
+	inOrder := true
+	for i := 1; i < len(l.Commands) && inOrder; i++ {
+		inOrder = compare(&l.Commands[i-1], &l.Commands[i]) <= 0
+	}
+	if inOrder {
+		return l
+	}
+	s.order = s.order[:0]
+	for i := range l.Commands {
+		s.order = append(s.order, int32(i))
+	}
+	slices.SortFunc(s.order, func(a, b int32) int {
+		return cmp.Or(compare(&l.Commands[a], &l.Commands[b]), int(a-b))
+	})
+	s.sorted = *l
+	if len(l.Commands) <= mergeAbove {
+		for _, i := range s.order {
+			s.own.Commands = append(s.own.Commands, l.Commands[i])
+		}
+	} else {
+		for _, i := range s.order {
+			s.own.add(l, l.Commands[i])
+		}
+		s.sorted.Quads, s.sorted.Shapes = s.own.Quads, s.own.Shapes
+		s.sorted.Motions, s.sorted.Instances = s.own.Motions, s.own.Instances
+	}
+	s.sorted.Commands = s.own.Commands
+	return &s.sorted
+}
+
+func compare(a, b *Command) int {
+	switch {
+	case a.Pass != b.Pass:
+		return cmp.Compare(a.Pass, b.Pass)
+	case a.Scene != b.Scene:
+		return cmp.Compare(a.Scene, b.Scene)
+	case a.Layer != b.Layer:
+		return cmp.Compare(a.Layer, b.Layer)
+	case a.Phase != b.Phase || a.Phase != Phase3D:
+		return cmp.Compare(a.Phase, b.Phase)
+	}
+	return cmp.Or(cmp.Compare(a.Stage, b.Stage), cmp.Compare(a.class(), b.class()), cmp.Compare(b.Depth, a.Depth))
+}
+
+// class orders a stage: opaque meshes, raw GL, and then translucent meshes.
+func (c *Command) class() int {
+	switch {
+	case c.Kind == Raw3D:
+		return 1
+	case c.Surface.Translucent:
+		return 2
+	}
+	return 0
+}
+
+// add copies c, and what it draws, from another list.
+func (l *List) add(from *List, c Command) {
+	if c.Moving {
+		motions := Range{c.Motion, c.Count}
+		if c.Kind == Polygon {
+			motions.Count = 1
+		}
+		c.Motion = take(&l.Motions, from.Motions, motions)
+	}
+	switch c.Kind {
+	case Sprites:
+		c.First = take(&l.Quads, from.Quads, c.Range)
+	case Shapes, Polygon:
+		c.First = take(&l.Shapes, from.Shapes, c.Range)
+	case Meshes:
+		c.First = take(&l.Instances, from.Instances, c.Range)
+	}
+	if n := len(l.Commands); n > 0 {
+		last := &l.Commands[n-1]
+		if last.State == c.State && last.Pass == c.Pass && c.Joins() {
+			last.Count += c.Count
+			last.Cropped = last.Cropped || c.Cropped
+			return
+		}
+	}
+	l.Commands = append(l.Commands, c)
+}
+
+// take appends a range of from to a slice, and returns where it starts there.
+func take[T any](to *[]T, from []T, r Range) int32 {
+	first := len(*to)
+	*to = append(*to, from[r.First:r.End()]...)
+	return int32(first)
+}

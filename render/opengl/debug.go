@@ -1,0 +1,62 @@
+package opengl
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/go-gl/gl/v4.1-core/gl"
+)
+
+// debugger collects the driver's complaints. The zero debugger is off. It reads
+// KHR_debug's log, since the callback would be shared by every context.
+type debugger struct {
+	on, hasLog bool
+	text       [4096]byte
+	length     int32
+}
+
+func (d *debugger) start() {
+	d.on = true
+	for i := range integer(gl.NUM_EXTENSIONS) {
+		d.hasLog = d.hasLog || gl.GoStr(gl.GetStringi(gl.EXTENSIONS, uint32(i))) == "GL_KHR_debug"
+	}
+	if d.hasLog {
+		gl.Enable(gl.DEBUG_OUTPUT)
+		gl.Enable(gl.DEBUG_OUTPUT_SYNCHRONOUS)
+		gl.DebugMessageControl(gl.DONT_CARE, gl.DONT_CARE, gl.DONT_CARE, 0, nil, true)
+		gl.DebugMessageControl(gl.DONT_CARE, gl.DONT_CARE, gl.DEBUG_SEVERITY_NOTIFICATION, 0, nil, false)
+	}
+}
+
+// check returns the first complaint since the last call.
+func (d *debugger) check() error {
+	if !d.on {
+		return nil
+	}
+	var err error
+	for d.hasLog && gl.GetDebugMessageLog(1, int32(len(d.text)), nil, nil, nil, nil, &d.length, &d.text[0]) > 0 {
+		err = cmp.Or(err, fmt.Errorf("opengl: the driver says: %s", d.text[:max(d.length-1, 0)]))
+	}
+	for range 16 { // a lost context has errors for ever
+		code := gl.GetError()
+		if code == gl.NO_ERROR {
+			break
+		}
+		err = cmp.Or(err, fmt.Errorf("opengl: GL error %#04x", code))
+	}
+	return err
+}
+
+// allocated reports whether the GL calls just made for something found memory.
+// Unlike other errors, that one is looked for even when not debugging.
+func (r *Renderer) allocated(name string) bool {
+	code := gl.GetError()
+	switch {
+	case code == gl.OUT_OF_MEMORY:
+		r.fail(fmt.Errorf("opengl: there is no video memory left for %s", name))
+		return false
+	case code != gl.NO_ERROR && r.debug.on:
+		r.fail(cmp.Or(r.debug.check(), fmt.Errorf("opengl: GL error %#04x", code)))
+	}
+	return true
+}

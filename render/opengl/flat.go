@@ -1,0 +1,100 @@
+package opengl
+
+import (
+	"math"
+	"time"
+
+	"github.com/go-gl/gl/v4.1-core/gl"
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/isotick/isotick/render/internal/drawlist"
+)
+
+// viewKey tells one setting of the view uniforms from another.
+type viewKey struct {
+	frame uint64
+	index int32
+}
+
+// viewAxes returns the columns of the matrix from the world, about the view's
+// centre, to clip space.
+func (r *Renderer) viewAxes(v *drawlist.View) mgl32.Vec4 {
+	sin, cos := math.Sincos(float64(v.Rotation))
+	x, y := 2*v.Zoom/v.Size[0], -2*v.Zoom/v.Size[1]
+	if r.canvas.topDown {
+		y = -y
+	}
+	return mgl32.Vec4{x * float32(cos), -y * float32(sin), x * float32(sin), y * float32(cos)}
+}
+
+func (r *Renderer) viewMatrix(v *drawlist.View) mgl32.Mat4 {
+	return mgl32.Mat2(r.viewAxes(v)).Mat4().Mul4(mgl32.Translate3D(-v.Center[0], -v.Center[1], 0))
+}
+
+func (r *Renderer) setView(p *program, index int32) {
+	if key := (viewKey{r.frame, index}); p.view != key {
+		p.view = key
+		r.sendView(p, &r.list.Views[index])
+	}
+}
+
+func (r *Renderer) sendView(p *program, v *drawlist.View) {
+	axes := r.viewAxes(v)
+	gl.Uniform4f(p.at.axes, axes[0], axes[1], axes[2], axes[3])
+	gl.Uniform2f(p.at.center, v.Center[0], v.Center[1])
+	gl.Uniform1f(p.at.pixel, v.Pixel)
+	gl.Uniform2f(p.at.screenSize, v.Size[0], v.Size[1])
+	gl.Uniform1ui(p.at.seconds, uint32(v.Time/time.Second))
+	gl.Uniform1f(p.at.milliseconds, float32(float64(v.Time%time.Second)/float64(time.Millisecond)))
+}
+
+// useTextured is use for a command that draws a texture.
+func (r *Renderer) useTextured(c *drawlist.Command, v variant, src *drawlist.Texture) *program {
+	v.options |= pixelArt.when(src.Filter == drawlist.FilterPixelArt)
+	p := r.use(c, v)
+	if p != nil {
+		r.bindTexture(imageUnit, r.texture(src).id)
+		gl.Uniform2f(p.at.imageSize, float32(src.Size.X), float32(src.Size.Y))
+	}
+	return p
+}
+
+// use2D prepares to draw sprites or shapes, and reports whether that can be done.
+func (r *Renderer) use2D(c *drawlist.Command, o options, blend drawlist.Blend) bool {
+	r.setBlend(blend)
+	if c.Kind == drawlist.Sprites {
+		return r.useTextured(c, variant{drawSprites, o | crop.when(c.Cropped)}, c.Texture) != nil
+	}
+	return r.use(c, variant{drawShapes, o | replace.when(blend == drawlist.BlendReplace)}) != nil
+}
+
+// drawSharp draws sprites or shapes with no blur.
+func (r *Renderer) drawSharp(c *drawlist.Command, blend drawlist.Blend) {
+	switch {
+	case !r.use2D(c, 0, blend):
+	case c.Kind == drawlist.Sprites:
+		r.drawQuads(r.quads.array, c.Range)
+	default:
+		r.drawQuads(r.shapes.array, c.Range)
+	}
+}
+
+// postProcess copies the canvas, and draws it back through a shader.
+func (r *Renderer) postProcess(c *drawlist.Command) {
+	copied := r.surface(surfaceKind{purpose: forLayer}, r.canvas.area.Size())
+	if copied == nil {
+		return
+	}
+	gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, copied.framebuffer)
+	blit(r.canvas.area)
+	r.setCanvas(r.canvas)
+	p := r.use(c, variant{drawPost, bottomUp.when(!r.canvas.topDown)})
+	if p == nil {
+		return
+	}
+	v := &r.list.Views[c.View]
+	r.sendView(p, &drawlist.View{Size: v.Size, Center: v.Size.Mul(0.5), Zoom: 1, Time: v.Time}) // the camera has no part in it
+	r.bindTexture(imageUnit, copied.images[0])
+	r.setBlend(drawlist.BlendReplace)
+	r.drawQuads(r.noVertices, drawlist.Range{Count: 1})
+}

@@ -1,0 +1,154 @@
+package opengl
+
+import (
+	"fmt"
+	"io/fs"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/isotick/isotick/render/internal/drawlist"
+	"github.com/isotick/isotick/shaders"
+)
+
+// job is what a program does.
+type job uint8
+
+const (
+	drawSprites job = iota
+	drawShapes
+	drawMeshes
+	drawPost
+	drawCopy
+	drawSmear
+	findTiles
+	findReach
+	drawGather
+)
+
+// files returns the parts of the job's stages, after common.glsl.
+func (j job) files() (vertex, fragment []string) {
+	screen := []string{"screen.vert"}
+	switch j {
+	case drawSprites:
+		return []string{"view.glsl", "sprite.vert"}, []string{"texel.glsl", "sweep.glsl", "sprite.frag"}
+	case drawShapes:
+		return []string{"view.glsl", "shape.vert"}, []string{"sweep.glsl", "shape.frag"}
+	case drawMeshes:
+		return []string{"mesh.vert"}, []string{"texel.glsl", "mesh.frag"}
+	case drawPost:
+		return []string{"view.glsl", "post.vert"}, []string{"post.frag"}
+	case drawCopy:
+		return screen, []string{"copy.frag"}
+	case drawSmear:
+		return screen, []string{"smear.frag"}
+	case findTiles:
+		return screen, []string{"tiles.frag"}
+	case findReach:
+		return screen, []string{"reach.frag"}
+	}
+	return screen, []string{"gather.frag"}
+}
+
+// options are macros of the GLSL. Each is compiled in only where it is needed,
+// since a plain sprite should cost what bare GL's does.
+type options uint16
+
+const (
+	crop options = 1 << iota
+	pixelArt
+	swept
+	replace
+	unlit
+	cutout
+	translucent
+	velocity
+	bottomUp
+)
+
+// optionNames is in the order of the bits.
+const optionNames = "CROP PIXEL_ART SWEPT REPLACE UNLIT CUTOUT TRANSLUCENT VELOCITY BOTTOM_UP"
+
+func (o options) when(wanted bool) options {
+	if wanted {
+		return o
+	}
+	return 0
+}
+
+// variant names one of the programs that a source can be compiled to.
+type variant struct {
+	job     job
+	options options
+}
+
+// gameLines is added to the line numbers of the game's code. That tells them
+// from the renderer's on any driver, which a source number does not.
+const gameLines = 10000
+
+// sources returns the complete text of both stages.
+func (v variant) sources(game *drawlist.Source) (vertex, fragment string) {
+	vertexFiles, fragmentFiles := v.job.files()
+	vertexHook, fragmentHook := "", ""
+	if v.job <= drawPost {
+		vertexHook = hookText(game.Vertex, "void vertex(inout Vertex v) {}")
+		fragmentHook = hookText(game.Fragment, "vec4 fragment(Fragment f) { return standard(f); }")
+	}
+	return v.text(vertexFiles) + vertexHook, v.text(fragmentFiles) + fragmentHook
+}
+
+func (v variant) text(files []string) string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "#version 410 core\n#define ISO_REACH %d\n", reachTiles)
+	for i, name := range strings.Fields(optionNames) {
+		if v.options&(1<<i) != 0 {
+			fmt.Fprintf(&b, "#define ISO_%s\n", name)
+		}
+	}
+	for _, name := range append([]string{"common.glsl"}, files...) {
+		text, err := fs.ReadFile(shaders.FS(), name)
+		if err != nil {
+			panic("opengl: " + err.Error())
+		}
+		b.Write(text)
+	}
+	return portable(b.String())
+}
+
+func hookText(file drawlist.File, standard string) string {
+	if file.Name == "" {
+		return standard + "\n"
+	}
+	// Editors add a byte order mark, and want a #version to check the file by.
+	text := strings.TrimPrefix(file.Text, "\ufeff")
+	text = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*version\b.*`).ReplaceAllString(text, "")
+	return fmt.Sprintf("#line %d\n%s\n", gameLines+1, portable(text))
+}
+
+// portable replaces what is not ASCII, which some drivers refuse even in a comment.
+func portable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r == 0 || r > '~' {
+			return '?'
+		}
+		return r
+	}, text)
+}
+
+// locate rewrites a compiler's log on one line, with places as file:line. Drivers
+// give a place as 0:12(5), as 0(12) or as ERROR: 0:12.
+func locate(log, file string) string {
+	place := regexp.MustCompile(`^(ERROR: |WARNING: )?\d+[:(](\d+)(?:\)|\(\d+\))? ?: *`)
+	var lines []string
+	for line := range strings.Lines(strings.TrimRight(log, "\x00")) {
+		if m := place.FindStringSubmatch(line); m != nil && file != "" {
+			if n, _ := strconv.Atoi(m[2]); n > gameLines {
+				line = fmt.Sprintf("%s:%d: %s%s", file, n-gameLines, strings.ToLower(m[1]), line[len(m[0]):])
+			}
+		}
+		if line = strings.TrimSpace(line); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	return strings.Join(lines, "; ")
+}

@@ -1,0 +1,256 @@
+// Package opengl shows a [render.Frame] with OpenGL 4.1 core.
+//
+// A game on package app never meets it. A host that owns its own window makes a
+// [Renderer] once the context is current, and calls Render before each swap.
+//
+// With ISOTICK_GL_DEBUG=1 in the environment, Render returns an error for any GL
+// error, and for any warning of KHR_debug where the driver has it.
+package opengl
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"os"
+
+	"github.com/go-gl/gl/v4.1-core/gl"
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/isotick/isotick/render"
+	"github.com/isotick/isotick/render/internal/drawlist"
+)
+
+// Renderer draws frames into the default framebuffer of one GL context. Its
+// methods must be called on the thread where that context is current.
+type Renderer struct {
+	closed     bool
+	debug      debugger
+	maxSize    int
+	maxSamples int
+	frame      uint64      // counts calls of Render
+	shown      image.Point // the size of the last frame
+	err        error       // the first of this frame
+
+	sorter drawlist.Sorter
+	list   *drawlist.List // being played
+	canvas canvas
+	bound  bindings
+
+	quads, shapes, swept stream
+	quadIndices          uint32
+	instances            uint32
+	noVertices           uint32 // a vertex array for shaders that make their own
+	sweptQuads           []sweptQuad
+	smears               int // the layers blurred as one in this frame
+	white                *drawlist.Texture
+
+	// Whatever GL is given the address of escapes, so these live here.
+	integers    []int32       // a uniform's value
+	camera      [2]mgl32.Mat4 // the stage's matrix and its rate, the way up of the canvas
+	attachments [2]uint32
+
+	programs map[variant]*program
+	shaders  map[*drawlist.Shader]*shader
+	textures map[*drawlist.Texture]*texture
+	meshes   map[*drawlist.Mesh]*mesh
+	surfaces []*surface
+}
+
+var errClosed = errors.New("opengl: the renderer is closed")
+
+// New makes a renderer for the current context.
+func New() (*Renderer, error) {
+	if err := gl.Init(); err != nil {
+		return nil, fmt.Errorf("opengl: the driver lacks %w: OpenGL 4.1 is needed", err)
+	}
+	version := gl.GetString(gl.VERSION)
+	if version == nil {
+		return nil, errors.New("opengl: no GL context is current on this thread: open a window first")
+	}
+	if major, minor := integer(gl.MAJOR_VERSION), integer(gl.MINOR_VERSION); major < 4 || major == 4 && minor < 1 {
+		return nil, fmt.Errorf("opengl: the context is OpenGL %s: 4.1 is needed", gl.GoStr(version))
+	}
+	r := &Renderer{
+		maxSize:    integer(gl.MAX_TEXTURE_SIZE),
+		maxSamples: integer(gl.MAX_SAMPLES),
+		white:      &drawlist.Texture{Size: image.Pt(1, 1), Pix: []byte{255, 255, 255, 255}},
+		programs:   map[variant]*program{},
+		shaders:    map[*drawlist.Shader]*shader{},
+		textures:   map[*drawlist.Texture]*texture{},
+		meshes:     map[*drawlist.Mesh]*mesh{},
+	}
+	if os.Getenv("ISOTICK_GL_DEBUG") == "1" {
+		r.debug.start()
+	}
+	r.makeStreams()
+	return r, nil
+}
+
+func integer(name uint32) int {
+	var v int32
+	gl.GetIntegerv(name, &v)
+	return int(v)
+}
+
+// Render draws f. After an error, such as a shader that does not compile, it
+// has drawn all that it could, and can be used again.
+func (r *Renderer) Render(f *render.Frame) error {
+	if r.closed {
+		return errClosed
+	}
+	r.frame++
+	r.list, r.err, r.smears = r.sorter.Sort(drawlist.Of(f)), nil, 0
+	r.shown = r.list.Framebuffer
+	r.resetState()
+	upload(r.quads.buffer, r.list.Quads)
+	upload(r.shapes.buffer, r.list.Shapes)
+	upload(r.instances, r.list.Instances)
+
+	commands := r.list.Commands
+	for len(commands) > 0 && commands[0].Target != nil {
+		// A target is drawn even for a window with no pixels: it may be drawn only once.
+		n := span(commands, func(c *drawlist.Command) bool { return c.Pass == commands[0].Pass })
+		r.playTarget(commands[:n])
+		commands = commands[n:]
+	}
+	if r.shown.X > 0 && r.shown.Y > 0 {
+		r.playWindow(commands)
+	}
+
+	r.list = nil
+	r.collect()
+	r.fail(r.debug.check())
+	return r.err
+}
+
+func (r *Renderer) fail(err error) {
+	if r.err == nil {
+		r.err = err
+	}
+}
+
+// span returns how many commands at the start pass a test.
+func span(commands []drawlist.Command, test func(*drawlist.Command) bool) int {
+	for i := range commands {
+		if !test(&commands[i]) {
+			return i
+		}
+	}
+	return len(commands)
+}
+
+func (r *Renderer) playTarget(commands []drawlist.Command) {
+	target := commands[0].Target
+	if t := r.texture(target); t.framebuffer != 0 {
+		r.setCanvas(canvas{framebuffer: t.framebuffer, area: image.Rectangle{Max: target.Size}, topDown: true})
+		r.play(commands)
+		t.staleMipmaps = target.Filter == drawlist.FilterMipmap
+	}
+}
+
+func (r *Renderer) playWindow(commands []drawlist.Command) {
+	window := canvas{area: image.Rectangle{Max: r.shown}}
+	screen := canvas{area: r.list.Screen.Add(image.Pt(0, r.shown.Y-r.list.Screen.Max.Y-r.list.Screen.Min.Y))}
+	if screen != window || len(commands) == 0 || commands[0].Kind != drawlist.Clear {
+		r.setCanvas(window)
+		r.clear(0, 0, 0, 1)
+	}
+	n := span(commands, func(c *drawlist.Command) bool { return c.Pass == drawlist.ScreenPass })
+	if !screen.area.Empty() {
+		r.setCanvas(screen)
+		r.play(commands[:n])
+	}
+	r.setCanvas(window)
+	r.play(commands[n:])
+}
+
+// play draws the commands of one pass.
+func (r *Renderer) play(commands []drawlist.Command) {
+	for len(commands) > 0 {
+		c, done := &commands[0], 1
+		switch c.Kind {
+		case drawlist.Clear:
+			r.clear(c.Color.Elem())
+		case drawlist.Sprites, drawlist.Shapes, drawlist.Polygon:
+			done = r.draw2D(commands)
+		case drawlist.Meshes, drawlist.Raw3D:
+			done = span(commands, func(next *drawlist.Command) bool { return next.Phase == drawlist.Phase3D && next.Stage == c.Stage })
+			r.drawStage(commands[:done])
+		case drawlist.Raw:
+			r.callHook(c, r.viewMatrix(&r.list.Views[c.View]))
+		case drawlist.Post:
+			r.postProcess(c)
+		}
+		commands = commands[done:]
+	}
+}
+
+// collect deletes the GL objects of what was freed, or has long been unused.
+func (r *Renderer) collect() {
+	collect(r.textures, r.closed)
+	collect(r.meshes, r.closed)
+	collect(r.shaders, r.closed)
+	r.dropSurfaces(func(s *surface) bool { return r.closed || r.frame-s.used > surfaceLife })
+}
+
+func collect[K interface {
+	comparable
+	Freed() bool
+}, V interface{ delete() }](copies map[K]V, all bool) {
+	for resource, held := range copies {
+		if all || resource.Freed() {
+			held.delete()
+			delete(copies, resource)
+		}
+	}
+}
+
+// Screenshot returns what was last rendered. Call it before the swap.
+func (r *Renderer) Screenshot() (*image.RGBA, error) {
+	if r.closed {
+		return nil, errClosed
+	}
+	if r.shown.X <= 0 || r.shown.Y <= 0 {
+		return nil, errors.New("opengl: there is no picture: nothing was rendered, or the window has no pixels")
+	}
+	r.resetState()
+	gl.BindFramebuffer(gl.FRAMEBUFFER, 0)
+	img := image.NewRGBA(image.Rectangle{Max: r.shown})
+	gl.ReadPixels(0, 0, int32(r.shown.X), int32(r.shown.Y), gl.RGBA, gl.UNSIGNED_BYTE, address(img.Pix))
+	if err := r.debug.check(); err != nil {
+		return nil, err
+	}
+	spare := make([]byte, img.Stride)
+	for top, bottom := 0, len(img.Pix)-img.Stride; top < bottom; top, bottom = top+img.Stride, bottom-img.Stride {
+		copy(spare, img.Pix[top:])
+		copy(img.Pix[top:top+img.Stride], img.Pix[bottom:])
+		copy(img.Pix[bottom:], spare)
+	}
+	for i := 3; i < len(img.Pix); i += 4 {
+		img.Pix[i] = 255 // a window is opaque, whatever its framebuffer holds
+	}
+	return img, nil
+}
+
+// Finish waits until the GPU has done all that it was given.
+func (r *Renderer) Finish() {
+	if !r.closed {
+		gl.Finish()
+	}
+}
+
+// Close deletes the renderer's GL objects. Call it before the window is closed.
+// The game's resources stay valid for another renderer, though targets lose
+// their content. Close may be called twice.
+func (r *Renderer) Close() {
+	if r.closed {
+		return
+	}
+	r.closed = true
+	r.unbind()
+	r.collect()
+	for _, p := range r.programs {
+		p.delete()
+	}
+	r.deleteStreams()
+}

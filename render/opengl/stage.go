@@ -1,0 +1,234 @@
+package opengl
+
+import (
+	"image"
+	"unsafe"
+
+	"github.com/go-gl/gl/v4.1-core/gl"
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/isotick/isotick/render/internal/drawlist"
+)
+
+const (
+	// reachTiles is how many tiles away a 3D blur looks. With blurTile, it
+	// bounds a streak to about a third of the screen's height.
+	reachTiles = 4
+	// firstInstanceAttribute follows those of a MeshVertex.
+	firstInstanceAttribute = 4
+	instanceAttributes     = 7
+)
+
+func blurTile(size image.Point) int { return max(16, size.Y/24) }
+
+// mesh is GL's copy of a mesh.
+type mesh struct {
+	array, vertices, indices uint32
+	cutout                   bool // whether some vertex is less than opaque
+}
+
+func (m *mesh) delete() {
+	release(gl.DeleteVertexArrays, m.array)
+	release(gl.DeleteBuffers, m.vertices, m.indices)
+}
+
+// mesh returns the copy of src, or nil after an error.
+func (r *Renderer) mesh(src *drawlist.Mesh) *mesh {
+	if m := r.meshes[src]; m != nil {
+		return m
+	}
+	m := &mesh{array: generate(gl.GenVertexArrays), vertices: generate(gl.GenBuffers), indices: generate(gl.GenBuffers)}
+	r.bindVertices(m.array)
+	gl.BindBuffer(gl.ELEMENT_ARRAY_BUFFER, m.indices)
+	gl.BufferData(gl.ELEMENT_ARRAY_BUFFER, byteSize(src.Indices), address(src.Indices), gl.STATIC_DRAW)
+	gl.BindBuffer(gl.ARRAY_BUFFER, m.vertices)
+	gl.BufferData(gl.ARRAY_BUFFER, byteSize(src.Vertices), address(src.Vertices), gl.STATIC_DRAW)
+	var v drawlist.MeshVertex
+	describe(0, unsafe.Sizeof(v), 0,
+		attribute{3, gl.FLOAT, unsafe.Offsetof(v.Position)},
+		attribute{4, gl.UNSIGNED_BYTE, unsafe.Offsetof(v.Color)},
+		attribute{3, gl.FLOAT, unsafe.Offsetof(v.Normal)},
+		attribute{2, gl.FLOAT, unsafe.Offsetof(v.UV)})
+	for i := range uint32(instanceAttributes) {
+		gl.VertexAttribDivisor(firstInstanceAttribute+i, 1)
+	}
+	if !r.allocated(src.Name) {
+		r.bindVertices(0)
+		m.delete()
+		return nil
+	}
+	for _, v := range src.Vertices {
+		m.cutout = m.cutout || v.Color>>24 != 255
+	}
+	r.meshes[src] = m
+	return m
+}
+
+// drawStage draws all that one 3D camera sees on a surface of its own, and lays
+// that over the canvas. So 3D needs nothing of the window's framebuffer, and its
+// blur and multisampling leave the 2D beneath it alone.
+func (r *Renderer) drawStage(commands []drawlist.Command) {
+	dest, stage := r.canvas, &r.list.Stages[commands[0].Stage]
+	kind := surfaceKind{purpose: forStage}
+	if stage.Moves && stage.Shutter > 0 {
+		kind.purpose = forBlurred
+	}
+	flat := r.surface(kind, dest.area.Size())
+	drawn := flat
+	if kind.samples = min(stage.Samples, r.maxSamples); kind.samples > 1 {
+		drawn = r.surface(kind, dest.area.Size())
+	}
+	if flat == nil || drawn == nil {
+		return
+	}
+
+	r.camera = [2]mgl32.Mat4{stage.Matrix, stage.Rate}
+	if dest.topDown {
+		flip := mgl32.Scale3D(1, -1, 1)
+		r.camera = [2]mgl32.Mat4{flip.Mul4(stage.Matrix), flip.Mul4(stage.Rate)}
+	}
+	r.setCanvas(drawn.canvas(dest))
+	r.drawOnStage(drawn)
+	gl.ClearColor(0, 0, 0, 0)
+	gl.Clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT)
+	for i := range commands {
+		if c := &commands[i]; c.Kind == drawlist.Meshes {
+			r.drawMeshes(c, stage, kind.purpose == forBlurred)
+		} else {
+			gl.DrawBuffer(gl.COLOR_ATTACHMENT0)
+			r.setSurface(drawlist.Surface{TwoSided: true})
+			r.callHook(c, r.camera[0])
+			r.drawOnStage(drawn)
+		}
+	}
+	gl.Disable(gl.DEPTH_TEST)
+	gl.Disable(gl.CULL_FACE)
+	gl.FrontFace(gl.CCW)
+	gl.DepthMask(true)
+
+	if drawn != flat {
+		resolve(drawn, flat)
+	}
+	finish := drawCopy
+	if kind.purpose == forBlurred && r.findStreaks(flat) {
+		finish = drawGather
+	}
+	r.setCanvas(dest)
+	if p := r.standard(variant{job: finish}); p != nil {
+		gl.Uniform1i(p.at.tile, int32(blurTile(flat.size)))
+		r.bindTexture(imageUnit, flat.images[0])
+		r.setBlend(drawlist.BlendAlpha)
+		r.drawScreen()
+	}
+}
+
+// drawOnStage sets the state in which meshes are drawn on s, which is bound.
+func (r *Renderer) drawOnStage(s *surface) {
+	r.attachments = [2]uint32{gl.COLOR_ATTACHMENT0, gl.COLOR_ATTACHMENT1}
+	gl.DrawBuffers(s.colors(), &r.attachments[0])
+	gl.Enable(gl.DEPTH_TEST)
+}
+
+// colors returns how many colour attachments a stage's surface has.
+func (s *surface) colors() int32 {
+	if s.purpose == forBlurred {
+		return 2
+	}
+	return 1
+}
+
+// resolve averages the samples of one surface into another.
+func resolve(from, to *surface) {
+	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, from.framebuffer)
+	gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, to.framebuffer)
+	for i := range uint32(from.colors()) {
+		gl.ReadBuffer(gl.COLOR_ATTACHMENT0 + i)
+		gl.DrawBuffer(gl.COLOR_ATTACHMENT0 + i)
+		blit(image.Rectangle{Max: from.size})
+	}
+}
+
+func (r *Renderer) setSurface(s drawlist.Surface) {
+	gl.DepthMask(!s.Translucent)
+	if s.TwoSided {
+		gl.Disable(gl.CULL_FACE)
+	} else {
+		gl.Enable(gl.CULL_FACE)
+	}
+	if s.Mirrored != r.canvas.topDown {
+		gl.FrontFace(gl.CW)
+	} else {
+		gl.FrontFace(gl.CCW)
+	}
+}
+
+func (r *Renderer) drawMeshes(c *drawlist.Command, stage *drawlist.Stage, blurred bool) {
+	m, src := r.mesh(c.Mesh), c.Texture
+	if m == nil {
+		return
+	}
+	if src == nil {
+		src = r.white
+	}
+	// A shader that can discard is slower even when it does not.
+	cuts := !c.Surface.Translucent && (m.cutout || r.texture(src).cutout || c.Shader != nil)
+	o := velocity.when(blurred) | unlit.when(c.Surface.Unlit) | translucent.when(c.Surface.Translucent && blurred) | cutout.when(cuts)
+	p := r.useTextured(c, variant{drawMeshes, o}, src)
+	if p == nil {
+		return
+	}
+	light, size := &r.list.Lights[c.Light], r.canvas.area.Size()
+	gl.UniformMatrix4fv(p.at.camera, 1, false, &r.camera[0][0])
+	gl.UniformMatrix4fv(p.at.cameraRate, 1, false, &r.camera[1][0])
+	gl.Uniform3fv(p.at.eye, 1, &stage.Eye[0])
+	gl.Uniform3fv(p.at.toLight, 1, &light.Toward[0])
+	gl.Uniform3fv(p.at.light, 1, &light.Color[0])
+	gl.Uniform3fv(p.at.ambient, 1, &light.Ambient[0])
+	gl.Uniform1f(p.at.gloss, c.Surface.Gloss)
+	gl.Uniform3f(p.at.streak, stage.Shutter*float32(size.X)/2, stage.Shutter*float32(size.Y)/2, float32(2*reachTiles*blurTile(size)))
+
+	r.setSurface(c.Surface)
+	if !c.Surface.Translucent {
+		r.setBlend(drawlist.BlendReplace)
+	} else if r.setBlend(c.Blend); blurred {
+		gl.BlendFunci(1, gl.ONE, gl.ONE_MINUS_SRC_ALPHA)
+		r.bound.blend = 0
+	}
+
+	// GL 4.1 has no base instance, so the attributes move instead.
+	r.bindVertices(m.array)
+	gl.BindBuffer(gl.ARRAY_BUFFER, r.instances)
+	var rows [instanceAttributes]attribute
+	for i := range rows {
+		rows[i] = attribute{4, gl.FLOAT, uintptr(i) * unsafe.Sizeof(mgl32.Vec4{})}
+	}
+	const stride = unsafe.Sizeof(drawlist.Instance{})
+	describe(firstInstanceAttribute, stride, uintptr(c.First)*stride, rows[:]...)
+	gl.DrawElementsInstanced(gl.TRIANGLES, int32(len(c.Mesh.Indices)), gl.UNSIGNED_INT, nil, c.Count)
+}
+
+// findStreaks runs the passes that gather.frag needs, and binds their results.
+// It reports false after an error.
+func (r *Renderer) findStreaks(s *surface) bool {
+	tile := blurTile(s.size)
+	size := s.size.Add(image.Pt(tile-1, tile-1)).Div(tile)
+	input := s.images[1]
+	r.setBlend(drawlist.BlendReplace)
+	for _, pass := range [...]struct {
+		purpose purpose
+		job     job
+	}{{forTiles, findTiles}, {forReach, findReach}} {
+		output, p := r.surface(surfaceKind{purpose: pass.purpose}, size), r.standard(variant{job: pass.job})
+		if output == nil || p == nil {
+			return false
+		}
+		r.setCanvas(output.canvas(r.canvas))
+		gl.Uniform1i(p.at.tile, int32(tile))
+		r.bindTexture(imageUnit, input)
+		r.drawScreen()
+		input = output.images[0]
+	}
+	r.bindTexture(velocitiesUnit, s.images[1])
+	r.bindTexture(reachUnit, input)
+	return true
+}

@@ -1,0 +1,110 @@
+package opengl
+
+import (
+	"unsafe"
+
+	"github.com/go-gl/gl/v4.1-core/gl"
+
+	"github.com/isotick/isotick/render/internal/drawlist"
+)
+
+// batchQuads is the most quads that 16-bit indices reach.
+const batchQuads = 1 << 14
+
+// stream is a buffer of quads that is filled afresh each frame.
+type stream struct{ array, buffer uint32 }
+
+// attribute is a field of a vertex. Bytes are read as fractions of 255.
+type attribute struct {
+	size   int32
+	kind   uint32
+	offset uintptr
+}
+
+// describe points consecutive attributes, from first, at the bound buffer.
+func describe(first uint32, stride, start uintptr, attributes ...attribute) {
+	for i, a := range attributes {
+		gl.EnableVertexAttribArray(first + uint32(i))
+		gl.VertexAttribPointerWithOffset(first+uint32(i), a.size, a.kind, a.kind == gl.UNSIGNED_BYTE, int32(stride), start+a.offset)
+	}
+}
+
+func address[T any](s []T) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(s)) }
+
+func byteSize[T any](s []T) int { return len(s) * int(unsafe.Sizeof(s[0])) }
+
+// upload replaces a buffer's storage, so that it need not wait for the last frame.
+func upload[T any](buffer uint32, data []T) {
+	if len(data) > 0 {
+		gl.BindBuffer(gl.ARRAY_BUFFER, buffer)
+		gl.BufferData(gl.ARRAY_BUFFER, byteSize(data), address(data), gl.STREAM_DRAW)
+	}
+}
+
+func generate(gen func(n int32, ids *uint32)) uint32 {
+	var id uint32
+	gen(1, &id)
+	return id
+}
+
+func release(del func(n int32, ids *uint32), ids ...uint32) { del(int32(len(ids)), &ids[0]) }
+
+func (r *Renderer) makeStreams() {
+	indices := make([]uint16, 0, 6*batchQuads)
+	for quad := range uint16(batchQuads) {
+		v := 4 * quad
+		indices = append(indices, v, v+1, v+2, v, v+2, v+3)
+	}
+	r.quadIndices, r.instances = generate(gl.GenBuffers), generate(gl.GenBuffers)
+	r.noVertices = generate(gl.GenVertexArrays)
+	gl.BindVertexArray(r.noVertices)
+	gl.BindBuffer(gl.ELEMENT_ARRAY_BUFFER, r.quadIndices)
+	gl.BufferData(gl.ELEMENT_ARRAY_BUFFER, byteSize(indices), address(indices), gl.STATIC_DRAW)
+
+	var q drawlist.Vertex
+	r.quads = r.newStream(unsafe.Sizeof(q),
+		attribute{2, gl.FLOAT, unsafe.Offsetof(q.X)},
+		attribute{4, gl.UNSIGNED_BYTE, unsafe.Offsetof(q.Color)},
+		attribute{4, gl.SHORT, unsafe.Offsetof(q.Region)})
+	var s drawlist.ShapeVertex
+	r.shapes = r.newStream(unsafe.Sizeof(s),
+		attribute{2, gl.FLOAT, unsafe.Offsetof(s.Pos)},
+		attribute{4, gl.UNSIGNED_BYTE, unsafe.Offsetof(s.Color)},
+		attribute{4, gl.FLOAT, unsafe.Offsetof(s.Half)}, // with Radius and Stroke
+		attribute{2, gl.FLOAT, unsafe.Offsetof(s.Local)})
+	var w sweptVertex
+	r.swept = r.newStream(unsafe.Sizeof(w),
+		attribute{2, gl.FLOAT, unsafe.Offsetof(w.pos)},
+		attribute{4, gl.UNSIGNED_BYTE, unsafe.Offsetof(w.color)},
+		attribute{4, gl.FLOAT, unsafe.Offsetof(w.detail)},
+		attribute{2, gl.FLOAT, unsafe.Offsetof(w.middle)},
+		attribute{4, gl.FLOAT, unsafe.Offsetof(w.path)})
+	gl.BindVertexArray(0)
+}
+
+func (r *Renderer) newStream(stride uintptr, attributes ...attribute) stream {
+	s := stream{generate(gl.GenVertexArrays), generate(gl.GenBuffers)}
+	gl.BindVertexArray(s.array)
+	gl.BindBuffer(gl.ELEMENT_ARRAY_BUFFER, r.quadIndices)
+	gl.BindBuffer(gl.ARRAY_BUFFER, s.buffer)
+	describe(0, stride, 0, attributes...)
+	return s
+}
+
+func (r *Renderer) deleteStreams() {
+	release(gl.DeleteVertexArrays, r.quads.array, r.shapes.array, r.swept.array, r.noVertices)
+	release(gl.DeleteBuffers, r.quads.buffer, r.shapes.buffer, r.swept.buffer, r.quadIndices, r.instances)
+}
+
+func (r *Renderer) drawQuads(array uint32, quads drawlist.Range) {
+	r.bindVertices(array)
+	for first := quads.First; first < quads.End(); first += batchQuads {
+		gl.DrawElementsBaseVertex(gl.TRIANGLES, 6*min(quads.End()-first, batchQuads), gl.UNSIGNED_SHORT, nil, 4*first)
+	}
+}
+
+// drawScreen covers the canvas, with a program whose vertex stage is screen.vert.
+func (r *Renderer) drawScreen() {
+	r.bindVertices(r.noVertices)
+	gl.DrawArrays(gl.TRIANGLES, 0, 3)
+}
