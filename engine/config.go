@@ -145,7 +145,7 @@ func (c Config) Validate() error {
 	}
 	pacer, err := timing.NewPacer(c.timing(timing.Counter{}))
 	if err != nil {
-		return fmt.Errorf("Config.Rate or StallLimit: %w", err)
+		return err
 	}
 	if err := pacer.SetSpeed(c.Settings.Speed); err != nil {
 		return err

@@ -19,26 +19,36 @@ func (l *Loop) Frame() bool {
 	if l.ended {
 		return false
 	}
-	hidden := l.state.Hidden()
-	f := l.readClock(hidden)
+	var f timing.Frame
+	hidden, first := l.state.Hidden(), l.stats.Frames == 0
+	if !first {
+		f = l.readClock(hidden)
+	}
 	poll := platform.Poll{Redraw: l.redraw}
 	if hidden {
 		poll.Wait = hiddenWait
 		if limit := l.config.StallLimit; limit != 0 {
 			poll.Wait = min(hiddenWait, limit/2)
 		}
-	} else {
-		l.governor.Begin(l.began, f)
 	}
 	f.Steps = l.simulate(poll, f, true)
 
-	l.stats.Draw, l.stats.Render, l.stats.Swap, l.stats.Wait = 0, 0, 0, poll.Wait
-	if !hidden && !l.state.Hidden() && l.err == nil {
+	shown := !hidden && !l.state.Hidden()
+	if shown && l.err == nil {
 		l.draw()
-		if l.render(); l.err == nil {
-			l.governor.Present(pace.Work{Steps: f.Steps, StepTime: l.stats.Step})
-			l.stats.Swap, l.stats.Wait = l.governor.Swap, l.governor.Wait
-		}
+		l.render()
+	}
+	if first {
+		// The first picture compiles shaders and uploads textures, so the clock
+		// starts only once that is done.
+		l.finish()
+		f, l.loaded = l.readClock(hidden), true
+	}
+	if shown && l.err == nil {
+		l.governor.Present(pace.Work{Steps: f.Steps, StepTime: l.stats.Step})
+		l.stats.Swap, l.stats.Wait = l.governor.Swap, l.governor.Wait
+	} else {
+		l.stats.Draw, l.stats.Render, l.stats.Swap, l.stats.Wait = 0, 0, 0, poll.Wait
 	}
 	l.endFrame(f)
 	l.traceFrame(f)
@@ -73,9 +83,12 @@ func (l *Loop) readClock(hidden bool) timing.Frame {
 	if hidden && l.applied.paused || l.loaded && l.stats.Frames > 0 && l.overran(now) {
 		l.pacer.Skip()
 	}
-	// The first picture is loading too: it compiles the shaders.
-	l.began, l.loaded = now, l.stats.Frames == 0
-	return l.pacer.Frame(now)
+	l.began, l.loaded = now, false
+	f := l.pacer.Frame(now)
+	if !hidden {
+		l.governor.Begin(now, f)
+	}
+	return f
 }
 
 // overran reports whether the frame that ends now took a refresh longer than it should.

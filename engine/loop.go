@@ -28,6 +28,7 @@ type Loop struct {
 	config   Config // Title and Bindings are kept up to date
 	window   platform.Window
 	renderer render.Renderer
+	finish   func() // waits for the GPU
 	counter  timing.Counter
 	pacer    *timing.Pacer
 	governor *pace.Governor
@@ -126,11 +127,11 @@ func (l *Loop) setUp(systems []System) error {
 	if l.pacer, err = timing.NewPacer(c.timing(l.counter)); err != nil {
 		return err
 	}
-	finish := func() {}
+	l.finish = func() {}
 	if gpu, ok := l.renderer.(interface{ Finish() }); ok {
-		finish = gpu.Finish
+		l.finish = gpu.Finish
 	}
-	l.governor = pace.New(l.window, l.pacer, finish)
+	l.governor = pace.New(l.window, l.pacer, l.finish)
 	l.meters.ctx = context.Background()
 	l.redraw = l.redrawNow
 	l.moment.Step = c.Rate.Period()

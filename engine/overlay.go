@@ -87,7 +87,7 @@ func (o *overlay) draw(f *render.Frame, s Stats) {
 	o.gather(s)
 	systems := o.showing.systems[:min(len(o.showing.systems), overlaySystems)]
 	o.f, o.y = f, 2*overlayInset
-	height := float32(overlayGraph + (9+len(systems))*overlayLine + 5*overlayInset)
+	height := float32(overlayGraph + (8+len(systems))*overlayLine + 9*overlayInset/2)
 	f.RoundRect(mgl32.Vec2{overlayInset, overlayInset}, mgl32.Vec2{overlayWidth + 2*overlayInset, height}, 6, overlayPanel)
 
 	o.status(s)

@@ -35,8 +35,8 @@ func NewReader(file io.Reader) (*Reader, error) {
 		return nil, err
 	}
 	r.Header = Header{
-		Game:  string(r.bytes(maxString)),
-		Build: string(r.bytes(maxString)),
+		Game:  r.string(),
+		Build: r.string(),
 		Seed:  r.in.fixed(8),
 		Rate:  timing.Rate{Num: int64(r.in.number(math.MaxInt64)), Den: int64(r.in.number(math.MaxInt64))},
 	}
@@ -56,6 +56,8 @@ func (r *Reader) bytes(limit uint64) []byte {
 	r.scratch = r.in.bytes(r.scratch[:0], limit)
 	return r.scratch
 }
+
+func (r *Reader) string() string { return string(r.bytes(maxString)) }
 
 func (r *Reader) tag() (t tag) {
 	if t, r.unread = r.unread, 0; t == 0 {
@@ -169,7 +171,7 @@ func (r *Reader) Hashes() (h Hashes, ok bool) {
 func (r *Reader) roster() {
 	r.hashes.Names = r.hashes.Names[:0]
 	for n := r.in.number(maxSystems); n > 0 && r.in.err == nil; n-- {
-		r.hashes.Names = append(r.hashes.Names, string(r.bytes(maxString)))
+		r.hashes.Names = append(r.hashes.Names, r.string())
 	}
 	r.hashes.Sums = zeroed(r.hashes.Sums, len(r.hashes.Names))
 }
