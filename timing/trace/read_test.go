@@ -52,6 +52,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"semicolons":           replace(",", ";"),
 		"decimal commas":       func(s string) string { return "sep=;\n" + decimalCommas(replace(",", ";")(s)) },
 		"quoted commas":        func(s string) string { return decimalCommas(quoteAll(s)) },
+		"one column of commas": func(s string) string { return rewrite(`(?m)\.(\d{4})$`, ",$1")(replace(",", ";")(s)) },
 		"tabs":                 replace(",", "\t"),
 		"quotes":               quoteAll,
 		"spaces":               replace(",", " , "),

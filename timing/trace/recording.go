@@ -8,7 +8,8 @@ import (
 	"github.com/isotick/isotick/timing"
 )
 
-// A Recording is the frames of one window, in the order of the file.
+// A Recording is the frames of one window, in the order of the file. Several
+// goroutines may read it at once.
 type Recording struct {
 	// Format names the kind of file for people, as in "PresentMon 2.0".
 	Format string

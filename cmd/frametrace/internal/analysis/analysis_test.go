@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"encoding/json"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -248,6 +249,11 @@ func TestEngineTraceIsJudgedByItsOwnDecisions(t *testing.T) {
 	if r := analyze(t, engineTrace(timing.Locked, 1), timing.Rate{}); r.Vsync != Steady || !r.found("speed") {
 		t.Errorf("at half speed with no reported rate: vsync %s, findings %v", r.Vsync, r.Findings)
 	}
+	// A loop that caps its own frames, as under Xvfb, starts out with no beat.
+	capped := strings.Replace(engineTrace(timing.Locked, 2), "locked", "free", 70)
+	if r := analyze(t, capped, timing.Rate{}); r.Vsync != Steady || r.found("vsync-lost") {
+		t.Errorf("capped: vsync %s, findings %v", r.Vsync, r.Findings)
+	}
 	if r := analyze(t, engineTrace(timing.Free, 2), timing.Hz(50)); r.Vsync != Off || r.Missed != 0 {
 		t.Errorf("in free mode: vsync %s, %d missed", r.Vsync, r.Missed)
 	}
@@ -264,5 +270,30 @@ func TestFrameStartsAloneGiveTheRate(t *testing.T) {
 func TestTooFewFrames(t *testing.T) {
 	if r := newScene(1, 0).vsync(60, 5, 1).report(t, 60); r.Vsync != Unknown {
 		t.Errorf("vsync %s on five frames", r.Vsync)
+	}
+}
+
+func TestWildTimesGiveFiniteFigures(t *testing.T) {
+	for seed := range uint64(150) {
+		rng := rand.New(rand.NewPCG(seed, 0))
+		wild := func() int64 { return int64(math.Pow(10, 15*rng.Float64())-2) * int64(1-2*(rng.IntN(8)/7)) }
+		var csv strings.Builder
+		csv.WriteString([]string{"cpu_ns,display_ns", "cpu_ns,a", "cpu_ns,a"}[seed%3] + []string{",b,c,d,e,f\n", ",refreshes,steps,alpha,mode,delta_ns\n"}[seed%2])
+		var now, step int64 = 0, 1e6
+		for i := range 30 + rng.IntN(400) {
+			if i > 5 && rng.IntN(100) == 0 {
+				step = max(wild(), 0)
+			}
+			length, refreshes := step*int64(1+rng.IntN(30)/28), rng.IntN(3)
+			if rng.IntN(40) == 0 {
+				length, refreshes = wild(), rng.IntN(1<<30)
+			}
+			now += length
+			fmt.Fprintf(&csv, "%d,%d,%d,1,0.5,locked,%d\n", now, now+step, refreshes, length)
+		}
+		r := analyze(t, csv.String(), timing.Hz(rng.IntN(3)*250))
+		if _, err := json.Marshal(r); err != nil || r.Missed < 0 || r.VsyncShare < 0 || r.VsyncShare > 1 {
+			t.Errorf("seed %d: %v, %d missed, vsync for %v of the time", seed, err, r.Missed, r.VsyncShare)
+		}
 	}
 }

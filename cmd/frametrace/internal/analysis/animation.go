@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"math"
+	"sync"
 
 	"github.com/isotick/isotick/timing"
 	"github.com/isotick/isotick/timing/trace"
@@ -47,7 +48,7 @@ func (r *Report) compareMethods(rec *trace.Recording, reported timing.Rate) erro
 		roundTo = timing.Hz(60) // what such timers fall back on
 	}
 	period, step, alpha := 1e9/roundTo.Float(), 1e9/stepRate.Float(), 0.0
-	for _, m := range []struct {
+	methods := []struct {
 		Method
 		delta func(trace.Row) float64
 	}{
@@ -61,11 +62,19 @@ func (r *Report) compareMethods(rec *trace.Recording, reported timing.Rate) erro
 			alpha = frame.Alpha
 			return steps * step
 		}},
-	} {
-		if m.Plot = newSeries(r.Seconds); !m.score(rec, m.delta) {
-			break
+	}
+	var wg sync.WaitGroup
+	scored := make([]bool, len(methods))
+	for i := range methods {
+		m := &methods[i]
+		m.Plot = newSeries(r.Seconds)
+		wg.Go(func() { scored[i] = m.score(rec, m.delta) })
+	}
+	wg.Wait()
+	for i, m := range methods {
+		if scored[i] {
+			r.Animation = append(r.Animation, m.Method)
 		}
-		r.Animation = append(r.Animation, m.Method)
 	}
 	return nil
 }

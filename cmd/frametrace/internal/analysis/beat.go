@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"math"
 	"time"
 
 	"github.com/isotick/isotick/timing"
@@ -205,63 +204,6 @@ func (r *Report) findSpikes(frames []held) {
 			}
 		}
 	}
-}
-
-func (r *Report) judgeVsync(b *beat) {
-	all, paced := playTime(b.frames)
-	if len(b.frames) < minFrames || all == 0 {
-		return
-	}
-	if b.displayed {
-		paced = pacedTime(b.frames)
-	}
-	switch r.VsyncShare = paced / all; {
-	case r.VsyncShare < chanceShare:
-		r.Vsync = Off
-	case r.VsyncShare < 0.9:
-		r.Vsync = Partly
-	case b.displayed || r.reportedRight():
-		r.Vsync = Held
-	default:
-		r.Vsync = Steady
-	}
-}
-
-// reportedRight reports whether the frames ever followed the reported rate.
-func (r *Report) reportedRight() bool {
-	for _, rate := range r.Rates {
-		if near(rate.Hz, r.ReportedHz, roundingShare) {
-			return true
-		}
-	}
-	return false
-}
-
-// pacedTime returns the nanoseconds in which the game waited for the display.
-// A compositor shows frames on refreshes with vsync off too; but then it
-// discards frames, or their starts slide through the refresh period.
-func pacedTime(frames []held) (paced float64) {
-	const (
-		window = 512 // long enough for starts to slide round twice at 0.4% off the rate
-		// The length of the mean of the starts' phases as unit vectors: 1 if
-		// they are all alike, and below this after one and a half turns.
-		minCoherence = 0.25
-		maxDiscarded = 0.05
-	)
-	for _, block := range blocks(frames, window) {
-		var x, y, count, discarded float64
-		for _, h := range block {
-			if h.period > 0 {
-				sin, cos := math.Sincos(2 * math.Pi * float64(h.latency/h.period))
-				x, y, count, discarded = x+cos, y+sin, count+1, discarded+float64(h.skipped)
-			}
-		}
-		if math.Hypot(x, y) > minCoherence*count && discarded <= maxDiscarded*count {
-			_, onBeat := playTime(block)
-			paced += onBeat
-		}
-	}
-	return paced
 }
 
 // blocks divides frames into runs of size, the last taking the remainder too.

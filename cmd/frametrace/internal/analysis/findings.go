@@ -33,8 +33,8 @@ func (r *Report) findings() []Finding {
 		"The game ran at %.1f fps without waiting for the %.2f Hz display, so frames were repeated or never shown. Turn vsync on.", r.FPS, r.RefreshHz)
 	add("no-beat", r.Vsync == Off && !unpaced,
 		"Frames follow no refresh beat: vsync is off, or the display's refresh is variable. On a fixed-rate display, turn vsync on.")
-	add("vsync-lost", r.Vsync == Partly,
-		"Frames were off the refresh beat for %.0f%% of the time. Look for heavy load, a change of window mode, or a driver setting.", 100*(1-r.VsyncShare))
+	add("vsync-lost", r.Vsync == Partly || r.Vsync == Steady && r.VsyncShare < heldShare,
+		"Frames were off the beat for %.0f%% of the time. Look for heavy load, a change of window mode, or a driver setting.", 100*(1-r.VsyncShare))
 	add("missed", r.Missed > 0 && !unpaced,
 		"A frame came late %s, so the one before stayed on screen. Shorten the slowest frames, or hold a lower rate.", times(len(r.Misses)))
 	add("spikes", len(r.Spikes) > 0,

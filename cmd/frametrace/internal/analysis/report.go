@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/isotick/isotick/timing"
@@ -127,24 +128,31 @@ func Analyze(rec *trace.Recording, opt Options) (*Report, error) {
 	for _, other := range opt.Others {
 		r.Others = append(r.Others, WindowOf(other))
 	}
-	r.measureFrames(rec)
+	var wg sync.WaitGroup // the parts fill different fields
+	wg.Go(func() { r.measureFrames(rec) })
 	if rec.Paced {
-		r.countSteps(rec)
+		wg.Go(func() { r.countSteps(rec) })
 	}
+	var err error
 	if !rec.Sampled {
-		beat, err := findBeat(rec, opt.Refresh)
-		if err != nil {
-			return nil, err
-		}
-		r.describeBeat(beat)
-		if r.Displayed {
-			if err := r.compareMethods(rec, opt.Refresh); err != nil {
-				return nil, err
-			}
-		}
+		err = r.measureDisplay(rec, opt.Refresh)
+	}
+	if wg.Wait(); err != nil {
+		return nil, err
 	}
 	r.Findings = r.findings()
 	return r, nil
+}
+
+func (r *Report) measureDisplay(rec *trace.Recording, reported timing.Rate) error {
+	beat, err := findBeat(rec, reported)
+	if err != nil {
+		return err
+	}
+	if r.describeBeat(beat); !r.Displayed {
+		return nil
+	}
+	return r.compareMethods(rec, reported)
 }
 
 // WindowOf names a recording.

@@ -117,7 +117,7 @@ func refresh(r *analysis.Report) string {
 	case r.RefreshHz > 0 && r.Displayed:
 		text = fmt.Sprintf("%.3f Hz by display times", r.RefreshHz)
 	case r.RefreshHz > 0:
-		text = fmt.Sprintf("%.2f Hz by frame starts", r.RefreshHz)
+		text = fmt.Sprintf("a %.2f Hz beat in the frame starts", r.RefreshHz)
 	}
 	return text + "; " + reported(r)
 }
@@ -138,7 +138,7 @@ func vsync(r *analysis.Report) string {
 	case analysis.Off:
 		return "did not hold"
 	case analysis.Steady:
-		return "not known: the beat is steady, from vsync or from a frame cap"
+		return "not known: the beat may be vsync or a frame cap"
 	}
 	return "not known: too few frames"
 }

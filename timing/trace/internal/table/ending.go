@@ -57,8 +57,8 @@ func (t *Table) CutShort(growing ...Column) bool {
 	case len(e.number) == 0:
 		return false
 	}
-	number, _, _ := parse(e.number, t.decimal)
-	before, _, _ := parse(e.numberBefore, t.decimal)
+	number, _, _ := parse(e.number, t.decimals[t.count-1])
+	before, _, _ := parse(e.numberBefore, t.decimals[t.count-1])
 	return decimals(e.number) < e.minDecimals || slices.Contains(growing, Column(t.count-1)) && number.Float() < before.Float()
 }
 

@@ -189,22 +189,23 @@ func (t *Table) Require(columns ...Column) {
 	}
 }
 
-// Number returns the number in a cell, or records a fault.
+// Number returns the number in a column that is not Absent, or records a fault.
 func (t *Table) Number(c Column) Number {
 	cell := t.Cell(c)
-	n, mark, ok := parse(cell, t.decimal)
+	decimal := t.decimals[c]
+	n, mark, ok := parse(cell, decimal)
 	switch {
 	case !ok:
 		t.failNumber(c)
-	case mark == 0, mark == t.decimal, mark == ambiguous && t.decimal != 0:
+	case mark == 0, mark == decimal, mark == ambiguous && decimal != 0:
 		return n
 	case mark == ambiguous:
 		t.Failf("%s is %q, which may be a fraction or thousands; save the file with commas between cells and decimal points", t.names[c], cell)
-	case t.decimal == 0:
-		t.decimal = mark
+	case decimal == 0:
+		t.decimals[c] = mark
 		return n
 	default:
-		t.Failf("%s is %.40q, but other numbers have %q as their decimal mark; use the file as it was recorded", t.names[c], cell, t.decimal)
+		t.Failf("%s is %.40q, but other numbers have %q as their decimal mark; use the file as it was recorded", t.names[c], cell, decimal)
 	}
 	return Number{}
 }

@@ -6,6 +6,7 @@ package table
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -39,7 +40,7 @@ type Table struct {
 	keys      []string // Key of each name
 	used      []Column // those that Column has returned
 	width     int      // the cells of a row worth splitting: up to the last used
-	decimal   byte     // '.' or ','; 0 while no number has shown which
+	decimals  []byte   // each column's mark: '.' or ',', or 0 while no number has shown which
 
 	line   int      // where the row starts
 	cells  [][]byte // the row's first cells, still padded
@@ -153,7 +154,7 @@ func (t *Table) Err() error { return t.err }
 // io.EOF after the last.
 func (t *Table) Next() error {
 	if t.ending.rows == 0 {
-		t.learnDecimalMark()
+		t.learnDecimalMarks()
 	}
 	return t.advance()
 }
@@ -181,21 +182,28 @@ func (t *Table) advance() error {
 	}
 }
 
-// learnDecimalMark reads ahead, in the buffer, for a number that shows whether
-// 1,234 and 1.234 are fractions or thousands in this file.
-func (t *Table) learnDecimalMark() {
+// learnDecimalMarks reads ahead, in the buffer, for numbers that show whether
+// 1,234 and 1.234 are fractions or thousands. A column's own fractions decide,
+// because a spreadsheet converts only some columns. Failing those, the file's do.
+func (t *Table) learnDecimalMarks() {
 	ahead := *t
 	ahead.cells, ahead.joined, ahead.lines.in = nil, nil, nil
-	for rows := 0; t.decimal == 0 && rows < sampleRows && ahead.advance() == nil; rows++ {
+	t.decimals = make([]byte, len(t.names))
+	var usual byte
+	for rows := 0; rows < sampleRows && ahead.advance() == nil; rows++ {
 		for _, c := range t.used {
-			if _, mark, ok := parse(ahead.Cell(c), 0); ok && mark != 0 && mark != ambiguous {
-				t.decimal = mark
-				break
+			if n, mark, ok := parse(ahead.Cell(c), 0); ok && mark != 0 && mark != ambiguous {
+				if usual = cmp.Or(usual, mark); n.exponent < 0 {
+					t.decimals[c] = cmp.Or(t.decimals[c], mark)
+				}
 			}
 		}
 	}
-	if t.decimal == 0 && t.separator == ',' {
-		t.decimal = '.'
+	if usual == 0 && t.separator == ',' {
+		usual = '.'
+	}
+	for _, c := range t.used {
+		t.decimals[c] = cmp.Or(t.decimals[c], usual)
 	}
 }
 
