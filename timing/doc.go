@@ -15,5 +15,9 @@
 // ticks of any counter to events at any rational [Rate], and a [Stopwatch]
 // turns counter readings into time that a caller can withdraw.
 //
+// The quantizer estimates in floating point, so two kinds of CPU may split the
+// same readings into slightly different deltas. To replay a run, record its
+// steps, not its timestamps.
+//
 // Pacers, resamplers and stopwatches are not safe for concurrent use.
 package timing

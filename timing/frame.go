@@ -39,8 +39,8 @@ type Frame struct {
 	// Alpha is where to draw, in [0, 1), from the state before the last step
 	// to the state after it.
 	Alpha float64
-	// Refreshes is the number of refresh periods in Delta. It is 0 unless Mode
-	// is Locked.
+	// Refreshes is the number of refreshes that the frame was given, or 0 unless
+	// Mode is Locked. Delta is that many periods, but for small corrections.
 	Refreshes int
 	// Mode is how Delta was derived.
 	Mode Mode
@@ -75,8 +75,9 @@ type Stats struct {
 	Elapsed time.Duration
 	// Issued is the sum of every [Frame.Delta].
 	Issued time.Duration
-	// Owed has passed and is still to be issued. It stays small, and is
-	// negative when the game is ahead of the clock.
+	// Owed has passed and is still to be issued, or is negative when the game
+	// is ahead of the clock. It is less than a refresh, or than a frame when
+	// Free, except while a late frame may yet be made up.
 	Owed time.Duration
 	// Dropped will never be issued: it was lost to stalls or skipped.
 	Dropped time.Duration

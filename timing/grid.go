@@ -50,15 +50,6 @@ func (g *grid) restart() {
 // onLine reports whether a frame, offset periods from a line, was woken by it.
 func (g *grid) onLine(offset float64) bool { return -g.before <= offset && offset <= g.after }
 
-// sinceLine returns the best estimate of late. Until the phase is measured, the
-// promptest frame so far stands in for the line.
-func (g *grid) sinceLine() float64 {
-	if g.anchored {
-		return g.late
-	}
-	return g.late - min(g.block.least, 0)
-}
-
 // advance moves on by a frame that took raw and was given k refreshes, on a
 // clock that counts in steps of tick.
 func (g *grid) advance(raw, k, tick float64) {
@@ -71,6 +62,10 @@ func (g *grid) advance(raw, k, tick float64) {
 	g.cross += k * g.periodVar
 
 	g.block.add(g.late, change, k)
+	if !g.anchored && g.late < 0 { // the promptest frame so far stands in for the line
+		g.block.shift(-g.late)
+		g.late = 0
+	}
 	if g.block.frames == blockFrames {
 		g.noise.learn(&g.block, g.after*g.period/2)
 		g.measure(g.block.least, g.block.age, tick)

@@ -69,8 +69,8 @@ func (l *lock) evidence(raw float64, k int, prompt bool) float64 {
 	strayed := raw/g.period - float64(k)
 	offset := g.late/g.period + strayed
 	switch {
-	case offset < -maxEarly:
-		return 1
+	case offset < -maxBefore:
+		return min(-offset, 1) // adds up to the depth of a queue that is filling
 	case !changed && offset > 0 && strayed < -g.before:
 		return 0 // catching up behind a queue
 	}

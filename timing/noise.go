@@ -35,6 +35,12 @@ func (b *block) add(late, change, k float64) {
 	b.moved += math.Abs(change)
 }
 
+// shift makes every frame of the block later by d, when its line has moved.
+func (b *block) shift(d float64) {
+	b.least += d
+	b.sum += d * float64(b.frames)
+}
+
 // noise describes how this machine's wake-ups vary, in nanoseconds.
 type noise struct {
 	lateness   float64 // the mean, above the lower envelope

@@ -162,7 +162,7 @@ func (p *Pacer) NextRefresh(now Reading) (wait, period time.Duration, ok bool) {
 	}
 	g := &p.quantizer.lock.grid
 	// The last frame was woken by its refresh, even if noise put it just before.
-	since := float64(p.config.Counter.Duration(p.clock.last, now)) + g.sinceLine()
+	since := float64(p.config.Counter.Duration(p.clock.last, now)) + g.late
 	next := max(math.Floor(since/g.period), 0) + 1
 	return time.Duration(math.Ceil(next*g.period - since)), time.Duration(math.Round(g.period)), true
 }

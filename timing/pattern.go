@@ -2,9 +2,14 @@ package timing
 
 import "math"
 
-// nearWhole is how close two rates must be to a whole ratio to have a pattern.
-// A game that is 1% fast or slow feels the same.
-const nearWhole = 0.01
+const (
+	// nearWhole is how close two rates must be to a whole ratio to have a
+	// pattern. A game that is 1% fast or slow feels the same.
+	nearWhole = 0.01
+	// sameCrystal is the share by which two clocks of one nominal rate differ.
+	// Between such rates a slip is put off for as long as the leeway lasts.
+	sameCrystal = 25e-6
+)
 
 // A pattern is a whole ratio between steps and refreshes, such as a step every
 // second refresh. It counts in beats, the shorter of a step and a refresh, so
@@ -45,7 +50,7 @@ func (p pattern) nudge(g *grid, a *accumulator, delta float64, k int) float64 {
 		return 0
 	}
 	drift := g.period - usual
-	if (drift < 0) == (end < low) && drift*drift > sigmas*sigmas*g.periodVar {
+	if (drift < 0) == (end < low) && math.Abs(drift) > sameCrystal*usual+sigmas*math.Sqrt(g.periodVar) {
 		return 0
 	}
 	if end < low {

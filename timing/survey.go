@@ -34,14 +34,14 @@ func (s *survey) frame(raw float64, h *hints) (fit, bool) {
 	s.ring[s.next], s.ring[s.next+maxFrames] = raw, raw
 	s.next = (s.next + 1) % maxFrames
 	s.frames = min(s.frames+1, maxFrames)
-	s.turn = (s.turn + 1) % (2 * surveyEvery)
+	s.turn = (s.turn + 1) % (4 * surveyEvery)
 	if s.turn%surveyEvery != 0 || s.frames < minFrames {
 		return fit{}, false
 	}
 
 	median := s.median()
 	n := s.frames
-	if s.turn == 0 {
+	if s.turn%(2*surveyEvery) == 0 {
 		n = int(clamp(shortWindow/median, minFrames, float64(n)))
 	}
 	deltas := s.latest(n - n%fitBlocks)
@@ -49,7 +49,8 @@ func (s *survey) frame(raw float64, h *hints) (fit, bool) {
 		return f, true
 	}
 	// Tried for ever, a short window would now and then find a grid by chance.
-	if n < maxFrames && s.frames == maxFrames {
+	// Once the long one is full, one turn in four is enough.
+	if s.frames == maxFrames && s.turn != surveyEvery {
 		return fit{}, false
 	}
 	return findUnreported(deltas, median, h)
