@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// wideCapture is in PresentMon's widest layout: 32 columns and 270 bytes a row.
+// wideCapture is in PresentMon's widest layout: 32 columns, and over 250 bytes a row.
 func wideCapture(n int) string {
 	var csv strings.Builder
 	csv.WriteString("Application,ProcessID,SwapChainAddress,PresentRuntime,SyncInterval,PresentFlags,AllowsTearing,PresentMode,FrameType," +

@@ -82,7 +82,7 @@ func (p *page) tiles() {
 		tiles = append(tiles, tile{"Steps a second", fmt.Sprintf("%.2f", s.PerSecond), stepRate(s, "set to %.5g"), ink})
 	}
 	if r.RefreshHz > 0 {
-		tiles = append(tiles, tally("Missed refreshes", r.Missed, "in "+count(len(r.Misses), "place", "places")))
+		tiles = append(tiles, tally("Missed refreshes", r.Missed, count(len(r.Misses), "late frame", "late frames")))
 	} else if !r.Sampled {
 		tiles = append(tiles, tally("Spikes", len(r.Spikes), "over twice the usual"))
 	}
@@ -164,11 +164,16 @@ func peak(s analysis.Series, share float64) float64 {
 	return sizes[int(share*float64(len(sizes)-1))]
 }
 
-// animation draws a lane for each method, all on the scale of the raw deltas' usual error.
+// animation draws a lane for each method, all on one scale, which shows the usual
+// error and cuts off that of a miss.
 func (p *page) animation() {
 	p.heading("Animation error, ms")
-	p.text(right, p.y, style{size: 12, color: muted, anchor: "end"}, "game time less screen time, frame to frame; flat is smooth")
-	reach := roundUp(max(2*peak(p.r.Animation[0].Plot, 0.5), 0.01))
+	p.text(right, p.y, style{size: 12, color: muted, anchor: "end"}, "game time less screen time, frame to frame; zero is smooth")
+	reach := max(2*peak(p.r.Animation[0].Plot, 0.75), 0.01)
+	for _, m := range p.r.Animation {
+		reach = max(reach, m.MeanUs/1e3)
+	}
+	reach = roundUp(reach)
 	area := plot{height: 72, low: -1.25 * reach, high: 1.25 * reach, seconds: p.r.Seconds}
 	for i, m := range p.r.Animation {
 		color := [...]string{amber, violet, green}[i]

@@ -24,7 +24,7 @@ func decode(r io.Reader) (io.Reader, error) {
 			return nil, errTooLarge
 		}
 	}
-	in := bufio.NewReader(&limited{r, MaxBytes})
+	in := bufio.NewReaderSize(&limited{r, MaxBytes}, 64<<10)
 	head, err := in.Peek(4)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
@@ -94,11 +94,21 @@ func (u *utf16Reader) Read(p []byte) (int, error) {
 
 func (u *utf16Reader) convert(units []byte) {
 	out := u.buf[:0]
-	for ; len(units) >= 2; units = units[2:] {
+	for len(units) >= 2 {
+		// Nearly all of a capture is ASCII, which goes four characters at a time.
+		for !u.bigEndian && len(units) >= 10 {
+			four := binary.LittleEndian.Uint64(units)
+			if four&0xff80_ff80_ff80_ff80 != 0 {
+				break
+			}
+			four |= four >> 8
+			out, units = binary.LittleEndian.AppendUint32(out, uint32(four&0xffff|four>>16&0xffff_0000)), units[8:]
+		}
 		c := rune(binary.LittleEndian.Uint16(units))
 		if u.bigEndian {
 			c = rune(binary.BigEndian.Uint16(units))
 		}
+		units = units[2:]
 		switch {
 		case c < utf8.RuneSelf:
 			out = append(out, byte(c))

@@ -2,8 +2,10 @@ package table
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"io"
+	"math/bits"
 )
 
 // split divides a line that has no quotes. Most of a capture's columns are of
@@ -14,16 +16,30 @@ func (t *Table) split(line []byte) {
 	if t.count > len(t.names) {
 		width = t.count
 	}
-	cells, from, separator := t.cells[:0], 0, t.separator
-	for i, c := range line {
-		if c == separator {
-			if cells, from = append(cells, line[from:i]), i+1; len(cells) == width {
-				t.cells = cells
-				return
-			}
+	cells, from := t.cells[:0], 0
+	for at := 0; at < len(line) && len(cells) < width; at += 8 {
+		for found := matches(line[at:], t.separator); found != 0; found &= found - 1 {
+			end := at + bits.TrailingZeros64(found)/8
+			cells, from = append(cells, line[from:end]), end+1
 		}
 	}
-	t.cells = append(cells, line[from:])
+	if len(cells) < width {
+		cells = append(cells, line[from:])
+	}
+	t.cells = cells
+}
+
+// matches compares the first eight bytes of text with c all at once. It sets
+// the top bit of each byte of the result, from the lowest, where they are equal.
+func matches(text []byte, c byte) uint64 {
+	const ones, low7 = 0x0101_0101_0101_0101, 0x7f7f_7f7f_7f7f_7f7f
+	var padded [8]byte
+	if len(text) < 8 {
+		copy(padded[:], text)
+		text = padded[:]
+	}
+	differ := binary.LittleEndian.Uint64(text) ^ uint64(c)*ones
+	return ^((differ&low7 + low7) | differ | low7)
 }
 
 // splitQuoted divides a row whose cells may be quoted. It reports false if the
