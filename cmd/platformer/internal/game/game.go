@@ -1,0 +1,114 @@
+// Package game is the platformer, without its window.
+//
+// [Game] loads the assets and opens the title scene. Play is a level, a scene of
+// several systems, and the pause and win scenes are pushed over it.
+//
+// A unit is a pixel of the art, with y down, and speeds are in units a second.
+package game
+
+import (
+	_ "embed" // the program runs from any folder
+	"fmt"
+	"image"
+
+	"github.com/isotick/isotick/cmd/platformer/internal/art"
+	"github.com/isotick/isotick/engine"
+	"github.com/isotick/isotick/engine/input"
+	"github.com/isotick/isotick/platform"
+	"github.com/isotick/isotick/render"
+)
+
+//go:embed level.txt
+var levelText string
+
+const screenWidth, screenHeight = 320, 180
+
+// Config returns the game's window, screen and controls.
+func Config() engine.Config {
+	type controls = []platform.Control
+	return engine.Config{
+		Title:  "Lamplighter",
+		Name:   "platformer",
+		Screen: render.Screen{Width: screenWidth, Height: screenHeight, Scaling: render.Integer},
+		Bindings: input.Bindings{
+			Axes: map[string]input.Axis{"run": {
+				Negative: controls{platform.KeyLeft, platform.KeyA, platform.PadLeft, platform.PadLeftStickLeft},
+				Positive: controls{platform.KeyRight, platform.KeyD, platform.PadRight, platform.PadLeftStickRight},
+			}},
+			Actions: map[string]controls{
+				"jump":   {platform.KeySpace, platform.KeyUp, platform.KeyW, platform.PadA},
+				"pause":  {platform.KeyEscape, platform.PadStart},
+				"choose": {platform.KeyEnter, platform.KeySpace, platform.PadA, platform.PadStart},
+				"up":     {platform.KeyUp, platform.KeyW, platform.PadUp, platform.PadLeftStickUp},
+				"down":   {platform.KeyDown, platform.KeyS, platform.PadDown, platform.PadLeftStickDown},
+			},
+		},
+	}
+}
+
+// Game is the first system to run, and holds what all the scenes share.
+type Game struct {
+	assets
+	level *level // the newest
+}
+
+type assets struct {
+	art     *art.Art
+	tiles   *tileMap
+	terrain render.Sprite
+}
+
+// Start loads the assets, and gives way to the title.
+func (g *Game) Start(t *engine.Tick) (err error) {
+	if g.art, err = art.Load(image.Pt(screenWidth, screenHeight)); err != nil {
+		return err
+	}
+	if g.tiles, err = parseTileMap(levelText); err != nil {
+		return fmt.Errorf("level.txt: %w", err)
+	}
+	if g.terrain, err = art.Terrain(g.tiles.size(), g.tiles.groundAt); err != nil {
+		return err
+	}
+	g.showTitle(t)
+	return nil
+}
+
+// showTitle replaces the top scene with the title.
+func (g *Game) showTitle(t *engine.Tick) {
+	g.level = newLevel(t, g)
+	t.Replace(&title{level: g.level}, &menu{font: g.art.Font, top: 96, options: []option{
+		{"PLAY", g.play},
+		{"QUIT", (*engine.Tick).Quit},
+	}})
+}
+
+// play replaces the top scene with the level, from its start.
+func (g *Game) play(t *engine.Tick) {
+	g.level = newLevel(t, g)
+	t.Replace(g.level.systems()...)
+}
+
+// pause freezes the level under a menu.
+func (g *Game) pause(t *engine.Tick) {
+	t.PushOver(&pause{font: g.art.Font}, &menu{font: g.art.Font, top: 92, back: (*engine.Tick).Pop, options: []option{
+		{"RESUME", (*engine.Tick).Pop},
+		{"RESTART", popThen(g.play)},
+		{"TITLE", popThen(g.showTitle)},
+	}})
+}
+
+// win freezes the level under the results.
+func (g *Game) win(t *engine.Tick) {
+	t.PushOver(newResults(g.level), &menu{font: g.art.Font, top: 128, options: []option{
+		{"PLAY AGAIN", popThen(g.play)},
+		{"TITLE", popThen(g.showTitle)},
+	}})
+}
+
+// popThen closes the top scene first, so that next replaces the one below.
+func popThen(next func(*engine.Tick)) func(*engine.Tick) {
+	return func(t *engine.Tick) {
+		t.Pop()
+		next(t)
+	}
+}

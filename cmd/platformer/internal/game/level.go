@@ -1,0 +1,113 @@
+package game
+
+import (
+	"time"
+
+	"github.com/isotick/isotick/engine"
+	"github.com/isotick/isotick/render"
+	"github.com/isotick/isotick/timing"
+)
+
+const (
+	respawnDelay = 700 * time.Millisecond
+	finaleLength = 1500 * time.Millisecond
+)
+
+// A level is one attempt at the map. It holds the systems of its scene, through
+// which they find each other, and is itself the one that applies the rules.
+type level struct {
+	assets
+	game *Game
+
+	scenery scenery
+	lifts   lifts
+	player  player
+	items   items
+	sparks  sparks
+	camera  camera
+	hud     hud
+
+	began   timing.Tick
+	seconds float32 // played so far, not counting pauses
+	falls   int
+	won     bool
+	respawn engine.Timer
+	finale  engine.Timer
+	dark    render.Smooth[float32] // from 0 to 1: hides the cut to a checkpoint
+}
+
+func newLevel(t *engine.Tick, g *Game) *level {
+	l := &level{assets: g.assets, game: g, began: t.N}
+	l.scenery.level, l.player.level, l.items.level, l.camera.level, l.hud.level = l, l, l, l, l
+	l.lifts.art = g.art
+	for cell, kind := range g.tiles.all() {
+		switch kind {
+		case startTile:
+			l.items.checkpoint = foot(cell)
+		case liftTile:
+			l.lifts.add(t, g.tiles, cell)
+		case emberTile, lanternTile, thornsTile, mushroomTile, beaconTile:
+			l.items.add(kind, foot(cell))
+		}
+	}
+	l.spawn(t)
+	return l
+}
+
+// systems returns the scene, in the order that it steps and draws. Lifts move
+// before the player whom they carry, and the camera after.
+func (l *level) systems() []engine.System {
+	return []engine.System{&l.scenery, &l.lifts, &l.player, &l.items, &l.sparks, l, &l.camera, &l.hud}
+}
+
+func (l *level) Step(t *engine.Tick) {
+	if !l.won {
+		l.seconds = float32(t.N-l.began) * t.DT
+	}
+	if l.respawn.Running(t) {
+		l.dark.Set(t.N, max(2.2*l.respawn.Progress(t)-1.1, 0))
+	} else {
+		l.dark.Set(t.N, max(l.dark.Get()-4*t.DT, 0))
+	}
+	switch {
+	case l.respawn.Fired(t):
+		l.spawn(t)
+	case l.finale.Fired(t):
+		l.game.win(t)
+	}
+	if !l.won && t.Input.Action("pause").Pressed() {
+		l.game.pause(t)
+	}
+}
+
+// spawn puts the player at the checkpoint. Both the player and the camera
+// teleport, so no frame shows either on the way there.
+func (l *level) spawn(t *engine.Tick) {
+	l.player.spawn(t, l.items.checkpoint)
+	l.camera.cut(t)
+}
+
+// lose takes the player out of play, until the respawn.
+func (l *level) lose(t *engine.Tick, splash render.Color) {
+	if l.player.gone {
+		return
+	}
+	l.player.gone = true
+	l.falls++
+	l.respawn.Start(t, respawnDelay)
+	l.sparks.burst(t, l.player.middle(), 24, 110, splash)
+}
+
+// finish stops the clock, and leaves time to watch the beacon light up.
+func (l *level) finish(t *engine.Tick) {
+	l.won = true
+	l.finale.Start(t, finaleLength)
+}
+
+// Hash leaves out what only the picture depends on, as every Hash here does.
+func (l *level) Hash(h *engine.Hash) {
+	h.Uint64(uint64(l.began))
+	h.Int(l.falls)
+	h.Bool(l.won)
+	h.Timer(l.respawn, l.finale)
+}
