@@ -80,8 +80,11 @@ func (l *Loop) readClock(hidden bool) timing.Frame {
 	now := l.window.Now()
 	// A load that fitted in its frame has cost nothing, and to skip that frame
 	// would be a hitch.
-	if hidden && l.applied.paused || l.loaded && l.stats.Frames > 0 && l.overran(now) {
+	if hidden && l.applied.paused || l.loaded && l.overran(now) {
 		l.pacer.Skip()
+	}
+	if l.stats.Frames > 0 && !hidden {
+		l.governor.End(now)
 	}
 	l.began, l.loaded = now, false
 	f := l.pacer.Frame(now)

@@ -95,7 +95,7 @@ func newMember(s System) (*member, error) {
 	m.drawer, _ = s.(Drawer)
 	m.hasher, _ = s.(Hasher)
 	m.stopper, _ = s.(Stopper)
-	if err := m.check(v.Type()); err != nil {
+	if err := checkHooks(v.Type()); err != nil {
 		return nil, fmt.Errorf("%T is not a system: %w", s, err)
 	}
 	if namer, ok := s.(Namer); ok {
@@ -119,8 +119,8 @@ func typeName(t reflect.Type) string {
 	return name
 }
 
-// check looks for methods that were meant as hooks and are not.
-func (m *member) check(t reflect.Type) error {
+// checkHooks looks for methods that were meant as hooks and are not.
+func checkHooks(t reflect.Type) error {
 	if t.Kind() == reflect.Slice && t.Name() == "" {
 		return errors.New("to pass a slice of systems, follow it with three dots")
 	}
@@ -131,22 +131,23 @@ func (m *member) check(t reflect.Type) error {
 	// Constant names let the linker go on dropping other unused methods.
 	found := func(_ reflect.Method, ok bool) bool { return ok }
 	hooks := [...]struct {
-		has, named bool
-		signature  string
+		kind      reflect.Type
+		named     bool
+		signature string
 	}{
-		{m.starter != nil, found(pointer.MethodByName("Start")), "Start(*engine.Tick) error"},
-		{m.stepper != nil, found(pointer.MethodByName("Step")), "Step(*engine.Tick)"},
-		{m.updater != nil, found(pointer.MethodByName("Update")), "Update(*engine.Update)"},
-		{m.drawer != nil, found(pointer.MethodByName("Draw")), "Draw(*render.Frame)"},
-		{m.hasher != nil, found(pointer.MethodByName("Hash")), "Hash(*engine.Hash)"},
-		{m.stopper != nil, found(pointer.MethodByName("Stop")), "Stop() error"},
+		{reflect.TypeFor[Starter](), found(pointer.MethodByName("Start")), "Start(*engine.Tick) error"},
+		{reflect.TypeFor[Stepper](), found(pointer.MethodByName("Step")), "Step(*engine.Tick)"},
+		{reflect.TypeFor[Updater](), found(pointer.MethodByName("Update")), "Update(*engine.Update)"},
+		{reflect.TypeFor[Drawer](), found(pointer.MethodByName("Draw")), "Draw(*render.Frame)"},
+		{reflect.TypeFor[Hasher](), found(pointer.MethodByName("Hash")), "Hash(*engine.Hash)"},
+		{reflect.TypeFor[Stopper](), found(pointer.MethodByName("Stop")), "Stop() error"},
 	}
 	hooked := false
 	for _, hook := range hooks {
 		switch {
-		case hook.has:
+		case t.Implements(hook.kind):
 			hooked = true
-		case hook.named && pointer != t:
+		case pointer.Implements(hook.kind):
 			return fmt.Errorf("pass a pointer to it, whose hook is %s", hook.signature)
 		case hook.named:
 			return fmt.Errorf("the hook must be %s", hook.signature)

@@ -58,11 +58,9 @@ func (w *Window) followMonitor() {
 	if !w.moved && w.since(w.monitorChecked) < monitorInterval {
 		return
 	}
-	before := w.state.Refresh
-	w.findMonitor()
-	// GLFW leaves fullscreen by itself when the monitor is unplugged.
-	if w.state.Refresh != before || w.settings.Fullscreen && w.glfw.GetMonitor() == nil {
-		w.place()
+	before, moved := w.state.Refresh, w.moved
+	if w.findMonitor(); moved || w.state.Refresh != before {
+		w.place() // GLFW leaves fullscreen by itself when the monitor is unplugged
 	}
 }
 

@@ -81,8 +81,9 @@ func (g *Governor) Reset(o Options) {
 // Recheck looks again at whether swaps block, as after a change to the window.
 func (g *Governor) Recheck() { g.vsync = vsyncProbe{} }
 
+// nominalRate believes the same range of reports as the pacer does.
 func (g *Governor) nominalRate() timing.Rate {
-	if hz := g.options.Reported.Float(); hz >= 10 && hz <= 2000 {
+	if hz := g.options.Reported.Float(); hz >= 5 && hz <= 800 {
 		return g.options.Reported
 	}
 	return timing.Hz(60)
@@ -113,33 +114,38 @@ func (g *Governor) Cap() timing.Rate {
 	return o.Cap
 }
 
+// End judges the frame that ends now, and chooses the next one's cadence. Call
+// it before the pacer is given the same reading: a frame must be issued the time
+// that it will be shown after, not the time that the last one took.
+func (g *Governor) End(now timing.Reading) {
+	took := max(g.counter.Duration(g.start, now), 0)
+	if g.options.Vsync && g.options.Cap.IsZero() {
+		g.vsync.observe(took, g.Swap, g.nominal)
+	}
+	if g.period == 0 {
+		return
+	}
+	// A frame that was started late on purpose says nothing of the cadence.
+	gambled := g.woke > 0 && took > g.target+g.period/2
+	if g.options.LowLatency {
+		g.latency.observe(g.cost.cpu+g.cost.gpu, gambled && g.submit < g.target, g.period)
+	}
+	if g.options.Cadence == AutoCadence && !gambled {
+		g.cadence.observe(took, g.period, g.cost, g.queued)
+		g.setDivisor(g.cadence.divisor)
+	}
+}
+
 // Begin starts a frame that the pacer has just been told of. In low-latency
 // mode it returns only when the work must begin.
 func (g *Governor) Begin(start timing.Reading, f timing.Frame) {
 	g.start = start
 	g.deadline = min(g.deadline-f.Raw, 0)
-	if g.options.Vsync && g.options.Cap.IsZero() {
-		g.vsync.observe(f.Raw, g.Swap, g.nominal)
-	}
-	if g.period != 0 {
-		g.learn(f.Raw)
-	}
 	g.aim(f.Raw)
 	g.Wait, g.woke = 0, 0
 	if g.options.LowLatency && g.period != 0 {
 		g.woke = max(g.target-g.latency.lead(), 0)
 		g.sleepUntil(g.woke)
-	}
-}
-
-// learn judges the frame that has just ended, after the time took.
-func (g *Governor) learn(took time.Duration) {
-	if g.options.LowLatency {
-		missed := took > g.target+g.period/2
-		g.latency.observe(g.cost.cpu+g.cost.gpu, missed && g.woke > 0 && g.submit < g.target, g.period)
-	}
-	if g.options.Cadence == AutoCadence {
-		g.cadence.observe(took, g.period, g.cost, g.queued)
 	}
 }
 
@@ -152,7 +158,6 @@ func (g *Governor) aim(took time.Duration) {
 		g.setDivisor(max(g.options.Cadence, 1))
 		return
 	}
-	g.setDivisor(max(g.options.Cadence, g.cadence.divisor, 1))
 	if g.queued && g.divisor > 1 && took < g.target+g.period/2 {
 		// The pacer is seeing our own sleeps. Steering by its estimate would
 		// feed their lateness back, so the grid goes on as it was.

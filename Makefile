@@ -1,0 +1,52 @@
+# The packages that need no cgo: all that a game's logic imports.
+PURE = ./timing/... ./platform ./platform/headless ./render ./shaders \
+	./engine ./engine/input ./engine/replay ./engine/enginetest ./engine/internal/... \
+	./cmd/frametrace/... ./cmd/internal/timingfigures ./cmd/platformer/internal/...
+LINT_VERSION = v2.15.0
+LINT = .cache/golangci-lint-$(LINT_VERSION)/golangci-lint
+
+.PHONY: demo test race lint cross bench rigs
+
+# Open the showpiece, or with no display, run it under Xvfb.
+demo:
+	@scripts/demo
+
+# Run every test, windows included.
+test:
+	@scripts/deps build display test
+	go vet ./...
+	scripts/on-xvfb go test ./...
+	CGO_ENABLED=0 go test $(PURE)
+
+race:
+	@scripts/deps build display test
+	scripts/on-xvfb go test -race ./...
+
+lint: $(LINT)
+	@scripts/deps build
+	$(LINT) run --allow-parallel-runners ./...
+	go mod tidy -diff
+
+$(LINT):
+	@scripts/deps build
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+# Build for Windows and Wayland, and vet for macOS and for a 32-bit target.
+cross:
+	@scripts/deps build cross
+	CGO_ENABLED=1 GOOS=windows GOARCH=amd64 CC=x86_64-w64-mingw32-gcc go build -o out/windows/ ./cmd/...
+	go build -tags wayland -o out/wayland/ ./cmd/...
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go vet $(PURE)
+	CGO_ENABLED=0 GOOS=linux GOARCH=386 go vet $(PURE)
+
+# Measure everything in docs/benchmarks.md. Run it on a quiet machine.
+bench:
+	@scripts/deps build display test
+	go test -p 1 -run '^$$' -bench . -benchmem $(PURE)
+	scripts/on-xvfb go test -p 1 -run '^$$' -bench . -benchtime 1x ./platform/desktop ./engine/app
+	scripts/bench-sprites
+
+# The slow checks: several monitors, a Wayland compositor and a ten-minute run.
+rigs:
+	@scripts/deps build display test rigs
+	go test -v -count 1 -timeout 30m -run '^TestRig' ./engine/app -rigs

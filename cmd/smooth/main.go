@@ -1,0 +1,26 @@
+// Smooth shows the same motion three ways, so that you can see what isotick is
+// for: fixed steps as they fall, interpolation on the clock's raw deltas, and
+// interpolation on deltas quantized to the display.
+//
+// Up and Down change the step rate, N adds timer noise, and L adds load.
+package main
+
+import (
+	"cmp"
+
+	"github.com/isotick/isotick/engine"
+	"github.com/isotick/isotick/engine/app"
+	"github.com/isotick/isotick/render"
+	"github.com/isotick/isotick/timing"
+)
+
+func main() {
+	a := app.App{Config: engine.Config{
+		Title:  "isotick: smooth",
+		Screen: render.Screen{Width: screenWidth, Height: screenHeight},
+	}}
+	a.ParseFlags()
+	// Without -rate the lanes start at 50 Hz, which suits no common display, as
+	// any step rate fails to suit somebody's.
+	a.Main(&comparison{rate: cmp.Or(a.Config.Rate, timing.Hz(50))})
+}

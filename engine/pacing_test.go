@@ -1,0 +1,242 @@
+package engine_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/isotick/isotick/engine"
+	"github.com/isotick/isotick/platform/headless"
+	"github.com/isotick/isotick/render"
+	"github.com/isotick/isotick/timing"
+)
+
+// load is a frame cost that is uniform in a range, which a test can change.
+type load struct {
+	low, high time.Duration
+	random    *rand.Rand
+}
+
+func newLoad(seed uint64, low, high time.Duration) *load {
+	return &load{low, high, rand.New(rand.NewPCG(seed, 1))}
+}
+
+func (l *load) cost(int) time.Duration {
+	return l.low + time.Duration(l.random.Int64N(int64(l.high-l.low)+1))
+}
+
+const noise = 100 * time.Microsecond
+
+func TestSteadyCadenceUnderAHoveringLoad(t *testing.T) {
+	for seed, hz := range []int{60, 60, 60, 75, 144, 240} {
+		scale := func(d time.Duration) time.Duration { return d * 60 / time.Duration(hz) }
+		run := func(cadence int) (*rig, *load, time.Duration) {
+			l := newLoad(uint64(seed), scale(14*ms), scale(19*ms))
+			display := headless.Config{Refresh: timing.Hz(hz), Cost: l.cost, Noise: scale(noise), Seed: uint64(seed)}
+			r := newRig(t, display, engine.Config{Settings: engine.Settings{Cadence: cadence}})
+			s := r.play(20 * time.Second) // from the first frame, so the change of cadence counts
+			near(t, "the speed", s.speed(), 1, 0.005)
+			return r, l, s.animationError
+		}
+		_, _, off := run(1)
+		r, l, on := run(0)
+		t.Logf("%d Hz: animation error %v with steady cadence, %v without", hz, on, off)
+		if on > off/10 || r.Stats().Cadence != 2 {
+			t.Errorf("%d Hz: cadence %d has error %v, against %v with it off", hz, r.Stats().Cadence, on, off)
+		}
+		l.low, l.high = scale(5*ms), scale(9*ms)
+		r.play(1500 * ms)
+		near(t, "the frame rate 1.5 s after the load", r.play(time.Second).fps(), float64(hz), 0.5)
+	}
+}
+
+func TestCadenceFallsAndReturnsByMoreThanOne(t *testing.T) {
+	l := newLoad(1, 5*ms, 6*ms)
+	r := newRig(t, headless.Config{Cost: l.cost}, engine.Config{})
+	r.play(time.Second)
+	l.low, l.high = 45*ms, 55*ms
+	r.play(3 * time.Second)
+	near(t, "the loaded frame rate", r.play(5*time.Second).fps(), 15, 0.1)
+	l.low, l.high = 5*ms, 6*ms
+	r.play(1500 * ms)
+	near(t, "the frame rate afterwards", r.play(time.Second).fps(), 60, 0.5)
+}
+
+func TestCadenceIsNotTriggered(t *testing.T) {
+	spikes := func(frame int) time.Duration { return 5*ms + 20*ms*time.Duration(frame%30/29) }
+	for name, display := range map[string]headless.Config{
+		"by spikes":                  {Cost: spikes},
+		"by spikes that a queue hid": {Cost: func(frame int) time.Duration { return 2*ms + 30*ms*time.Duration(frame%5/4) }, Queue: 2},
+		"by variable refresh":        {Cost: newLoad(1, 14*ms, 19*ms).cost, Sync: headless.SyncVariable},
+		"by wide variable refresh":   {Cost: newLoad(1, 6*ms, 22*ms).cost, Sync: headless.SyncVariable, Refresh: timing.Hz(144)},
+		"by a load that just fits":   {Cost: newLoad(1, 15*ms, 16*ms).cost},
+	} {
+		r := newRig(t, display, engine.Config{})
+		for frame := range 5000 {
+			if r.frames(1); r.Stats().Cadence != 1 {
+				t.Errorf("%s: it was, at frame %d", name, frame)
+				break
+			}
+		}
+	}
+}
+
+func TestCadenceReturnsWhenOnlyItsOwnExtraStepsAreCostly(t *testing.T) {
+	l := newLoad(1, 5*ms, 9*ms)
+	var r *rig
+	r = newRig(t, headless.Config{Cost: l.cost}, engine.Config{}, &hooks{step: func(*engine.Tick) { r.window.Sleep(10 * ms) }})
+	if r.play(2 * time.Second); r.Stats().Cadence != 2 {
+		t.Fatalf("the cadence is %d", r.Stats().Cadence)
+	}
+	l.low, l.high = ms, ms
+	r.play(1500 * ms)
+	near(t, "the frame rate", r.play(time.Second).fps(), 60, 0.5)
+}
+
+// slowSwap has a cost that the loop cannot measure.
+type slowSwap struct {
+	*headless.Window
+	cost func(int) time.Duration
+}
+
+func (w slowSwap) Swap() {
+	w.Sleep(w.cost(0))
+	w.Window.Swap()
+}
+
+func TestCadenceBacksOffFromFailedReturns(t *testing.T) {
+	r := &rig{t: t, window: newWindow(t, headless.Config{Cost: constant(10 * ms)})}
+	r.start(slowSwap{r.window, newLoad(1, 4*ms, 9*ms).cost}, nil, engine.Config{})
+	tries, last := 0, 1
+	for r.now() < 2*time.Minute {
+		r.frames(1)
+		if now := r.Stats().Cadence; now != last {
+			tries, last = tries+last-1, now
+		}
+	}
+	if tries < 3 || tries > 9 {
+		t.Errorf("it tried the full rate %d times in two minutes", tries)
+	}
+}
+
+func TestFixedCadence(t *testing.T) {
+	for _, display := range []headless.Config{{}, {Queue: 1}, {Queue: 3}, {Sync: headless.SyncOff}} {
+		for _, k := range []int{2, 3} {
+			display.Cost, display.Noise = newLoad(1, 2*ms, 12*ms).cost, noise
+			r := newRig(t, display, engine.Config{Settings: engine.Settings{Cadence: k}})
+			r.play(2 * time.Second)
+			s := r.play(time.Minute)
+			what := fmt.Sprintf("1/%d with queue %d and sync %d: ", k, display.Queue, display.Sync)
+			near(t, what+"the frame rate", s.fps(), 60/float64(k), 0.05)
+			near(t, what+"the speed", s.speed(), 1, 0.002)
+			if missed := r.Stats().Timing.Missed; display.Sync == headless.SyncFixed && (s.animationError > 20*time.Microsecond || missed > k) {
+				t.Errorf("%sanimation error %v, %d missed", what, s.animationError, missed)
+			}
+		}
+	}
+}
+
+// gpu is a renderer whose Finish waits for queued frames, as a driver's does.
+type gpu struct{ window *headless.Window }
+
+func (gpu) Render(*render.Frame) error { return nil }
+func (g gpu) Finish()                  { g.window.Sleep(time.Duration(g.window.Shown() - g.window.Now())) }
+
+// latency returns the median time from polling to presentation, and the share of
+// refreshes that were missed.
+func latency(t *testing.T, queue int, low bool, compositor time.Duration) (time.Duration, float64) {
+	l := newLoad(1, 1800*time.Microsecond, 2200*time.Microsecond)
+	r := &rig{t: t, window: newWindow(t, headless.Config{Queue: queue, Noise: noise})}
+	var polled time.Duration
+	work := &hooks{update: func(*engine.Update) { polled = r.now(); r.window.Sleep(l.cost(0)) }}
+	r.start(slowSwap{r.window, constant(compositor)}, gpu{r.window}, engine.Config{Settings: engine.Settings{LowLatency: low}}, work)
+	var all []time.Duration
+	for r.now() < time.Minute {
+		r.frames(1)
+		all = append(all, time.Duration(r.window.Shown())-polled)
+	}
+	slices.Sort(all)
+	return all[len(all)/2], 1 - float64(len(all))/3600
+}
+
+func TestLowLatency(t *testing.T) {
+	for _, queue := range []int{0, 2} {
+		usual, _ := latency(t, queue, false, 0)
+		if low, missed := latency(t, queue, true, 0); low > usual/4 || missed > 0.001 {
+			t.Errorf("queue %d: latency %v against %v, with %.2f%% missed", queue, low, usual, missed*100)
+		}
+	}
+	if low, missed := latency(t, 0, true, 4*ms); low > 8*ms || missed > 0.01 {
+		t.Errorf("behind a compositor that needs 4 ms: latency %v, with %.2f%% missed", low, missed*100)
+	}
+}
+
+// lateSleeper wakes half a millisecond late.
+type lateSleeper struct{ *headless.Window }
+
+func (w lateSleeper) Sleep(d time.Duration) { w.Window.Sleep(d + ms/2) }
+
+func TestFrameCapKeepsAbsoluteDeadlines(t *testing.T) {
+	for _, settings := range []engine.Settings{
+		{FrameCap: timing.Hz(90), NoVsync: true},
+		{FrameCap: timing.Hz(90), NoVsync: true, LowLatency: true},
+		{FrameCap: timing.Hz(40)},
+	} {
+		r := &rig{t: t, window: newWindow(t, headless.Config{Cost: newLoad(1, ms, 6*ms).cost})}
+		r.start(lateSleeper{r.window}, nil, engine.Config{Settings: settings})
+		s := r.play(time.Minute)
+		near(t, "the frame rate", s.fps(), settings.FrameCap.Float(), 0.05)
+		near(t, "the speed", s.speed(), 1, 0.001)
+
+		r.window.Sleep(200 * ms)
+		near(t, "the frames in the 100 ms after a stall", float64(r.play(100*ms).frames), settings.FrameCap.Float()/10, 2)
+	}
+}
+
+func TestCapStartsByItselfWhenVsyncDoesNotBlock(t *testing.T) {
+	for _, c := range []struct {
+		display  headless.Config
+		swapCost time.Duration
+		settings engine.Settings
+		fps      float64
+	}{
+		{display: headless.Config{Unreported: true}, fps: 60},
+		{display: headless.Config{Refresh: timing.Hz(144), Cost: constant(ms)}, fps: 144},
+		{display: headless.Config{Unreported: true, Cost: newLoad(1, ms, 2*ms).cost}, swapCost: 6 * ms, fps: 60},
+		{display: headless.Config{Cost: constant(ms)}, swapCost: ms, settings: engine.Settings{LowLatency: true}, fps: 60},
+		{display: headless.Config{Cost: constant(2 * ms)}, settings: engine.Settings{NoVsync: true}, fps: 500},
+	} {
+		c.display.Sync = headless.SyncOff
+		r := &rig{t: t, window: newWindow(t, c.display)}
+		r.start(slowSwap{r.window, constant(c.swapCost)}, nil, engine.Config{Settings: c.settings})
+		r.play(time.Second)
+		s := r.play(10 * time.Second)
+		near(t, "the frame rate", s.fps(), c.fps, 0.2)
+		near(t, "the speed", s.speed(), 1, 0.002)
+	}
+}
+
+// fickle ignores vsync until told otherwise.
+type fickle struct {
+	*headless.Window
+	blocks *bool
+}
+
+func (w fickle) Swap() {
+	if *w.blocks {
+		w.Window.Swap()
+	}
+}
+
+func TestAutomaticCapEndsWhenVsyncReturns(t *testing.T) {
+	blocks := false
+	r := &rig{t: t, window: newWindow(t, headless.Config{Refresh: timing.Hz(144), Unreported: true})}
+	r.start(fickle{r.window, &blocks}, nil, engine.Config{})
+	r.play(time.Second)
+	near(t, "the capped frame rate", r.play(time.Second).fps(), 60, 0.1)
+	blocks = true
+	r.play(time.Second)
+	near(t, "the frame rate with vsync", r.play(time.Second).fps(), 144, 0.1)
+}
