@@ -33,7 +33,7 @@ func Terrain(size image.Point, solid func(x, y int) bool) (render.Sprite, error)
 		case rim == 1 || top <= turf+1:
 			return 0x231733
 		}
-		light := 1 - float64(min(top, 12+3*side))/deep
+		light := 1 - float64(min(top, 12+3*side, (top+reach(x, y, -1, -1, deep)+reach(x, y, 1, -1, deep))/3))/deep
 		if right <= 3 {
 			light += 0.3
 		}

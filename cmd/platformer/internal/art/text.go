@@ -27,10 +27,12 @@ const (
 // For any other text, use [render.Frame.Text].
 type Font struct{ glyphs Frames }
 
-// Write draws a line of text with a shadow, standing on at. It does not keep text.
+// Write draws a line of text with an outline, standing on at. It does not keep text.
 func (t Font) Write(f *render.Frame, text string, at mgl32.Vec2, align Align, scale float32, c render.Color) {
 	at[0] += (2.5 - float32(align)*float32(len(text)*advance-1)) * scale
-	t.line(f, text, at.Add(mgl32.Vec2{0, scale}), scale, render.RGB(0x231733).Fade(c.A))
+	for _, offset := range [...]mgl32.Vec2{{-1, 0}, {1, 0}, {0, -1}, {-1, scale}, {0, scale}, {1, scale}} {
+		t.line(f, text, at.Add(offset), scale, render.RGB(0x231733))
+	}
 	t.line(f, text, at, scale, c)
 }
 

@@ -9,7 +9,7 @@ import (
 
 const (
 	lookAhead = 36 // the camera leads the player by this much
-	headroom  = 26 // and looks this far above the ground
+	headroom  = 24 // and looks this far above the ground
 	leap      = 56 // the player may rise this far before it follows
 )
 

@@ -118,7 +118,7 @@ func (is *items) drawLamp(f *render.Frame, it *item, frames art.Frames, height f
 	}
 	art.Put(f, frames[1], it.pos)
 	flicker := 0.05 * sway(f, 700*time.Millisecond, 0)
-	is.shine(f, it.above(height), 2*height*(1+it.jolt.At(f)), 0.75+flicker)
+	is.shine(f, it.above(height), (20+height)*(1+it.jolt.At(f)), 0.55+flicker)
 }
 
 // shine draws firelight on a layer of its own, where all of it makes one batch.
