@@ -151,6 +151,10 @@ func (f *Frame) SetBlend(b Blend) {
 // beneath every layer of this scene, and hides the scenes before it. The screen
 // starts each frame black.
 func (f *Frame) Clear(c Color) {
+	if f.target != nil && f.targetData() == nil {
+		f.fail("Clear", f.target.texture.usable())
+		return
+	}
 	l := f.list()
 	order := f.order(drawlist.PhaseClear)
 	order.Layer = math.MinInt

@@ -69,6 +69,9 @@ func (t *Font) load() *glyph.Face {
 // Measure returns the size of the box that [Frame.Text] fills: the width of the
 // longest line, and the height of all the lines. A freed font measures zero.
 func (t *Font) Measure(s string, size float32) mgl32.Vec2 {
+	if t == nil {
+		t = new(Font) // as for SetFont, but with nowhere to keep what it learns
+	}
 	c := caret{face: t.load()}
 	if c.face == nil {
 		return mgl32.Vec2{}

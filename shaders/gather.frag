@@ -40,7 +40,7 @@ void main() {
 	}
 
 	IsoSurface own = isoSurfaceAt(here);
-	int n = int(clamp(ceil(pixels), 2.0, 32.0));
+	int n = int(clamp(ceil(pixels), 2.0, 32.0)) | 1; // odd, so that one instant is now
 	float offset = pixels > 32.0 ? isoJitter(here) : 0.5;
 	vec4 sum = vec4(0.0);
 	for (int i = 0; i < n; i++) {
