@@ -155,7 +155,7 @@ func TestBadResources(t *testing.T) {
 	for want, g := range map[string]Geometry{
 		"no triangles":                      {},
 		"2 corners":                         {Positions: three[:2]},
-		"Indices[2] is 3, out of range for": {Positions: three, Indices: []uint32{0, 1, 3}},
+		"3, at Indices[2], is out of range": {Positions: three, Indices: []uint32{0, 1, 3}},
 		"2 Normals for 3":                   {Positions: three, Normals: three[:2]},
 		"1 UVs for 3":                       {Positions: three, UVs: make([]vec2, 1)},
 		"4 Colors for 3":                    {Positions: three, Colors: make([]Color, 4)},

@@ -78,7 +78,7 @@ func (g Geometry) validate() error {
 	}
 	for i, index := range g.Indices {
 		if uint64(index) >= uint64(n) {
-			return fmt.Errorf("Indices[%d] is %d, out of range for %d Positions", i, index, n)
+			return fmt.Errorf("index %d, at Indices[%d], is out of range for %d Positions", index, i, n)
 		}
 	}
 	return nil

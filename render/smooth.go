@@ -30,15 +30,25 @@ type Smooth[T Value] struct {
 // An Angle beyond a full turn has its whole turns removed, so that one that
 // grows for ever stays precise.
 func (s *Smooth[T]) Set(tick timing.Tick, v T) {
-	if unsafe.Sizeof(v) != unsafe.Sizeof(mgl32.Vec2{}) { // decided at compile time
+	if s.stamp != tick+1 {
+		s.from = s.to
+	}
+	if _, ok := asVec2(&v); !ok {
 		v = canonical(v)
 	}
 	if s.stamp == 0 || tick == 0 {
 		s.from = v
-	} else if s.stamp != tick+1 {
-		s.from = s.to
 	}
 	s.to, s.stamp = v, tick+1
+}
+
+// asVec2 is a type assertion that is decided at compile time, for the type that
+// every sprite has: no other Value is its size.
+func asVec2[T Value](v *T) (*mgl32.Vec2, bool) {
+	if unsafe.Sizeof(*v) != unsafe.Sizeof(mgl32.Vec2{}) {
+		return nil, false
+	}
+	return (*mgl32.Vec2)(unsafe.Pointer(v)), true
 }
 
 // Get returns the value last set: the one for game logic. Before any is set, it
@@ -64,20 +74,22 @@ func (s *Smooth[T]) Shift(by T) {
 }
 
 // At returns the value to draw in f. It lags the newest step by up to a step.
-func (s *Smooth[T]) At(f *Frame) T {
+func (s *Smooth[T]) At(f *Frame) (v T) {
 	if s.stamp != f.Tick+1 {
 		return s.Get()
 	}
-	return s.blend(f.Alpha)
+	s.blend(&v, f.Alpha)
+	return v
 }
 
 // Ahead is At without the lag: it carries the last step's motion on from the
 // newest value. It overshoots for up to a step when the motion changes.
-func (s *Smooth[T]) Ahead(f *Frame) T {
+func (s *Smooth[T]) Ahead(f *Frame) (v T) {
 	if s.stamp != f.Tick+1 {
 		return s.Get()
 	}
-	return s.blend(1 + f.Alpha)
+	s.blend(&v, 1+f.Alpha)
+	return v
 }
 
 // Delta returns the change over the step that f shows, in the form that Shift
@@ -90,34 +102,29 @@ func (s *Smooth[T]) Delta(f *Frame) T {
 	return difference(s.from, s.to)
 }
 
-// blend returns the value a fraction t of the way through its last step.
-func (s *Smooth[T]) blend(t float32) (v T) {
-	// Each branch on a size is decided at compile time, which spares the
-	// commonest types the cost of a type switch.
-	from, to, out := unsafe.Pointer(&s.from), unsafe.Pointer(&s.to), unsafe.Pointer(&v)
-	switch unsafe.Sizeof(v) {
-	case unsafe.Sizeof(mgl32.Vec2{}):
-		a, b := (*mgl32.Vec2)(from), (*mgl32.Vec2)(to)
-		*(*mgl32.Vec2)(out) = mgl32.Vec2{lerp(a[0], b[0], t), lerp(a[1], b[1], t)}
-		return v
-	case unsafe.Sizeof(mgl32.Vec3{}):
-		*(*mgl32.Vec3)(out) = lerp3(*(*mgl32.Vec3)(from), *(*mgl32.Vec3)(to), t)
-		return v
+// blend sets v to the value a fraction t of the way through its last step.
+func (s *Smooth[T]) blend(v *T, t float32) {
+	if p, ok := asVec2(v); ok {
+		from, _ := asVec2(&s.from)
+		to, _ := asVec2(&s.to)
+		p[0], p[1] = lerp(from[0], to[0], t), lerp(from[1], to[1], t)
+		return
 	}
-	switch p := any(&v).(type) {
-	case *float32:
-		*p = lerp(*(*float32)(from), *(*float32)(to), t)
+	switch p := any(v).(type) {
 	case *Angle:
-		a, b := *(*Angle)(from), *(*Angle)(to)
-		*p = a + (b-a).shortest()*Angle(t)
+		from := as[Angle](s.from)
+		*p = from + (as[Angle](s.to)-from).shortest()*Angle(t)
+	case *float32:
+		*p = lerp(as[float32](s.from), as[float32](s.to), t)
+	case *mgl32.Vec3:
+		*p = lerp3(as[mgl32.Vec3](s.from), as[mgl32.Vec3](s.to), t)
 	case *mgl32.Quat:
-		*p = slerp(*(*mgl32.Quat)(from), *(*mgl32.Quat)(to), t)
+		*p = slerp(as[mgl32.Quat](s.from), as[mgl32.Quat](s.to), t)
 	case *Transform:
-		*p = (*Transform)(from).mix(*(*Transform)(to), t)
+		*p = as[Transform](s.from).mix(as[Transform](s.to), t)
 	case *Color:
-		*p = (*Color)(from).mix(*(*Color)(to), t)
+		*p = as[Color](s.from).mix(as[Color](s.to), t)
 	}
-	return v
 }
 
 // canonical fills in the parts of v for which zero stands for the identity, and

@@ -109,7 +109,7 @@ func (b *bench) measure(window image.Point, sprites, frames int) (row, error) {
 			}
 		}
 		if b.ebitengine != "" && sprites <= 100_000 {
-			turn, err := runEbitengine(b.ebitengine, s)
+			turn, err := runEbitengine(b.ebitengine, *s)
 			if err != nil {
 				return r, err
 			}
@@ -132,7 +132,8 @@ func (b *bench) timeFrame(draw func() (time.Duration, error)) (result, error) {
 	return result{[]time.Duration{whole}, []time.Duration{game}, []uint64{after.Mallocs - before.Mallocs}}, err
 }
 
-func runEbitengine(program string, s *scene) (r result, err error) {
+func runEbitengine(program string, s scene) (r result, err error) {
+	s.Warmup = max(s.Warmup, 20) // it starts afresh each time, and its pools fill slowly
 	var input bytes.Buffer
 	if err := gob.NewEncoder(&input).Encode(s); err != nil {
 		return r, err
