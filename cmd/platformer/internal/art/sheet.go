@@ -26,8 +26,7 @@ type sheet struct {
 	bottom  int             // of the lowest frame
 }
 
-// parseSheet reads the format that the top of sprites.txt describes. Blank lines
-// separate its sprites.
+// parseSheet reads the format that the top of sprites.txt describes.
 func parseSheet(text string) (*sheet, error) {
 	s := &sheet{
 		image:   image.NewNRGBA(image.Rect(0, 0, atlasSize, atlasSize)),

@@ -157,14 +157,14 @@ func (b *bot) advance() {
 		b.jumpTo(109.5)
 	case column < 115.5:
 		b.runTo(111.5)
-		b.await(114, 11)
+		b.await(114, 10)
 		b.jumpTo(114)
 		b.await(114, 6)
 		b.jumpTo(117)
 	case column < 120.8:
 		b.leap(119.5, 122.5)
 	default:
-		b.runTo(126.5)
+		b.runTo(129.5)
 	}
 }
 

@@ -78,7 +78,7 @@ func TestJumpBuffer(t *testing.T) {
 
 func TestLiftsCarryThePlayer(t *testing.T) {
 	b := playing(t, Config())
-	for _, stop := range []struct{ after, edge, column, row float32 }{{35, 41.5, 44, 11}, {107.5, 111.5, 114, 11}} {
+	for _, stop := range []struct{ after, edge, column, row float32 }{{35, 41.5, 44, 11}, {107.5, 111.5, 114, 10}} {
 		b.playUntil(t, func() bool { return b.pos()[0] > stop.after*tileSize })
 		b.runTo(stop.edge)
 		b.await(stop.column, stop.row)
