@@ -17,7 +17,8 @@ import (
 // given, and Stop in reverse.
 //
 // A value with no hook is an error, and so is a method with a hook's name and
-// another signature, so a slip cannot silently leave a system out.
+// another signature, so a slip cannot silently leave a system out. Go promotes
+// methods, so a system that embeds another has its hooks too.
 //
 // A system goes by its type's name in errors, recordings, the overlay and
 // profiles, unless it is a [Namer].

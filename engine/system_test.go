@@ -355,3 +355,17 @@ func TestTimerRepeatsWithoutDrift(t *testing.T) {
 		t.Errorf("firings and progress are %s", got)
 	}
 }
+
+func TestTimerIsDrawnBetweenSteps(t *testing.T) {
+	var (
+		timer engine.Timer
+		drawn []string
+	)
+	r := newRig(t, headless.Config{Refresh: timing.Hz(50)}, engine.Config{Rate: timing.Hz(25)}, &hooks{
+		start: func(t *engine.Tick) error { timer.Start(t, 80*ms); return nil },
+		draw:  func(f *render.Frame) { drawn = append(drawn, fmt.Sprintf("%.2f", timer.At(f))) },
+	})
+	if r.frames(9); strings.Join(drawn, " ") != "0.00 0.00 0.00 0.25 0.50 0.75 1.00 1.00 1.00" {
+		t.Errorf("it was drawn at %v", drawn)
+	}
+}

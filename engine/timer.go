@@ -3,6 +3,7 @@ package engine
 import (
 	"time"
 
+	"github.com/isotick/isotick/render"
 	"github.com/isotick/isotick/timing"
 )
 
@@ -31,4 +32,15 @@ func (m *Timer) Progress(t *Tick) float32 {
 		return 1
 	}
 	return float32(max(t.N, m.start)-m.start) / float32(m.end-m.start)
+}
+
+// At is Progress for drawing: between steps, at the moment that f shows.
+func (m *Timer) At(f *render.Frame) float32 {
+	if m.end == 0 || f.Tick > m.end {
+		return 1
+	}
+	if f.Tick <= m.start {
+		return 0
+	}
+	return (float32(f.Tick-m.start-1) + f.Alpha) / float32(m.end-m.start)
 }

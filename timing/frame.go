@@ -77,7 +77,7 @@ type Stats struct {
 	Issued time.Duration
 	// Owed has passed and is still to be issued, or is negative when the game
 	// is ahead of the clock. It is less than a refresh, or than a frame when
-	// Free, except while a late frame may yet be made up.
+	// Free, except while a late frame may yet be made up or a cadence is held.
 	Owed time.Duration
 	// Dropped will never be issued: it was lost to stalls or skipped.
 	Dropped time.Duration

@@ -36,7 +36,6 @@ func TestCadence(t *testing.T) {
 			r.SetCadence(k)
 			want := max(k, 1)
 			cost = time.Duration(want-1)*ntsc.Period() + 2*ms
-			r.frame() // the first frame at the new cadence, whose delta is still the old one
 			for i, s := range r.frames(300) {
 				if s.Refreshes != want {
 					t.Fatalf("cadence %d: frame %d is %+v", k, i, s)
@@ -57,10 +56,10 @@ func TestCadenceGuidesTheSurvey(t *testing.T) {
 	}
 }
 
-func TestCadenceIssuesOnlyRealTime(t *testing.T) {
+func TestACadenceThatIsNotKeptGainsOnlyItsLead(t *testing.T) {
 	f := newFeed(timing.Config{Refresh: timing.Hz(60)})
 	f.SetCadence(2)
-	if f.even(timing.Hz(60), 600); f.steps != 600 {
+	if f.even(timing.Hz(60), 600); f.steps != 601 {
 		t.Errorf("%d steps in 10 s", f.steps)
 	}
 }

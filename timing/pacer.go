@@ -17,6 +17,7 @@ type Pacer struct {
 	books       Stats // all but Mode and Measured
 	skip        bool
 	wasHeld     int // the cadence that was declared at the last frame
+	ahead       int // the refreshes issued in advance, for a declared cadence
 }
 
 // NewPacer returns a pacer, or an error that names the field at fault.
@@ -88,12 +89,16 @@ func (p *Pacer) interrupt(f *Frame, played time.Duration) {
 // quantize plays an ordinary frame.
 func (p *Pacer) quantize(f *Frame) {
 	q, a := &p.quantizer, &p.accumulator
-	due := float64(p.books.Owed + f.Raw)
+	due := float64(p.books.Owed+f.Raw) + float64(p.ahead)*q.lock.grid.period
 	delta, k := q.frame(f.Raw, due)
+	p.books.Missed += max(0, k-max(1, q.hints.held, p.wasHeld))
+	if more := p.anticipate(k); more != 0 {
+		extra := float64(more) * q.lock.grid.period
+		due, delta, k = due+extra, delta+extra, k+more
+	}
 	delta = math.Ceil(delta) // up, so that a step due exactly now is not put off
 	limit := float64(p.config.StallLimit)
 	f.Refreshes = k
-	p.books.Missed += max(0, k-max(1, q.hints.held, p.wasHeld))
 
 	if g := &q.lock.grid; k > 0 && !a.paused {
 		switch pattern, ok := findPattern(a.step, g.period); {
@@ -109,6 +114,20 @@ func (p *Pacer) quantize(f *Frame) {
 		}
 	}
 	p.play(f, time.Duration(clamp(delta, 0, limit)))
+}
+
+// anticipate returns how many refreshes to add to the k that have passed. A frame
+// held for n refreshes is shown n-1 later than others are, so it must show a
+// later time. Otherwise each change of cadence would itself be a hitch.
+func (p *Pacer) anticipate(k int) (more int) {
+	if p.quantizer.mode != Locked {
+		p.ahead = 0 // the filter pays it back
+	} else if k > 0 {
+		fits := int(float64(p.config.StallLimit) / p.quantizer.lock.grid.period)
+		ahead := max(min(p.quantizer.hints.held, fits)-1, 0)
+		more, p.ahead = max(ahead-p.ahead, 1-k), ahead // any rest is steered away
+	}
+	return more
 }
 
 func (p *Pacer) play(f *Frame, delta time.Duration) {
@@ -150,7 +169,8 @@ func (p *Pacer) Skip() { p.skip = true }
 
 // SetCadence tells the pacer that the loop now holds one frame per k refreshes,
 // or with 0 that it no longer does. The pacer then expects such frames, and
-// counts no misses in them. It still issues only time that has really passed.
+// counts no misses in them. The very next frame gets the new cadence's time, so
+// while it holds, the game is k-1 refreshes ahead of the clock and no more.
 func (p *Pacer) SetCadence(k int) { p.quantizer.hints.held = max(k, 0) }
 
 // NextRefresh predicts the first refresh after now: the time until it, and the

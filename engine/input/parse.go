@@ -88,7 +88,7 @@ func (p *parser) parse(line string) error {
 
 func (p *parser) deadZone(value string) error {
 	zone, err := strconv.ParseFloat(strings.Replace(value, ",", ".", 1), 32)
-	if err != nil || !(zone >= 0 && zone <= maxDeadZone) {
+	if err != nil || !(zone >= 0 && float32(zone) <= maxDeadZone) {
 		return fmt.Errorf("the dead zone %.20q is not a number from 0 to %v", value, maxDeadZone)
 	}
 	if p.bindings.DeadZone = float32(zone); zone == 0 {

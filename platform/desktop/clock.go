@@ -24,7 +24,10 @@ func (w *Window) Sleep(d time.Duration) {
 }
 
 // A sleeper wakes early by about as much as the system has lately overslept.
-type sleeper struct{ oversleep time.Duration }
+type sleeper struct {
+	oversleep time.Duration
+	spun      time.Duration // in the last sleep
+}
 
 const (
 	// maxSpinShare bounds the spin to 1/25 of the wait.
@@ -44,7 +47,9 @@ func (s *sleeper) sleep(d time.Duration, elapsed func() time.Duration) {
 	for left := wake; left > 0; left = wake - elapsed() {
 		systemSleep(left) // a signal may end it early
 	}
-	s.oversleep = max(s.oversleep-s.oversleep/forgetting, min(elapsed()-wake, spinLimit))
+	woke := elapsed()
+	s.oversleep = max(s.oversleep-s.oversleep/forgetting, min(woke-wake, spinLimit))
+	s.spun = max(d-woke, 0)
 	for elapsed() < d {
 		continue
 	}

@@ -64,9 +64,10 @@ func (w *Window) listen() {
 		w.emit(platform.Event{Kind: platform.EventWheel, Vec: mgl32.Vec2{float32(-x), float32(y)}})
 	})
 	g.SetCursorPosCallback(func(_ *glfw.Window, x, y float64) { w.cursorMoved(x, y) })
-	g.SetCursorEnterCallback(func(*glfw.Window, bool) { w.pointer.known = false })
+	g.SetCursorEnterCallback(func(*glfw.Window, bool) { w.forgetPointer() })
 	g.SetFocusCallback(func(_ *glfw.Window, focused bool) {
-		w.state.Focused, w.pointer.known = focused, false
+		w.state.Focused = focused
+		w.forgetPointer()
 		if !focused {
 			w.emit(platform.Event{Kind: platform.EventBlur})
 			w.pads.blur()
@@ -111,10 +112,17 @@ func (w *Window) cursorMoved(x, y float64) {
 	w.pointer = pointer{x, y, true}
 }
 
+// forgetPointer keeps what the pointer did elsewhere from counting as motion.
+func (w *Window) forgetPointer() {
+	w.pointer.known = w.pointer.known && w.settings.Cursor == platform.CursorCaptured
+}
+
 func (w *Window) setCursor(mode platform.Cursor) {
 	w.glfw.SetInputMode(glfw.CursorMode, cursorModes[mode])
 	if glfw.RawMouseMotionSupported() {
 		w.glfw.SetInputMode(glfw.RawMouseMotion, flag(mode == platform.CursorCaptured))
 	}
-	w.pointer.known = false // the position jumps, which is not motion
+	// The position jumps, which is not motion. A captured one is GLFW's own sum.
+	w.pointer.x, w.pointer.y = w.glfw.GetCursorPos()
+	w.pointer.known = mode == platform.CursorCaptured
 }

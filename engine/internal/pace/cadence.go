@@ -89,7 +89,7 @@ func (c *cadence) observe(took, period time.Duration, cost frameCost, queued boo
 			c.sinceTry, c.failures = 0, 0
 		}
 	}
-	if slower := c.lateness(took, period); slower > c.divisor {
+	if slower := c.lateness(took, period, cost.cpu); slower > c.divisor {
 		if c.sinceTry > 0 {
 			c.sinceTry, c.failures = 0, min(c.failures+1, maxFailures)
 		}
@@ -105,7 +105,7 @@ func (c *cadence) change(divisor int) {
 
 // lateness notes a frame, and returns the divisor that would have absorbed the
 // window's late frames, or 0 if they give no reason to change.
-func (c *cadence) lateness(took, period time.Duration) int {
+func (c *cadence) lateness(took, period, cost time.Duration) int {
 	refreshes := int((took + period/2) / period)
 	if offGrid := (took - time.Duration(refreshes)*period).Abs() > period/4; offGrid || took > longestHold {
 		refreshes = 0
@@ -120,10 +120,16 @@ func (c *cadence) lateness(took, period time.Duration) int {
 	slices.Sort(frames)
 	// Under variable refresh about half of the frames are off the grid, and so
 	// are the short ones that follow long ones behind a queue.
-	if frames[len(frames)/8] == 0 {
+	short, long := frames[len(frames)/8], frames[len(frames)-lateFrames]
+	if short == 0 {
 		return 0
 	}
-	return frames[len(frames)-lateFrames]
+	// Cheap frames that are all equally late are steady as they are. The display
+	// may just be slower than it claims.
+	if short == long && cost < time.Duration(c.divisor)*period {
+		return 0
+	}
+	return long
 }
 
 func (c *cadence) seekRoom(took, cost time.Duration, needs int) {

@@ -1,0 +1,116 @@
+package app_test
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+)
+
+// These benchmarks time real windows, so each is one long run: use -benchtime 1x.
+
+// noDebug measures an ordinary GL context.
+const noDebug = "ISOTICK_GL_DEBUG="
+
+// A swap is a row of the simulated vblank's log.
+type swap struct{ submit, back, present time.Duration }
+
+// swaps returns a row for each frame so far.
+func (g *game) swaps() (rows []swap) {
+	for line := range strings.Lines(string(g.read("vblank.csv"))) {
+		var row swap
+		if _, err := fmt.Sscanf(line, "%d,%d,%d\n", &row.submit, &row.back, &row.present); err == nil {
+			rows = append(rows, row)
+		}
+	}
+	return rows[1:] // the first is GLFW's own
+}
+
+func BenchmarkLowLatency(b *testing.B) {
+	s := newServer(b)
+	env := append(s.withVsync(60), noDebug)
+	measure := func(args string) (median, missed float64) {
+		g := s.start(env, "-polls -work 2ms -frames 1800 "+args)
+		var polls, latencies []time.Duration
+		for r, ok := g.next(); ok; r, ok = g.next() {
+			polls = append(polls, r.Polls...)
+		}
+		g.finish()
+		swaps := g.swaps()
+		for i, poll := range polls {
+			latencies = append(latencies, swaps[i].present-poll)
+		}
+		slices.Sort(latencies)
+		refreshes := (swaps[len(swaps)-1].present - swaps[0].present).Seconds() * 60
+		return latencies[len(latencies)/2].Seconds() * 1000, 100 * (1 - float64(len(swaps)-1)/refreshes)
+	}
+	usual, usualMissed := measure("")
+	low, lowMissed := measure("-low-latency")
+	b.ReportMetric(usual, "default-ms")
+	b.ReportMetric(low, "low-ms")
+	b.ReportMetric(low/usual, "ratio")
+	b.ReportMetric(usualMissed, "default-missed-%")
+	b.ReportMetric(lowMissed, "low-missed-%")
+}
+
+func BenchmarkSteadyCadence(b *testing.B) {
+	s := newServer(b)
+	env := append(s.withVsync(60), noDebug)
+	measure := func(args string) (animationError float64, recovery time.Duration) {
+		g := s.start(env, "-work 14ms -spread 5ms -trace t.csv "+args)
+		id := g.window()
+		loaded := int(g.after(20 * time.Second).Stats.Frames)
+		ended := monotonic()
+		g.do("xdotool", "windowfocus "+id+" key w")
+		recovery = g.until("the full rate", func(r report) bool { return r.Stats.Cadence == 1 }).At - ended
+		g.stop()
+		rows, swaps := s.trace("t.csv"), g.swaps()
+		for i := 1; i < loaded; i++ {
+			now, before := rows.Row(i).Frame, rows.Row(i-1).Frame
+			game := time.Duration((float64(now.Steps) + now.Alpha - before.Alpha) * float64(time.Second) / 60)
+			animationError += (game - (swaps[i].present - swaps[i-1].present)).Abs().Seconds() * 1000
+		}
+		return animationError / float64(loaded-1), recovery
+	}
+	off, _ := measure("-cadence 1")
+	on, recovery := measure("")
+	b.ReportMetric(off, "off-ms")
+	b.ReportMetric(on, "on-ms")
+	b.ReportMetric(on/off, "ratio")
+	b.ReportMetric(recovery.Seconds(), "recovery-s")
+}
+
+// stat returns a numeric field of the game's /proc/PID/stat, counted from 1.
+func (g *game) stat(field int) float64 {
+	data, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", g.cmd.Process.Pid))
+	if err != nil {
+		g.t.Fatal(err)
+	}
+	_, rest, _ := strings.Cut(string(data), ") ")
+	value, err := strconv.ParseFloat(strings.Fields(rest)[field-3], 64)
+	if err != nil {
+		g.t.Fatal(err)
+	}
+	return value
+}
+
+func BenchmarkIdleCPU(b *testing.B) {
+	s := newServer(b)
+	s.manage()
+	g := s.start([]string{noDebug}, "")
+	id := g.window()
+	share := func() float64 {
+		g.after(time.Second)
+		const user, system = 14, 15 // in hundredths of a second
+		before, start := g.stat(user)+g.stat(system), time.Now()
+		g.after(10 * time.Second)
+		return (g.stat(user) + g.stat(system) - before) / time.Since(start).Seconds()
+	}
+	b.ReportMetric(share(), "capped-%core")
+	g.do("xdotool", "windowminimize "+id)
+	b.ReportMetric(share(), "minimized-%core")
+	g.stop()
+}
