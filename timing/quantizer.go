@@ -1,6 +1,9 @@
 package timing
 
-import "time"
+import (
+	"math"
+	"time"
+)
 
 const (
 	// leeway is how far game time may sit from the grid, in periods, before it is
@@ -13,6 +16,9 @@ const (
 	// payGain is the share of an excess that one frame pays: small enough not to
 	// be seen, and large enough to be done with it in a second.
 	payGain = 1.0 / 16
+	// minHeralds frames in a row at a newly reported rate show that the change has
+	// come. One alone may be a miss or a late wake-up.
+	minHeralds = 2
 )
 
 // A quantizer turns the clock's deltas into the time that frames are on screen.
@@ -30,18 +36,39 @@ type quantizer struct {
 	lock   lock // valid while Locked
 	filter filter
 	survey survey
+	// awaited is set while a newly reported period waits for frames to take it
+	// up, and heralds counts those that have, in a row.
+	awaited bool
+	heralds int
 }
 
 // report takes in the reported period, or 0. A new one is believed until frames
-// contradict it, unless it only confirms what has been measured.
+// contradict it, unless it only confirms what has been measured. A report can
+// come before the change, so a lock that is holding is kept until that shows.
 func (q *quantizer) report(period float64) {
 	if period == q.hints.reported {
 		return
 	}
 	q.hints.reported = period
 	confirms := q.mode == Locked && q.hints.matches(q.lock.grid.period)
-	if period > 0 && q.mode != Raw && !confirms {
-		q.mode, q.lock = Locked, reportedLock(period)
+	q.awaited, q.heralds = period > 0 && q.mode != Raw && !confirms, 0
+	if holding := q.mode == Locked && q.lock.grid.anchored; q.awaited && !holding {
+		q.believeReport()
+	}
+}
+
+func (q *quantizer) believeReport() {
+	q.mode, q.lock, q.awaited = Locked, reportedLock(q.hints.reported), false
+}
+
+// await looks for frames at the newly reported rate.
+func (q *quantizer) await(raw float64) {
+	each := raw / float64(max(q.hints.held, 1))
+	if q.heralds++; math.Abs(each-q.hints.reported) >= math.Abs(each-q.lock.grid.period) {
+		q.heralds = 0
+	}
+	if q.heralds == minHeralds || q.mode != Locked {
+		q.believeReport()
 	}
 }
 
@@ -51,6 +78,9 @@ func (q *quantizer) frame(elapsed time.Duration, due float64) (delta float64, re
 	raw := float64(elapsed)
 	q.hints.observe(elapsed)
 	q.filter.observe(raw)
+	if q.awaited {
+		q.await(raw)
+	}
 	if q.mode == Locked {
 		if k, ok := q.lock.frame(raw, &q.hints); ok {
 			return q.steer(due, k), k

@@ -185,3 +185,28 @@ func TestCoarseClock(t *testing.T) {
 		}
 	}
 }
+
+// A window is reported to be on a monitor once most of it is, which need not be
+// when the system starts to pace it by that monitor.
+func TestAReportThatComesBeforeTheChange(t *testing.T) {
+	for seed := range 30 {
+		random := seeded(seed)
+		r := newRig(timing.Config{Refresh: timing.Hz(60)}, headless.Config{Refresh: ntsc, Noise: 80 * us, Seed: uint64(seed)})
+		r.run(2 * time.Second)
+		for _, hz := range []int{144, 75, 60, 120, 60} {
+			r.SetRefresh(timing.Hz(hz))
+			for _, s := range r.run(between(random, ms, 20, 400)) {
+				if (s.Delta - s.shown).Abs() > 100*us {
+					t.Fatalf("seed %d: before the change to %d Hz, a frame is %+v", seed, hz, s)
+				}
+			}
+			if err := r.window.SetRefresh(timing.Hz(hz)); err != nil {
+				t.Fatal(err)
+			}
+			r.run(100 * ms)
+			if f := r.run(2 * time.Second); f.locked() < 1 || ppm(r.Stats(), timing.Hz(hz)) > 100 {
+				t.Fatalf("seed %d: at %d Hz, locked for %v of the frames, and %+v", seed, hz, f.locked(), r.Stats())
+			}
+		}
+	}
+}
