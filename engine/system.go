@@ -24,30 +24,30 @@ import (
 // profiles, unless it is a [Namer].
 type System interface{}
 
-// A Starter's Start runs once, between steps, before its other hooks. The time
-// that it takes is not played. An error ends the run, and then its Stop is not
-// called.
+// A Starter has Start, which runs once, between steps, before its other hooks.
+// The time that it takes is not played. An error ends the run, and then its Stop
+// is not called.
 type Starter interface{ Start(t *Tick) error }
 
-// A Stepper's Step advances it by one fixed step, while its scene is on top.
+// A Stepper has Step, which advances it by one fixed step, while its scene is on top.
 type Stepper interface{ Step(t *Tick) }
 
-// An Updater's Update runs once a frame while its scene is on top, before the
-// frame's steps, and also while the game is paused or hidden. It must not change
-// what steps read, except through [Update.Send].
+// An Updater has Update, which runs once a frame while its scene is on top,
+// before the frame's steps, and also while the game is paused or hidden. It must
+// not change what steps read, except through [Update.Send].
 type Updater interface{ Update(u *Update) }
 
-// A Drawer's Draw runs once a frame while its scene can be seen, and sometimes
-// again for the same frame. It must not change what steps read.
+// A Drawer has Draw, which runs once a frame while its scene can be seen, and
+// sometimes again for the same frame. It must not change what steps read.
 type Drawer interface{ Draw(f *render.Frame) }
 
-// A Hasher's Hash writes the state that its steps keep. While recording or
-// replaying it runs after every step, which is how a replay knows the tick and
-// the system where it diverged.
+// A Hasher has Hash, which writes the state that its steps keep. While recording
+// or replaying it runs after every step, which is how a replay knows the tick
+// and the system where it diverged.
 type Hasher interface{ Hash(h *Hash) }
 
-// A Stopper's Stop runs once, when it is removed, its scene ends or the run
-// does, even by a panic.
+// A Stopper has Stop, which runs once: when it is removed, its scene ends or the
+// run does, even by a panic.
 type Stopper interface{ Stop() error }
 
 // A Namer gives a system a name of its own. Name is called once.

@@ -162,11 +162,10 @@ func TestLoadingIsNeverPlayed(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := &rig{t: t, window: newWindow(t, headless.Config{})}
-			second := func(*engine.Tick) error { r.window.Sleep(time.Second); return nil }
-			first := &hooks{start: second}
+			first := &hooks{start: func(*engine.Tick) error { r.window.Sleep(time.Second); return nil }}
 			r.start(r.window, nil, engine.Config{}, first)
 			r.frames(30)
-			once(first, func(t *engine.Tick) { load(t, &hooks{start: second}, r.window) })
+			once(first, func(t *engine.Tick) { load(t, &hooks{start: first.start}, r.window) })
 			r.frames(30)
 			near(t, "the tick after 60 frames", float64(r.Stats().Ticks), 58, 1)
 			if len(r.warnings) > 0 {

@@ -24,10 +24,11 @@ const (
 // A lock is the state of mode Locked: a grid, the tally of its refreshes, and
 // the doubt that frames still follow it.
 type lock struct {
-	grid  grid
-	tally tally
-	doubt float64
-	first float64 // the period that the lock began with
+	grid    grid
+	tally   tally
+	doubt   float64
+	first   float64 // the period that the lock began with
+	vouched bool    // the display has reported that period, though it may since have stopped
 
 	lastRaw       float64
 	lastRefreshes int
@@ -94,7 +95,7 @@ func (l *lock) evidence(raw float64, k int, prompt bool) float64 {
 func (l *lock) steady(h *hints) bool {
 	g := &l.grid
 	allowed := unreportedWander * g.period
-	if h.matches(l.first) {
+	if l.vouched = l.vouched || h.matches(l.first); l.vouched {
 		allowed = reportedWander * g.period
 	}
 	return !g.noise.wanders(max(allowed, h.tick)) && sameRate(g.period, l.first, 2*reportError)

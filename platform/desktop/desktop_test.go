@@ -86,9 +86,10 @@ func TestGamepadsComeAndGo(t *testing.T) {
 	expect(true, pressed+" +1")
 }
 
-func quantile(errors []time.Duration, q float64) float64 {
+// p99 is in microseconds.
+func p99(errors []time.Duration) float64 {
 	slices.Sort(errors)
-	return float64(errors[int(q*float64(len(errors)))]) / float64(time.Microsecond)
+	return float64(errors[len(errors)*99/100]) / float64(time.Microsecond)
 }
 
 // BenchmarkSleep compares how late Window.Sleep and time.Sleep meet the deadlines
@@ -113,9 +114,9 @@ func BenchmarkSleep(b *testing.B) {
 					deadline = time.Now()
 				}
 			}
-			b.ReportMetric(quantile(late[0], 0.99), "p99-µs")
-			b.ReportMetric(quantile(late[1], 0.99), "time.Sleep-p99-µs")
-			b.ReportMetric(quantile(late[0], 0.99)/quantile(late[1], 0.99), "ratio")
+			b.ReportMetric(p99(late[0]), "p99-µs")
+			b.ReportMetric(p99(late[1]), "time.Sleep-p99-µs")
+			b.ReportMetric(p99(late[0])/p99(late[1]), "ratio")
 			b.ReportMetric(100*float64(spun)/float64(slept), "spin-%")
 		})
 	}
