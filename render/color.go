@@ -67,9 +67,9 @@ func unit(x float32) float32 {
 	return 0
 }
 
-// mix blends two colours, each weighted by its alpha, so that a fade to or
-// from transparent keeps its hue.
-func (c Color) mix(to Color, t float32) Color {
+// Mix returns the colour a fraction t of the way from c to another. Each counts
+// by its alpha, so a fade to or from transparent keeps its hue.
+func (c Color) Mix(to Color, t float32) Color {
 	a := lerp(c.A, to.A, t)
 	if a > 0 && c.A != to.A {
 		t *= to.A / a

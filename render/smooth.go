@@ -123,7 +123,7 @@ func (s *Smooth[T]) blend(v *T, t float32) {
 	case *Transform:
 		*p = as[Transform](s.from).mix(as[Transform](s.to), t)
 	case *Color:
-		*p = as[Color](s.from).mix(as[Color](s.to), t)
+		*p = as[Color](s.from).Mix(as[Color](s.to), t)
 	}
 }
 

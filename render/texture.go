@@ -62,7 +62,8 @@ func NewTexture(img image.Image, opts TextureOptions) (*Texture, error) {
 }
 
 // LoadTexture reads a PNG or a JPEG, whichever the file's content says it is.
-// An image that is too large is refused before it is decoded.
+// An image that is too large is refused before it is decoded. Colour profiles
+// and EXIF orientation are ignored.
 func LoadTexture(fsys fs.FS, name string, opts TextureOptions) (*Texture, error) {
 	if opts.Name == "" {
 		opts.Name = name
@@ -139,6 +140,7 @@ func (t *Texture) Size() image.Point { return t.size }
 
 // Write replaces the part of the texture whose top left is at with img. All of
 // a frame's calls see the texture as it is when the frame is rendered.
+// The renderer then copies the whole texture again.
 func (t *Texture) Write(img image.Image, at image.Point) error {
 	if err := t.usable(); err != nil {
 		return fmt.Errorf("render: Texture.Write: %w", err)

@@ -39,8 +39,7 @@ func terrain(u, v, seed float64) float64 {
 }
 
 func blend(a, b render.Color, t float64) render.Color {
-	s := mgl32.Clamp(float32(t), 0, 1)
-	return render.Color{R: a.R + (b.R-a.R)*s, G: a.G + (b.G-a.G)*s, B: a.B + (b.B-a.B)*s, A: 1}
+	return a.Mix(b, mgl32.Clamp(float32(t), 0, 1))
 }
 
 func rocky(dark, light uint32) painting {

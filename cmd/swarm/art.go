@@ -32,6 +32,6 @@ func dartImage() image.Image {
 func palette(out float32) render.Color {
 	stops := [...]uint32{0xffd98a, 0xff9a4d, 0xf0508c, 0x9a5cff, 0x3f8cff, 0x35d6e8}
 	at := mgl32.Clamp(out, 0, 0.999) * float32(len(stops)-1)
-	a, b, t := render.RGB(stops[int(at)]), render.RGB(stops[int(at)+1]), at-float32(int(at))
-	return render.Color{R: a.R + (b.R-a.R)*t, G: a.G + (b.G-a.G)*t, B: a.B + (b.B-a.B)*t, A: 1}
+	i := int(at)
+	return render.RGB(stops[i]).Mix(render.RGB(stops[i+1]), at-float32(i))
 }

@@ -1,6 +1,54 @@
 package opengl
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/isotick/isotick/platform"
+	"github.com/isotick/isotick/platform/desktop"
+	"github.com/isotick/isotick/platform/desktop/desktoptest"
+)
+
+// everyVariant lists each job with each combination of the options that it reads.
+func everyVariant() (all []variant) {
+	reads := map[job]options{
+		drawSprites: crop | pixelArt | swept,
+		drawShapes:  swept | replace,
+		drawMeshes:  pixelArt | unlit | cutout | translucent | velocity,
+		drawPost:    bottomUp,
+	}
+	for j := range drawGather + 1 {
+		for o := range reads[j] + 1 {
+			if o&^reads[j] == 0 {
+				all = append(all, variant{j, o})
+			}
+		}
+	}
+	return all
+}
+
+func TestEveryVariantLinks(t *testing.T) {
+	desktoptest.Require(t)
+	t.Setenv("ISOTICK_GL_DEBUG", "1")
+	window, err := desktop.Open(platform.Config{Width: 8, Height: 8, Invisible: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = window.Close() }()
+	r, err := New()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer r.Close()
+	for _, v := range everyVariant() {
+		p := r.standard(v)
+		if r.fail(r.debug.check()); r.err != nil {
+			t.Fatalf("%+v: %v", v, r.err)
+		}
+		if len(p.uniforms) > 0 {
+			t.Errorf("%+v has a uniform that the renderer never sets: %s", v, p.uniforms[0].name)
+		}
+	}
+}
 
 func TestLocateReadsEachDriversLog(t *testing.T) {
 	for log, want := range map[string]string{

@@ -100,7 +100,7 @@ func (r *Renderer) Render(f *render.Frame) error {
 	}
 	r.frame++
 	r.list, r.err, r.smears = r.sorter.Sort(drawlist.Of(f)), nil, 0
-	r.shown = r.list.Framebuffer
+	r.shown, r.canvas = r.list.Framebuffer, canvas{}
 	r.resetState()
 	upload(r.quads.buffer, r.list.Quads)
 	upload(r.shapes.buffer, r.list.Shapes)
@@ -118,6 +118,7 @@ func (r *Renderer) Render(f *render.Frame) error {
 	}
 
 	r.list = nil
+	r.unbind() // GL puts off deleting what is bound
 	r.collect()
 	r.fail(r.debug.check())
 	return r.err
@@ -247,7 +248,6 @@ func (r *Renderer) Close() {
 		return
 	}
 	r.closed = true
-	r.unbind()
 	r.collect()
 	for _, p := range r.programs {
 		p.delete()

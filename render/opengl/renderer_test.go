@@ -120,10 +120,30 @@ func TestForgottenResourcesAreCollected(t *testing.T) {
 			t.Fatal("the level made no GL objects")
 		}
 	}()
-	for deadline := time.Now().Add(10 * time.Second); glObjects() != objects; r.draw(func(*render.Frame) {}) {
-		if runtime.GC(); time.Now().After(deadline) {
+	for frame := 0; glObjects() != objects; frame++ {
+		if frame == 200 {
 			t.Fatalf("GL had %d objects, and has %d", objects, glObjects())
 		}
+		r.draw(func(*render.Frame) {})
+		runtime.GC()
+		time.Sleep(time.Millisecond) // cleanups run on a goroutine of their own
+	}
+}
+
+func TestTargetsComeAndGoWhileMinimized(t *testing.T) {
+	r := newRig(t, 8, 8)
+	r.viewport = render.Viewport{}
+	var objects []int
+	for range 3 {
+		l := r.loadLevel()
+		check(t, r.render(func(f *render.Frame) {
+			l.draw(f)
+			l.free()
+		}))
+		objects = append(objects, glObjects())
+	}
+	if objects[2] != objects[0] {
+		t.Errorf("the numbers of GL objects are %v", objects)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"image"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -45,6 +46,20 @@ func TestOneShaderForEveryKindOfDrawing(t *testing.T) {
 		p.want(at.X, at.Y, red)
 	}
 	p.want(5, 5, green)
+}
+
+func TestTheManualsShaderWorks(t *testing.T) {
+	r := newRig(t, 32, 32)
+	blocks := regexp.MustCompile("(?s)```glsl\\s(.*?)```").FindAllStringSubmatch(string(must(os.ReadFile("../../docs/shaders.md"))(t)), -1)
+	if len(blocks) != 2 {
+		t.Fatalf("the manual has %d blocks of GLSL, want a vertex and a fragment part", len(blocks))
+	}
+	s := r.shader(blocks[0][1], blocks[1][1])
+	s.Set("strength", 0.5)
+	r.draw(func(f *render.Frame) {
+		f.SetShader(s)
+		f.Rect(vec2{}, f.Size(), red)
+	}).want(16, 16, render.RGB(0xff8080))
 }
 
 func TestUniforms(t *testing.T) {

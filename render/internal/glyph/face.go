@@ -54,7 +54,8 @@ func Parse(name string, file []byte) (*Face, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.Ascent, f.LineHeight = f.fraction(metrics.Ascent), f.fraction(metrics.Height)
+	gap := metrics.Height - metrics.Ascent - metrics.Descent // half goes above a line
+	f.Ascent, f.LineHeight = f.fraction(metrics.Ascent+gap/2), f.fraction(metrics.Height)
 	return f, nil
 }
 
