@@ -20,7 +20,7 @@ test:
 
 race:
 	@scripts/deps build display test
-	scripts/on-xvfb go test -race ./...
+	scripts/on-xvfb go test -race -short ./...
 
 lint: $(LINT)
 	@scripts/deps build

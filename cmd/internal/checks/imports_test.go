@@ -1,0 +1,112 @@
+package checks
+
+import (
+	"go/parser"
+	"go/token"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// layers lists the packages from the top. Each includes those below its folder
+// that are not listed themselves, and may import only itself and later layers.
+var layers = []struct {
+	folder string
+	cgo    bool
+}{
+	{"cmd/frametrace", false},
+	{"cmd", true},
+	{"engine/app", true},
+	{"engine", false},
+	{"render/opengl", true},
+	{"platform/desktop", true},
+	{"render", false},
+	{"platform", false},
+	{"shaders", false},
+	{"timing", false},
+}
+
+// owners names the only folder that may import each of these.
+var owners = map[string]string{
+	"C":                          "platform/desktop",
+	"github.com/go-gl/gl":        "render/opengl",
+	"github.com/go-gl/glfw":      "platform/desktop",
+	"github.com/ByteArena/box2d": "cmd/stack",
+	"github.com/hajimehoshi":     "render/opengl/internal/spritebench/ebitengine",
+}
+
+func within(name, folder string) bool { return strings.HasPrefix(name+"/", folder+"/") }
+
+// layerOf returns -1 for a package in no layer. The more specific folder is
+// always listed first.
+func layerOf(pkg string) int {
+	for i, layer := range layers {
+		if within(pkg, layer.folder) {
+			return i
+		}
+	}
+	return -1
+}
+
+// forbidden returns why pkg may not import target, or "".
+func forbidden(pkg, target string) string {
+	for library, owner := range owners {
+		if within(target, library) && !within(pkg, owner) {
+			return "only " + owner + " may"
+		}
+	}
+	from := layerOf(pkg)
+	if inside, ok := strings.CutPrefix(target, module+"/"); ok {
+		switch to := layerOf(inside); {
+		case to < from:
+			return "imports point down"
+		case layers[to].cgo && !layers[from].cgo:
+			return "it must build without cgo"
+		}
+	} else if host, _, _ := strings.Cut(target, "/"); within(pkg, "timing") && strings.Contains(host, ".") {
+		return "it may use only the standard library"
+	}
+	return ""
+}
+
+func TestImportsPointDown(t *testing.T) {
+	for _, name := range files(t, ".go") {
+		if layerOf(name) < 0 {
+			t.Errorf("%s is in none of the layers", name)
+			continue
+		}
+		if strings.HasSuffix(name, "_test.go") {
+			continue
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), name, read(t, name), parser.ImportsOnly)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, spec := range file.Imports {
+			if why := forbidden(path.Dir(name), strings.Trim(spec.Path.Value, `"`)); why != "" {
+				t.Errorf("%s imports %s: %s", name, spec.Path.Value, why)
+			}
+		}
+	}
+}
+
+func TestTheImportRulesBite(t *testing.T) {
+	for _, bad := range [][2]string{
+		{"render", module + "/engine"},
+		{"engine/internal/pace", module + "/platform/desktop"},
+		{"cmd/frametrace", module + "/engine/app"},
+		{"engine/app", "github.com/go-gl/glfw/v3.3/glfw"},
+		{"timing/trace", "golang.org/x/text"},
+	} {
+		if forbidden(bad[0], bad[1]) == "" {
+			t.Errorf("%s may import %s", bad[0], bad[1])
+		}
+	}
+}
+
+func TestTheModuleHasNoReplace(t *testing.T) {
+	if slices.Contains(strings.Fields(read(t, "go.mod")), "replace") {
+		t.Error("go install refuses a module that has a replace directive")
+	}
+}
