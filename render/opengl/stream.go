@@ -99,6 +99,9 @@ func (r *Renderer) deleteStreams() {
 func (r *Renderer) drawQuads(array uint32, quads drawlist.Range) {
 	r.bindVertices(array)
 	for first := quads.First; first < quads.End(); first += batchQuads {
+		if first > quads.First {
+			gl.Flush() // so that one full batch is drawn while the driver prepares the next
+		}
 		gl.DrawElementsBaseVertex(gl.TRIANGLES, 6*min(quads.End()-first, batchQuads), gl.UNSIGNED_SHORT, nil, 4*first)
 	}
 }
