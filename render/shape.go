@@ -183,14 +183,20 @@ func (o outline) wedge(i int, color uint32) (drawlist.Shape, bool) {
 	if depth == 0 {
 		return drawlist.Shape{}, false
 	}
-	// The wedge is part of a wide box whose middle is well behind the centre.
-	behind := 2 * o.pixel
-	v := drawlist.ShapeVertex{Pos: o.center, Local: mgl32.Vec2{0, behind}, Half: mgl32.Vec2{behind, depth + behind}, Color: color}
+	// The wedge is part of a box whose middle is well behind the centre. The box
+	// is only just wider, or a thin polygon's soft edge would run on past its ends.
+	along := o.at(i + 1).Sub(o.at(i)).Normalize()
+	a, b := o.at(i).Dot(along), o.at(i+1).Dot(along)
+	left, right, behind := min(a, 0), max(b, 0), 2*o.pixel
+	v := drawlist.ShapeVertex{
+		Pos: o.center, Local: mgl32.Vec2{-(left + right) / 2, behind},
+		Half: mgl32.Vec2{(right-left)/2 + o.pixel, depth + behind}, Color: color,
+	}
 	wedge := drawlist.Shape{v, v, v, v}
-	for j := range 2 {
+	for j, across := range [2]float32{a, b} {
 		k := o.stretch(i + j)
 		wedge[1+j].Pos = o.center.Add(o.at(i + j).Mul(k))
-		wedge[1+j].Local[1] += depth * k
+		wedge[1+j].Local = v.Local.Add(mgl32.Vec2{across, depth}.Mul(k))
 	}
 	return wedge, true
 }

@@ -149,13 +149,13 @@ func (f *Frame) Mesh(m *Mesh, material Material, pose Pose, tint Color) {
 	matrix := pose.Matrix()
 	s.Mesh, s.Light = m.data, f.light-1
 	s.Surface = drawlist.Surface{
-		Gloss: unit(material.Gloss), Unlit: material.Unlit, TwoSided: material.TwoSided,
+		Gloss: unit(material.Gloss), Shutter: max(f.exposure(), 0), Unlit: material.Unlit, TwoSided: material.TwoSided,
 		Translucent: material.Translucent || tint.A < 1 || f.blend != BlendAlpha,
 		Mirrored:    matrix.Mat3().Det() < 0,
 	}
 	l := f.list()
 	stage := &l.Stages[s.Stage]
-	stage.Moves = stage.Moves || pose.moves
+	stage.Blurs = stage.Blurs || s.Surface.Shutter > 0 && (stage.Moves || pose.moves)
 	cmd := f.command(order, s, len(l.Instances))
 	cmd.Count++
 	if s.Surface.Translucent {
@@ -179,8 +179,5 @@ func (f *Frame) onStage(call string, kind drawlist.Kind, texture *drawlist.Textu
 	}
 	s, ok := f.state(call, kind, texture)
 	s.Stage = f.stage - 1
-	if stage := &f.list().Stages[s.Stage]; f.exposure() > stage.Shutter {
-		stage.Shutter = f.exposure()
-	}
 	return s, order, ok
 }

@@ -25,7 +25,11 @@ func NewTarget(width, height int, opts TextureOptions) (*Target, error) {
 func (t *Target) Texture() *Texture { return t.texture }
 
 // Free releases the target, as [Texture.Free] does.
-func (t *Target) Free() { t.texture.Free() }
+func (t *Target) Free() {
+	if t != nil {
+		t.texture.Free()
+	}
+}
 
 // SetTarget sends drawing to t, whose units are its pixels, or with nil back to
 // the screen. It resets both cameras. Targets are drawn in the order in which

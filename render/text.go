@@ -104,6 +104,9 @@ func (c *caret) advance(r rune) bool {
 		c.inWord = false
 		return false
 	}
+	if r > unicode.MaxASCII && unicode.In(r, unicode.Cf, unicode.Variation_Selector) {
+		return false // a byte order mark, a joiner or the like, which is not to be seen
+	}
 	g := c.face.Glyph(r)
 	if c.inWord {
 		c.x += c.face.Kern(c.last, g)

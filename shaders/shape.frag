@@ -1,5 +1,6 @@
 in vec2 isoPosition;
 in vec2 isoLocal;
+in vec2 isoUV;
 in vec4 isoColor;
 flat in vec4 isoBox;
 
@@ -37,7 +38,8 @@ vec4 isoAt(vec2 p) {
 	}
 	cover = 1.0;
 #endif
-	return cover * fragment(Fragment(vec3(isoPosition, 0.0), vec3(0.0, 0.0, 1.0), p / isoBox.xy * 0.5 + 0.5, isoColor));
+	vec2 uv = isoUV + (p - isoLocal) / isoBox.xy * 0.5; // a blur asks for other points than this pixel's
+	return cover * fragment(Fragment(vec3(isoPosition, 0.0), vec3(0.0, 0.0, 1.0), uv, isoColor));
 }
 
 #ifdef ISO_SWEPT

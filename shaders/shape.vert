@@ -7,6 +7,7 @@ uniform float isoPixel;
 
 out vec2 isoPosition;
 out vec2 isoLocal;
+out vec2 isoUV;
 out vec4 isoColor;
 flat out vec4 isoBox;
 
@@ -29,6 +30,7 @@ void main() {
 	Vertex v = Vertex(vec3(isoInPosition, 0.0), vec3(0.0, 0.0, 1.0), local / isoInBox.xy * 0.5 + 0.5, isoInColor);
 	vertex(v);
 	isoPosition = v.position.xy;
+	isoUV = v.uv;
 	isoColor = v.color;
 	// From here on, lengths are in pixels.
 	isoLocal = local / isoPixel;

@@ -13,6 +13,14 @@ type debugger struct {
 	on, hasLog bool
 	text       [4096]byte
 	length     int32
+	id         uint32
+}
+
+// routine reports whether a message is one of those by which NVIDIA's driver
+// tells of its ordinary work, though it ranks them as warnings.
+func routine(id uint32) bool {
+	const readBackWaits, storageAllocated, shaderSpecialized = 131154, 131169, 131218
+	return id == readBackWaits || id == storageAllocated || id == shaderSpecialized
 }
 
 func (d *debugger) start() {
@@ -34,8 +42,10 @@ func (d *debugger) check() error {
 		return nil
 	}
 	var err error
-	for d.hasLog && gl.GetDebugMessageLog(1, int32(len(d.text)), nil, nil, nil, nil, &d.length, &d.text[0]) > 0 {
-		err = cmp.Or(err, fmt.Errorf("opengl: the driver says: %s", d.text[:max(d.length-1, 0)]))
+	for d.hasLog && gl.GetDebugMessageLog(1, int32(len(d.text)), nil, nil, &d.id, nil, &d.length, &d.text[0]) > 0 {
+		if !routine(d.id) {
+			err = cmp.Or(err, fmt.Errorf("opengl: the driver says: %s", d.text[:max(d.length-1, 0)]))
+		}
 	}
 	for range 16 { // a lost context has errors for ever
 		code := gl.GetError()

@@ -81,13 +81,10 @@ func (r *Renderer) drawSharp(c *drawlist.Command, blend drawlist.Blend) {
 
 // postProcess copies the canvas, and draws it back through a shader.
 func (r *Renderer) postProcess(c *drawlist.Command) {
-	copied := r.surface(surfaceKind{purpose: forLayer}, r.canvas.area.Size())
+	copied := r.copyCanvas()
 	if copied == nil {
 		return
 	}
-	gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, copied.framebuffer)
-	blit(r.canvas.area)
-	r.setCanvas(r.canvas)
 	p := r.use(c, variant{drawPost, bottomUp.when(!r.canvas.topDown)})
 	if p == nil {
 		return

@@ -17,6 +17,7 @@ type program struct {
 	source   *drawlist.Source
 	at       locations
 	uniforms []uniform // the game's
+	declared []string  // the words that declare them, used or not
 	view     viewKey   // what its view uniforms hold
 }
 
@@ -82,7 +83,7 @@ func (r *Renderer) link(v variant, source *drawlist.Source) *program {
 	}
 	if p.err == nil {
 		gl.UseProgram(p.id)
-		p.err = p.findUniforms()
+		p.err = p.findUniforms(v.job)
 		gl.UseProgram(0)
 		r.bound.program = 0
 	}
@@ -117,11 +118,15 @@ func outcome(id, status uint32, get func(id, name uint32, v *int32), getLog func
 	return errors.New(locate(string(log), file))
 }
 
-func (p *program) findUniforms() error {
+func (p *program) findUniforms(j job) error {
 	own := p.at.byName()
 	for _, location := range own {
 		*location = -1
 	}
+	if j != drawMeshes {
+		delete(own, "toLight") // in 2D the name is free
+	}
+	p.declared = declaredUniforms(p.source.Vertex.Text + "\n" + p.source.Fragment.Text)
 	units := map[string]int32{"isoImage": imageUnit, "isoVelocities": velocitiesUnit, "isoReach": reachUnit}
 	var count, longest int32
 	gl.GetProgramiv(p.id, gl.ACTIVE_UNIFORMS, &count)

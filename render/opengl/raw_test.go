@@ -137,6 +137,7 @@ func TestDebugModeReportsComplaints(t *testing.T) {
 	}
 	err := r.render(func(f *render.Frame) {
 		f.Raw(func(render.Canvas) {
+			gl.DebugMessageInsert(gl.DEBUG_SOURCE_APPLICATION, gl.DEBUG_TYPE_OTHER, 131169, gl.DEBUG_SEVERITY_LOW, -1, gl.Str("storage was allocated\x00"))
 			gl.DebugMessageInsert(gl.DEBUG_SOURCE_APPLICATION, gl.DEBUG_TYPE_PERFORMANCE, 1, gl.DEBUG_SEVERITY_LOW, -1, gl.Str("rather slow\x00"))
 		})
 	})

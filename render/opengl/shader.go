@@ -9,6 +9,7 @@ import (
 // shader holds the programs made from one of the game's shaders.
 type shader struct {
 	builds   map[variant]*build
+	source   *drawlist.Source // the one being drawn with: a save may replace it at any time
 	good     *drawlist.Source // the latest that has linked
 	reported *drawlist.Source // the latest whose error was reported
 }
@@ -64,9 +65,9 @@ func (r *Renderer) custom(src *drawlist.Shader, v variant) *program {
 		b = &build{}
 		s.builds[v] = b
 	}
-	if source := src.Source.Load(); source != b.tried {
-		p := r.link(v, source)
-		b.tried, b.err = source, nil
+	if s.source = src.Source.Load(); s.source != b.tried {
+		p := r.link(v, s.source)
+		b.tried, b.err = s.source, nil
 		if p.err != nil {
 			b.err = fmt.Errorf("opengl: %s: %w", src.Name, p.err)
 			if b.program == nil && s.good != nil {
@@ -89,11 +90,11 @@ func (r *Renderer) custom(src *drawlist.Shader, v variant) *program {
 
 // complain fails the frame or, for a watched shader, reports once for each save.
 func (r *Renderer) complain(src *drawlist.Shader, err error) {
-	s, source := r.shaders[src], src.Source.Load()
+	s := r.shaders[src]
 	if src.Report == nil {
 		r.fail(err)
-	} else if s.reported != source {
-		s.reported = source
+	} else if s.reported != s.source {
+		s.reported = s.source
 		src.Report(err)
 	}
 }

@@ -70,7 +70,7 @@ func (r *Renderer) mesh(src *drawlist.Mesh) *mesh {
 func (r *Renderer) drawStage(commands []drawlist.Command) {
 	dest, stage := r.canvas, &r.list.Stages[commands[0].Stage]
 	kind := surfaceKind{purpose: forStage}
-	if stage.Moves && stage.Shutter > 0 {
+	if stage.Blurs {
 		kind.purpose = forBlurred
 	}
 	flat := r.surface(kind, dest.area.Size())
@@ -87,10 +87,7 @@ func (r *Renderer) drawStage(commands []drawlist.Command) {
 		flip := mgl32.Scale3D(1, -1, 1)
 		r.camera = [2]mgl32.Mat4{flip.Mul4(stage.Matrix), flip.Mul4(stage.Rate)}
 	}
-	r.setCanvas(drawn.canvas(dest))
-	r.drawOnStage(drawn)
-	gl.ClearColor(0, 0, 0, 0)
-	gl.Clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT)
+	blend := r.startStage(drawn, commands)
 	for i := range commands {
 		if c := &commands[i]; c.Kind == drawlist.Meshes {
 			r.drawMeshes(c, stage, kind.purpose == forBlurred)
@@ -117,9 +114,33 @@ func (r *Renderer) drawStage(commands []drawlist.Command) {
 	if p := r.standard(variant{job: finish}); p != nil {
 		gl.Uniform1i(p.at.tile, int32(blurTile(flat.size)))
 		r.bindTexture(imageUnit, flat.images[0])
-		r.setBlend(drawlist.BlendAlpha)
+		r.setBlend(blend)
 		r.drawScreen()
 	}
+}
+
+// startStage makes s the canvas, ready for meshes, and returns the blend with
+// which to lay it over the present one. It starts transparent, unless something
+// multiplies, screens or replaces: that needs a copy of what lies beneath.
+func (r *Renderer) startStage(s *surface, commands []drawlist.Command) drawlist.Blend {
+	var beneath *surface
+	if span(commands, func(c *drawlist.Command) bool { return c.Blend <= drawlist.BlendAdd }) < len(commands) {
+		beneath = r.copyCanvas()
+	}
+	r.setCanvas(s.canvas(r.canvas))
+	r.drawOnStage(s)
+	gl.ClearColor(0, 0, 0, 0)
+	gl.Clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT)
+	if beneath == nil || r.standard(variant{job: drawCopy}) == nil {
+		return drawlist.BlendAlpha
+	}
+	gl.Disable(gl.DEPTH_TEST)
+	gl.DrawBuffer(gl.COLOR_ATTACHMENT0)
+	r.bindTexture(imageUnit, beneath.images[0])
+	r.setBlend(drawlist.BlendReplace)
+	r.drawScreen()
+	r.drawOnStage(s)
+	return drawlist.BlendReplace
 }
 
 // drawOnStage sets the state in which meshes are drawn on s, which is bound.
@@ -185,7 +206,7 @@ func (r *Renderer) drawMeshes(c *drawlist.Command, stage *drawlist.Stage, blurre
 	gl.Uniform3fv(p.at.light, 1, &light.Color[0])
 	gl.Uniform3fv(p.at.ambient, 1, &light.Ambient[0])
 	gl.Uniform1f(p.at.gloss, c.Surface.Gloss)
-	gl.Uniform3f(p.at.streak, stage.Shutter*float32(size.X)/2, stage.Shutter*float32(size.Y)/2, float32(2*reachTiles*blurTile(size)))
+	gl.Uniform3f(p.at.streak, c.Surface.Shutter*float32(size.X)/2, c.Surface.Shutter*float32(size.Y)/2, float32(2*reachTiles*blurTile(size)))
 
 	r.setSurface(c.Surface)
 	if !c.Surface.Translucent {

@@ -107,8 +107,8 @@ func (r *Renderer) setBlend(b drawlist.Blend) {
 		gl.BlendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA)
 	case drawlist.BlendAdd: // light added to a transparent target still adds when that is drawn
 		gl.BlendFuncSeparate(gl.ONE, gl.ONE, gl.ZERO, gl.ONE)
-	case drawlist.BlendMultiply:
-		gl.BlendFuncSeparate(gl.DST_COLOR, gl.ONE_MINUS_SRC_ALPHA, gl.ONE, gl.ONE_MINUS_SRC_ALPHA)
+	case drawlist.BlendMultiply: // where a target is transparent, there is nothing to darken
+		gl.BlendFuncSeparate(gl.DST_COLOR, gl.ONE_MINUS_SRC_ALPHA, gl.ZERO, gl.ONE)
 	case drawlist.BlendScreen:
 		gl.BlendFuncSeparate(gl.ONE, gl.ONE_MINUS_SRC_COLOR, gl.ONE, gl.ONE_MINUS_SRC_ALPHA)
 	case drawlist.BlendReplace:
@@ -148,4 +148,10 @@ func (r *Renderer) callHook(c *drawlist.Command, matrix mgl32.Mat4) {
 	r.list.Hooks[c.First].Call(drawlist.Canvas{Size: r.canvas.area.Size(), Matrix: matrix})
 	r.resetState()
 	r.setCanvas(r.canvas)
+	buffer := uint32(gl.COLOR_ATTACHMENT0)
+	if r.canvas.framebuffer == 0 {
+		buffer = gl.BACK
+	}
+	gl.DrawBuffer(buffer)
+	gl.ReadBuffer(buffer)
 }

@@ -110,6 +110,17 @@ func (s *surface) canvas(like canvas) canvas {
 	return canvas{framebuffer: s.framebuffer, area: image.Rectangle{Max: s.size}, topDown: like.topDown}
 }
 
+// copyCanvas returns a surface that holds the picture so far, or nil after an error.
+func (r *Renderer) copyCanvas() *surface {
+	copied := r.surface(surfaceKind{purpose: forLayer}, r.canvas.area.Size())
+	if copied != nil {
+		gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, copied.framebuffer)
+		blit(r.canvas.area)
+		r.setCanvas(r.canvas)
+	}
+	return copied
+}
+
 // blit copies an area of the framebuffer being read to the corner of the one being drawn.
 func blit(from image.Rectangle) {
 	x, y, w, h := box(from)

@@ -2,9 +2,9 @@ package opengl
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
@@ -75,11 +75,7 @@ func (r *Renderer) setUniforms(p *program, given drawlist.Range) (err error) {
 func (r *Renderer) setUniform(p *program, v drawlist.Uniform) error {
 	i := slices.IndexFunc(p.uniforms, func(u uniform) bool { return u.name == v.Name })
 	if i < 0 {
-		// The compiler drops a uniform that is not used, and that is no mistake.
-		if !mentions(p.source.Fragment.Text, v.Name) && !mentions(p.source.Vertex.Text, v.Name) {
-			return fmt.Errorf("there is no uniform %q", v.Name)
-		}
-		return nil
+		return p.checkInactive(v.Name)
 	}
 	u, numbers := &p.uniforms[i], r.list.Values[v.Values.First:v.Values.End()]
 	switch {
@@ -95,18 +91,27 @@ func (r *Renderer) setUniform(p *program, v drawlist.Uniform) error {
 	return nil
 }
 
-// mentions reports whether text has the first identifier of name as a word.
-func mentions(text, name string) bool {
-	separates := func(c rune) bool { return c != '_' && !unicode.IsLetter(c) && !unicode.IsDigit(c) }
-	if end := strings.IndexFunc(name, separates); end >= 0 {
-		name = name[:end]
+// checkInactive checks a name that is none of the program's uniforms. The
+// compiler drops one that is not used, and to set that is no mistake.
+func (p *program) checkInactive(name string) error {
+	first := name
+	if end := strings.IndexAny(name, "[."); end >= 0 {
+		first = name[:end]
 	}
-	for word := range strings.FieldsFuncSeq(text, separates) {
-		if word == name {
-			return true
-		}
+	if !slices.Contains(p.declared, first) {
+		return fmt.Errorf("there is no uniform %q", name)
 	}
-	return false
+	if strings.HasSuffix(name, "]") {
+		return fmt.Errorf("uniform %q is a part of an array: set all of %q", name, name[:max(strings.LastIndexByte(name, '['), 0)])
+	}
+	return nil
+}
+
+// declaredUniforms returns the words of the uniform declarations in some GLSL.
+func declaredUniforms(text string) []string {
+	text = regexp.MustCompile(`//.*|(?s:/\*.*?\*/)`).ReplaceAllString(text, " ")
+	declarations := regexp.MustCompile(`\buniform\b(?:[^;{]*\{[^}]*\})?[^;]*`).FindAllString(text, -1)
+	return regexp.MustCompile(`\w+`).FindAllString(strings.Join(declarations, " "), -1)
 }
 
 func (r *Renderer) send(u *uniform, count int32, numbers []float32) {

@@ -205,17 +205,18 @@ type Stage struct {
 	Matrix  mgl32.Mat4 // from the world to clip space
 	Rate    mgl32.Mat4 // its change in a step
 	Eye     mgl32.Vec3
-	Shutter float32 // in steps
 	Samples int
-	Moves   bool // whether the camera or any mesh does
+	Moves   bool // whether the camera does
+	Blurs   bool // whether any mesh moves on the screen with its shutter open
 }
 
 // Light is a directional light, in linear colour.
 type Light struct{ Toward, Color, Ambient mgl32.Vec3 }
 
-// Surface is the part of a material that is not a resource.
+// Surface is how meshes look, apart from their resources.
 type Surface struct {
 	Gloss                        float32
+	Shutter                      float32 // in steps
 	Unlit, TwoSided, Translucent bool
 	Mirrored                     bool // the instances' matrices reverse the winding
 }

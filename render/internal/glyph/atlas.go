@@ -76,8 +76,13 @@ func (f *Face) Picture(g Glyph, size int) (Picture, error) {
 	return p, nil
 }
 
+func (f *Face) outline(g Glyph, size int) (_ sfnt.Segments, err error) {
+	defer survive(&err)
+	return f.font.LoadGlyph(&f.buffer, g.Index, fixed.I(size), nil)
+}
+
 func (f *Face) draw(g Glyph, size int) (Picture, error) {
-	segments, err := f.font.LoadGlyph(&f.buffer, g.Index, fixed.I(size), nil)
+	segments, err := f.outline(g, size)
 	if errors.Is(err, sfnt.ErrColoredGlyph) || err == nil && len(segments) == 0 {
 		return Picture{}, nil
 	}

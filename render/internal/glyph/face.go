@@ -34,7 +34,8 @@ type Glyph struct {
 }
 
 // Parse reads a font, or the first font of a collection. It keeps file.
-func Parse(name string, file []byte) (*Face, error) {
+func Parse(name string, file []byte) (_ *Face, err error) {
+	defer survive(&err)
 	if err := checkTables(file); err != nil {
 		return nil, err
 	}
@@ -57,6 +58,14 @@ func Parse(name string, file []byte) (*Face, error) {
 	gap := metrics.Height - metrics.Ascent - metrics.Descent // half goes above a line
 	f.Ascent, f.LineHeight = f.fraction(metrics.Ascent+gap/2), f.fraction(metrics.Height)
 	return f, nil
+}
+
+// survive, when deferred, turns a panic into an error. sfnt trusts some of a
+// font's counts and offsets, and runs off the end of a damaged table.
+func survive(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("a table is damaged (%v)", cause)
+	}
 }
 
 // checkTables finds a file that is not a font, or is cut short. sfnt reads some
@@ -100,13 +109,18 @@ func (f *Face) fraction(v fixed.Int26_6) float32 { return float32(v) / float32(f
 func (f *Face) Glyph(r rune) Glyph {
 	g, ok := f.glyphs[r]
 	if !ok {
-		// On an error these give the missing glyph and no advance.
-		g.Index, _ = f.font.GlyphIndex(&f.buffer, r)
-		advance, _ := f.font.GlyphAdvance(&f.buffer, g.Index, f.em, font.HintingNone)
-		g.Advance = f.fraction(advance)
+		g, _ = f.findGlyph(r) // an error gives the missing glyph, or no advance
 		remember(f.glyphs, r, g)
 	}
 	return g
+}
+
+func (f *Face) findGlyph(r rune) (g Glyph, err error) {
+	defer survive(&err)
+	g.Index, _ = f.font.GlyphIndex(&f.buffer, r)
+	advance, err := f.font.GlyphAdvance(&f.buffer, g.Index, f.em, font.HintingNone)
+	g.Advance = f.fraction(advance)
+	return g, err
 }
 
 // Kern returns the space to add between two glyphs.
@@ -114,11 +128,16 @@ func (f *Face) Kern(left, right Glyph) float32 {
 	pair := [2]sfnt.GlyphIndex{left.Index, right.Index}
 	k, ok := f.kerning[pair]
 	if !ok {
-		kern, _ := f.font.Kern(&f.buffer, left.Index, right.Index, f.em, font.HintingNone) // most pairs have none
+		kern, _ := f.findKern(left, right) // most pairs have none
 		k = f.fraction(kern)
 		remember(f.kerning, pair, k)
 	}
 	return k
+}
+
+func (f *Face) findKern(left, right Glyph) (_ fixed.Int26_6, err error) {
+	defer survive(&err)
+	return f.font.Kern(&f.buffer, left.Index, right.Index, f.em, font.HintingNone)
 }
 
 func remember[K comparable, V any](cache map[K]V, key K, v V) {
