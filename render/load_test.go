@@ -6,6 +6,7 @@ import (
 	"errors"
 	"hash/crc32"
 	"image"
+	"image/color"
 	"image/jpeg"
 	"image/png"
 	"io/fs"
@@ -162,5 +163,49 @@ func TestBadResources(t *testing.T) {
 		"vertex 1: a number is NaN":         {Positions: []vec3{{}, {float32(math.Inf(1))}, {}}, Normals: three},
 	} {
 		wantError(t, second(NewMesh("ship", g)), `mesh "ship"`, want)
+	}
+}
+
+func TestDamageToAnyByteOfAnImageDoesNotPanic(t *testing.T) {
+	asPNG, asJPEG := sampleImages(t)
+	for _, sound := range [][]byte{asPNG, asJPEG} {
+		refused := 0
+		for i := range sound {
+			for _, flip := range []byte{0x01, 0x82} {
+				file := bytes.Clone(sound)
+				file[i] ^= flip
+				if err := loadTexture(file); err != nil {
+					refused++
+					wantError(t, err, `"art/hero.png"`)
+				}
+			}
+		}
+		if refused == 0 {
+			t.Error("no damage was found")
+		}
+	}
+}
+
+func TestTexturesHoldWhatUnusualImagesShow(t *testing.T) {
+	random := rand.NewChaCha8([32]byte{})
+	bounds := image.Rect(1, 3, 12, 10)
+	cmyk, alpha, video := image.NewCMYK(bounds), image.NewAlpha16(bounds), image.NewNYCbCrA(bounds, image.YCbCrSubsampleRatio420)
+	photo, coarse := image.NewYCbCr(bounds, image.YCbCrSubsampleRatio420), image.NewYCbCr(bounds, image.YCbCrSubsampleRatio410)
+	for _, plane := range [][]byte{cmyk.Pix, alpha.Pix, video.Y, video.Cb, video.Cr, video.A, photo.Y, photo.Cb, photo.Cr, coarse.Y, coarse.Cb, coarse.Cr} {
+		must(random.Read(plane))
+	}
+	for _, whole := range []interface {
+		SubImage(image.Rectangle) image.Image
+	}{cmyk, alpha, video, photo, coarse} {
+		for _, part := range []image.Rectangle{bounds, image.Rect(4, 5, 9, 8), image.Rect(11, 9, 12, 10)} {
+			img := whole.SubImage(part)
+			pix := must(NewTexture(img, TextureOptions{})).data.Pix
+			for i := range part.Dx() * part.Dy() {
+				want := color.RGBAModel.Convert(img.At(part.Min.X+i%part.Dx(), part.Min.Y+i/part.Dx())).(color.RGBA)
+				if got := (color.RGBA{pix[4*i], pix[4*i+1], pix[4*i+2], pix[4*i+3]}); got != want {
+					t.Fatalf("texel %d of %v of a %T is %v, want %v", i, part, img, got, want)
+				}
+			}
+		}
 	}
 }

@@ -85,7 +85,7 @@ func newShader(name string, source *drawlist.Source) (*Shader, error) {
 	if *source == (drawlist.Source{}) {
 		return nil, fmt.Errorf("render: %s has neither a vertex nor a fragment part", name)
 	}
-	s := &Shader{data: &drawlist.Shader{}, name: name}
+	s := &Shader{data: &drawlist.Shader{Loaded: source}, name: name}
 	s.data.Name = name
 	s.data.Source.Store(source)
 	s.cleanup = drawlist.FreeWith(s, &s.data.Resource)

@@ -14,8 +14,8 @@ import (
 type Sprite struct {
 	Texture *Texture
 	// Region is the part to draw, in texels; zero is all of it. Its neighbours
-	// in an atlas never bleed in, except through mipmaps. It may reach outside
-	// a texture that repeats.
+	// in an atlas never bleed in, except through mipmaps. In a texture that
+	// repeats it may lie anywhere, and be up to MaxTextureSize across.
 	Region image.Rectangle
 	// Origin is the point that is placed and turned about, as a fraction of the
 	// size: zero is the top left, {0.5, 0.5} the middle and {0.5, 1} the feet.
@@ -41,7 +41,7 @@ func (f *Frame) Sprite(s Sprite, pos, size mgl32.Vec2, rotation Angle, tint Colo
 	}
 	t := s.Texture
 	cropped := s.Region.Min.X|s.Region.Min.Y|s.Region.Max.X|s.Region.Max.Y != 0
-	if cropped && t != nil && !t.holds(&s.Region) && t.data != nil {
+	if cropped && t != nil && !t.holds(&s.Region) && t.data != nil && !t.wrap(&s.Region) {
 		f.takeMotion()
 		f.fail("Sprite", fmt.Errorf("region %v is empty or outside %s, which is %d×%d", s.Region, t.name, t.size.X, t.size.Y))
 		return
@@ -86,6 +86,17 @@ func (t *Texture) holds(r *image.Rectangle) bool {
 		low, high = math.MinInt16, image.Pt(math.MaxInt16, math.MaxInt16)
 	}
 	return low <= r.Min.X && r.Min.X < r.Max.X && r.Max.X <= high.X && low <= r.Min.Y && r.Min.Y < r.Max.Y && r.Max.Y <= high.Y
+}
+
+// wrap moves a region of a texture that repeats back by whole tiles, so that it
+// can scroll for ever, and reports whether it can then be drawn.
+func (t *Texture) wrap(r *image.Rectangle) bool {
+	wrapped := r.Sub(r.Min).Add(r.Min.Mod(image.Rectangle{Max: t.size}))
+	if !t.repeat || !t.holds(&wrapped) {
+		return false
+	}
+	*r = wrapped
+	return true
 }
 
 // openSprites makes the last command one that takes a sprite of t, and records

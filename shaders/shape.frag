@@ -31,6 +31,9 @@ vec4 isoAt(vec2 p) {
 	if (isoBox.w > 0.0) {
 		cover = max(cover - isoCover(p, isoBox.xy - isoBox.w, max(isoBox.z - isoBox.w, 0.0)), 0.0);
 	}
+	vec2 uv = isoUV + (p - isoLocal) / isoBox.xy * 0.5; // a blur asks for other points than this pixel's
+	// This comes first, since derivatives are undefined after a discard.
+	vec4 color = fragment(Fragment(vec3(isoPosition, 0.0), vec3(0.0, 0.0, 1.0), uv, isoColor));
 #ifdef ISO_REPLACE
 	// With nothing to blend with, a pixel is either the shape's or left alone.
 	if (cover < 0.5) {
@@ -38,8 +41,7 @@ vec4 isoAt(vec2 p) {
 	}
 	cover = 1.0;
 #endif
-	vec2 uv = isoUV + (p - isoLocal) / isoBox.xy * 0.5; // a blur asks for other points than this pixel's
-	return cover * fragment(Fragment(vec3(isoPosition, 0.0), vec3(0.0, 0.0, 1.0), uv, isoColor));
+	return cover * color;
 }
 
 #ifdef ISO_SWEPT

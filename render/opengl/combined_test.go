@@ -3,12 +3,16 @@ package opengl_test
 import (
 	"fmt"
 	"image"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
 	"github.com/isotick/isotick/render"
+	"github.com/isotick/isotick/render/opengl"
 )
 
 func TestMeshesBlendWithThe2DBeneath(t *testing.T) {
@@ -193,4 +197,34 @@ func TestACrowdedFrameIsTheSameOnEveryCanvas(t *testing.T) {
 			near(t, "the y of "+what, c.y-float64(c.corner[1]), want.y, 0.05)
 		}
 	}
+}
+
+func TestARepeatingRegionScrollsForEver(t *testing.T) {
+	r := newRig(t, 8, 8)
+	tiles := r.quarters(render.TextureOptions{Filter: render.FilterNearest, Repeat: true})
+	for _, corner := range []image.Point{{1, 0}, {32767, 2}, {1_000_001, -3_000_000}, {-70_001, 0}} {
+		r.draw(func(f *render.Frame) {
+			f.Sprite(render.Sprite{Texture: tiles, Region: image.Rect(0, 0, 2, 2).Add(corner)}, vec2{}, f.Size(), 0, white)
+		}).wantQuarters(image.Rect(0, 0, 8, 8), green, red, white, blue)
+	}
+}
+
+func TestAnEditBrokenBeforeTheFirstDrawKeepsWhatWasLoaded(t *testing.T) {
+	r := newRig(t, 8, 8)
+	dir := t.TempDir()
+	s := r.shader("", "vec4 fragment(Fragment f) { return vec4(0, 1, 0, 1); }")
+	defer s.Free()
+	check(t, os.WriteFile(filepath.Join(dir, "test.frag"), []byte("\noops"), 0o600))
+	reports := make(chan error, 100)
+	check(t, s.Watch(dir, func(err error) { reports <- err }))
+	for deadline := time.Now().Add(10 * time.Second); len(reports) == 0; {
+		if time.Now().After(deadline) {
+			t.Fatal("the edit was not reported")
+		}
+		time.Sleep(20 * time.Millisecond)
+		r.renderer.Close() // so that each draw is the first
+		r.renderer = must(opengl.New())(t)
+		r.draw(fillWith(s)).want(4, 4, green)
+	}
+	r.renderer.Close()
 }

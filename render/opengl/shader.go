@@ -10,7 +10,7 @@ import (
 type shader struct {
 	builds   map[variant]*build
 	source   *drawlist.Source // the one being drawn with: a save may replace it at any time
-	good     *drawlist.Source // the latest that has linked
+	good     *drawlist.Source // the latest that has linked, or else the first
 	reported *drawlist.Source // the latest whose error was reported
 }
 
@@ -57,7 +57,7 @@ func (r *Renderer) use(c *drawlist.Command, v variant) *program {
 func (r *Renderer) custom(src *drawlist.Shader, v variant) *program {
 	s := r.shaders[src]
 	if s == nil {
-		s = &shader{builds: map[variant]*build{}}
+		s = &shader{builds: map[variant]*build{}, good: src.Loaded}
 		r.shaders[src] = s
 	}
 	b := s.builds[v]
@@ -70,7 +70,7 @@ func (r *Renderer) custom(src *drawlist.Shader, v variant) *program {
 		b.tried, b.err = s.source, nil
 		if p.err != nil {
 			b.err = fmt.Errorf("opengl: %s: %w", src.Name, p.err)
-			if b.program == nil && s.good != nil {
+			if b.program == nil && s.good != s.source {
 				p = r.link(v, s.good)
 			}
 		}

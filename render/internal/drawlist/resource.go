@@ -83,6 +83,7 @@ type Source struct{ Vertex, Fragment File }
 // Shader is a game's GLSL.
 type Shader struct {
 	Resource
+	Loaded *Source                // the first Source
 	Source atomic.Pointer[Source] // replaced when a watched file is saved
 	// Report, if set, takes the shader's errors, which then do not fail the frame.
 	Report func(error)
