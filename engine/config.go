@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"math"
 	"time"
 
 	"github.com/isotick/isotick/engine/input"
@@ -20,6 +22,7 @@ type Config struct {
 	// Empty means Title, so set it if the title is to change between versions.
 	Name string
 	// Width and Height are the window's size at the start, in window units.
+	// Zero for both means 1280×720, or as much of that as has Screen's shape.
 	Width, Height int
 	// FixedSize keeps the user from resizing the window.
 	FixedSize bool
@@ -37,6 +40,10 @@ type Config struct {
 
 	// Bindings name the game's actions and axes.
 	Bindings input.Bindings
+	// Messages are the [Tick.Messages] of the first Start hooks. They are
+	// recorded, and a replay uses its own, so this is the way in for whatever
+	// can differ between runs: the program's flags, or a saved game.
+	Messages []Message
 	// Global systems belong to no scene. They start first, stop last, and
 	// otherwise run after the top scene's systems, so they draw over every scene.
 	Global []System
@@ -44,7 +51,7 @@ type Config struct {
 	Settings Settings
 	// NoDebugKeys turns off the keys that every game otherwise has: F3 for the
 	// timing overlay, F6 to pause, F7 for a single step, F8 for slow motion and
-	// F11 for fullscreen.
+	// F11 for fullscreen. While they are on, the game does not see those keys.
 	NoDebugKeys bool
 
 	// Record, if set, is given a recording of the run, and Trace a row of CSV
@@ -63,6 +70,13 @@ type Config struct {
 
 // Window returns the window that c describes, for a host that opens its own.
 func (c Config) Window() platform.Config {
+	if s := c.Screen; c.Width == 0 && c.Height == 0 && s.Width > 0 && s.Height > 0 {
+		scale := min(1280/float64(s.Width), 720/float64(s.Height))
+		if s.Scaling == render.Integer && scale >= 1 {
+			scale = math.Floor(scale)
+		}
+		c.Width, c.Height = max(int(math.Round(float64(s.Width)*scale)), 1), max(int(math.Round(float64(s.Height)*scale)), 1)
+	}
 	return platform.Config{Width: c.Width, Height: c.Height, FixedSize: c.FixedSize, Settings: c.Settings.window(c.Title)}
 }
 
@@ -72,8 +86,9 @@ type Settings struct {
 	// Paused stops the steps. Frames go on, with Update and Draw, and input
 	// reaches only them.
 	Paused bool
-	// Speed is the ratio of game time to real time. It changes how many steps
-	// run, never their length.
+	// Speed is the ratio of game time to real time, up to 256, as a player or
+	// the -speed flag chooses it. It changes how many steps run, never their
+	// length. The game's own slow motion, [Tick.SetSpeed], multiplies it.
 	Speed timing.Speed
 	// Away says what the game does while the player is elsewhere.
 	Away Away
@@ -89,8 +104,9 @@ type Settings struct {
 	Cadence int
 	// LowLatency waits before polling input, instead of after drawing.
 	LowLatency bool
-	// FrameCap limits the frame rate, from 1 Hz up. With none, frames are
-	// capped only if vsync is asked for and does not work.
+	// FrameCap limits the frame rate. With none, frames are capped only if
+	// vsync is asked for and does not work. A capped frame must fit in the
+	// stall limit, which by default allows 5 Hz and up.
 	FrameCap timing.Rate
 	// Overlay shows the timing overlay.
 	Overlay bool
@@ -116,41 +132,49 @@ func (s Settings) window(title string) platform.Settings {
 	return platform.Settings{Title: title, Fullscreen: s.Fullscreen, NoVsync: s.NoVsync, Cursor: s.Cursor}
 }
 
-// validate leaves Speed to the pacer.
-func (s Settings) validate() error {
+// longestFrame leaves a tenth of the stall limit for a late wake-up.
+func (c Config) longestFrame() time.Duration {
+	return cmp.Or(c.StallLimit, timing.DefaultStallLimit) / 10 * 9
+}
+
+// validateSpeed bounds the terms of a ratio, so that several can be multiplied.
+func validateSpeed(s timing.Speed, maxTerm int64) error {
+	if s != (timing.Speed{}) && (min(s.Num, s.Den) < 1 || max(s.Num, s.Den) > maxTerm || s.Float() > timing.MaxSpeed) {
+		return fmt.Errorf("the Speed %d/%d is out of range: it must be above 0 and at most %d, in whole numbers up to %d", s.Num, s.Den, timing.MaxSpeed, maxTerm)
+	}
+	return nil
+}
+
+func (c Config) validateSettings(s Settings) error {
 	switch limit := s.FrameCap; {
 	case s.Cadence < 0 || s.Cadence > maxCadence:
 		return fmt.Errorf("Settings.Cadence is %d: it must be from 1 to %d, or 0 for automatic", s.Cadence, maxCadence)
-	case !limit.IsZero() && (limit.Den <= 0 || limit.Float() < 1 || limit.Float() > 1e5):
-		return fmt.Errorf("Settings.FrameCap is %v: it must be from 1 to 100,000 Hz, or zero for none", limit)
+	case !limit.IsZero() && (limit.Den <= 0 || limit.Float() < 1/c.longestFrame().Seconds() || limit.Float() > 1e5):
+		return fmt.Errorf("Settings.FrameCap is %v: it must be from %.3g Hz, which StallLimit sets, to 100,000 Hz, or zero for none", limit, 1/c.longestFrame().Seconds())
 	case s.Away > KeepRunning:
 		return fmt.Errorf("Settings.Away is %d: it must be PauseHidden, PauseUnfocused or KeepRunning", s.Away)
 	case s.Cursor > platform.CursorCaptured:
 		return fmt.Errorf("Settings.Cursor is %d: it must be CursorVisible, CursorHidden or CursorCaptured", s.Cursor)
 	}
-	return nil
+	return validateSpeed(s.Speed, 1e9)
 }
 
 // Validate returns an error that names the first field of c that is out of
 // range. [New] calls it; a host can do so before it opens a window.
 func (c Config) Validate() error {
-	if _, err := c.Window().Size(); err != nil {
+	if err := c.Screen.Validate(); err != nil {
 		return err
 	}
-	if err := c.Screen.Validate(); err != nil {
+	if _, err := c.Window().Size(); err != nil {
 		return err
 	}
 	if _, err := c.Bindings.MarshalText(); err != nil {
 		return err
 	}
-	pacer, err := timing.NewPacer(c.timing(timing.Counter{}))
-	if err != nil {
+	if _, err := timing.NewPacer(c.timing(timing.Counter{})); err != nil {
 		return err
 	}
-	if err := pacer.SetSpeed(c.Settings.Speed); err != nil {
-		return err
-	}
-	return c.Settings.validate()
+	return c.validateSettings(c.Settings)
 }
 
 func (c Config) timing(counter timing.Counter) timing.Config {

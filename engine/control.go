@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"cmp"
-
 	"github.com/isotick/isotick/engine/internal/pace"
 	"github.com/isotick/isotick/platform"
 	"github.com/isotick/isotick/timing"
@@ -26,36 +24,49 @@ type debugKeys struct {
 
 var slowdowns = [...]int64{1, 2, 4, 10}
 
-func (l *Loop) readDebugKeys() {
-	pressed := func(c platform.Control) bool { return l.update.Input.Control(c).Pressed() }
-	toggle := func(c platform.Control, on *bool) { *on = *on != pressed(c) }
-	toggle(platform.KeyF3, &l.settings.Overlay)
-	toggle(platform.KeyF6, &l.debug.paused)
-	toggle(platform.KeyF11, &l.settings.Fullscreen)
-	if step := l.update.Input.Control(platform.KeyF7); step.Pressed() || step.Repeats > 0 {
-		l.debug.paused, l.stepOnce = true, true
+// debugKey acts on an event if it is a debug key's, and reports whether it is.
+func (l *Loop) debugKey(e platform.Event) bool {
+	if l.config.NoDebugKeys || e.Kind != platform.EventControl && e.Kind != platform.EventRepeat {
+		return false
 	}
-	if pressed(platform.KeyF8) {
-		l.debug.slow = (l.debug.slow + 1) % len(slowdowns)
+	pressed := e.Kind == platform.EventControl && e.Value > 0
+	switch e.Control {
+	case platform.KeyF3:
+		l.settings.Overlay = l.settings.Overlay != pressed
+	case platform.KeyF6:
+		l.debug.paused = l.debug.paused != pressed
+	case platform.KeyF7:
+		if pressed || e.Kind == platform.EventRepeat {
+			l.debug.paused, l.stepOnce = true, true
+		}
+	case platform.KeyF8:
+		if pressed {
+			l.debug.slow = (l.debug.slow + 1) % len(slowdowns)
+		}
+	case platform.KeyF11:
+		l.settings.Fullscreen = l.settings.Fullscreen != pressed
+	default:
+		return false
 	}
+	return true
 }
 
-// checkSettings returns what is wrong with the game's settings.
-func (l *Loop) checkSettings() error {
-	if err := l.settings.validate(); err != nil {
-		return err
+// applySpeed multiplies the player's speed, the top scene's and the debug key's.
+func (l *Loop) applySpeed() {
+	speed := timing.Speed{Num: 1, Den: slowdowns[l.debug.slow]}
+	for _, factor := range [...]timing.Speed{l.settings.Speed, l.scenes.speed()} {
+		if factor != (timing.Speed{}) {
+			speed.Num, speed.Den = speed.Num*factor.Num, speed.Den*factor.Den
+		}
 	}
-	return l.setSpeed()
-}
-
-func (l *Loop) setSpeed() error {
-	speed := cmp.Or(l.settings.Speed, timing.Speed{Num: 1, Den: 1})
-	speed.Den *= slowdowns[l.debug.slow]
-	if speed == l.applied.speed {
-		return nil
+	if speed == l.applied.speed || l.err != nil {
+		return
+	}
+	if speed.Float() > timing.MaxSpeed {
+		speed = timing.Speed{Num: timing.MaxSpeed, Den: 1}
 	}
 	l.applied.speed = speed
-	return l.pacer.SetSpeed(speed)
+	l.fail(l.pacer.SetSpeed(speed))
 }
 
 // applySettings passes on whatever has changed.
@@ -64,7 +75,7 @@ func (l *Loop) applySettings() {
 		return
 	}
 	s, a := &l.settings, &l.applied
-	l.fail(l.setSpeed())
+	l.applySpeed()
 
 	away := s.Away != KeepRunning && l.state.Hidden() || s.Away == PauseUnfocused && !l.state.Focused
 	if paused := s.Paused || l.debug.paused || away; paused != a.paused {
@@ -77,7 +88,10 @@ func (l *Loop) applySettings() {
 		a.window, a.ever = window, true
 		l.fail(l.window.Apply(window))
 	}
-	options := pace.Options{Vsync: !s.NoVsync, Cadence: s.Cadence, LowLatency: s.LowLatency, Cap: s.FrameCap, Reported: l.state.Refresh}
+	options := pace.Options{
+		Vsync: !s.NoVsync, Cadence: s.Cadence, LowLatency: s.LowLatency, Cap: s.FrameCap,
+		Reported: l.state.Refresh, Longest: l.config.longestFrame(),
+	}
 	if options != a.options {
 		a.options = options
 		l.governor.Reset(options)

@@ -8,9 +8,9 @@ import (
 	"github.com/isotick/isotick/timing"
 )
 
-// hiddenWait is how long a hidden window sleeps between frames: short enough
-// that a game which keeps running stays well inside the stall limit.
-const hiddenWait = 50 * time.Millisecond
+// hiddenFrame is how long a hidden window's frames last: short enough that a
+// game which keeps running stays well inside the stall limit.
+const hiddenFrame = 50 * time.Millisecond
 
 // Frame runs one frame: input, Update, the steps that are due, Draw, and the
 // swap. It reports whether the run goes on. When it does not, [Loop.Close]
@@ -26,10 +26,7 @@ func (l *Loop) Frame() bool {
 	}
 	poll := platform.Poll{Redraw: l.redraw}
 	if hidden {
-		poll.Wait = hiddenWait
-		if limit := l.config.StallLimit; limit != 0 {
-			poll.Wait = min(hiddenWait, limit/2)
-		}
+		poll.Wait = max(l.frameLength()-l.stats.Step-l.stats.Update, 0)
 	}
 	f.Steps = l.simulate(poll, f, true)
 
@@ -96,11 +93,23 @@ func (l *Loop) readClock(hidden bool) timing.Frame {
 
 // overran reports whether the frame that ends now took a refresh longer than it should.
 func (l *Loop) overran(now timing.Reading) bool {
-	_, period, locked := l.pacer.NextRefresh(now)
-	if !locked {
-		period = max(l.stats.Frame.Delta, time.Second/60)
+	length := l.frameLength()
+	if _, _, locked := l.pacer.NextRefresh(now); !locked {
+		length = max(length, l.stats.Frame.Delta)
 	}
-	return l.counter.Duration(l.began, now) > max(time.Duration(l.governor.Divisor())*period, l.governor.Cap().Period())+period/2
+	return l.counter.Duration(l.began, now) > length+length/time.Duration(2*l.governor.Divisor())
+}
+
+// frameLength returns how long frames are meant to last.
+func (l *Loop) frameLength() time.Duration {
+	if l.state.Hidden() {
+		return min(hiddenFrame, l.config.longestFrame()/2)
+	}
+	_, period, locked := l.pacer.NextRefresh(l.began)
+	if !locked {
+		period = time.Second / 60
+	}
+	return max(time.Duration(l.governor.Divisor())*period, l.governor.Cap().Period())
 }
 
 // simulate is the part of a frame before drawing. It returns how many steps ran.
@@ -120,6 +129,7 @@ func (l *Loop) simulate(poll platform.Poll, f timing.Frame, timed bool) int {
 		l.runSteps(f.Steps, timed)
 	}
 	l.stepOnce = false
+	l.applySpeed() // a step may have changed it, or the scene
 
 	steps, alpha := int(l.ticks-before), float32(f.Alpha)
 	l.moment.Advance = 0
@@ -131,7 +141,7 @@ func (l *Loop) simulate(poll platform.Poll, f timing.Frame, timed bool) int {
 }
 
 func (l *Loop) runUpdates(delta time.Duration) {
-	l.update.Delta, l.update.Size = delta, l.gate.Frame.Size()
+	l.update.Delta, l.update.Size, l.update.Replaying = delta, l.gate.Frame.Size(), l.playback != nil
 	l.stats.Update = 0
 	for _, s := range l.scenes.active() {
 		for _, m := range s.members {
@@ -143,7 +153,7 @@ func (l *Loop) runUpdates(delta time.Duration) {
 			m.updater.Update(&l.update)
 			l.checkNames(&l.gate.Frame)
 			if l.settings != before {
-				l.blame(l.checkSettings())
+				l.blame(l.config.validateSettings(l.settings))
 			}
 			l.stats.Update += l.leave(&m.meter.cost.Update)
 		}

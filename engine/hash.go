@@ -5,6 +5,8 @@ import (
 	"math/bits"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/isotick/isotick/render"
 )
 
 // A Hash sums up a system's state. Write every field that a later step could
@@ -42,7 +44,7 @@ func (h *Hash) Bool(values ...bool) {
 	}
 }
 
-// Float32 adds floats. For a matrix m, pass m[:]... .
+// Float32 adds floats. It takes a render.Angle, converted, and a matrix m as m[:]... .
 func (h *Hash) Float32(values ...float32) {
 	for _, v := range values {
 		h.Uint64(uint64(math.Float32bits(v)))
@@ -70,6 +72,21 @@ func (h *Hash) Vec3(values ...mgl32.Vec3) {
 	}
 }
 
+// Quat adds rotations.
+func (h *Hash) Quat(values ...mgl32.Quat) {
+	for _, v := range values {
+		h.Float32(v.W, v.V[0], v.V[1], v.V[2])
+	}
+}
+
+// Transform adds transforms.
+func (h *Hash) Transform(values ...render.Transform) {
+	for _, v := range values {
+		h.Vec3(v.Position, v.Scale)
+		h.Quat(v.Rotation)
+	}
+}
+
 // Timer adds timers.
 func (h *Hash) Timer(values ...Timer) {
 	for _, v := range values {
@@ -80,13 +97,18 @@ func (h *Hash) Timer(values ...Timer) {
 // Text adds strings.
 func (h *Hash) Text(values ...string) {
 	for _, v := range values {
-		h.Int(len(v))
-		var word uint64
-		for i := range len(v) {
-			if word = word<<8 | uint64(v[i]); i%8 == 7 || i == len(v)-1 {
-				h.Uint64(word)
-				word = 0
-			}
+		h.Bytes([]byte(v))
+	}
+}
+
+// Bytes adds a slice's content.
+func (h *Hash) Bytes(v []byte) {
+	h.Int(len(v))
+	var word uint64
+	for i := range len(v) {
+		if word = word<<8 | uint64(v[i]); i%8 == 7 || i == len(v)-1 {
+			h.Uint64(word)
+			word = 0
 		}
 	}
 }

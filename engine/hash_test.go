@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/isotick/isotick/render"
 )
 
 func TestHashTellsStatesApartAndNeverChanges(t *testing.T) {
@@ -26,6 +28,9 @@ func TestHashTellsStatesApartAndNeverChanges(t *testing.T) {
 		func(h *Hash) { h.Text("a", "bc") },
 		func(h *Hash) { h.Text("a longer text, one") },
 		func(h *Hash) { h.Text("A longer text, one") },
+		func(h *Hash) { h.Bytes([]byte{7}) },
+		func(h *Hash) { h.Quat(mgl32.QuatIdent()) },
+		func(h *Hash) { h.Transform(render.Transform{Scale: mgl32.Vec3{1, 2, 3}}) },
 	} {
 		var h Hash
 		write(&h)
@@ -35,7 +40,7 @@ func TestHashTellsStatesApartAndNeverChanges(t *testing.T) {
 		seen[h.sum] = i
 		all.Uint64(h.sum)
 	}
-	if all.sum != 0x122ea76b8ffc4d3d {
+	if all.sum != 0x4f0d03efda45db4b {
 		t.Errorf("the function has changed, which breaks every recording: the sum is %#x", all.sum)
 	}
 }

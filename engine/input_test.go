@@ -269,3 +269,35 @@ func TestNoEdgeIsLostOrDoubledInAnyInterleaving(t *testing.T) {
 		}
 	}
 }
+
+func TestBackspaceKeepsItsPlaceInTheText(t *testing.T) {
+	w := watch(t, engine.Config{}, func(s *input.State) string { return s.Edit("né") + "," + string(s.Text()) })
+	text := func(r rune) platform.Event { return platform.Event{Kind: platform.EventText, Rune: r} }
+	w.frame(2, text('a'), down(platform.KeyBackspace), platform.Event{Kind: platform.EventRepeat, Control: platform.KeyBackspace}, text('b'))
+	w.expect("[nb,ab né,]")
+}
+
+func TestANewSceneGetsNoRepeatsFromAHeldKey(t *testing.T) {
+	var steps, frames int
+	menu := &hooks{
+		step:   func(t *engine.Tick) { steps += t.Input.Control(space).Repeats },
+		update: func(u *engine.Update) { frames += u.Input.Control(space).Repeats },
+	}
+	r := newRig(t, headless.Config{}, engine.Config{}, &hooks{step: func(t *engine.Tick) { t.Push(menu) }})
+	repeat := platform.Event{Kind: platform.EventRepeat, Control: space}
+	for _, e := range []platform.Event{down(space), repeat, repeat, up(space), down(space), repeat} {
+		r.window.Send(e)
+		r.Advance(1)
+	}
+	if steps != 1 || frames != 1 {
+		t.Errorf("the menu's steps saw %d repeats and its frames %d, want only the last", steps, frames)
+	}
+}
+
+func TestDebugKeysAreNotTheGames(t *testing.T) {
+	for off, want := range map[bool]string{false: "[false]", true: "[true]"} {
+		w := watch(t, engine.Config{NoDebugKeys: off}, func(s *input.State) bool { _, ok := s.AnyPressed(); return ok })
+		w.frame(1, down(platform.KeyF3))
+		w.expect(want)
+	}
+}

@@ -146,6 +146,11 @@ func (l *Loop) setUp(systems []System) error {
 	if l.playback == nil {
 		l.gate.Open(false)
 	}
+	for _, m := range c.Messages {
+		if err := l.send(m.Name, m.Data); err != nil {
+			return err
+		}
+	}
 	l.observe(l.window.State())
 	l.openOutputs()
 	l.applySettings()
@@ -164,8 +169,8 @@ func (l *Loop) Run(ctx context.Context) (err error) {
 	return nil
 }
 
-// Close ends the run. It completes the recording and the trace, runs the Stop
-// hooks in reverse, leaves fullscreen and frees the cursor. It returns the
+// Close ends the run. It leaves fullscreen, frees the cursor, runs the Stop
+// hooks in reverse, and completes the recording and the trace. It returns the
 // error that ended the run, joined with any that it meets itself, and does so
 // again if called again. Defer it, so that all this happens after a panic too.
 func (l *Loop) Close() (err error) {
@@ -177,14 +182,15 @@ func (l *Loop) Close() (err error) {
 		l.config.Warn(&SystemError{l.running.name, l.ticks, errors.New("it did not return")})
 		l.leave(nil)
 	}
-	l.closeOutputs()
+	// The files are last, since a disk can keep them waiting.
 	defer func() {
-		if s := l.applied.window; s.Fullscreen || s.Cursor != platform.CursorVisible {
-			s.Fullscreen, s.Cursor = false, platform.CursorVisible
-			l.fail(l.window.Apply(s))
-		}
+		l.closeOutputs()
 		err = l.err
 	}()
+	if s := l.applied.window; s.Fullscreen || s.Cursor != platform.CursorVisible {
+		s.Fullscreen, s.Cursor = false, platform.CursorVisible
+		l.fail(l.window.Apply(s))
+	}
 	// Deferred, so that they run top first, and whatever a Stop hook does.
 	defer l.stopScene(&l.scenes.global)
 	for _, s := range l.scenes.stack {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/isotick/isotick/engine"
+	"github.com/isotick/isotick/platform"
 	"github.com/isotick/isotick/platform/headless"
 	"github.com/isotick/isotick/render"
 	"github.com/isotick/isotick/timing"
@@ -126,7 +127,7 @@ func TestFixedCadence(t *testing.T) {
 		for _, k := range []int{2, 3} {
 			display.Cost, display.Noise = newLoad(1, 2*ms, 12*ms).cost, noise
 			r := newRig(t, display, engine.Config{Settings: engine.Settings{Cadence: k}})
-			r.play(2 * time.Second)
+			r.play(5 * time.Second) // behind a queue, it first surveys the display
 			s := r.play(time.Minute)
 			what := fmt.Sprintf("1/%d with queue %d and sync %d: ", k, display.Queue, display.Sync)
 			near(t, what+"the frame rate", s.fps(), 60/float64(k), 0.05)
@@ -212,8 +213,9 @@ func TestCapStartsByItselfWhenVsyncDoesNotBlock(t *testing.T) {
 		r := &rig{t: t, window: newWindow(t, c.display)}
 		r.start(slowSwap{r.window, constant(c.swapCost)}, nil, engine.Config{Settings: c.settings})
 		r.play(time.Second)
-		s := r.play(10 * time.Second)
-		near(t, "the frame rate", s.fps(), c.fps, 0.2)
+		near(t, "the frame rate after a second", r.play(time.Second).fps(), c.fps, 0.2)
+		s := r.play(5 * time.Minute) // with the few frames that try the verdict again
+		near(t, "the frame rate", s.fps(), c.fps, c.fps/100)
 		near(t, "the speed", s.speed(), 1, 0.002)
 	}
 }
@@ -239,4 +241,74 @@ func TestAutomaticCapEndsWhenVsyncReturns(t *testing.T) {
 	blocks = true
 	r.play(time.Second)
 	near(t, "the frame rate with vsync", r.play(time.Second).fps(), 144, 0.1)
+}
+
+func TestABusyGameBehindAQueueIsNotLeftCapped(t *testing.T) {
+	l := newLoad(1, 14*ms, 19*ms)
+	r := newRig(t, headless.Config{Refresh: ntsc, Reported: timing.Hz(59), Queue: 2, Cost: l.cost}, engine.Config{})
+	for r.now() < 5*time.Minute {
+		if r.frames(1); !r.Stats().FrameCap.IsZero() {
+			t.Fatalf("it was capped after %v", r.now())
+		}
+	}
+	// Here swaps really do not block for a while, on a display faster than it says.
+	for _, display := range []headless.Config{{Queue: 1}, {Sync: headless.SyncVariable}} {
+		l = newLoad(1, 8*ms, 8*ms)
+		display.Refresh, display.Reported, display.Cost = timing.Hz(144), timing.Hz(60), l.cost
+		r = newRig(t, display, engine.Config{})
+		r.play(3 * time.Second)
+		l.low, l.high = 2*ms, 2*ms
+		r.play(10 * time.Second)
+		near(t, "the frame rate afterwards", r.play(time.Minute).fps(), 144, 0.1)
+	}
+}
+
+func TestPacingOnADisplayThatMisreports(t *testing.T) {
+	for name, c := range map[string]struct {
+		display  headless.Config
+		settings engine.Settings
+		fps      float64
+	}{
+		"low latency, 144 as 60":        {headless.Config{Refresh: timing.Hz(144), Reported: timing.Hz(60)}, engine.Settings{LowLatency: true}, 144},
+		"low latency, 144 unreported":   {headless.Config{Refresh: timing.Hz(144), Unreported: true}, engine.Settings{LowLatency: true}, 144},
+		"half rate, 144 as 60":          {headless.Config{Refresh: timing.Hz(144), Reported: timing.Hz(60)}, engine.Settings{Cadence: 2}, 72},
+		"half rate, 59.94 as 59, queue": {headless.Config{Refresh: ntsc, Reported: timing.Hz(59), Queue: 1}, engine.Settings{Cadence: 2}, 29.97},
+		"half rate, 59.94 as 60, queue": {headless.Config{Refresh: ntsc, Queue: 2}, engine.Settings{Cadence: 2}, 29.97},
+	} {
+		c.display.Cost, c.display.Noise = constant(2*ms), noise
+		r := newRig(t, c.display, engine.Config{Settings: c.settings})
+		r.play(5 * time.Second)
+		s := r.play(time.Minute)
+		if near(t, name+": the frame rate", s.fps(), c.fps, 0.02); s.animationError > 20*time.Microsecond {
+			t.Errorf("%s: the animation error is %v", name, s.animationError)
+		}
+	}
+}
+
+func TestAHeldCadenceFollowsAnUnannouncedChangeOfMonitor(t *testing.T) {
+	for hz, fps := range map[int]float64{75: 37.5, 144: 48} {
+		r := newRig(t, headless.Config{Cost: newLoad(1, 14*ms, 19*ms).cost, Noise: noise}, engine.Config{})
+		r.play(5 * time.Second)
+		if err := r.window.SetRefresh(timing.Hz(hz)); err != nil {
+			t.Fatal(err)
+		}
+		near(t, "the speed through the change", r.play(10*time.Second).speed(), 1, 0.01)
+		s := r.play(time.Minute)
+		if near(t, "the frame rate", s.fps(), fps, 0.1); s.animationError > 100*time.Microsecond {
+			t.Errorf("at %d Hz the animation error is %v", hz, s.animationError)
+		}
+	}
+}
+
+func TestLongFramesByChoiceKeepFullSpeed(t *testing.T) {
+	for _, settings := range []engine.Settings{{FrameCap: timing.Hz(5)}, {Cadence: 16}, {Cadence: 3, NoVsync: true, FrameCap: timing.Hz(120)}, {Away: engine.KeepRunning}} {
+		var r *rig
+		r = newRig(t, headless.Config{}, engine.Config{Settings: settings}, &hooks{step: func(*engine.Tick) { r.window.Sleep(11 * ms) }})
+		r.setState(func(s *platform.State) { s.Minimized = settings.Away == engine.KeepRunning })
+		r.play(2 * time.Second)
+		s := r.play(time.Minute)
+		if near(t, "the speed", s.speed(), 1, 0.005); s.fps() > 20.1 || len(r.warnings) > 0 {
+			t.Errorf("%+v: %.1f frames a second, with the warnings %v", settings, s.fps(), r.warnings)
+		}
+	}
 }

@@ -79,7 +79,7 @@ func (l *Loop) checkHashes() {
 			l.diverged(run.Names[i], "its state differs from the recording's")
 		}
 	}
-	if l.err == nil && l.quit && l.playInput() {
+	if l.err == nil && (l.quit || l.playback.AtEnd()) && l.playInput() {
 		l.diverged("", "the game quit, and the recording goes on")
 	}
 }

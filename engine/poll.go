@@ -23,13 +23,12 @@ func (l *Loop) poll(options platform.Poll) {
 		if e.Kind == platform.EventCursor {
 			l.cursor, moved = e.Vec, true
 		}
-		l.gate.Feed(e)
+		if !l.debugKey(e) {
+			l.gate.Feed(e)
+		}
 	}
 	if state := l.window.State(); moved || state != l.state {
 		l.observe(state)
-	}
-	if !l.config.NoDebugKeys && len(l.gate.Frame.Changed()) > 0 {
-		l.readDebugKeys()
 	}
 }
 

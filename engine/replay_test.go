@@ -359,3 +359,27 @@ func FuzzPlayback(f *testing.F) {
 		}
 	})
 }
+
+func TestAReplayStartsFromItsOwnMessagesAndEndsOnItsLastTick(t *testing.T) {
+	var (
+		file bytes.Buffer
+		seen []string
+	)
+	run := func(c engine.Config, level string) engine.Stats {
+		c.Messages = []engine.Message{{Name: "level", Data: []byte(level)}}
+		r := newRig(t, headless.Config{}, c, &hooks{
+			start:  func(t *engine.Tick) error { seen = append(seen, string(t.Messages[0].Data)); return nil },
+			update: func(u *engine.Update) { seen = append(seen, fmt.Sprint(u.Replaying)) },
+			step:   func(t *engine.Tick) { seen = append(seen, fmt.Sprint(len(t.Messages))) },
+		})
+		r.Advance(1)
+		if err := r.Close(); err != nil {
+			t.Fatal(err)
+		}
+		return r.Stats()
+	}
+	run(engine.Config{Record: &file}, "cave")
+	if s := run(engine.Config{Replay: &file}, "forest"); !s.ReplayDone || fmt.Sprint(seen) != "[cave false 0 cave true 0]" {
+		t.Errorf("the hooks saw %v, and the replay is done: %v", seen, s.ReplayDone)
+	}
+}

@@ -26,7 +26,7 @@ type hooks struct {
 	stop   func() error
 }
 
-func (h *hooks) Name() string { return h.name }
+func (h *hooks) SystemName() string { return h.name }
 
 func (h *hooks) Start(t *engine.Tick) error {
 	if h.start == nil {

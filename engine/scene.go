@@ -10,6 +10,7 @@ import (
 // A scene is a list of systems with a clock of its own.
 type scene struct {
 	members    []*member
+	speed      timing.Speed
 	seeThrough bool        // the scene below is drawn too
 	clock      timing.Tick // its last step
 	stepped    timing.Tick // the run's tick at that step
@@ -42,6 +43,14 @@ const (
 
 // active returns the scenes that step and update.
 func (s *scenes) active() [2]*scene { return [2]*scene{s.stack[len(s.stack)-1], &s.global} }
+
+// speed returns the top scene's.
+func (s *scenes) speed() timing.Speed {
+	if len(s.stack) == 0 {
+		return timing.Speed{}
+	}
+	return s.stack[len(s.stack)-1].speed
+}
 
 // visible returns the part of the stack that is drawn.
 func (s *scenes) visible() []*scene {
@@ -104,6 +113,8 @@ func (l *Loop) changeScenes() {
 			c.scene.members = slices.DeleteFunc(c.scene.members, func(m *member) bool { return m == c.members[0] })
 			l.stop(c.members[0])
 		default:
+			l.gate.Frame.MuteRepeats()
+			l.gate.Step.MuteRepeats()
 			l.changeStack(c)
 			l.loaded = true
 		}
@@ -144,6 +155,7 @@ func (l *Loop) start(s *scene, members []*member) {
 		if m.starter != nil {
 			l.enter(m)
 			l.blame(m.starter.Start(&l.tick))
+			l.checkNames(&l.gate.Step)
 			l.leave(nil)
 		}
 		if l.err != nil {

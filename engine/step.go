@@ -6,8 +6,9 @@ import (
 )
 
 const (
-	// stepBudget is how long a frame goes on starting steps. Past it, steps are
-	// dropped so that input and drawing keep up about 15 frames a second.
+	// stepBudget is how long a frame goes on starting steps, unless it is meant
+	// to last longer. Past it, steps are dropped so that input and drawing keep
+	// up about 15 frames a second.
 	stepBudget = 35 * time.Millisecond
 	// warnEvery spaces the warnings of overload.
 	warnEvery = 10 * time.Second
@@ -24,18 +25,23 @@ type overload struct {
 func (l *Loop) runSteps(due int, timed bool) {
 	l.stats.Step, l.loadTime = 0, 0
 	if due == 0 {
+		l.overload.now = false
 		return
 	}
 	began, done := l.window.Now(), 0
 	var longest time.Duration
 	for ; done < due && !l.ended; done++ {
 		// One slow step is a spike, which is caught up on, until it proves not to be.
-		if spent := l.stats.Step; timed && (spent-longest > stepBudget || l.overload.now && spent > stepBudget) {
+		spent := l.stats.Step
+		if !l.overload.now {
+			spent -= longest
+		}
+		if timed && spent > stepBudget && spent > l.frameLength() {
 			l.dropSteps(due-done, done)
 			return
 		}
 		l.step()
-		spent := l.since(began) - l.loadTime
+		spent = l.since(began) - l.loadTime
 		longest, l.stats.Step = max(longest, spent-l.stats.Step), spent
 	}
 	l.overload.now = false
@@ -62,11 +68,13 @@ func (l *Loop) step() {
 	l.stepping = true
 	view := &l.gate.Step
 	l.tick.Size = view.Size()
-	if len(l.scenes.stack) > 0 {
+	for _, m := range view.Messages() {
+		l.tick.Messages = append(l.tick.Messages, Message(m))
+	}
+	if len(l.scenes.stack) == 0 {
+		l.changeScenes()
+	} else {
 		l.ticks++
-		for _, m := range view.Messages() {
-			l.tick.Messages = append(l.tick.Messages, Message(m))
-		}
 		for _, s := range l.scenes.active() {
 			l.stepScene(s)
 		}

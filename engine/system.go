@@ -50,8 +50,9 @@ type Hasher interface{ Hash(h *Hash) }
 // run does, even by a panic.
 type Stopper interface{ Stop() error }
 
-// A Namer gives a system a name of its own. Name is called once.
-type Namer interface{ Name() string }
+// A Namer gives a system a name of its own. SystemName is called once, and must
+// give the same name in a replay.
+type Namer interface{ SystemName() string }
 
 // A SystemError is what ended a run, when a system caused it.
 type SystemError struct {
@@ -100,7 +101,7 @@ func newMember(s System) (*member, error) {
 		return nil, fmt.Errorf("%T is not a system: %w", s, err)
 	}
 	if namer, ok := s.(Namer); ok {
-		m.name = tape.Clip(namer.Name())
+		m.name = tape.Clip(namer.SystemName())
 	} else {
 		m.name = tape.Clip(typeName(v.Type()))
 	}
@@ -151,7 +152,7 @@ func checkHooks(t reflect.Type) error {
 		case pointer.Implements(hook.kind):
 			return fmt.Errorf("pass a pointer to it, whose hook is %s", hook.signature)
 		case hook.named:
-			return fmt.Errorf("the hook must be %s", hook.signature)
+			return fmt.Errorf("it has, or embeds, a method with a hook's name that must be %s", hook.signature)
 		}
 	}
 	if !hooked {

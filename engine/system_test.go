@@ -213,6 +213,12 @@ func TestAFailedStartStopsOnlyWhatStarted(t *testing.T) {
 		t.Errorf("the error is %v", err)
 	}
 	j.expect(t, "a.start a.stop")
+
+	b.start = func(t *engine.Tick) error { t.Input.Action("move"); return nil }
+	_, err = engine.New(newWindow(t, headless.Config{}), nil, engine.Config{Bindings: bindings}, b, j.system("c"))
+	if want := `system "b" at tick 0: the bindings have no action named "move": it is an axis`; fmt.Sprint(err) != want {
+		t.Errorf("the error is %v", err)
+	}
 }
 
 func TestAPanicStillStopsAndRestores(t *testing.T) {
@@ -296,6 +302,7 @@ func TestMistakesAreNamed(t *testing.T) {
 	for want, h := range map[string]*hooks{
 		`no action named "jmup"`: {step: func(t *engine.Tick) { t.Input.Action("jmup") }},
 		`no axis named "x"`:      {update: func(u *engine.Update) { u.Input.Axis("x") }},
+		"Speed 0/1":              {step: func(t *engine.Tick) { t.SetSpeed(timing.Speed{Den: 1}) }},
 		"Cadence is 99":          {update: func(u *engine.Update) { u.Settings.Cadence = 99 }},
 		"none of the hooks":      {step: func(t *engine.Tick) { t.Push(7) }},
 		"no identity":            {step: func(t *engine.Tick) { t.Remove([]int{}) }},
@@ -343,6 +350,9 @@ func TestTimerRepeatsWithoutDrift(t *testing.T) {
 		}
 		if t.N == 2 || timer.Fired(t) {
 			timer.Start(t, 199*ms)
+		}
+		if left := timer.Remaining(t); t.N == 3 && left != 150*ms || t.N == 1 && left != 0 {
+			t.Fail(fmt.Errorf("%v remains", left))
 		}
 		if t.N == 15 {
 			timer.Stop()

@@ -27,7 +27,8 @@ type Tick struct {
 	DT float32
 	// Input is what happened since the step before.
 	Input *input.State
-	// Messages are what [Update.Send] sent since the step before.
+	// Messages are what [Update.Send] sent since the step before, or for the
+	// first Start hooks, [Config.Messages].
 	Messages []Message
 	// Size is the size of the screen, in the units that the game draws in.
 	Size mgl32.Vec2
@@ -77,6 +78,17 @@ func (t *Tick) Pop() { t.request(pop, nil) }
 
 // Replace stops the top scene, and starts a new one as Push does.
 func (t *Tick) Replace(systems ...System) { t.request(replace, systems) }
+
+// SetSpeed sets the top scene's speed, for slow motion, from the next frame. It
+// holds while that scene is on top: a menu pushed over it runs at its own. The
+// ratio's terms may be up to a million, and the zero Speed is normal.
+func (t *Tick) SetSpeed(s timing.Speed) {
+	if err := validateSpeed(s, 1e6); err != nil {
+		t.Fail(err)
+	} else if stack := t.loop.scenes.stack; len(stack) > 0 {
+		stack[len(stack)-1].speed = s
+	}
+}
 
 // Quit ends the run when this step ends.
 func (t *Tick) Quit() { t.loop.quit = true }

@@ -162,3 +162,33 @@ func BenchmarkEmptyFrame(b *testing.B) {
 		b.Fatal(err)
 	}
 }
+
+func TestSlowMotionBelongsToItsScene(t *testing.T) {
+	game, menu := &hooks{}, &hooks{}
+	r := newRig(t, headless.Config{}, engine.Config{Settings: engine.Settings{Speed: timing.Speed{Num: 2, Den: 1}}}, game)
+	for _, stage := range []struct {
+		by    *hooks
+		do    func(*engine.Tick)
+		speed float64
+	}{
+		{game, func(t *engine.Tick) { t.SetSpeed(timing.Speed{Num: 1, Den: 8}) }, 0.25},
+		{game, func(t *engine.Tick) { t.PushOver(menu) }, 2},
+		{menu, (*engine.Tick).Pop, 0.25},
+		{game, func(t *engine.Tick) { t.SetSpeed(timing.Speed{Num: 256, Den: 1}) }, 256},
+	} {
+		once(stage.by, stage.do)
+		r.frames(10)
+		near(t, "the speed", r.play(2*time.Second).speed(), stage.speed, stage.speed/25)
+	}
+}
+
+func TestTheWindowTakesTheScreensShape(t *testing.T) {
+	for screen, want := range map[render.Screen][2]int{
+		{Width: 300, Height: 600}:                          {360, 720},
+		{Width: 256, Height: 224, Scaling: render.Integer}: {768, 672},
+	} {
+		if w := (engine.Config{Screen: screen}).Window(); [2]int{w.Width, w.Height} != want {
+			t.Errorf("%+v gets a window of %d×%d", screen, w.Width, w.Height)
+		}
+	}
+}

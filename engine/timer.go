@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"math"
 	"time"
 
 	"github.com/isotick/isotick/render"
@@ -43,4 +44,12 @@ func (m *Timer) At(f *render.Frame) float32 {
 		return 0
 	}
 	return (float32(f.Tick-m.start-1) + f.Alpha) / float32(m.end-m.start)
+}
+
+// Remaining returns the game time until it runs out, or 0 if it is not running.
+func (m *Timer) Remaining(t *Tick) time.Duration {
+	if !m.Running(t) {
+		return 0
+	}
+	return time.Duration(math.Round(float64(m.end-t.N) * float64(time.Second) / t.loop.config.Rate.Float()))
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/isotick/isotick/engine/input"
 	"github.com/isotick/isotick/engine/internal/gate"
 	"github.com/isotick/isotick/engine/internal/tape"
+	"github.com/isotick/isotick/platform"
 )
 
 // An Update is what per-frame code sees and controls. None of it is recorded,
@@ -22,6 +23,9 @@ type Update struct {
 	Input *input.State
 	// Size is the size of the screen, in the units that the game draws in.
 	Size mgl32.Vec2
+	// Replaying is whether steps are playing a recording. What they do then is
+	// somebody else's past, and should not be saved as the viewer's own.
+	Replaying bool
 	// Settings may be changed in place. A change takes effect with the next
 	// frame, and a value out of range ends the run.
 	Settings *Settings
@@ -37,13 +41,26 @@ type Update struct {
 // Messages wait through a pause. Send returns an error, and sends nothing, if
 // more than 1 MiB would be waiting, or if the name is longer than 1 KiB.
 func (u *Update) Send(name string, data []byte) error {
-	switch l := u.loop; {
+	return u.loop.send(name, data)
+}
+
+func (l *Loop) send(name string, data []byte) error {
+	switch {
 	case tape.Clip(name) != name:
 		return fmt.Errorf("the name of message %.20q is longer than 1 KiB", name)
 	case l.playback == nil && !l.gate.Step.Send(name, data):
 		return fmt.Errorf("message %q does not fit: at most %d bytes can wait for a step", name, gate.MaxMessageBytes)
 	}
 	return nil
+}
+
+// Label returns what to call a control on screen. For a key that types a
+// character, it is that character in the player's layout, if the window knows it.
+func (u *Update) Label(c platform.Control) string {
+	if w, ok := u.loop.window.(interface{ Label(platform.Control) string }); ok {
+		return w.Label(c)
+	}
+	return c.String()
 }
 
 // Bindings returns a copy of the bindings in force.

@@ -48,6 +48,29 @@ func (c Control) Pad() Pad {
 	return Pad((c - firstPadControl) / padStride)
 }
 
+// A Device is a kind of input device.
+type Device uint8
+
+// The devices. The zero Device is none.
+const (
+	DeviceKeyboard Device = iota + 1
+	DeviceMouse
+	DeviceGamepad
+)
+
+// Device returns the kind of device that c is part of.
+func (c Control) Device() Device {
+	switch {
+	case !c.Valid():
+		return 0
+	case c < MouseLeft:
+		return DeviceKeyboard
+	case c < firstPadControl:
+		return DeviceMouse
+	}
+	return DeviceGamepad
+}
+
 // Valid reports whether c names a control.
 func (c Control) Valid() bool {
 	if c >= firstPadControl+Control(MaxPads+1)*padStride {

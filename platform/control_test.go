@@ -37,5 +37,8 @@ func TestEveryControlHasOneLastingNameAndNumber(t *testing.T) {
 func ExampleControl_On() {
 	second := platform.PadA.On(2)
 	fmt.Println(second, second.Pad(), second.On(0), platform.KeySpace.On(2))
-	// Output: PadA@2 2 PadA Space
+	fmt.Println(second.Device() == platform.DeviceGamepad, platform.WheelUp.Device() == platform.DeviceMouse)
+	// Output:
+	// PadA@2 2 PadA Space
+	// true true
 }

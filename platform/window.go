@@ -18,7 +18,10 @@ import (
 // that times it. All methods are called from the goroutine that opened it.
 //
 // The interface will not gain methods. New abilities arrive as fields of
-// [Poll], [State] and [Settings], which an implementation may ignore.
+// [Poll], [State] and [Settings], which an implementation may ignore, or as
+// optional methods. The engine uses two of those: Label(Control) string names a
+// key in the user's layout, and Shown() timing.Reading tells when the last frame
+// appears.
 type Window interface {
 	// Counter describes the readings that Now returns.
 	Counter() timing.Counter

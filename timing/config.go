@@ -6,18 +6,21 @@ import (
 	"time"
 )
 
+// DefaultStallLimit is long enough to play any hitch in full, and short
+// enough that a player has lost little when the game comes back.
+const DefaultStallLimit = 250 * time.Millisecond
+
+// MaxSpeed is the highest [Speed].
+const MaxSpeed = 256
+
 const (
 	defaultStepHz = 60
-	// defaultStallLimit is long enough to play any hitch in full, and short
-	// enough that a player has lost little when the game comes back.
-	defaultStallLimit = 250 * time.Millisecond
 
-	// These limits keep one frame's steps within a 32-bit int, and the
+	// These limits and MaxSpeed keep one frame's steps within a 32-bit int, and the
 	// accumulator's arithmetic within 64 bits.
 	minStepHz, maxStepHz = 0.001, 100_000
 	maxStepDen           = 1_000_000_000
 	maxStallLimit        = time.Minute
-	maxSpeed             = 256
 
 	// A refresh rate outside this range is not a display's.
 	minRefreshHz, maxRefreshHz = 5, 800
@@ -53,7 +56,7 @@ func (c Config) resolve() (Config, error) {
 		c.StepRate = Hz(defaultStepHz)
 	}
 	if c.StallLimit == 0 {
-		c.StallLimit = defaultStallLimit
+		c.StallLimit = DefaultStallLimit
 	}
 	switch hz := c.StepRate.Float(); {
 	case !c.StepRate.positive() || hz < minStepHz || hz > maxStepHz:

@@ -152,8 +152,8 @@ func (p *Pacer) SetSpeed(speed Speed) error {
 	if speed == (Speed{}) {
 		speed = Speed{Num: 1, Den: 1}
 	}
-	if !Rate(speed).positive() || speed.Float() > maxSpeed {
-		return fmt.Errorf("timing: Speed is %d/%d; want a ratio above 0 and at most %d", speed.Num, speed.Den, maxSpeed)
+	if !Rate(speed).positive() || speed.Float() > MaxSpeed {
+		return fmt.Errorf("timing: Speed is %d/%d; want a ratio above 0 and at most %d", speed.Num, speed.Den, MaxSpeed)
 	}
 	p.accumulator.setSpeed(speed)
 	return nil

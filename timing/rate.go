@@ -1,6 +1,7 @@
 package timing
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/big"
@@ -101,6 +102,22 @@ func (s Speed) Float() float64 {
 		return 1
 	}
 	return Rate(s).Float()
+}
+
+// String returns the ratio as "2", "0.25" or "1/3".
+func (s Speed) String() string { return Rate(cmp.Or(s, Speed{1, 1})).String() }
+
+// MarshalText returns the text of [Speed.String].
+func (s Speed) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// UnmarshalText reads a ratio above 0, in any form that [Speed.String] writes.
+func (s *Speed) UnmarshalText(text []byte) error {
+	ratio, err := ParseRate(string(text))
+	if err != nil || ratio.IsZero() {
+		return fmt.Errorf("timing: %.40q is not a speed; want a ratio above 0, such as 2, 0.25 or 1/3", text)
+	}
+	*s = Speed(ratio)
+	return nil
 }
 
 func gcd(a, b uint64) uint64 {

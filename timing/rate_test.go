@@ -75,3 +75,15 @@ func TestModeString(t *testing.T) {
 		}
 	}
 }
+
+func TestSpeedAsText(t *testing.T) {
+	for text, speed := range map[string]timing.Speed{"1": {}, "0.25": {Num: 1, Den: 4}, "1/3": {Num: 1, Den: 3}} {
+		var back timing.Speed
+		if got := string(must(speed.MarshalText())); got != text || back.UnmarshalText([]byte(text)) != nil || back.Float() != speed.Float() {
+			t.Errorf("%q was written as %q, and read as %v", text, got, back)
+		}
+	}
+	if new(timing.Speed).UnmarshalText([]byte("0")) == nil {
+		t.Error("a speed of 0 was read")
+	}
+}

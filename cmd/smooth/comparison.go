@@ -80,7 +80,7 @@ func (c *comparison) Update(u *engine.Update) {
 	c.read = max(c.read, c.clock+time.Duration(c.random.Float64()*float64(noises[c.noise])))
 	frame := c.pacer.Frame(timing.Reading(c.read))
 	if speed := c.stats.Speed.Float(); !c.stats.Paused && frame.Delta > 0 {
-		raw := min(frame.Raw, stallLimit)
+		raw := min(frame.Raw, timing.DefaultStallLimit)
 		for i, delta := range [...]time.Duration{raw, raw, frame.Delta} {
 			c.lanes[i].advance(time.Duration(float64(delta) * speed))
 		}
@@ -89,9 +89,6 @@ func (c *comparison) Update(u *engine.Update) {
 		work(load*3/4 + time.Duration(c.random.Int64N(int64(load/2))))
 	}
 }
-
-// stallLimit is the pacer's default, which the raw lanes get too.
-const stallLimit = 250 * time.Millisecond
 
 // follow tells the lanes' pacer what the engine tells its own.
 func (c *comparison) follow(s engine.Stats) {

@@ -29,7 +29,6 @@ package app
 
 import (
 	"context"
-	"flag"
 	"fmt"
 	"os"
 	"os/signal"
@@ -45,14 +44,12 @@ import (
 // and 1 for anything else.
 //
 // The program's own flags, defined with package flag before the call, are
-// parsed too, in time for the Start hooks.
+// parsed too. If steps depend on one, use an [App], and pass its value in
+// [engine.Config.Messages], so that it is recorded.
 func Main(c engine.Config, systems ...engine.System) {
 	a := App{Config: c}
 	a.ParseFlags()
-	if flag.NArg() > 0 {
-		exit(2, fmt.Errorf("unexpected argument %q: a flag that is on or off takes the form -vsync=false, and -help lists the flags", flag.Arg(0)))
-	}
-	a.Main(systems...)
+	a.Launch(systems...)
 }
 
 // An App is a game and the way to run it. The zero value runs in a window until
@@ -65,22 +62,27 @@ type App struct {
 	// Headless runs on a virtual 60 Hz display, with no window and no waiting.
 	// A screenshot still needs a real display, for OpenGL.
 	Headless bool
-	// Screenshot is the path of a PNG of the last frame.
-	Screenshot string
-	// Trace, Record and Replay are paths for the fields of [engine.Config] of
-	// those names. Record must not exist. A line on standard output gives the
-	// tick count and final hash of a recording or a replay.
-	Trace, Record, Replay string
-	// CPUProfile and GoTrace are paths for Go's own profile and execution trace,
-	// in which systems appear by name.
-	CPUProfile, GoTrace string
+	// ScreenshotFile is for a PNG of the last frame.
+	ScreenshotFile string
+	// TraceFile, RecordFile and ReplayFile become the Trace, Record and Replay of
+	// Config. RecordFile must not exist. A line on standard output gives the
+	// tick count and final hash of a recording or a replay. A headless replay
+	// runs Update and Draw only once in 1,024 ticks, unless it has Frames or a trace.
+	TraceFile, RecordFile, ReplayFile string
+	// CPUProfileFile and GoTraceFile are for Go's own profile and execution
+	// trace, in which systems appear by name.
+	CPUProfileFile, GoTraceFile string
+	// TakesArgs lets arguments follow the flags, for flag.Args. Otherwise
+	// [App.ParseFlags] takes one for a mistake.
+	TakesArgs bool
 
 	seeded bool // -seed was given, so even 0 stands
 }
 
-// Main runs the game as the function [Main] does, but reads no flags. Ctrl-C
+// Launch is [Main] after the flags: it runs the game, and exits if that fails.
+// Ctrl-C
 // and SIGTERM end the run cleanly, and a second one ends the process at once.
-func (a *App) Main(systems ...engine.System) {
+func (a *App) Launch(systems ...engine.System) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
 	err := a.Run(ctx, systems...)

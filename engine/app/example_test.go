@@ -4,6 +4,7 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"strconv"
 
 	"github.com/isotick/isotick/engine"
 	"github.com/isotick/isotick/engine/app"
@@ -13,12 +14,20 @@ type counter struct{ steps int }
 
 func (c *counter) Step(*engine.Tick) { c.steps++ }
 
-// A program that needs a flag's value to make its systems parses first.
+func (c *counter) Start(t *engine.Tick) (err error) {
+	for _, m := range t.Messages {
+		c.steps, err = strconv.Atoi(string(m.Data))
+	}
+	return err
+}
+
+// A flag that steps depend on goes in as a message, so that a replay has it too.
 func ExampleApp_ParseFlags() {
 	from := flag.Int("from", 0, "the number to count from")
 	a := app.App{Config: engine.Config{Title: "counter"}}
-	a.ParseFlags("rate", "speed") // all the standard flags but these
-	a.Main(&counter{steps: *from})
+	a.ParseFlags("rate") // all the standard flags but this
+	a.Config.Messages = []engine.Message{{Name: "from", Data: fmt.Append(nil, *from)}}
+	a.Launch(&counter{})
 }
 
 func ExampleApp_Run() {

@@ -25,24 +25,33 @@ type output struct {
 	info    fs.FileInfo
 	created bool
 	written bool
+	err     error // of the first write that failed
 }
 
-func (o *output) Write(p []byte) (int, error) {
+func (o *output) Write(p []byte) (n int, err error) {
 	if !o.written && o.info.Mode().IsRegular() {
-		if err := o.file.Truncate(0); err != nil {
-			return 0, err
-		}
+		o.err = o.file.Truncate(0)
 	}
-	o.written = true
-	return o.file.Write(p)
+	if o.written = true; o.err == nil {
+		n, o.err = o.file.Write(p)
+	}
+	return n, o.err
+}
+
+// failure is for an output whose writer reports no errors. It may be nil.
+func (o *output) failure() error {
+	if o == nil || o.err == nil {
+		return nil
+	}
+	return fmt.Errorf("the %s is incomplete: %w", o.what, o.err)
 }
 
 func (f *files) open(a *App) (err error) {
-	if a.Screenshot != "" && !strings.EqualFold(filepath.Ext(a.Screenshot), ".png") {
-		return fmt.Errorf("the screenshot %s will be a PNG: end its name in .png", a.Screenshot)
+	if a.ScreenshotFile != "" && !strings.EqualFold(filepath.Ext(a.ScreenshotFile), ".png") {
+		return fmt.Errorf("the screenshot %s will be a PNG: end its name in .png", a.ScreenshotFile)
 	}
-	if a.Replay != "" {
-		if f.replay, err = os.Open(a.Replay); err != nil {
+	if a.ReplayFile != "" {
+		if f.replay, err = os.Open(a.ReplayFile); err != nil {
 			return fmt.Errorf("cannot replay: %w: give the path of a file made with -record", err)
 		}
 	}
@@ -50,11 +59,11 @@ func (f *files) open(a *App) (err error) {
 		into       **output
 		what, path string
 	}{
-		{&f.record, "recording", a.Record},
-		{&f.trace, "trace", a.Trace},
-		{&f.screenshot, "screenshot", a.Screenshot},
-		{&f.cpuProfile, "CPU profile", a.CPUProfile},
-		{&f.goTrace, "execution trace", a.GoTrace},
+		{&f.record, "recording", a.RecordFile},
+		{&f.trace, "trace", a.TraceFile},
+		{&f.screenshot, "screenshot", a.ScreenshotFile},
+		{&f.cpuProfile, "CPU profile", a.CPUProfileFile},
+		{&f.goTrace, "execution trace", a.GoTraceFile},
 	} {
 		if o.path == "" {
 			continue
@@ -64,7 +73,7 @@ func (f *files) open(a *App) (err error) {
 		}
 	}
 	if r := f.record; r != nil && !r.created && r.info.Mode().IsRegular() {
-		return fmt.Errorf("%s exists, and a recording never overwrites a file: choose another name, or remove it", a.Record)
+		return fmt.Errorf("%s exists, and a recording never overwrites a file: choose another name, or remove it", a.RecordFile)
 	}
 	return nil
 }

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/isotick/isotick/engine"
-	"github.com/isotick/isotick/timing"
 )
 
 // ParseFlags adds the standard flags to package flag's command line, but for
@@ -40,6 +39,9 @@ func (a *App) ParseFlags(omit ...string) {
 	if err != nil {
 		exit(2, fmt.Errorf("%w (-help lists the flags)", err))
 	}
+	if line.NArg() > 0 && !a.TakesArgs {
+		exit(2, fmt.Errorf("unexpected argument %q: a flag that is on or off takes the form -vsync=false, and -help lists the flags", line.Arg(0)))
+	}
 }
 
 func (a *App) standardFlags() *flag.FlagSet {
@@ -49,7 +51,7 @@ func (a *App) standardFlags() *flag.FlagSet {
 	// alone, so that the flag is blamed for its own value and no other.
 	setting := func(name, usage string, set func(c *engine.Config, value string) error) {
 		fs.Func(name, usage, func(value string) error {
-			var alone engine.Config
+			alone := engine.Config{StallLimit: c.StallLimit}
 			if err := set(&alone, value); err != nil {
 				return err
 			}
@@ -71,14 +73,9 @@ func (a *App) standardFlags() *flag.FlagSet {
 		return err
 	})
 	setting("speed", "the game's speed, as a `RATIO`: 2, 0.25 or 1/3", func(c *engine.Config, value string) error {
-		ratio, err := timing.ParseRate(value)
-		if err != nil {
-			return errors.New("want a ratio above 0, such as 2, 0.25 or 1/3")
-		}
-		c.Settings.Speed = timing.Speed(ratio)
-		return nil
+		return c.Settings.Speed.UnmarshalText([]byte(value))
 	})
-	fs.BoolFunc("vsync", "wait for the display; -vsync=false does not", func(value string) error {
+	fs.BoolFunc("vsync", "wait for the display; -vsync=false does not (default true)", func(value string) error {
 		on, err := strconv.ParseBool(value)
 		if s.NoVsync = !on; err != nil {
 			return errors.New("want true or false")
@@ -100,12 +97,12 @@ func (a *App) standardFlags() *flag.FlagSet {
 	fs.BoolVar(&s.LowLatency, "low-latency", s.LowLatency, "poll input just in time for each refresh")
 	fs.BoolVar(&s.Overlay, "overlay", s.Overlay, "show the timing overlay")
 	fs.BoolVar(&a.Headless, "headless", a.Headless, "run on a virtual display, as fast as the CPU goes")
-	fs.StringVar(&a.Screenshot, "screenshot", a.Screenshot, "save the last frame in `FILE.png`")
-	fs.StringVar(&a.Trace, "trace", a.Trace, "write each frame's timing to `FILE.csv`")
-	fs.StringVar(&a.Record, "record", a.Record, "record the run in a new `FILE`")
-	fs.StringVar(&a.Replay, "replay", a.Replay, "play the recording in `FILE`, and check that it matches")
-	fs.StringVar(&a.CPUProfile, "cpuprofile", a.CPUProfile, "write a profile for go tool pprof to `FILE`")
-	fs.StringVar(&a.GoTrace, "gotrace", a.GoTrace, "write an execution trace for go tool trace to `FILE`")
+	fs.StringVar(&a.ScreenshotFile, "screenshot", a.ScreenshotFile, "save the last frame in `FILE.png`")
+	fs.StringVar(&a.TraceFile, "trace", a.TraceFile, "write each frame's timing to `FILE.csv`")
+	fs.StringVar(&a.RecordFile, "record", a.RecordFile, "record the run in a new `FILE`")
+	fs.StringVar(&a.ReplayFile, "replay", a.ReplayFile, "play the recording in `FILE`, and check that it matches")
+	fs.StringVar(&a.CPUProfileFile, "cpuprofile", a.CPUProfileFile, "write a profile for go tool pprof to `FILE`")
+	fs.StringVar(&a.GoTraceFile, "gotrace", a.GoTraceFile, "write an execution trace for go tool trace to `FILE`")
 	return fs
 }
 

@@ -38,7 +38,7 @@ func TestMain(m *testing.M) {
 		flag.String("size", "", "the game's own flag of that name")
 		a := app.App{Config: config, Headless: true, Frames: 1}
 		a.ParseFlags("record")
-		a.Main(p)
+		a.Launch(p)
 		return
 	}
 	app.Main(config, p)

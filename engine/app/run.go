@@ -48,7 +48,7 @@ func (a *App) Run(ctx context.Context, systems ...engine.System) (err error) {
 	}
 	err = r.play(ctx, systems)
 	if errors.Is(err, replay.ErrForeign) || errors.Is(err, replay.ErrDamaged) || errors.Is(err, replay.ErrNewer) {
-		err = fmt.Errorf("%s: %w", a.Replay, err)
+		err = fmt.Errorf("%s: %w", a.ReplayFile, err)
 	}
 	return err
 }
@@ -72,7 +72,7 @@ func (*run) release(err *error, free func() error) {
 
 func (r *run) openDisplay() (err error) {
 	config := r.Config.Window()
-	if !r.Headless || r.Screenshot != "" {
+	if !r.Headless || r.ScreenshotFile != "" {
 		visible := config
 		if r.Headless {
 			visible.Invisible, visible.Settings = true, platform.Settings{}
@@ -134,7 +134,7 @@ func (r *run) stopProfiles() error {
 	if r.tracing {
 		trace.Stop()
 	}
-	return nil
+	return errors.Join(r.files.cpuProfile.failure(), r.files.goTrace.failure())
 }
 
 func (r *run) config() engine.Config {

@@ -144,16 +144,14 @@ func (g *Game) Type(text string) {
 	}
 }
 
-// replayBatch is how many steps a replay runs for each Update and Draw.
-const replayBatch = 1024
-
 // Replay plays a recording through fresh systems, to its end, and returns the
-// final hash. It fails the test, naming the tick and the system, if they diverge.
+// final hash. As in Run, each tick is a frame. It fails the test, naming the tick
+// and the system, if they diverge.
 func Replay(t testing.TB, recording io.Reader, c engine.Config, systems ...engine.System) uint64 {
 	t.Helper()
 	c.Replay = recording
 	g := New(t, c, systems...)
-	for g.Loop.Advance(replayBatch) {
+	for g.Loop.Advance(1) {
 		continue
 	}
 	hash, done := g.Loop.Hash(), g.Loop.Stats().ReplayDone

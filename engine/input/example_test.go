@@ -28,23 +28,11 @@ func (h *hero) Step(t *engine.Tick) {
 	}
 }
 
-// rebinder gives "jump" to the next control that is pressed.
-type rebinder struct{ waiting bool }
-
-func (r *rebinder) Update(u *engine.Update) {
-	if control, ok := u.Input.AnyPressed(); ok && r.waiting {
-		bindings := u.Bindings()
-		bindings.Actions["jump"] = []platform.Control{control}
-		u.Fail(u.Rebind(bindings))
-		r.waiting = false
-	}
-}
-
 func Example() {
 	window, _ := headless.New(headless.Config{})
 	player := new(hero)
-	loop, _ := engine.New(window, nil, engine.Config{Bindings: defaults()}, player, &rebinder{waiting: true})
-	for _, key := range []platform.Control{platform.KeyJ, platform.KeyRight} {
+	loop, _ := engine.New(window, nil, engine.Config{Bindings: defaults()}, player)
+	for _, key := range []platform.Control{platform.KeySpace, platform.KeyRight} {
 		window.Send(platform.Event{Kind: platform.EventControl, Control: key, Value: 1})
 	}
 	loop.Advance(3)

@@ -11,6 +11,8 @@
 package input
 
 import (
+	"unicode/utf8"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/isotick/isotick/engine/internal/gate"
@@ -35,7 +37,7 @@ type Button struct {
 	// false, and so is a notch of the wheel.
 	Presses, Releases int
 	// Repeats counts a key's auto-repeats, which suit text fields and menus.
-	// They are not presses.
+	// They are not presses, and a new scene gets none from a key held into it.
 	Repeats int
 }
 
@@ -106,6 +108,20 @@ func (s *State) net(negative, positive platform.Control) float32 {
 
 // Text returns the characters typed, in the user's layout. The slice is reused.
 func (s *State) Text() []rune { return s.view().Text() }
+
+// Edit returns a line of text with what was typed added to it, and each press or
+// repeat of Backspace applied, in the order in which they came.
+func (s *State) Edit(line string) string {
+	for _, r := range s.view().Edits() {
+		if r == gate.Backspace {
+			_, size := utf8.DecodeLastRuneInString(line)
+			line = line[:len(line)-size]
+		} else {
+			line += string(r)
+		}
+	}
+	return line
+}
 
 // Connected reports whether a gamepad is plugged in.
 func (s *State) Connected(pad platform.Pad) bool { return s.view().Pads().Has(pad) }

@@ -43,6 +43,9 @@ type Window struct {
 	monitorChecked timing.Reading
 	moved          bool // the window or the monitors changed since then
 
+	opened     timing.Reading
+	focusKnown bool
+
 	events    []platform.Event
 	delivered int // how many of events the last Poll returned
 	pointer   pointer
@@ -79,7 +82,7 @@ func (w *Window) open(c platform.Config, size image.Point) error {
 	w.counter = timing.Counter{Frequency: glfw.GetTimerFrequency(), Bits: 64}
 	w.listen()
 	w.measure()
-	w.state.Focused = true // a window that opens behind another soon hears otherwise
+	w.state.Focused, w.opened = true, w.Now()
 	w.settings.Title = c.Title
 	if err := w.Apply(c.Settings); err != nil {
 		return err
@@ -104,7 +107,9 @@ func (w *Window) create(c platform.Config, size image.Point) (err error) {
 	glfw.WindowHint(glfw.OpenGLForwardCompatible, glfw.True)
 	glfw.WindowHint(glfw.OpenGLDebugContext, flag(os.Getenv("ISOTICK_GL_DEBUG") == "1"))
 	glfw.WindowHint(glfw.ScaleToMonitor, glfw.True)
-	glfw.WindowHint(glfw.AutoIconify, glfw.False) // fullscreen changes no video mode, so there is none to give back
+	// On Windows and macOS a fullscreen window is topmost, and only iconifying
+	// uncovers the application that the user switches to.
+	glfw.WindowHint(glfw.AutoIconify, flag(runtime.GOOS == "windows" || runtime.GOOS == "darwin"))
 	glfw.WindowHint(glfw.Resizable, flag(!c.FixedSize))
 	glfw.WindowHint(glfw.Visible, flag(!c.Invisible))
 	if w.glfw, err = glfw.CreateWindow(size.X, size.Y, c.Title, nil, nil); err != nil {

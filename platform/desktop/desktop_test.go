@@ -36,6 +36,9 @@ func TestOneWindowAtATime(t *testing.T) {
 		if w.Apply(platform.Settings{Cursor: 9}) == nil {
 			t.Error("an unknown cursor mode was accepted")
 		}
+		if got := w.Label(platform.KeySemicolon) + w.Label(platform.KeyQ) + w.Label(platform.KeySpace) + w.Label(platform.PadA); got != ";QSpacePadA" {
+			t.Errorf("in a US layout the labels are %s", got)
+		}
 		w.Poll(platform.Poll{})
 		if allocs := testing.AllocsPerRun(100, func() { w.Poll(platform.Poll{}); w.Swap(); readGamepad(0) }); allocs != 0 {
 			t.Errorf("a frame allocates %v times", allocs)
@@ -72,9 +75,9 @@ func TestGamepadsComeAndGo(t *testing.T) {
 	}
 	idle := gamepad{axes: [6]float32{glfw.AxisLeftTrigger: -1, glfw.AxisRightTrigger: -1}}
 	busy := idle
-	busy.buttons[glfw.ButtonDpadLeft], busy.axes[glfw.AxisRightTrigger] = true, 0
+	busy.buttons[glfw.ButtonDpadLeft], busy.axes[glfw.AxisRightTrigger] = true, 0.5
 	busy.axes[glfw.AxisLeftY], busy.axes[glfw.AxisRightX] = -0.25, 1
-	const pressed = "PadLeft@2=1 PadRightTrigger@2=0.5 PadLeftStickUp@2=0.25 PadRightStickRight@2=1"
+	const pressed = "PadLeft@2=1 PadRightTrigger@2=0.75 PadLeftStickUp@2=0.25 PadRightStickRight@2=1"
 
 	plugged[3], plugged[5] = idle, busy
 	expect(true, "+1 +2 "+pressed)
@@ -82,7 +85,7 @@ func TestGamepadsComeAndGo(t *testing.T) {
 	delete(plugged, 3)
 	p.blur()
 	expect(false, "-1")
-	plugged[9], p.scanned = idle, false
+	plugged[9], p.scanned = gamepad{}, false // it has no triggers
 	expect(true, pressed+" +1")
 }
 

@@ -1,6 +1,8 @@
 package desktop
 
 import (
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/go-gl/glfw/v3.3/glfw"
@@ -13,6 +15,10 @@ import (
 // system. In an ordinary poll the loop is about to draw anyway, and a second
 // swap would cost a refresh.
 const blockedAfter = 30 * time.Millisecond
+
+// focusDelay is how long a new window is taken to be getting the focus. One that
+// opens behind another is never told so.
+const focusDelay = time.Second
 
 var cursorModes = [...]int{
 	platform.CursorVisible:  glfw.CursorNormal,
@@ -37,6 +43,9 @@ func (w *Window) Poll(p platform.Poll) []platform.Event {
 		w.redraw = p.Redraw
 		glfw.PollEvents()
 		w.redraw = nil
+	}
+	if !w.focusKnown && w.since(w.opened) > focusDelay {
+		w.state.Focused, w.focusKnown = w.glfw.GetAttrib(glfw.Focused) == glfw.True, true
 	}
 	w.events = w.pads.poll(w.events, w.state.Focused)
 	w.followMonitor()
@@ -66,7 +75,7 @@ func (w *Window) listen() {
 	g.SetCursorPosCallback(func(_ *glfw.Window, x, y float64) { w.cursorMoved(x, y) })
 	g.SetCursorEnterCallback(func(*glfw.Window, bool) { w.forgetPointer() })
 	g.SetFocusCallback(func(_ *glfw.Window, focused bool) {
-		w.state.Focused = focused
+		w.state.Focused, w.focusKnown = focused, true
 		w.forgetPointer()
 		if !focused {
 			w.emit(platform.Event{Kind: platform.EventBlur})
@@ -98,6 +107,18 @@ func (w *Window) button(c platform.Control, action glfw.Action) {
 	case glfw.Repeat:
 		w.emit(platform.Event{Kind: platform.EventRepeat, Control: c})
 	}
+}
+
+// Label returns the character that a key types in the user's layout, in upper
+// case, or the control's own name if there is none.
+func (w *Window) Label(c platform.Control) string {
+	// The keypad's digits would pass for the top row's.
+	if key := slices.Index(keys[:], c); c != 0 && key >= 0 && c < platform.KeyNumpad0 {
+		if name := glfw.GetKeyName(glfw.Key(key), 0); strings.TrimSpace(name) != "" {
+			return strings.ToUpper(name)
+		}
+	}
+	return c.String()
 }
 
 func (w *Window) cursorMoved(x, y float64) {

@@ -35,8 +35,9 @@ type pads struct {
 	read    func(slot int) (gamepad, bool)
 	scanned bool // false after anything was plugged in: only then are empty slots read
 	slots   [platform.MaxPads]struct {
-		pad  platform.Pad // zero if the slot holds no gamepad
-		last padValues
+		pad      platform.Pad // zero if the slot holds no gamepad
+		last     padValues
+		triggers [2]bool // each has been seen to work
 	}
 	taken [platform.MaxPads + 1]bool
 }
@@ -52,7 +53,7 @@ func (p *pads) poll(events []platform.Event, focused bool) []platform.Event {
 		switch {
 		case !present && slot.pad != 0:
 			events = append(events, platform.Event{Kind: platform.EventDisconnect, Pad: slot.pad})
-			p.taken[slot.pad], slot.pad, slot.last = false, 0, padValues{}
+			p.taken[slot.pad], slot.pad, slot.last, slot.triggers = false, 0, padValues{}, [2]bool{}
 		case present && slot.pad == 0:
 			for slot.pad = 1; p.taken[slot.pad]; {
 				slot.pad++
@@ -62,6 +63,13 @@ func (p *pads) poll(events []platform.Event, focused bool) []platform.Event {
 		}
 		if !present || !focused {
 			continue
+		}
+		// GLFW gives 0, which is half way, for a trigger that its mapping lacks.
+		for j := range slot.triggers {
+			axis := &reading.axes[int(glfw.AxisLeftTrigger)+j]
+			if slot.triggers[j] = slot.triggers[j] || *axis != 0; !slot.triggers[j] {
+				*axis = -1
+			}
 		}
 		for j, value := range reading.values() {
 			if value != slot.last[j] {

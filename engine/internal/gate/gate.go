@@ -78,6 +78,9 @@ func (g *Gate) Feed(e platform.Event) {
 		if e.Control < platform.MouseLeft && g.Frame.cells[e.Control].Held {
 			for _, v := range g.listeners() {
 				v.Edit(e.Control).Repeats++
+				if e.Control == platform.KeyBackspace {
+					v.Type(Backspace)
+				}
 			}
 		}
 	case platform.EventText:
@@ -149,6 +152,9 @@ func (g *Gate) set(c platform.Control, value float32) {
 	held := value >= pressLevel || was.Held && value >= releaseLevel
 	for _, v := range g.listeners() {
 		v.Edit(c).set(value, held)
+		if c == platform.KeyBackspace && held {
+			v.Type(Backspace)
+		}
 	}
 }
 

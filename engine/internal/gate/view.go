@@ -56,6 +56,8 @@ type View struct {
 	cursor  mgl32.Vec2
 	size    mgl32.Vec2
 	text    []rune
+	edits   []rune                   // text, with its backspaces
+	muted   [platform.MouseLeft]bool // keys whose repeats belong to an earlier scene
 	names   Names
 	unknown string
 
@@ -78,7 +80,11 @@ func Relative(c platform.Control) bool { return c >= platform.WheelLeft && c <= 
 // merges them all.
 func (v *View) Cell(c platform.Control) Cell {
 	if c < platform.PadA {
-		return v.cells[c]
+		cell := v.cells[c]
+		if c < platform.MouseLeft && v.muted[c] && cell.Presses == 0 {
+			cell.Repeats = 0
+		}
+		return cell
 	}
 	if !c.Valid() {
 		return Cell{}
@@ -117,14 +123,25 @@ func (v *View) Changed() []platform.Control { return v.changed }
 func (v *View) Settle() {
 	for _, c := range v.changed {
 		v.listed[c] = false
+		if c < platform.MouseLeft && v.cells[c].Presses > 0 {
+			v.muted[c] = false
+		}
 		if cell := &v.cells[c]; Relative(c) {
 			*cell = Cell{}
 		} else {
 			*cell = Cell{Value: cell.Value, Held: cell.Held}
 		}
 	}
-	v.changed, v.text = v.changed[:0], v.text[:0]
+	v.changed, v.text, v.edits = v.changed[:0], v.text[:0], v.edits[:0]
 	v.messages, v.messageData, v.messageBytes = v.messages[:0], v.messageData[:0], 0
+}
+
+// MuteRepeats hides each key's auto-repeats until it is pressed again.
+func (v *View) MuteRepeats() {
+	for c := range v.muted {
+		v.muted[c] = true
+		v.cells[c].Presses = 0 // that was the old scene's too
+	}
 }
 
 // Pads returns the connected gamepads.
@@ -148,12 +165,20 @@ func (v *View) SetSize(size mgl32.Vec2) { v.size = size }
 // Text returns what was typed.
 func (v *View) Text() []rune { return v.text }
 
-// Type adds a character, and reports whether there was room.
+// Backspace stands among the Edits for a press or a repeat of that key.
+const Backspace = '\b'
+
+// Edits returns what was typed, with each Backspace in its place.
+func (v *View) Edits() []rune { return v.edits }
+
+// Type adds a character or a Backspace, and reports whether there was room.
 func (v *View) Type(r rune) bool {
-	if len(v.text) == MaxText {
+	if len(v.edits) == MaxText {
 		return false
 	}
-	v.text = append(v.text, r)
+	if v.edits = append(v.edits, r); r != Backspace {
+		v.text = append(v.text, r)
+	}
 	return true
 }
 
@@ -185,6 +210,11 @@ func (v *View) lookUp(bindings map[string]Binding, kind, name string) Binding {
 	b, ok := bindings[name]
 	if !ok && v.unknown == "" {
 		v.unknown = kind + ` named "` + name + `"`
+		if _, isAxis := v.names.Axes[name]; isAxis {
+			v.unknown += ": it is an axis"
+		} else if _, isAction := v.names.Actions[name]; isAction {
+			v.unknown += ": it is an action"
+		}
 	}
 	return b
 }

@@ -1,8 +1,9 @@
 // Package pace decides when a frame starts its work and when it is presented.
 // The quantizer can only account for a late frame afterwards; this is what makes
-// late frames rare. A [Governor] combines four parts:
+// late frames rare. A [Governor] combines five parts:
 //
 //	cadence  holds a whole fraction of the refresh rate while frames are costly
+//	survey   lets go of it when the pacer must see the display again
 //	latency  starts the work just in time for the refresh
 //	vsync    finds out whether swaps really wait for the display
 //	the cap  sleeps to absolute deadlines
@@ -26,7 +27,8 @@ type Options struct {
 	Cadence    int // refreshes to a frame, or AutoCadence
 	LowLatency bool
 	Cap        timing.Rate
-	Reported   timing.Rate // the display's own claim
+	Reported   timing.Rate   // the display's own claim
+	Longest    time.Duration // the longest frame that the game would play in full
 }
 
 // Work is the part of a frame's cost that grows when frames are longer.
@@ -45,6 +47,7 @@ type Governor struct {
 	nominal time.Duration // the reported period, or that of 60 Hz
 
 	cadence cadence
+	survey  survey
 	latency latency
 	vsync   vsyncProbe
 
@@ -73,9 +76,21 @@ func New(w platform.Window, pacer *timing.Pacer, finish func()) *Governor {
 func (g *Governor) Reset(o Options) {
 	g.options = o
 	g.nominal = g.nominalRate().Period()
-	g.cadence, g.latency, g.vsync = cadence{}, latency{}, vsyncProbe{}
-	g.period, g.queued = 0, false
-	g.setDivisor(max(o.Cadence, 1))
+	if o.Cadence > 1 {
+		g.options.Cadence = max(min(o.Cadence, int(o.Longest/g.nominal)), 1)
+	}
+	g.survey, g.latency, g.vsync = survey{}, latency{}, vsyncProbe{}
+	g.letGo()
+}
+
+// letGo stops aiming at refreshes, and falls back on the game's own cadence.
+func (g *Governor) letGo() {
+	g.period, g.queued, g.cadence = 0, false, cadence{}
+	if g.survey.left > 0 {
+		g.setDivisor(1)
+	} else {
+		g.setDivisor(max(g.options.Cadence, 1))
+	}
 }
 
 // Recheck looks again at whether swaps block, as after a change to the window.
@@ -105,13 +120,13 @@ func (g *Governor) setDivisor(k int) {
 // Cap returns the frame cap in force, or zero. With no refresh to aim at, a cap
 // stands in for vsync and for a fixed cadence.
 func (g *Governor) Cap() timing.Rate {
-	o := g.options
-	if o.Cap.IsZero() && (g.vsync.absent || o.Cadence > 1 && g.period == 0) {
-		rate := g.nominalRate()
-		rate.Den *= int64(max(o.Cadence, 1))
-		return rate
+	asked, standIn := g.options.Cap, g.nominalRate()
+	standIn.Den *= int64(g.divisor)
+	needed := g.vsync.stage == absent || g.divisor > 1 && g.period == 0
+	if needed && (asked.IsZero() || standIn.Float() < asked.Float()) {
+		return standIn
 	}
-	return o.Cap
+	return asked
 }
 
 // End judges the frame that ends now, and chooses the next one's cadence. Call
@@ -119,8 +134,14 @@ func (g *Governor) Cap() timing.Rate {
 // that it will be shown after, not the time that the last one took.
 func (g *Governor) End(now timing.Reading) {
 	took := max(g.counter.Duration(g.start, now), 0)
-	if g.options.Vsync && g.options.Cap.IsZero() {
+	held := g.period != 0 && g.divisor > 1
+	if g.options.Vsync && g.options.Cap.IsZero() && !held {
 		g.vsync.observe(took, g.Swap, g.nominal)
+	}
+	if g.vsync.stage == absent {
+		g.survey = survey{unheld: surveyFrames} // there is no display to see
+	} else if g.divisor == 1 || held {
+		g.survey.observe(held, g.queued)
 	}
 	if g.period == 0 {
 		return
@@ -130,7 +151,13 @@ func (g *Governor) End(now timing.Reading) {
 	if g.options.LowLatency {
 		g.latency.observe(g.cost.cpu+g.cost.gpu, gambled && g.submit < g.target, g.period)
 	}
-	if g.options.Cadence == AutoCadence && !gambled {
+	switch {
+	case g.survey.left > 0:
+		g.cadence = cadence{}
+		g.setDivisor(1)
+	case g.options.Cadence != AutoCadence:
+		g.setDivisor(g.options.Cadence)
+	case !gambled:
 		g.cadence.observe(took, g.period, g.cost, g.queued)
 		g.setDivisor(g.cadence.divisor)
 	}
@@ -153,9 +180,8 @@ func (g *Governor) Begin(start timing.Reading, f timing.Frame) {
 func (g *Governor) aim(took time.Duration) {
 	next, period, locked := g.pacer.NextRefresh(g.start)
 	capped := g.options.Cap.Period() > period+period/50
-	if !locked || capped || !g.options.Vsync || g.vsync.absent || g.vsync.probing {
-		g.period, g.queued, g.cadence = 0, false, cadence{}
-		g.setDivisor(max(g.options.Cadence, 1))
+	if !locked || capped || !g.options.Vsync || g.vsync.stage != watching {
+		g.letGo()
 		return
 	}
 	if g.queued && g.divisor > 1 && took < g.target+g.period/2 {
@@ -185,13 +211,13 @@ func (g *Governor) Present(work Work) {
 		// until the refresh before its own has safely passed.
 		g.sleepUntil(g.target - g.period*3/4)
 	}
-	if g.vsync.probing {
+	if g.vsync.stage == delaying {
 		g.sleepUntil(g.now() + g.vsync.delay)
 	}
 
 	g.submit = g.now()
 	g.window.Swap()
-	if g.options.LowLatency {
+	if g.options.LowLatency || held {
 		g.finish() // so that the driver queues no frames
 	}
 	now := g.now()

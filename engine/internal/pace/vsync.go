@@ -11,9 +11,12 @@ const (
 	batch = 11
 	// instant is too short a swap to have waited for anything.
 	instant = 200 * time.Microsecond
-	// trustBatches is how long a verdict of "blocks" stands at first. It doubles
-	// each time, since a probe can cost a heavily loaded game a few refreshes.
-	trustBatches = 16
+	// deepestQueue is more frames than any driver queues. Filling one lets frames
+	// gain that much on the display, and no more.
+	deepestQueue = 6
+	// trustBatches is how long a verdict stands at first. It doubles each time,
+	// since an experiment disturbs some frames.
+	trustBatches = 32
 )
 
 // vsyncProbe finds out whether swaps wait for the display.
@@ -21,19 +24,29 @@ const (
 // Frames that outrun the reported rate prove nothing, since the report may be
 // wrong, and neither does a slow swap, since a software renderer draws in it.
 // So it experiments: it delays a batch of swaps a little. A swap that waits for
-// a refresh gets shorter by that much, and one that only works does not.
+// a refresh gets shorter by that much, and one that only works does not. A game
+// too slow to fill a queue never waits either, so every verdict is tried again.
 type vsyncProbe struct {
-	absent  bool
-	probing bool
-	delay   time.Duration // before each swap, while probing
+	stage stage
+	delay time.Duration // before each swap, while delaying
 
 	frames, swaps [batch]time.Duration
 	seen          int
+	gained        time.Duration // on the reported rate, by the latest run of fast batches
 
-	frame, swap time.Duration // the medians that the last probe started from
-	trust       int           // batches until a verdict of "blocks" is tested again
+	frame, swap time.Duration // the medians that the last experiment started from
+	trust       int           // batches until the last verdict is tried again
 	verdicts    int
 }
+
+type stage uint8
+
+const (
+	watching  stage = iota // swaps block, for all that is known
+	measuring              // a batch with no sleeps of the governor's, for comparison
+	delaying               // the experiment
+	absent                 // swaps do not block
+)
 
 func (p *vsyncProbe) observe(took, inSwap, nominal time.Duration) {
 	p.frames[p.seen], p.swaps[p.seen] = took, inSwap
@@ -42,24 +55,40 @@ func (p *vsyncProbe) observe(took, inSwap, nominal time.Duration) {
 	}
 	p.seen = 0
 	frame, swap := median(p.frames), median(p.swaps)
-	switch {
-	case p.absent:
-		if swap > 2*p.swap+2*time.Millisecond { // it seems to have begun to block
-			*p = vsyncProbe{}
+	switch p.stage {
+	case watching:
+		p.gained += batch * (nominal - frame)
+		switch {
+		case frame > nominal*9/10: // there is nothing to cap
+			p.gained = 0
+		case p.trust > 0 && frame > p.frame*4/5:
+			p.trust--
+		case p.gained > deepestQueue*nominal:
+			p.stage = measuring
 		}
-	case p.probing:
-		pushedPastRefresh := frame > p.frame*7/4
-		p.probing, p.absent = false, p.swap-swap < p.delay/2 && !pushedPastRefresh
-		p.trust, p.verdicts = trustBatches<<p.verdicts, min(p.verdicts+1, 16)
-	case frame > nominal*9/10:
-		// There is nothing to cap.
-	case p.trust > 0 && frame > p.frame*4/5:
-		p.trust--
-	default:
-		p.frame, p.swap, p.delay = frame, swap, min(swap/2, frame/3)
-		p.absent = swap < instant
-		p.probing = !p.absent
+	case measuring:
+		p.frame, p.swap = frame, swap
+		if swap < instant {
+			p.conclude(absent)
+		} else {
+			p.stage, p.delay = delaying, min(swap/2, frame/3)
+		}
+	case delaying:
+		if pushedPastRefresh := frame > p.frame*7/4; pushedPastRefresh || p.swap-swap >= p.delay/2 {
+			p.conclude(watching)
+		} else {
+			p.conclude(absent)
+		}
+	case absent:
+		if p.trust--; p.trust == 0 || swap > 2*p.swap+2*time.Millisecond {
+			p.stage, p.trust = watching, 0
+		}
 	}
+}
+
+func (p *vsyncProbe) conclude(s stage) {
+	p.stage, p.delay, p.gained = s, 0, 0
+	p.trust, p.verdicts = trustBatches<<p.verdicts, min(p.verdicts+1, 8)
 }
 
 func median(values [batch]time.Duration) time.Duration {

@@ -22,7 +22,7 @@ type Reader struct {
 	End *End
 
 	in      decoder
-	unread  tag // a tag that Hashes read and left for Step
+	unread  tag // a tag that was read ahead, and left for Step
 	hashes  Hashes
 	scratch []byte
 	name    string // of the last message, to spare an allocation when it repeats
@@ -166,6 +166,12 @@ func (r *Reader) Hashes() (h Hashes, ok bool) {
 		}
 	}
 	return r.hashes, r.in.err == nil
+}
+
+// AtEnd reports whether the next record is the one that closes the recording.
+func (r *Reader) AtEnd() bool {
+	r.unread = r.tag()
+	return r.unread == tagEnd
 }
 
 func (r *Reader) roster() {

@@ -66,7 +66,7 @@ func (w *Writer) Step(v *gate.View) error {
 	for _, c := range v.Changed() {
 		w.control(c, v.Cell(c))
 	}
-	for _, r := range v.Text() {
+	for _, r := range v.Edits() {
 		w.record = binary.AppendUvarint(append(w.record, byte(tagText)), uint64(uint32(r)))
 	}
 	for _, m := range v.Messages() {

@@ -156,7 +156,14 @@ func TestRecordingReplays(t *testing.T) {
 func BenchmarkReplayHour(b *testing.B) {
 	recording, want := record(b, 60*60*60)
 	for b.Loop() {
-		if got := enginetest.Replay(b, bytes.NewReader(recording), Config(), &Game{}); got != want {
+		// As -headless does, it draws only now and then.
+		config := Config()
+		config.Replay = bytes.NewReader(recording)
+		loop := enginetest.New(b, config, &Game{}).Loop
+		for loop.Advance(1024) {
+			continue
+		}
+		if got := loop.Hash(); got != want || !loop.Stats().ReplayDone {
 			b.Fatalf("the replay ends in hash %x, want %x", got, want)
 		}
 	}
