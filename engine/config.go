@@ -29,8 +29,8 @@ type Config struct {
 	// Screen fixes the size that the game draws for, whatever the window's.
 	Screen render.Screen
 
-	// Rate is the number of steps in a second of game time. Zero means 60 Hz.
-	Rate timing.Rate
+	// StepRate is the number of steps in a second of game time. Zero means 60 Hz.
+	StepRate timing.Rate
 	// StallLimit, LockSpeed and NoQuantize are those of [timing.Config].
 	StallLimit            time.Duration
 	LockSpeed, NoQuantize bool
@@ -60,7 +60,7 @@ type Config struct {
 	// the error.
 	Record, Trace io.Writer
 	// Replay, if set, is a recording that steps take their input from, in place
-	// of the window's. Its seed and rate replace Seed and Rate. The run ends
+	// of the window's. Its seed and rate replace Seed and StepRate. The run ends
 	// with the recording, or with a [replay.DivergenceError].
 	Replay io.Reader
 	// Warn is told of trouble that does not end the run, such as overload or a
@@ -72,7 +72,7 @@ type Config struct {
 func (c Config) Window() platform.Config {
 	if s := c.Screen; c.Width == 0 && c.Height == 0 && s.Width > 0 && s.Height > 0 {
 		scale := min(1280/float64(s.Width), 720/float64(s.Height))
-		if s.Scaling == render.Integer && scale >= 1 {
+		if s.Scaling == render.ScaleInteger && scale >= 1 {
 			scale = math.Floor(scale)
 		}
 		c.Width, c.Height = max(int(math.Round(float64(s.Width)*scale)), 1), max(int(math.Round(float64(s.Height)*scale)), 1)
@@ -178,5 +178,5 @@ func (c Config) Validate() error {
 }
 
 func (c Config) timing(counter timing.Counter) timing.Config {
-	return timing.Config{Counter: counter, StepRate: c.Rate, StallLimit: c.StallLimit, LockSpeed: c.LockSpeed, NoQuantize: c.NoQuantize}
+	return timing.Config{Counter: counter, StepRate: c.StepRate, StallLimit: c.StallLimit, LockSpeed: c.LockSpeed, NoQuantize: c.NoQuantize}
 }

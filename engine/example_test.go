@@ -34,7 +34,7 @@ func (c *countdown) Step(t *engine.Tick) {
 // A program with a real window calls app.Main in place of all this.
 func Example() {
 	window, _ := headless.New(headless.Config{Refresh: timing.Hz(144)})
-	loop, err := engine.New(window, nil, engine.Config{Rate: timing.Hz(50)}, &countdown{left: 3})
+	loop, err := engine.New(window, nil, engine.Config{StepRate: timing.Hz(50)}, &countdown{left: 3})
 	if err == nil {
 		err = loop.Run(context.Background())
 	}

@@ -111,7 +111,7 @@ func (l *Loop) setUp(systems []System) error {
 	if err := c.Validate(); err != nil {
 		return err
 	}
-	c.Name, c.Rate = cmp.Or(c.Name, c.Title), cmp.Or(c.Rate, timing.Hz(60))
+	c.Name, c.StepRate = cmp.Or(c.Name, c.Title), cmp.Or(c.StepRate, timing.Hz(60))
 	global, err := newMembers(c.Global)
 	if err != nil {
 		return err
@@ -134,9 +134,9 @@ func (l *Loop) setUp(systems []System) error {
 	l.governor = pace.New(l.window, l.pacer, l.finish)
 	l.meters.ctx = context.Background()
 	l.redraw = l.redrawNow
-	l.moment.Step = c.Rate.Period()
+	l.moment.Step = c.StepRate.Period()
 	l.tick = Tick{
-		DT:    float32(1 / c.Rate.Float()),
+		DT:    float32(1 / c.StepRate.Float()),
 		Input: (*input.State)(&l.gate.Step),
 		Rand:  rand.New(rand.NewPCG(c.Seed, 0)),
 		loop:  l,

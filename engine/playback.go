@@ -26,7 +26,7 @@ func (l *Loop) openPlayback() error {
 	if build := buildID(); h.Build != build {
 		c.Warn(fmt.Errorf("the recording is from another build (%.80q, not %q), so it may diverge", h.Build, build))
 	}
-	c.Seed, c.Rate, l.playback = h.Seed, h.Rate, reader
+	c.Seed, c.StepRate, l.playback = h.Seed, h.StepRate, reader
 	return nil
 }
 

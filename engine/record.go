@@ -102,12 +102,12 @@ type tracer struct {
 func (l *Loop) openOutputs() {
 	c := &l.config
 	if c.Record != nil {
-		header := tape.Header{Game: c.Name, Build: buildID(), Seed: c.Seed, Rate: c.Rate}
+		header := tape.Header{Game: c.Name, Build: buildID(), Seed: c.Seed, StepRate: c.StepRate}
 		l.recording = &recording{output: output{name: "recording"}, tape: tape.NewWriter(c.Record, header)}
 	}
 	if c.Trace != nil {
 		t := &tracer{output: output{name: "trace"}, spool: spool.New(c.Trace)}
-		t.rows = trace.NewWriter(t.spool, trace.Header{StepRate: c.Rate, Refresh: l.state.Refresh})
+		t.rows = trace.NewWriter(t.spool, trace.Header{StepRate: c.StepRate, Refresh: l.state.Refresh})
 		t.shown, _ = l.window.(interface{ Shown() timing.Reading })
 		l.tracer = t
 	}

@@ -78,7 +78,7 @@ func (s *spawn) Step(t *engine.Tick) {
 
 func (s *spawn) Hash(h *engine.Hash) { h.Int(s.age) }
 
-var worldConfig = engine.Config{Name: "world", Bindings: bindings, Rate: ntsc, Seed: 42}
+var worldConfig = engine.Config{Name: "world", Bindings: bindings, StepRate: ntsc, Seed: 42}
 
 // meddle does one random thing to a running game.
 func meddle(r *rig, random *rand.Rand) {
@@ -225,7 +225,7 @@ func TestVersion1StillPlays(t *testing.T) {
 	}
 	info, err := replay.Inspect(bytes.NewReader(file))
 	info.Build = ""
-	if want := (replay.Info{Game: "world", Seed: 42, Rate: ntsc, Ticks: ticks, Complete: true, Hash: hash}); err != nil || info != want {
+	if want := (replay.Info{Game: "world", Seed: 42, StepRate: ntsc, Ticks: ticks, Complete: true, Hash: hash}); err != nil || info != want {
 		t.Errorf("Inspect gives %+v, %v", info, err)
 	}
 }

@@ -284,7 +284,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		"none of the hooks":          {system: new(int)},
 		"three dots":                 {system: []engine.System{&hooks{}}},
 		"is nil":                     {system: (*hooks)(nil)},
-		"Rate is -5 Hz":              {config: engine.Config{Rate: timing.Hz(-5)}},
+		"StepRate is -5 Hz":          {config: engine.Config{StepRate: timing.Hz(-5)}},
 		"StallLimit":                 {config: engine.Config{StallLimit: -1}},
 		"Width and Height":           {config: engine.Config{Width: 100}},
 		"Screen":                     {config: engine.Config{Screen: render.Screen{Width: -1, Height: 1}}},
@@ -344,7 +344,7 @@ func TestTimerRepeatsWithoutDrift(t *testing.T) {
 		fired    []timing.Tick
 		progress []float32
 	)
-	r := newRig(t, headless.Config{}, engine.Config{Rate: timing.Hz(20)}, &hooks{step: func(t *engine.Tick) {
+	r := newRig(t, headless.Config{}, engine.Config{StepRate: timing.Hz(20)}, &hooks{step: func(t *engine.Tick) {
 		if timer.Fired(t) {
 			fired = append(fired, t.N)
 		}
@@ -370,7 +370,7 @@ func TestTimerIsDrawnBetweenSteps(t *testing.T) {
 		timer engine.Timer
 		drawn []string
 	)
-	r := newRig(t, headless.Config{Refresh: timing.Hz(50)}, engine.Config{Rate: timing.Hz(25)}, &hooks{
+	r := newRig(t, headless.Config{Refresh: timing.Hz(50)}, engine.Config{StepRate: timing.Hz(25)}, &hooks{
 		start: func(t *engine.Tick) error { timer.Start(t, 80*ms); return nil },
 		draw:  func(f *render.Frame) { drawn = append(drawn, fmt.Sprintf("%.2f", timer.At(f))) },
 	})

@@ -46,7 +46,7 @@ type Message struct {
 
 // Steps returns the whole number of steps that comes nearest to d.
 func (t *Tick) Steps(d time.Duration) int {
-	rate := t.loop.config.Rate
+	rate := t.loop.config.StepRate
 	return int(math.Round(float64(d) * float64(rate.Num) / (float64(rate.Den) * float64(time.Second))))
 }
 

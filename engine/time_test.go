@@ -44,7 +44,7 @@ func TestPauseHoldsThePicture(t *testing.T) {
 		drawn float32
 	)
 	// At 10 Hz on 50 Hz, alpha moves in fifths.
-	r := newRig(t, headless.Config{Refresh: timing.Hz(50)}, engine.Config{Rate: timing.Hz(10)}, &hooks{
+	r := newRig(t, headless.Config{Refresh: timing.Hz(50)}, engine.Config{StepRate: timing.Hz(10)}, &hooks{
 		start: func(t *engine.Tick) error { x.Set(t.N, 0); return nil },
 		step:  func(t *engine.Tick) { x.Set(t.N, x.Get()+10) },
 		draw:  func(f *render.Frame) { drawn = x.At(f) },
@@ -184,8 +184,8 @@ func TestSlowMotionBelongsToItsScene(t *testing.T) {
 
 func TestTheWindowTakesTheScreensShape(t *testing.T) {
 	for screen, want := range map[render.Screen][2]int{
-		{Width: 300, Height: 600}:                          {360, 720},
-		{Width: 256, Height: 224, Scaling: render.Integer}: {768, 672},
+		{Width: 300, Height: 600}:                               {360, 720},
+		{Width: 256, Height: 224, Scaling: render.ScaleInteger}: {768, 672},
 	} {
 		if w := (engine.Config{Screen: screen}).Window(); [2]int{w.Width, w.Height} != want {
 			t.Errorf("%+v gets a window of %d×%d", screen, w.Width, w.Height)

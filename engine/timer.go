@@ -51,5 +51,5 @@ func (m *Timer) Remaining(t *Tick) time.Duration {
 	if !m.Running(t) {
 		return 0
 	}
-	return time.Duration(math.Round(float64(m.end-t.N) * float64(time.Second) / t.loop.config.Rate.Float()))
+	return time.Duration(math.Round(float64(m.end-t.N) * float64(time.Second) / t.loop.config.StepRate.Float()))
 }

@@ -151,8 +151,8 @@ func TestWhatIsNotOverload(t *testing.T) {
 		cost    func(timing.Tick) time.Duration
 	}{
 		"waiting in the swap":      {cost: func(timing.Tick) time.Duration { return ms }},
-		"one slow step":            {config: engine.Config{Rate: timing.Hz(240)}, cost: func(n timing.Tick) time.Duration { return 100 * ms * time.Duration(n%500/499) }},
-		"1000 Hz on 30 Hz display": {headless.Config{Refresh: timing.Hz(30)}, engine.Config{Rate: timing.Hz(1000)}, func(timing.Tick) time.Duration { return ms / 2 }},
+		"one slow step":            {config: engine.Config{StepRate: timing.Hz(240)}, cost: func(n timing.Tick) time.Duration { return 100 * ms * time.Duration(n%500/499) }},
+		"1000 Hz on 30 Hz display": {headless.Config{Refresh: timing.Hz(30)}, engine.Config{StepRate: timing.Hz(1000)}, func(timing.Tick) time.Duration { return ms / 2 }},
 	} {
 		r = newRig(t, c.display, c.config, &hooks{step: func(t *engine.Tick) { r.window.Sleep(c.cost(t.N)) }})
 		r.play(10 * time.Second)

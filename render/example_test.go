@@ -34,7 +34,7 @@ func ExampleSmooth_Shift() {
 }
 
 func ExampleScreen() {
-	screen := render.Screen{Width: 320, Height: 180, Scaling: render.Integer}
+	screen := render.Screen{Width: 320, Height: 180, Scaling: render.ScaleInteger}
 	viewport := screen.Fit(image.Pt(1000, 700), image.Pt(1000, 700))
 	fmt.Println(viewport.Size(), viewport.FromWindow(mgl32.Vec2{500, 350}))
 	// Output: [320 180] [160 90]

@@ -12,11 +12,11 @@ import (
 type Scaling uint8
 
 const (
-	// Letterbox scales as far as fits, keeping the shape, with black bars.
-	Letterbox Scaling = iota
-	// Integer scales by the largest whole number of pixels that fits, for pixel
-	// art. In a window too small for that it is Letterbox.
-	Integer
+	// ScaleFit scales as far as fits, keeping the shape, with black bars.
+	ScaleFit Scaling = iota
+	// ScaleInteger scales by the largest whole number of pixels that fits, for pixel
+	// art. In a window too small for that it is ScaleFit.
+	ScaleInteger
 )
 
 // Screen is the size that a game draws for, in its own units. The zero Screen
@@ -32,10 +32,10 @@ type Screen struct {
 // Validate returns an error that names the field at fault, if there is one.
 func (s Screen) Validate() error {
 	switch {
-	case s.Scaling > Integer:
-		return fmt.Errorf("render: Screen.Scaling is %d: use Letterbox or Integer", s.Scaling)
-	case s.Width == 0 && s.Height == 0 && s.Scaling == Integer:
-		return fmt.Errorf("render: Screen.Scaling is Integer, which needs a Width and a Height")
+	case s.Scaling > ScaleInteger:
+		return fmt.Errorf("render: Screen.Scaling is %d: use ScaleFit or ScaleInteger", s.Scaling)
+	case s.Width == 0 && s.Height == 0 && s.Scaling == ScaleInteger:
+		return fmt.Errorf("render: Screen.Scaling is ScaleInteger, which needs a Width and a Height")
 	case s.Width == 0 && s.Height == 0:
 		return nil
 	case s.Width < 1 || s.Width > MaxTextureSize:
@@ -59,7 +59,7 @@ func (s Screen) Fit(window, framebuffer image.Point) Viewport {
 	}
 	w, h := float64(s.Width), float64(s.Height)
 	scale := min(float64(framebuffer.X)/w, float64(framebuffer.Y)/h)
-	if s.Scaling == Integer && scale >= 1 {
+	if s.Scaling == ScaleInteger && scale >= 1 {
 		scale = math.Floor(scale)
 	}
 	size := image.Pt(int(math.Round(w*scale)), int(math.Round(h*scale)))

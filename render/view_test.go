@@ -9,7 +9,7 @@ import (
 )
 
 func TestFit(t *testing.T) {
-	pixelArt := Screen{Width: 320, Height: 180, Scaling: Integer}
+	pixelArt := Screen{Width: 320, Height: 180, Scaling: ScaleInteger}
 	for _, c := range []struct {
 		screen              Screen
 		window, framebuffer image.Point
@@ -33,12 +33,12 @@ func TestFit(t *testing.T) {
 }
 
 func TestScreenValidate(t *testing.T) {
-	for _, good := range []Screen{{}, {Width: 1, Height: MaxTextureSize, Scaling: Integer}} {
+	for _, good := range []Screen{{}, {Width: 1, Height: MaxTextureSize, Scaling: ScaleInteger}} {
 		check(t, good.Validate())
 	}
 	wantError(t, Screen{Width: -1, Height: 5}.Validate(), "Screen.Width is -1")
 	wantError(t, Screen{Width: 5}.Validate(), "Screen.Height is 0")
-	wantError(t, Screen{Scaling: Integer}.Validate(), "needs a Width")
+	wantError(t, Screen{Scaling: ScaleInteger}.Validate(), "needs a Width")
 	wantError(t, Screen{Scaling: 9}.Validate(), "Screen.Scaling is 9")
 }
 

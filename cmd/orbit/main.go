@@ -68,5 +68,5 @@ func main() {
 	flag.BoolVar(&o.blur, "blur", false, "start with motion blur")
 	flag.IntVar(&o.samples, "msaa", 4, "`samples` a pixel; 0 for no multisampling")
 	flag.StringVar(&o.watch, "watch", "", "reload the shaders when they are saved in this `folder`, such as cmd/orbit")
-	app.Main(engine.Config{Title: "orbit", Rate: timing.Hz(20)}, o)
+	app.Main(engine.Config{Title: "orbit", StepRate: timing.Hz(20)}, o)
 }

@@ -22,5 +22,5 @@ func main() {
 	a.ParseFlags()
 	// Without -rate the lanes start at 50 Hz, which suits no common display, as
 	// any step rate fails to suit somebody's.
-	a.Launch(&comparison{rate: cmp.Or(a.Config.Rate, timing.Hz(50))})
+	a.Launch(&comparison{rate: cmp.Or(a.Config.StepRate, timing.Hz(50))})
 }

@@ -143,5 +143,5 @@ func main() {
 	s := &swarm{}
 	flag.IntVar(&s.count, "n", 10_000, "the number of sprites")
 	flag.Float64Var(&s.size, "sprite", 11, "a sprite's side, in `pixels`")
-	app.Main(engine.Config{Title: "swarm", Rate: timing.Hz(30)}, s)
+	app.Main(engine.Config{Title: "swarm", StepRate: timing.Hz(30)}, s)
 }

@@ -63,7 +63,7 @@ func (a *App) standardFlags() *flag.FlagSet {
 	}
 	setting("size", "the window's size, as `WxH`", setSize)
 	setting("rate", "steps a second, in `HZ`: 60, 59.94 or 60000/1001 (a replay keeps its own)", func(c *engine.Config, value string) error {
-		return c.Rate.UnmarshalText([]byte(value))
+		return c.StepRate.UnmarshalText([]byte(value))
 	})
 	setting("fps", "cap the frame rate at `N` a second", func(c *engine.Config, value string) error {
 		return c.Settings.FrameCap.UnmarshalText([]byte(value))

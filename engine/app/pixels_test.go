@@ -53,7 +53,7 @@ func TestTenStepsASecondAdvanceEvenlyOnScreen(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	loop, err := engine.New(window, gl, engine.Config{Rate: timing.Hz(10)}, &mover{})
+	loop, err := engine.New(window, gl, engine.Config{StepRate: timing.Hz(10)}, &mover{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -47,7 +47,7 @@ func ExampleInspect() {
 	var file bytes.Buffer
 	_ = run(engine.Config{Name: "dice", Record: &file, Seed: 7}, &dice{})
 	info, err := replay.Inspect(&file)
-	fmt.Println(info.Game, info.Seed, info.Rate, info.Ticks, info.Complete, err)
+	fmt.Println(info.Game, info.Seed, info.StepRate, info.Ticks, info.Complete, err)
 	_, err = replay.Inspect(strings.NewReader("something else entirely"))
 	fmt.Println(err)
 	// Output:

@@ -51,9 +51,9 @@ type Info struct {
 	// Game is the name of the game that made it.
 	Game string
 	// Build identifies the program that made it.
-	Build string
-	Seed  uint64
-	Rate  timing.Rate
+	Build    string
+	Seed     uint64
+	StepRate timing.Rate
 	// Ticks is how many steps it holds.
 	Ticks timing.Tick
 	// Complete is false if it was cut short, as by a crash. It still plays.
@@ -69,7 +69,7 @@ func Inspect(recording io.Reader) (Info, error) {
 	if err != nil {
 		return Info{}, err
 	}
-	info := Info{Game: r.Header.Game, Build: r.Header.Build, Seed: r.Header.Seed, Rate: r.Header.Rate}
+	info := Info{Game: r.Header.Game, Build: r.Header.Build, Seed: r.Header.Seed, StepRate: r.Header.StepRate}
 	view := new(gate.View)
 	for {
 		if _, err = r.Step(view); err != nil {

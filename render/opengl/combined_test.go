@@ -180,7 +180,7 @@ func TestACrowdedFrameIsTheSameOnEveryCanvas(t *testing.T) {
 			f.SetTarget(nil)
 			f.Sprite(render.Sprite{Texture: target.Texture()}, vec2{}, f.Size(), 0, white)
 		})
-		r.viewport = render.Screen{Width: 160, Height: 100, Scaling: render.Integer}.Fit(image.Pt(100, 60), image.Pt(200, 120))
+		r.viewport = render.Screen{Width: 160, Height: 100, Scaling: render.ScaleInteger}.Fit(image.Pt(100, 60), image.Pt(200, 120))
 		boxed := r.draw(scene)
 		check(t, r.renderer.Render(&r.frame))
 		if d := r.picture().difference(boxed); d != 0 {

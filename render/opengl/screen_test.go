@@ -35,8 +35,8 @@ func TestLogicalSize(t *testing.T) {
 		want   image.Rectangle
 	}{
 		{render.Screen{Width: 40, Height: 20}, framebuffer, image.Rect(0, 10, 100, 60)},
-		{render.Screen{Width: 40, Height: 20, Scaling: render.Integer}, framebuffer, image.Rect(10, 15, 90, 55)},
-		{render.Screen{Width: 40, Height: 20, Scaling: render.Integer}, image.Pt(50, 36), image.Rect(10, 15, 90, 55)},
+		{render.Screen{Width: 40, Height: 20, Scaling: render.ScaleInteger}, framebuffer, image.Rect(10, 15, 90, 55)},
+		{render.Screen{Width: 40, Height: 20, Scaling: render.ScaleInteger}, image.Pt(50, 36), image.Rect(10, 15, 90, 55)},
 		{render.Screen{}, image.Pt(50, 36), image.Rect(0, 0, 100, 71)},
 	} {
 		r.viewport = c.screen.Fit(c.window, framebuffer)
@@ -64,7 +64,7 @@ func TestLogicalSize(t *testing.T) {
 
 func TestPixelArtScrollsSmoothly(t *testing.T) {
 	r := newRig(t, 128, 32)
-	r.viewport = render.Screen{Width: 32, Height: 8, Scaling: render.Integer}.Fit(image.Pt(128, 32), image.Pt(128, 32))
+	r.viewport = render.Screen{Width: 32, Height: 8, Scaling: render.ScaleInteger}.Fit(image.Pt(128, 32), image.Pt(128, 32))
 	tile := render.Sprite{Texture: r.texture(render.TextureOptions{Filter: render.FilterPixelArt}, []render.Color{blue, white, white, blue})}
 	ground := r.solid(blue)
 	for frame := range 12 {
@@ -93,7 +93,7 @@ func TestWindowWithNoPixels(t *testing.T) {
 	whole := r.viewport
 	baked := must(render.NewTarget(4, 4, nearest))(t)
 	cube, filter := r.mesh(render.Cube()), r.shader("", "vec4 fragment(Fragment f) { return standard(f); }")
-	for _, screen := range []render.Screen{{}, {Width: 320, Height: 180, Scaling: render.Integer}} {
+	for _, screen := range []render.Screen{{}, {Width: 320, Height: 180, Scaling: render.ScaleInteger}} {
 		r.viewport = screen.Fit(image.Point{}, image.Point{})
 		check(t, r.render(func(f *render.Frame) {
 			f.SetTarget(baked)

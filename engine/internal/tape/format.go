@@ -64,7 +64,7 @@ const (
 type Header struct {
 	Game, Build string
 	Seed        uint64
-	Rate        timing.Rate
+	StepRate    timing.Rate
 }
 
 // Hashes is the state of the systems that hash, after one step.

@@ -35,10 +35,10 @@ func NewReader(file io.Reader) (*Reader, error) {
 		return nil, err
 	}
 	r.Header = Header{
-		Game:  r.string(),
-		Build: r.string(),
-		Seed:  r.in.fixed(8),
-		Rate:  timing.Rate{Num: int64(r.in.number(math.MaxInt64)), Den: int64(r.in.number(math.MaxInt64))},
+		Game:     r.string(),
+		Build:    r.string(),
+		Seed:     r.in.fixed(8),
+		StepRate: timing.Rate{Num: int64(r.in.number(math.MaxInt64)), Den: int64(r.in.number(math.MaxInt64))},
 	}
 	if errors.Is(r.in.err, io.EOF) {
 		return nil, errNoHeader
@@ -46,8 +46,8 @@ func NewReader(file io.Reader) (*Reader, error) {
 	if r.in.err != nil {
 		return nil, r.in.err
 	}
-	if _, err := timing.NewPacer(timing.Config{StepRate: r.Header.Rate}); err != nil || r.Header.Rate.IsZero() {
-		return nil, fmt.Errorf("%w: its step rate is %d/%d", ErrDamaged, r.Header.Rate.Num, r.Header.Rate.Den)
+	if _, err := timing.NewPacer(timing.Config{StepRate: r.Header.StepRate}); err != nil || r.Header.StepRate.IsZero() {
+		return nil, fmt.Errorf("%w: its step rate is %d/%d", ErrDamaged, r.Header.StepRate.Num, r.Header.StepRate.Den)
 	}
 	return r, nil
 }

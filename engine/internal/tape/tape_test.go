@@ -21,7 +21,7 @@ const sampleSteps = 20
 // sampleStream returns the header and records of a short recording.
 func sampleStream(t testing.TB) []byte {
 	var file bytes.Buffer
-	w := NewWriter(&file, Header{Game: "game", Build: "build", Seed: 7, Rate: timing.Hz(60)})
+	w := NewWriter(&file, Header{Game: "game", Build: "build", Seed: 7, StepRate: timing.Hz(60)})
 	w.Bindings([]byte("action jump = Space"))
 	g := new(gate.Gate)
 	g.Open(false)

@@ -30,7 +30,7 @@ type Writer struct {
 func NewWriter(w io.Writer, h Header) *Writer {
 	b := appendString(appendString(nil, h.Game), h.Build)
 	b = binary.LittleEndian.AppendUint64(b, h.Seed)
-	b = binary.AppendUvarint(binary.AppendUvarint(b, uint64(h.Rate.Num)), uint64(h.Rate.Den))
+	b = binary.AppendUvarint(binary.AppendUvarint(b, uint64(h.StepRate.Num)), uint64(h.StepRate.Den))
 	return &Writer{out: spool.New(&chunkWriter{w: w}), record: b, held: map[platform.Control]bool{}}
 }
 

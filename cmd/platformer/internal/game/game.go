@@ -29,7 +29,7 @@ func Config() engine.Config {
 	return engine.Config{
 		Title:  "Lamplighter",
 		Name:   "platformer",
-		Screen: render.Screen{Width: screenWidth, Height: screenHeight, Scaling: render.Integer},
+		Screen: render.Screen{Width: screenWidth, Height: screenHeight, Scaling: render.ScaleInteger},
 		Bindings: input.Bindings{
 			Axes: map[string]input.Axis{"run": {
 				Negative: controls{platform.KeyLeft, platform.KeyA, platform.PadLeft, platform.PadLeftStickLeft},

@@ -27,13 +27,11 @@ type hand struct {
 
 	pushedAt mgl32.Vec2
 	ripple   engine.Timer
-	spread   render.Smooth[float32] // the ripple's progress
 }
 
 func (h *hand) Step(t *engine.Tick) {
 	at := camera().ToWorld(t.Input.Cursor(), t.Size)
 	h.cursor.Set(t.N, at)
-	h.spread.Set(t.N, h.ripple.Progress(t))
 
 	grab := t.Input.Action("grab")
 	if grab.Pressed() {
@@ -84,12 +82,11 @@ func (h *hand) push(t *engine.Tick, from mgl32.Vec2) {
 	}
 	h.pushedAt = from
 	h.ripple.Start(t, 400*time.Millisecond)
-	h.spread.Teleport(t.N, 0)
 }
 
 func (h *hand) Draw(f *render.Frame) {
 	f.SetLayer(handLayer)
-	if spread := h.spread.At(f); spread > 0 && spread < 1 {
+	if spread := h.ripple.At(f); spread > 0 && spread < 1 {
 		radius, left := pushRadius*spread*(2-spread), 1-spread
 		f.Circle(h.pushedAt, radius, render.White.Fade(0.1*left))
 		f.Ring(h.pushedAt, radius, 0.08, render.White.Fade(left))

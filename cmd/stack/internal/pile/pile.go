@@ -19,9 +19,9 @@ import (
 // Config returns the sample's window, step rate and controls.
 func Config() engine.Config {
 	return engine.Config{
-		Title:  "stack",
-		Rate:   timing.Hz(30),
-		Screen: render.Screen{Width: 1280, Height: 720},
+		Title:    "stack",
+		StepRate: timing.Hz(30),
+		Screen:   render.Screen{Width: 1280, Height: 720},
 		Bindings: input.Bindings{Actions: map[string][]platform.Control{
 			"grab":  {platform.MouseLeft},
 			"push":  {platform.MouseRight},
