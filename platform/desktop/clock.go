@@ -45,7 +45,7 @@ func (s *sleeper) sleep(d time.Duration, elapsed func() time.Duration) {
 	spinLimit := d / maxSpinShare
 	wake := d - min(minSpin+s.oversleep, spinLimit)
 	for left := wake; left > 0; left = wake - elapsed() {
-		systemSleep(left) // a signal may end it early
+		systemSleep(left) // it may end early
 	}
 	woke := elapsed()
 	s.oversleep = max(s.oversleep-s.oversleep/forgetting, min(woke-wake, spinLimit))
