@@ -3,6 +3,7 @@ package app_test
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"slices"
 	"strconv"
 	"strings"
@@ -97,20 +98,25 @@ func (g *game) stat(field int) float64 {
 	return value
 }
 
+// BenchmarkIdleCPU measures cmd/hello where swaps do not block.
 func BenchmarkIdleCPU(b *testing.B) {
 	s := newServer(b)
 	s.manage()
-	g := s.start([]string{noDebug}, "")
-	id := g.window()
+	if out, err := exec.Command("go", "build", "-o", s.path("hello"), "../../cmd/hello").CombinedOutput(); err != nil {
+		b.Fatalf("%v\n%s", err, out)
+	}
+	g := &game{server: s, cmd: s.command(s.path("hello"), "-size", "320x240")}
+	g.cmd.Env = append(g.cmd.Environ(), noDebug)
+	s.background(g.cmd)
+	id := s.do("xdotool", "search --sync --onlyvisible --name ^hello$")
 	share := func() float64 {
-		g.after(time.Second)
+		time.Sleep(time.Second)
 		const user, system = 14, 15 // in hundredths of a second
 		before, start := g.stat(user)+g.stat(system), time.Now()
-		g.after(10 * time.Second)
+		time.Sleep(20 * time.Second)
 		return (g.stat(user) + g.stat(system) - before) / time.Since(start).Seconds()
 	}
 	b.ReportMetric(share(), "capped-%core")
-	g.do("xdotool", "windowminimize "+id)
+	s.do("xdotool", "windowminimize "+id)
 	b.ReportMetric(share(), "minimized-%core")
-	g.stop()
 }

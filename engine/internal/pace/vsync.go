@@ -14,8 +14,8 @@ const (
 	// deepestQueue is more frames than any driver queues. Filling one lets frames
 	// gain that much on the display, and no more.
 	deepestQueue = 6
-	// trustBatches is how long a verdict stands at first. It doubles each time,
-	// since an experiment disturbs some frames.
+	// trustBatches is how long a verdict stands at first. It doubles each time
+	// that it is upheld, since an experiment disturbs some frames.
 	trustBatches = 32
 )
 
@@ -36,7 +36,9 @@ type vsyncProbe struct {
 
 	frame, swap time.Duration // the medians that the last experiment started from
 	trust       int           // batches until the last verdict is tried again
-	verdicts    int
+	verdict     stage         // the last one
+	upheld      int           // times in a row that it was reached
+	doubted     bool          // the last experiment went against it
 }
 
 type stage uint8
@@ -86,9 +88,19 @@ func (p *vsyncProbe) observe(took, inSwap, nominal time.Duration) {
 	}
 }
 
+// conclude acts on an experiment. Noise can sway one, so it takes two in a row
+// to overturn a verdict.
 func (p *vsyncProbe) conclude(s stage) {
-	p.stage, p.delay, p.gained = s, 0, 0
-	p.trust, p.verdicts = trustBatches<<p.verdicts, min(p.verdicts+1, 8)
+	p.delay, p.gained = 0, 0
+	if p.upheld > 0 && s != p.verdict {
+		if !p.doubted {
+			p.stage, p.doubted = measuring, true
+			return
+		}
+		p.upheld = 0
+	}
+	p.stage, p.verdict, p.doubted = s, s, false
+	p.trust, p.upheld = trustBatches<<p.upheld, min(p.upheld+1, 8)
 }
 
 func median(values [batch]time.Duration) time.Duration {
