@@ -28,7 +28,7 @@ const (
 )
 
 var (
-	overlayPanel = render.RGB(0x0b0e14).Fade(0.88)
+	overlayPanel = render.RGB(0x0b0e14).Fade(0.96)
 	overlayInk   = render.RGB(0xe6ebf2)
 	overlayDim   = render.RGB(0x8793a6)
 	overlayGood  = render.RGB(0x5ee0a0)
@@ -38,14 +38,25 @@ var (
 // overlay draws the loop's figures. It allocates nothing, so that it does not
 // cause the collections that it counts.
 type overlay struct {
-	frames [overlayFrames]timing.Frame // a ring
-	seen   uint64
+	frames  [overlayFrames]graphedFrame // a ring
+	seen    uint64
+	cadence int // of the last frame, whose length the next one reports
 
 	gathering, showing costSums
 
 	f    *render.Frame
 	y    float32
 	text []byte
+}
+
+// A graphedFrame is a frame's timing, and the refreshes that it was meant to take.
+type graphedFrame struct {
+	timing.Frame
+	cadence int
+}
+
+func (f graphedFrame) late(period time.Duration) bool {
+	return f.Raw > time.Duration(f.cadence)*period+period/2
 }
 
 // costSums adds up costs over some frames, to show their means.
@@ -58,9 +69,9 @@ type costSums struct {
 
 var phaseNames = [...]string{"update", "step", "draw", "render", "swap", "wait"}
 
-func (o *overlay) note(f timing.Frame) {
-	o.frames[o.seen%overlayFrames] = f
-	o.seen++
+func (o *overlay) note(f timing.Frame, cadence int) {
+	o.frames[o.seen%overlayFrames] = graphedFrame{f, o.cadence}
+	o.seen, o.cadence = o.seen+1, cadence
 }
 
 func (o *overlay) gather(s Stats) {
@@ -150,7 +161,7 @@ func (o *overlay) graph(s Stats) {
 		frame := o.frames[(o.seen-1-age)%overlayFrames]
 		x := left + overlayWidth - 2*float32(age+1)
 		color := overlayDim.Fade(0.55)
-		if frame.Raw > time.Duration(s.Cadence)*period+period/2 {
+		if frame.late(period) {
 			color = overlayBad
 		}
 		o.f.Rect(mgl32.Vec2{x, bottom}, mgl32.Vec2{2, -height(frame.Raw)}, color)

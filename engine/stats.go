@@ -79,7 +79,7 @@ func (l *Loop) endFrame(f timing.Frame) {
 		l.stats.Systems = append(l.stats.Systems, m.cost)
 		m.cost = SystemCost{Name: m.cost.Name}
 	}
-	l.overlay.note(f)
+	l.overlay.note(f, l.governor.Divisor())
 }
 
 // A meter adds up the cost of the systems of one name.
