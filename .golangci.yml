@@ -11,6 +11,11 @@ linters:
     errcheck:
       # A program has nowhere to report that its terminal is gone.
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
+  exclusions:
+    rules:
+      # engine.Starter fixes this signature, through a type assertion that unparam cannot see.
+      - linters: [unparam]
+        text: '\)\.Start - result 0 \(error\) is always nil'
 formatters:
   enable: [gofmt]
 issues:
