@@ -38,7 +38,8 @@ type vsyncProbe struct {
 	trust       int           // batches until the last verdict is tried again
 	verdict     stage         // the last one
 	upheld      int           // times in a row that it was reached
-	doubted     bool          // the last experiment went against it
+	result      stage         // of the last experiment, which the verdict may not have followed
+	tried       bool          // there has been one
 }
 
 type stage uint8
@@ -89,17 +90,18 @@ func (p *vsyncProbe) observe(took, inSwap, nominal time.Duration) {
 }
 
 // conclude acts on an experiment. Noise can sway one, so it takes two in a row
-// to overturn a verdict.
+// to reach a new verdict.
 func (p *vsyncProbe) conclude(s stage) {
-	p.delay, p.gained = 0, 0
-	if p.upheld > 0 && s != p.verdict {
-		if !p.doubted {
-			p.stage, p.doubted = measuring, true
+	agrees, upholds := p.tried && s == p.result, p.upheld > 0 && s == p.verdict
+	p.delay, p.gained, p.result, p.tried = 0, 0, s, true
+	if !upholds {
+		if !agrees {
+			p.stage = measuring
 			return
 		}
 		p.upheld = 0
 	}
-	p.stage, p.verdict, p.doubted = s, s, false
+	p.stage, p.verdict = s, s
 	p.trust, p.upheld = trustBatches<<p.upheld, min(p.upheld+1, 8)
 }
 

@@ -21,10 +21,15 @@ func experiment(p *vsyncProbe, blocks bool) {
 	}
 }
 
-func TestOneOddExperimentOverturnsNoVerdict(t *testing.T) {
+func TestOneOddExperimentDecidesNothing(t *testing.T) {
 	for blocks, verdict := range map[bool]stage{true: watching, false: absent} {
 		var p vsyncProbe
+		experiment(&p, !blocks)
 		experiment(&p, blocks)
+		experiment(&p, blocks)
+		if p.stage != verdict {
+			t.Errorf("blocks %v: after an odd first experiment the stage is %d", blocks, p.stage)
+		}
 		experiment(&p, !blocks)
 		if p.stage != measuring {
 			t.Errorf("blocks %v: after one odd experiment the stage is %d, want another experiment", blocks, p.stage)
