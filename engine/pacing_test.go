@@ -174,6 +174,23 @@ func TestLowLatency(t *testing.T) {
 	}
 }
 
+// slowGPU is a renderer whose frames take 5 ms to finish.
+type slowGPU struct {
+	window *headless.Window
+	left   time.Duration
+}
+
+func (g *slowGPU) Render(*render.Frame) error { g.left = 5 * ms; return nil }
+func (g *slowGPU) Finish()                    { g.window.Sleep(g.left); g.left = 0 }
+
+func TestCostsIncludeTheWaitForTheGPU(t *testing.T) {
+	r := &rig{t: t, window: newWindow(t, headless.Config{})}
+	r.start(r.window, &slowGPU{window: r.window}, engine.Config{Settings: engine.Settings{LowLatency: true}})
+	r.play(2 * time.Second)
+	s := r.Stats()
+	near(t, "the frame's costs in all", (s.Swap + s.Wait).Seconds(), 1.0/60, 0.0001)
+}
+
 // lateSleeper wakes half a millisecond late.
 type lateSleeper struct{ *headless.Window }
 

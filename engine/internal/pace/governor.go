@@ -60,8 +60,10 @@ type Governor struct {
 	cost     frameCost
 	queued   bool          // the swap returned before target, so the wait for that was ours
 	deadline time.Duration // the cap's last
+	swap     time.Duration // the swap itself
 
-	// Swap and Wait are how long the last frame spent in the driver, and asleep.
+	// Swap and Wait are how long the last frame spent in the driver, waiting for
+	// the GPU included, and asleep.
 	Swap, Wait time.Duration
 }
 
@@ -136,7 +138,7 @@ func (g *Governor) End(now timing.Reading) {
 	took := max(g.counter.Duration(g.start, now), 0)
 	held := g.period != 0 && g.divisor > 1
 	if g.options.Vsync && g.options.Cap.IsZero() && !held {
-		g.vsync.observe(took, g.Swap, g.nominal)
+		g.vsync.observe(took, g.swap, g.nominal)
 	}
 	if g.vsync.stage == absent {
 		g.survey = survey{unheld: surveyFrames} // there is no display to see
@@ -221,7 +223,8 @@ func (g *Governor) Present(work Work) {
 		g.finish() // so that the driver queues no frames
 	}
 	now := g.now()
-	g.Swap = now - g.submit
+	g.swap = now - g.submit
+	g.Swap = g.cost.gpu + g.swap
 
 	if g.queued = held && now < g.target-g.period/4; g.queued {
 		g.sleepUntil(g.target)
