@@ -57,7 +57,7 @@ func (p *physics) Draw(f *render.Frame) {
 	for _, b := range p.bodies {
 		at := b.place(f)
 		b.fill(f, at, 0, b.color)
-		b.fill(f, at, 0.08, mix(b.color, render.RGB(0x1b2138), 0.24))
+		b.fill(f, at, 0.08, b.color.Mix(render.RGB(0x1b2138), 0.24))
 		if b.round { // a spoke shows it turn
 			f.Line(at.pos, at.point(mgl32.Vec2{0, 0.08 - b.half[1]}), 0.07, b.color)
 			f.Circle(at.pos, b.half[0]/5, b.color)
@@ -97,9 +97,5 @@ func spectrum(at float32) render.Color {
 	stops := [...]uint32{0x4cc3f0, 0x8a8cff, 0xf56fb4, 0xff9566, 0xffdf6b}
 	at *= float32(len(stops) - 1)
 	i := min(int(at), len(stops)-2)
-	return mix(render.RGB(stops[i]), render.RGB(stops[i+1]), at-float32(i))
-}
-
-func mix(a, b render.Color, share float32) render.Color {
-	return render.Color{R: a.R + (b.R-a.R)*share, G: a.G + (b.G-a.G)*share, B: a.B + (b.B-a.B)*share, A: 1}
+	return render.RGB(stops[i]).Mix(render.RGB(stops[i+1]), at-float32(i))
 }
