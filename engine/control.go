@@ -59,11 +59,11 @@ func (l *Loop) applySpeed() {
 			speed.Num, speed.Den = speed.Num*factor.Num, speed.Den*factor.Den
 		}
 	}
-	if speed == l.applied.speed || l.err != nil {
-		return
-	}
 	if speed.Float() > timing.MaxSpeed {
 		speed = timing.Speed{Num: timing.MaxSpeed, Den: 1}
+	}
+	if speed == l.applied.speed || l.err != nil {
+		return
 	}
 	l.applied.speed = speed
 	l.fail(l.pacer.SetSpeed(speed))
