@@ -80,8 +80,7 @@ type App struct {
 }
 
 // Launch is [Main] after the flags: it runs the game, and exits if that fails.
-// Ctrl-C
-// and SIGTERM end the run cleanly, and a second one ends the process at once.
+// Ctrl-C and SIGTERM end the run cleanly, and a second one ends the process at once.
 func (a *App) Launch(systems ...engine.System) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
