@@ -1,6 +1,10 @@
 package platform
 
-import "github.com/go-gl/mathgl/mgl32"
+import (
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/isotick/isotick/timing"
+)
 
 // An Event is one thing that an input device did. Kind says which of the other
 // fields it uses. Games do not read events: the engine turns them into the
@@ -12,7 +16,27 @@ type Event struct {
 	Vec     mgl32.Vec2
 	Rune    rune
 	Pad     Pad
+	// Modifiers are those that were held when a key or mouse button was
+	// pressed, repeated or released.
+	Modifiers Modifiers
+	// Path is the file of an EventDrop.
+	Path string
+	// At is when the event happened, on the window's clock. Zero means unknown:
+	// at some time since the previous Poll.
+	At timing.Reading
 }
+
+// Modifiers is a set of modifier keys. Left and right count alike.
+type Modifiers uint8
+
+// The modifiers. Recordings store these numbers.
+const (
+	ModShift Modifiers = 1 << iota
+	ModControl
+	ModAlt
+	// ModSuper is the Windows key, or Command on a Mac.
+	ModSuper
+)
 
 // EventKind tells events apart. More kinds may be added.
 type EventKind uint8
@@ -39,4 +63,7 @@ const (
 	EventDisconnect
 	// EventBlur says that the window lost focus, which releases every control.
 	EventBlur
+	// EventDrop says that the file or folder Path was dropped on the window.
+	// Several dropped together give one event each.
+	EventDrop
 )

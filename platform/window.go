@@ -7,6 +7,7 @@
 package platform
 
 import (
+	"errors"
 	"fmt"
 	"image"
 	"time"
@@ -19,9 +20,10 @@ import (
 //
 // The interface will not gain methods. New abilities arrive as fields of
 // [Poll], [State] and [Settings], which an implementation may ignore, or as
-// optional methods. The engine uses two of those: Label(Control) string names a
-// key in the user's layout, and Shown() timing.Reading tells when the last frame
-// appears.
+// optional methods. The engine looks for those of [Presenter], [Placer],
+// [Clipboard] and [Warner], and for two more: Label(Control) string names a key
+// in the user's layout, and Shown() timing.Reading tells when the last frame
+// appears on a virtual display.
 type Window interface {
 	// Counter describes the readings that Now returns.
 	Counter() timing.Counter
@@ -68,6 +70,16 @@ type State struct {
 	Minimized bool
 	// Closing is whether the user has asked for the window to close.
 	Closing bool
+	// Position is the top left corner of the picture, in the desktop's
+	// coordinates. It is zero on Wayland, which does not tell.
+	Position image.Point
+	// Monitor is the number of the monitor that shows most of the window,
+	// counting [Placer.Monitors] from 1, or zero if that is unknown.
+	Monitor int
+	// WaitsBeforeSwap is whether Swap first waits for the compositor's next
+	// refresh, and only then hands the frame over, so that the frame appears a
+	// refresh after Swap returns. GLFW does that in a window on Windows.
+	WaitsBeforeSwap bool
 }
 
 // Hidden reports whether nothing drawn could be seen: the window is minimized
@@ -80,12 +92,90 @@ func (s State) Hidden() bool {
 // time. The zero value is a plain window with vsync.
 type Settings struct {
 	Title string
-	// Fullscreen covers the window's monitor, in the desktop's video mode.
+	// Fullscreen covers a monitor. It asks for the desktop's video mode, but on
+	// a Retina Mac only Borderless is sure to leave the mode alone.
 	Fullscreen bool
 	// NoVsync asks for swaps that do not wait for the display.
 	NoVsync bool
 	Cursor  Cursor
+	// Borderless removes the window's frame. With Fullscreen, an ordinary
+	// window covers the monitor, and stays there when it loses the focus.
+	Borderless bool
+	// Monitor chooses a monitor, counting [Placer.Monitors] from 1. Fullscreen
+	// covers it, and a window moves to its middle when the choice changes.
+	// Zero, or a monitor that is not there, means the one that the window is on.
+	Monitor int
+	// MinSize is the smallest size, in window units, that the user can give the
+	// window. Zero sets no limit.
+	MinSize image.Point
+	// Icon is for the title bar and the task bar. Nil means the system's own.
+	// macOS and Wayland take the icon from the installed application instead.
+	Icon *Icon
+	// CursorShape is the look of a visible pointer, unless CursorIcon is set.
+	CursorShape CursorShape
+	CursorIcon  *Icon
+	// GamepadMappings describes gamepads that the window does not know, one to a
+	// line, in the format of SDL's gamecontrollerdb.txt. A mapping stays until
+	// the window closes. The player's SDL_GAMECONTROLLERCONFIG overrides it.
+	GamepadMappings string
 }
+
+// An Icon is a picture for a window or its pointer. A window reads it when the
+// setting points to another Icon, and does not notice changes to this one.
+type Icon struct {
+	// Image has sides of 1 to 1,024 pixels.
+	Image image.Image
+	// Hotspot is the pixel of a cursor that points, from the top left.
+	Hotspot image.Point
+}
+
+// maxIconSide is the largest icon that any system shows.
+const maxIconSide = 1024
+
+func (i *Icon) validate(field string) error {
+	if i == nil {
+		return nil
+	}
+	if i.Image == nil {
+		return fmt.Errorf("%s has no Image", field)
+	}
+	size := i.Image.Bounds().Size()
+	if min(size.X, size.Y) < 1 || max(size.X, size.Y) > maxIconSide {
+		return fmt.Errorf("%s is %dx%d: its sides must be from 1 to %d", field, size.X, size.Y, maxIconSide)
+	}
+	if !i.Hotspot.In(image.Rectangle{Max: size}) {
+		return fmt.Errorf("%s has its Hotspot at %v, outside its %dx%d pixels", field, i.Hotspot, size.X, size.Y)
+	}
+	return nil
+}
+
+// Validate returns an error that names a setting that is out of range.
+func (s Settings) Validate() error {
+	switch {
+	case s.Cursor > CursorCaptured:
+		return fmt.Errorf("cursor mode %d is unknown: use CursorVisible, CursorHidden or CursorCaptured", s.Cursor)
+	case s.CursorShape > ShapeResizeY:
+		return fmt.Errorf("CursorShape %d is unknown: use a constant such as ShapeHand", s.CursorShape)
+	case s.Monitor < 0:
+		return fmt.Errorf("the Monitor setting is %d: monitors count from 1, and 0 is the window's own", s.Monitor)
+	case min(s.MinSize.X, s.MinSize.Y) < 0 || max(s.MinSize.X, s.MinSize.Y) > maxSide:
+		return fmt.Errorf("MinSize is %dx%d: its sides must be from 0 to %d", s.MinSize.X, s.MinSize.Y, maxSide)
+	}
+	return errors.Join(s.Icon.validate("Icon"), s.CursorIcon.validate("CursorIcon"))
+}
+
+// CursorShape is one of the system's standard pointers.
+type CursorShape uint8
+
+// The standard pointers.
+const (
+	ShapeArrow CursorShape = iota
+	ShapeText
+	ShapeCrosshair
+	ShapeHand
+	ShapeResizeX
+	ShapeResizeY
+)
 
 // Cursor says how a window treats the mouse pointer.
 type Cursor uint8
@@ -103,7 +193,8 @@ const (
 
 // Config describes a window to open.
 type Config struct {
-	// Width and Height are in window units. Zero for both means 1280×720.
+	// Width and Height are in window units. Zero for both means 1280×720, or
+	// less, in the same shape, where the screen has no room for that.
 	Width, Height int
 	// FixedSize keeps the user from resizing the window.
 	FixedSize bool
