@@ -4,8 +4,10 @@ PURE = ./timing/... ./platform ./platform/headless ./render ./shaders \
 	./cmd/frametrace/... ./cmd/internal/timingfigures ./cmd/platformer/internal/... ./cmd/stack/internal/...
 LINT_VERSION = v2.15.0
 LINT = .cache/golangci-lint-$(LINT_VERSION)/golangci-lint
+APIDIFF_VERSION = v0.0.0-20261121134650-e1094eeca1b5
+APIDIFF = .cache/apidiff-$(APIDIFF_VERSION)/apidiff
 
-.PHONY: demo test race lint cross bench rigs
+.PHONY: demo test api race lint cross bench rigs
 
 # Open the showpiece, or with no display, run it under Xvfb.
 demo:
@@ -17,6 +19,14 @@ test:
 	go vet ./...
 	scripts/on-xvfb go test ./...
 	CGO_ENABLED=0 go test $(PURE)
+
+# Hold the public API against the release's. It needs the repository's history.
+api: $(APIDIFF)
+	@scripts/deps build test
+	scripts/api $(APIDIFF)
+
+$(APIDIFF):
+	GOBIN="$(CURDIR)/$(@D)" go install golang.org/x/exp/cmd/apidiff@$(APIDIFF_VERSION)
 
 race:
 	@scripts/deps build display test
