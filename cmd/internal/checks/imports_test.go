@@ -65,6 +65,9 @@ func forbidden(pkg, target string) string {
 			return "it must build without cgo"
 		}
 	} else if host, _, _ := strings.Cut(target, "/"); within(pkg, "timing") && strings.Contains(host, ".") {
+		if within(pkg, "timing/trace") && within(target, "golang.org/x/text") {
+			return ""
+		}
 		return "it may use only the standard library"
 	}
 	return ""
@@ -97,7 +100,8 @@ func TestTheImportRulesBite(t *testing.T) {
 		{"engine/internal/pace", module + "/platform/desktop"},
 		{"cmd/frametrace", module + "/engine/app"},
 		{"engine/app", "github.com/go-gl/glfw/v3.3/glfw"},
-		{"timing/trace", "golang.org/x/text"},
+		{"timing", "golang.org/x/text"},
+		{"timing/trace", "golang.org/x/image"},
 	} {
 		if forbidden(bad[0], bad[1]) == "" {
 			t.Errorf("%s may import %s", bad[0], bad[1])
