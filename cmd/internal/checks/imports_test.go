@@ -15,7 +15,9 @@ var layers = []struct {
 	folder string
 	cgo    bool
 }{
+	{"cmd/internal/timingfigures", false},
 	{"cmd/frametrace", false},
+	{"cmd/internal/svg", false},
 	{"cmd", true},
 	{"engine/app", true},
 	{"engine", false},

@@ -2,26 +2,24 @@ package main
 
 import (
 	"fmt"
-	"strings"
 	"time"
 
+	"github.com/isotick/isotick/cmd/internal/svg"
 	"github.com/isotick/isotick/timing"
 )
 
 const (
-	width, left, right    = 860, 56, 16
-	legendHeight          = 40
-	panelHeight, boxInset = 200, 26 // the inset leaves room for the title
-	boxHeight             = 150
+	width, left, right                    = 860, 44, 16
+	legendHeight, panelHeight, plotHeight = 40, 200, 150
 
-	rawColor, shownColor, issuedColor, freeColor = "#d9822b", "#b9c2cc", "#1259c3", "#f3eefb"
+	rawColor, shownColor, issuedColor, freeColor = svg.Amber, svg.Grey, svg.Blue, svg.Lavender
 )
 
 // A panel shows some frames of a scenario, on an axis in milliseconds.
 type panel struct {
 	scenario        scenario
 	from, to        int
-	low, high, rule int
+	low, high, rule float64
 }
 
 // plot returns an SVG of what the clock said, what was issued and what the
@@ -32,60 +30,49 @@ func plot() (string, error) {
 		{moved(), frames/2 - 30, frames/2 + 130, 0, 20, 5},
 		{variable(), 1000, 1200, 6, 16, 2},
 	}
-	var b strings.Builder
-	fmt.Fprintf(&b, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-family="sans-serif" font-size="13" fill="#333">`+"\n",
-		width, legendHeight+len(panels)*panelHeight)
-	b.WriteString(`<rect width="100%" height="100%" fill="white"/>` + "\n")
-	for i, key := range []struct{ color, label string }{
-		{rawColor, "delta by the clock"}, {shownColor, "delta on screen"}, {issuedColor, "delta that isotick issues"}, {freeColor, "mode Free"},
-	} {
-		x := left + i*200
-		fmt.Fprintf(&b, `<rect x="%d" y="14" width="14" height="12" fill="%s" stroke="#ccc"/><text x="%d" y="25">%s</text>`+"\n", x, key.color, x+20, key.label)
-	}
-	for i, p := range panels {
+	var c svg.Canvas
+	c.Legend(width-right, 25,
+		svg.Key{Name: "delta by the clock, ms", Color: rawColor}, svg.Key{Name: "delta on screen", Color: shownColor},
+		svg.Key{Name: "delta that isotick issues", Color: issuedColor}, svg.Key{Name: "mode Free", Color: freeColor})
+	top := float64(legendHeight)
+	for _, p := range panels {
 		samples, err := p.scenario.play()
 		if err != nil {
 			return "", err
 		}
-		fmt.Fprintf(&b, `<g transform="translate(%d %d)">`+"\n", left, legendHeight+i*panelHeight+boxInset)
-		p.draw(&b, samples[p.from:p.to])
-		b.WriteString("</g>\n")
+		p.draw(&c, top, samples[p.from:p.to])
+		top += panelHeight
 	}
-	b.WriteString("</svg>\n")
-	return b.String(), nil
+	return string(c.Picture(width, top, "Frame deltas on three displays")), nil
 }
 
-func (p panel) draw(b *strings.Builder, samples []sample) {
-	const boxWidth = width - left - right
-	step := boxWidth / float64(len(samples))
-	x := func(frame int) float64 { return (float64(frame) + 0.5) * step }
-	y := func(d time.Duration) float64 {
-		return boxHeight * (float64(p.high) - d.Seconds()*1e3) / float64(p.high-p.low)
+func (p panel) draw(c *svg.Canvas, top float64, samples []sample) {
+	area := svg.Plot{
+		Left: left, Top: top + 26, Width: width - left - right, Height: plotHeight,
+		End: float64(len(samples)), Low: p.low, High: p.high,
 	}
-	line := func(color string, thickness float64, of func(sample) time.Duration) {
-		fmt.Fprintf(b, `<polyline fill="none" stroke="%s" stroke-width="%g" stroke-linejoin="round" points="`, color, thickness)
-		for i, s := range samples {
-			fmt.Fprintf(b, "%.1f,%.1f ", x(i), y(of(s)))
-		}
-		b.WriteString(`"/>` + "\n")
+	var rules []float64
+	for ms := p.low; ms <= p.high; ms += p.rule {
+		rules = append(rules, ms)
 	}
+	c.Text(left, area.Top-8, svg.Style{Size: 13, Color: svg.Ink, Bold: true}, p.scenario.name)
+	c.Grid(area, nil, rules)
+	c.Text(width-right, area.Top+plotHeight+15, svg.Style{Size: 11, Color: svg.Muted, Anchor: "end"}, fmt.Sprintf("%d frames", len(samples)))
 
-	fmt.Fprintf(b, `<text y="-8" font-weight="bold">%s</text><path fill="%s" d="`, p.scenario.name, freeColor)
+	at := func(frame int, d time.Duration) svg.Point { return area.At(float64(frame)+0.5, d.Seconds()*1e3) }
+	step := area.Width / area.End
+	var shown, issued []svg.Point
 	for i, s := range samples {
 		if s.Mode == timing.Free {
-			fmt.Fprintf(b, "M%.2f 0v%dH%.2fV0z", float64(i)*step, boxHeight, float64(i+1)*step)
+			c.Box(left+float64(i)*step, area.Top, step+0.5, plotHeight, 0, freeColor) // the overlap hides the seams
 		}
+		shown, issued = append(shown, at(i, s.shown)), append(issued, at(i, s.Delta))
 	}
-	b.WriteString(`"/>` + "\n")
-	for ms := p.low; ms <= p.high; ms += p.rule {
-		at := y(time.Duration(ms) * time.Millisecond)
-		fmt.Fprintf(b, `<path d="M0 %.1fh%d" stroke="#e2e2e2"/><text x="-6" y="%.1f" text-anchor="end" font-size="11">%d ms</text>`+"\n", at, boxWidth, at+4, ms)
-	}
-	fmt.Fprintf(b, `<text x="%d" y="%d" text-anchor="end" font-size="11">%d frames</text>`+"\n", boxWidth, boxHeight+15, len(samples))
-
-	line(shownColor, 6, func(s sample) time.Duration { return s.shown })
+	c.Line(shownColor, 6, shown...)
 	for i, s := range samples {
-		fmt.Fprintf(b, `<circle cx="%.1f" cy="%.1f" r="2.2" fill="%s"/>`, x(i), y(s.Raw), rawColor)
+		const radius = 2.2
+		dot := at(i, s.Raw)
+		c.Box(dot.X-radius, dot.Y-radius, 2*radius, 2*radius, radius, rawColor)
 	}
-	line(issuedColor, 1.6, func(s sample) time.Duration { return s.Delta })
+	c.Line(issuedColor, 1.6, issued...)
 }

@@ -4,14 +4,22 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"unicode/utf8"
 
 	"github.com/isotick/isotick/cmd/frametrace/internal/analysis"
+	"github.com/isotick/isotick/cmd/internal/svg"
+)
+
+// The page, in pixels. Plots run from left to right.
+const (
+	pageWidth = 1000
+	margin    = 28
+	left      = 72
+	right     = pageWidth - margin
 )
 
 // page lays a report out from top to bottom.
 type page struct {
-	canvas
+	svg.Canvas
 	r *analysis.Report
 	y float64 // the top of what is still free
 }
@@ -26,10 +34,7 @@ func SVG(r *analysis.Report) []byte {
 		p.animation()
 	}
 	p.findings()
-	head := fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%.0f" viewBox="0 0 %[1]d %.0[2]f" role="img" `+
-		`font-family="system-ui, 'Segoe UI', Helvetica, Arial, sans-serif">`+"\n"+
-		`<title>Frame timing report</title>`+"\n"+`<rect width="100%%" height="100%%" fill="#fff"/>`+"\n", pageWidth, p.y)
-	return slices.Concat(head, p.Bytes(), []byte("</svg>\n"))
+	return p.Picture(pageWidth, p.y, "Frame timing report")
 }
 
 func (p *page) title() {
@@ -42,44 +47,47 @@ func (p *page) title() {
 	if p.r.Process != "" {
 		about = process(p.r) + " · " + about
 	}
-	p.text(margin, 42, style{size: 20, color: ink, bold: true}, string(name))
-	p.text(margin, 64, style{size: 13, color: muted}, about)
+	p.Text(margin, 42, svg.Style{Size: 20, Color: svg.Ink, Bold: true}, string(name))
+	p.Text(margin, 64, svg.Style{Size: 13, Color: svg.Muted}, about)
 	p.y = 82
 }
 
-type tile struct{ label, value, detail, color string }
+type tile struct {
+	label, value, detail string
+	color                svg.Color
+}
 
 func (p *page) tiles() {
 	r := p.r
 	tally := func(label string, n int, detail string) tile {
 		if n > 0 {
-			return tile{label, fmt.Sprint(n), detail, red}
+			return tile{label, fmt.Sprint(n), detail, svg.Red}
 		}
-		return tile{label, "0", detail, green}
+		return tile{label, "0", detail, svg.Green}
 	}
 	var tiles []tile
 	if !r.Sampled {
-		rate := tile{"Refresh", "not fixed", reported(r), ink}
+		rate := tile{"Refresh", "not fixed", reported(r), svg.Ink}
 		if r.RefreshHz > 0 {
 			rate.value = fmt.Sprintf("%.3f Hz", r.RefreshHz)
 		}
 		if len(r.Rates) > 1 {
 			rate.detail = fmt.Sprintf("also %.3f Hz", r.Rates[1].Hz)
 		}
-		sync := tile{"Vsync", string(r.Vsync), fmt.Sprintf("paced %.0f%% of the time", 100*r.VsyncShare), red}
+		sync := tile{"Vsync", string(r.Vsync), fmt.Sprintf("paced %.0f%% of the time", 100*r.VsyncShare), svg.Red}
 		switch r.Vsync {
 		case analysis.Held:
-			sync.color = green
+			sync.color = svg.Green
 		case analysis.Steady:
-			sync.color, sync.detail = ink, "vsync or a frame cap"
+			sync.color, sync.detail = svg.Ink, "vsync or a frame cap"
 		case analysis.Unknown:
-			sync.color, sync.detail = ink, "too few frames"
+			sync.color, sync.detail = svg.Ink, "too few frames"
 		}
 		tiles = append(tiles, rate, sync)
 	}
-	tiles = append(tiles, tile{"Median frame", fmt.Sprintf("%.2f ms", r.FrameTime.P50), fmt.Sprintf("p99 %.2f ms", r.FrameTime.P99), ink})
+	tiles = append(tiles, tile{"Median frame", fmt.Sprintf("%.2f ms", r.FrameTime.P50), fmt.Sprintf("p99 %.2f ms", r.FrameTime.P99), svg.Ink})
 	if s := r.Steps; s != nil {
-		tiles = append(tiles, tile{"Steps a second", fmt.Sprintf("%.2f", s.PerSecond), stepRate(s, "set to %.5g"), ink})
+		tiles = append(tiles, tile{"Steps a second", fmt.Sprintf("%.2f", s.PerSecond), stepRate(s, "set to %.5g"), svg.Ink})
 	}
 	if r.RefreshHz > 0 {
 		tiles = append(tiles, tally("Missed refreshes", r.Missed, count(len(r.Misses), "late frame", "late frames")))
@@ -92,43 +100,35 @@ func (p *page) tiles() {
 	width := float64(pageWidth-2*margin+gap)/float64(len(tiles)) - gap
 	for i, t := range tiles {
 		x := margin + float64(i)*(width+gap)
-		p.box(x, p.y, width, height, 6, panel)
-		p.text(x+12, p.y+21, style{size: 12, color: muted}, t.label)
-		p.text(x+12, p.y+46, style{size: 19, color: t.color, bold: true}, t.value)
-		p.text(x+12, p.y+66, style{size: 11, color: muted}, t.detail)
+		p.Box(x, p.y, width, height, 6, svg.Panel)
+		p.Text(x+12, p.y+21, svg.Style{Size: 12, Color: svg.Muted}, t.label)
+		p.Text(x+12, p.y+46, svg.Style{Size: 19, Color: t.color, Bold: true}, t.value)
+		p.Text(x+12, p.y+66, svg.Style{Size: 11, Color: svg.Muted}, t.detail)
 	}
 	p.y += height
 }
 
-type key struct{ name, color string }
-
 // heading starts a section, with its legend on the right.
-func (p *page) heading(text string, legend ...key) {
+func (p *page) heading(text string, legend ...svg.Key) {
 	p.y += 36
-	p.text(margin, p.y, style{size: 14, color: ink, bold: true}, text)
-	x := float64(right)
-	for _, k := range slices.Backward(legend) {
-		const charWidth = 6.8 // generous, as the font is the viewer's
-		x -= charWidth * float64(utf8.RuneCountInString(k.name))
-		p.text(x, p.y, style{size: 12, color: muted}, k.name)
-		p.box(x-16, p.y-9, 10, 10, 2, k.color)
-		x -= 30
-	}
+	p.Text(margin, p.y, svg.Style{Size: 14, Color: svg.Ink, Bold: true}, text)
+	p.Legend(right, p.y, legend...)
 }
 
 func (p *page) frameTimes() {
 	r := p.r
-	legend := []key{{"by the CPU's clock", amber}}
+	legend := []svg.Key{{Name: "by the CPU's clock", Color: svg.Amber}}
 	if r.Displayed {
-		legend = append(legend, key{"on screen", blue})
+		legend = append(legend, svg.Key{Name: "on screen", Color: svg.Blue})
 	}
 	marked := []struct {
-		key
+		name   string
+		color  svg.Color
 		events []analysis.Event
-	}{{key{"missed refresh", red}, r.Misses}, {key{"spike", violet}, r.Spikes}, {key{"stall", ink}, r.Stalls}}
+	}{{"missed refresh", svg.Red, r.Misses}, {"spike", svg.Violet, r.Spikes}, {"stall", svg.Ink, r.Stalls}}
 	for _, m := range marked {
 		if len(m.events) > 0 {
-			legend = append(legend, m.key)
+			legend = append(legend, svg.Key{Name: m.name, Color: m.color})
 		}
 	}
 	p.heading("Frame time, ms", legend...)
@@ -139,17 +139,16 @@ func (p *page) frameTimes() {
 		usual = max(usual, 1e3/r.RefreshHz)
 	}
 	top := max(r.FrameTime.Max, peak(r.ScreenPlot, 1))
-	area := plot{top: p.y + 22, height: 220, high: min(max(1.1*top, 1.4*usual), 4.4*usual), seconds: r.Seconds}
-	p.grid(area, ticks(area.high, 7))
-	p.series(area, r.CPUPlot, amber, 1)
+	area := p.plot(p.y+22, 220, 0, min(max(1.1*top, 1.4*usual), 4.4*usual))
+	p.Grid(area, p.moments(), ticks(area.High, 7))
+	p.series(area, r.CPUPlot, svg.Amber, 1)
 	if r.Displayed {
-		p.series(area, r.ScreenPlot, blue, 1.3)
+		p.series(area, r.ScreenPlot, svg.Blue, 1.3)
 	}
 	for _, m := range marked {
 		p.marks(area, m.events, m.color)
 	}
-	p.y = area.top + area.height + 17
-	p.timeAxis(area, p.y)
+	p.timeAxis(area)
 }
 
 // peak returns the magnitude that a share of the slots stay within.
@@ -168,35 +167,34 @@ func peak(s analysis.Series, share float64) float64 {
 // error and cuts off that of a miss.
 func (p *page) animation() {
 	p.heading("Animation error, ms")
-	p.text(right, p.y, style{size: 12, color: muted, anchor: "end"}, "game time less screen time, frame to frame; zero is smooth")
+	p.Text(right, p.y, svg.Style{Size: 12, Color: svg.Muted, Anchor: "end"}, "game time less screen time, frame to frame; zero is smooth")
 	reach := max(2*peak(p.r.Animation[0].Plot, 0.75), 0.01)
 	for _, m := range p.r.Animation {
 		reach = max(reach, m.MeanUs/1e3)
 	}
 	reach = roundUp(reach)
-	area := plot{height: 72, low: -1.25 * reach, high: 1.25 * reach, seconds: p.r.Seconds}
+	area := p.plot(0, 72, -1.25*reach, 1.25*reach)
 	for i, m := range p.r.Animation {
-		color := [...]string{amber, violet, green}[i]
-		area.top = p.y + 32
-		p.text(left, area.top-7, style{size: 12, color: ink, bold: true}, method(m))
-		p.text(right, area.top-7, style{size: 12, color: ink, anchor: "end"},
+		color := [...]svg.Color{svg.Amber, svg.Violet, svg.Green}[i]
+		area.Top = p.y + 32
+		p.Text(left, area.Top-7, svg.Style{Size: 12, Color: svg.Ink, Bold: true}, method(m))
+		p.Text(right, area.Top-7, svg.Style{Size: 12, Color: svg.Ink, Anchor: "end"},
 			fmt.Sprintf("mean %.1f µs · worst %.2f ms · drift %s ms", m.MeanUs, m.WorstUs/1e3, drift(m)))
-		p.grid(area, []float64{-reach, 0, reach})
+		p.Grid(area, p.moments(), []float64{-reach, 0, reach})
 		p.series(area, m.Plot, color, 1.2)
-		p.y = area.top + area.height
+		p.y = area.Top + area.Height
 	}
-	p.y += 17
-	p.timeAxis(area, p.y)
+	p.timeAxis(area)
 }
 
 func (p *page) findings() {
 	p.heading("Findings")
 	for _, text := range slices.Concat(conclusions(p.r), p.r.Notes) {
 		p.y += 5
-		p.box(margin+2, p.y+11, 5, 5, 2.5, muted)
+		p.Box(margin+2, p.y+11, 5, 5, 2.5, svg.Muted)
 		for _, line := range wrap(text, 128) {
 			p.y += 18
-			p.text(margin+16, p.y, style{size: 13, color: ink}, line)
+			p.Text(margin+16, p.y, svg.Style{Size: 13, Color: svg.Ink}, line)
 		}
 	}
 	p.y += margin
