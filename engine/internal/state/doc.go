@@ -1,0 +1,21 @@
+// Package state copies, restores, hashes, compares and encodes ordinary Go data.
+//
+// A [Root] names a variable. The state is the roots and all the memory that can
+// be reached from them, which a [Walker] sees as a list of blocks: a root, the
+// target of a pointer, the elements of a slice, the entries of a map. A [Copy]
+// holds the content of each block, and writes it back to the same address, so
+// shared, circular and interior pointers stay right, and so do pointers into the
+// state from outside it.
+//
+// Three things end the walk:
+//
+//   - A field tagged `state:"-"` is left out. It is neither read nor written.
+//   - A reference is restored, but what it points at is not, and it is not
+//     hashed. The references are the fields tagged `state:"ref"`, and the pointers
+//     to the engine's resources, such as textures.
+//   - A pointer for which [Walker.Foreign] is true is treated as a reference.
+//
+// A function, channel or unsafe pointer that is not nil is an error that names
+// the field, and so is any type from sync or sync/atomic. The spare capacity of a
+// slice is not state.
+package state

@@ -1,0 +1,194 @@
+package state
+
+import (
+	"cmp"
+	"encoding/binary"
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// Hash sums up the state. Recordings store the sum, so the function is frozen. It
+// does not depend on addresses, padding, capacities, the order of maps, the size
+// of a word, or the names of roots and fields.
+//
+// The sum is XXH64 of a description of each block, in the order found. Numbers
+// are described by their little-endian bytes, with int, uint and uintptr as eight.
+// A string, slice or map starts with its length, and an interface with the name
+// of its type. A link is described by the number of the block that it leads to.
+func (w *Walker) Hash(roots []Root) (uint64, error) {
+	w.describe(roots, nil)
+	return xxhash.Sum64(w.stream), w.err
+}
+
+// describe fills the stream.
+func (w *Walker) describe(roots []Root, saved *Copy) {
+	w.begin(roots, saved)
+	for i := range roots {
+		w.addRoot(i)
+		w.describeFound()
+	}
+	w.describeLater(0)
+}
+
+// describeFound describes the blocks found so far, and all that they lead to.
+func (w *Walker) describeFound() {
+	for ; w.next < len(w.blocks) && w.err == nil; w.next++ {
+		w.blocks[w.next].start = len(w.stream)
+		b := w.open(w.next)
+		switch b.form {
+		case encodedForm:
+			w.word(b.length)
+			w.stream = append(w.stream, bytesAt(b.content, uintptr(b.length))...)
+		case mapForm:
+			w.word(b.length)
+			if b.unordered() {
+				w.later = append(w.later, w.next)
+				continue
+			}
+			b.content = w.sortEntries(b)
+			w.blocks[w.next].content = b.content
+			w.describeValues(b.elem(), b.content, b.length)
+		default:
+			w.describeValues(b.plan, b.content, b.length)
+		}
+	}
+}
+
+func (w *Walker) word(n int) { w.stream = binary.LittleEndian.AppendUint64(w.stream, uint64(int64(n))) }
+
+func (w *Walker) text(s string) {
+	w.word(len(s))
+	w.stream = append(w.stream, s...)
+}
+
+func (w *Walker) describeValues(p *plan, values unsafe.Pointer, count int) {
+	if p.packed {
+		w.stream = append(w.stream, bytesAt(values, uintptr(count)*p.size)...)
+		return
+	}
+	for i := range count {
+		for j := range p.hashed {
+			part := &p.hashed[j]
+			at := unsafe.Add(p.index(values, i), part.offset)
+			if part.plan == nil {
+				w.stream = append(w.stream, bytesAt(at, part.size)...)
+			} else {
+				w.describePart(part.plan, at)
+			}
+		}
+	}
+}
+
+func (w *Walker) describePart(p *plan, at unsafe.Pointer) {
+	switch p.kind {
+	case numberKind: // a word of four bytes
+		if p.typ.Kind() == reflect.Int {
+			w.word(*(*int)(at))
+		} else {
+			w.stream = binary.LittleEndian.AppendUint64(w.stream, uint64(*(*uint)(at)))
+		}
+	case stringKind:
+		w.text(*(*string)(at))
+	case arrayKind:
+		w.describeValues(p.elem, at, p.typ.Len())
+	case sliceKind:
+		length, elem := sliceLength(at), w.plans.target(p)
+		w.word(length)
+		switch {
+		case length == 0 || elem.size == 0:
+		case elem.followed || w.lenient:
+			w.describeLink(w.follow(p, at))
+		default: // it cannot lead back to itself, so sharing need not be looked for
+			w.add(extent{*(*unsafe.Pointer)(at), elem, length}, sliceForm, at)
+		}
+	case pointerKind, mapKind:
+		w.describeLink(w.follow(p, at))
+	case interfaceKind:
+		held := w.held(p, at)
+		if held == nil {
+			w.text("")
+			return
+		}
+		w.text(held.name)
+		if held.inWord {
+			w.describeValues(held, unsafe.Pointer(dataWord(at)), 1)
+		} else {
+			w.add(extent{*dataWord(at), held, 1}, boxForm, at)
+		}
+	default:
+		w.check(p, at)
+	}
+}
+
+func (w *Walker) describeLink(to int) {
+	switch {
+	case to >= w.kept:
+		w.word(to - w.kept)
+	case to >= 0:
+		w.word(toForeign)
+	default:
+		w.word(to)
+	}
+}
+
+// unordered reports whether the block is a map whose keys hold pointers or
+// interfaces. Their order would depend on addresses.
+func (b *block) unordered() bool { return b.form == mapForm && !b.elem().fields[0].plan.sortable() }
+
+func (p *plan) sortable() bool {
+	for _, link := range p.links {
+		if l := link.plan; l.kind != stringKind && (l.kind != arrayKind || !l.elem.sortable()) {
+			return false
+		}
+	}
+	return true
+}
+
+type rankedEntry struct {
+	rank uint64
+	at   unsafe.Pointer
+}
+
+// sortEntries returns a map's entries in the order of the sums of their keys.
+func (w *Walker) sortEntries(b block) (sorted unsafe.Pointer) {
+	entry, start := b.elem(), len(w.stream)
+	w.order = w.order[:0]
+	for i := range b.length {
+		at := entry.index(b.content, i)
+		w.describeValues(entry.fields[0].plan, at, 1)
+		w.order = append(w.order, rankedEntry{xxhash.Sum64(w.stream[start:]), at})
+		w.stream = w.stream[:start]
+	}
+	slices.SortFunc(w.order, func(a, b rankedEntry) int { return cmp.Compare(a.rank, b.rank) })
+	w.entries, sorted = reserve(w.entries, uintptr(b.length)*entry.size)
+	for i, e := range w.order {
+		entry.copyValues(entry.index(sorted, i), e.at, 1)
+	}
+	return sorted
+}
+
+// describeLater ends the stream with one word for each map that has no order,
+// from an index in later on. By now, all the other blocks have their numbers.
+// Each entry is described as if it were the only one, and the sums are added.
+//
+// If an entry alone leads to another such map, only that map's length counts.
+// Going further could take a time that doubles with every entry.
+func (w *Walker) describeLater(from int) {
+	maps, known := len(w.later), len(w.blocks)
+	for _, i := range w.later[from:maps] {
+		b, start := w.blocks[i], len(w.stream)
+		var sum uint64
+		for j := 0; j < b.length && w.err == nil; j++ {
+			w.inside, w.root = i, b.root
+			w.describeValues(b.elem(), b.elem().index(b.content, j), 1)
+			w.describeFound()
+			sum += xxhash.Sum64(w.stream[start:])
+			w.stream, w.later = w.stream[:start], w.later[:maps]
+			w.forget(known)
+		}
+		w.stream = binary.LittleEndian.AppendUint64(w.stream, sum)
+	}
+}

@@ -1,0 +1,103 @@
+package state
+
+import (
+	"encoding"
+	"fmt"
+	"reflect"
+	"unsafe"
+)
+
+// A Root is a variable that is state, with all that can be reached from it.
+type Root struct {
+	// Name starts the path of every field within the root. It may be empty.
+	Name string
+
+	at      unsafe.Pointer
+	plan    *plan
+	encoded Encoded // in place of the other two
+}
+
+// Encoded is state that makes its own copy, as bytes. Equal states must give
+// equal bytes.
+type Encoded interface {
+	encoding.BinaryMarshaler
+	encoding.BinaryUnmarshaler
+}
+
+// A FieldError says which field cannot be handled, and why.
+type FieldError struct {
+	// Root is the index of the field's root, among those that were passed.
+	Root   int
+	Path   string
+	Reason string
+}
+
+func (e *FieldError) Error() string {
+	if e.Path == "" {
+		return "state: " + e.Reason
+	}
+	return "state field " + e.Path + ": " + e.Reason
+}
+
+// NewRoot returns the root for the variable that pointer points at. It checks
+// what the type alone can tell. What lies behind a pointer or an interface is
+// checked when it is reached, since it may turn out to be another system.
+func (w *Walker) NewRoot(name string, pointer any) (Root, error) {
+	v := reflect.ValueOf(pointer)
+	if v.Kind() != reflect.Pointer {
+		return Root{}, &FieldError{Path: name, Reason: fmt.Sprintf("got a %T, and not a pointer to the variable", pointer)}
+	}
+	if v.IsNil() {
+		return Root{}, &FieldError{Path: name, Reason: fmt.Sprintf("got a nil %T, and not a pointer to the variable", pointer)}
+	}
+	w.prepare()
+	p := w.plans.of(v.Type().Elem())
+	if err := w.checkType(p, name, map[*plan]bool{}); err != nil {
+		return Root{}, err
+	}
+	return Root{Name: name, at: v.UnsafePointer(), plan: p}, nil
+}
+
+// NewEncodedRoot returns a root for state that makes its own copy.
+func NewEncodedRoot(name string, e Encoded) (Root, error) {
+	if v := reflect.ValueOf(e); e == nil || v.Kind() == reflect.Pointer && v.IsNil() {
+		return Root{}, &FieldError{Path: name, Reason: "it is nil"}
+	}
+	return Root{Name: name, encoded: e}, nil
+}
+
+func (w *Walker) checkType(p *plan, path string, checked map[*plan]bool) error {
+	if p.plain() || checked[p] {
+		return nil
+	}
+	checked[p] = true
+	switch p.kind {
+	case refusedKind:
+		return &FieldError{Path: path, Reason: p.reason}
+	case structKind:
+		for _, f := range p.fields {
+			if err := w.checkType(f.plan, join(path, f.name), checked); err != nil {
+				return err
+			}
+		}
+	case arrayKind, sliceKind:
+		return w.checkType(w.plans.target(p), path+"[]", checked)
+	case mapKind:
+		if w.plans.target(p).gaps {
+			return &FieldError{Path: path, Reason: gapInMap}
+		}
+		return w.checkType(p.elem.fields[1].plan, path+"[]", checked)
+	}
+	return nil
+}
+
+// gapInMap is an error because a map is restored by filling it anew, which would
+// lose the fields that are left out.
+const gapInMap = "a map's keys and values cannot have fields that are left out: hold pointers to them"
+
+func join(path, field string) string {
+	if path == "" {
+		return field
+	}
+	return path + "." + field
+}

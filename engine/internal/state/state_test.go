@@ -1,0 +1,423 @@
+package state_test
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"image"
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"unsafe"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/isotick/isotick/engine/internal/state"
+	"github.com/isotick/isotick/render"
+)
+
+type unit struct {
+	alive  bool // followed by padding
+	health int
+	name   string
+	pos    render.Smooth[mgl32.Vec2]
+	target *unit
+	mind   mind
+}
+
+type mind interface{ think() int }
+
+type hunter struct{ anger int }
+
+func (h *hunter) think() int { h.anger++; return h.anger }
+
+type sleeper struct {
+	dreams []int
+	of     *unit
+}
+
+func (s sleeper) think() int { return len(s.dreams) }
+
+// A world has every shape of data, and changes all of it at random.
+type world struct {
+	random  rand.PCG
+	units   []*unit
+	pool    []unit
+	chosen  *unit   // in pool
+	health  *int    // in a unit
+	window  []int16 // in history
+	history [8]int16
+	byName  map[string]*unit
+	grudges map[*unit]int
+	marks   map[image.Point]struct{}
+	note    any
+}
+
+func newWorld(seed uint64) *world {
+	return &world{
+		random: *rand.NewPCG(seed, 1), pool: make([]unit, 4),
+		byName: map[string]*unit{}, grudges: map[*unit]int{}, marks: map[image.Point]struct{}{},
+	}
+}
+
+func (w *world) step() {
+	r := rand.New(&w.random)
+	if len(w.units) < 2 || r.IntN(3) == 0 {
+		u := &unit{alive: true, name: fmt.Sprint("unit", r.IntN(20)), mind: &hunter{}}
+		w.units, w.byName[u.name] = append(w.units, u), u
+	}
+	u, other := w.units[r.IntN(len(w.units))], w.units[r.IntN(len(w.units))]
+	u.health += u.mind.think()
+	u.pos.Set(1, mgl32.Vec2{r.Float32(), 1})
+	switch r.IntN(10) {
+	case 0:
+		u.target = other
+	case 1:
+		w.units = slices.DeleteFunc(w.units, func(v *unit) bool { return v == u })
+		delete(w.byName, u.name)
+	case 2:
+		w.chosen, w.health = &w.pool[r.IntN(len(w.pool))], &u.health
+	case 3:
+		w.grudges[u]++
+	case 4:
+		u.mind = sleeper{make([]int, r.IntN(3)), other}
+	case 5:
+		u.mind = other.mind
+	case 6:
+		w.marks[image.Pt(r.IntN(3), r.IntN(3))] = struct{}{}
+		delete(w.marks, image.Pt(r.IntN(3), r.IntN(3)))
+	case 7:
+		w.window = w.history[r.IntN(4):][:1+r.IntN(4)]
+	case 8:
+		w.note = []any{r.Int32(), "text", other, nil, w.byName}[r.IntN(5)]
+	}
+	if w.chosen != nil {
+		w.chosen.health++
+		*w.health += w.pool[0].health
+	}
+	for i := range w.window {
+		w.window[i] += w.history[3] + 1
+	}
+}
+
+func rootsOf(t testing.TB, w *state.Walker, pointers ...any) (roots []state.Root) {
+	t.Helper()
+	for _, p := range pointers {
+		r, err := w.NewRoot("", p)
+		if err != nil {
+			t.Fatal(err)
+		}
+		roots = append(roots, r)
+	}
+	return roots
+}
+
+func hashOf(t testing.TB, w *state.Walker, roots []state.Root) uint64 {
+	t.Helper()
+	sum, err := w.Hash(roots)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return sum
+}
+
+func capture(t testing.TB, w *state.Walker, roots []state.Root) *state.Copy {
+	t.Helper()
+	c := &state.Copy{}
+	if err := w.Capture(c, roots); err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
+func restore(t testing.TB, c *state.Copy) {
+	t.Helper()
+	if err := c.Restore(); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestRestoringAnyCopyAndRunningOnGivesTheUnbrokenRun(t *testing.T) {
+	const steps = 60
+	for seed := range uint64(12) {
+		var w state.Walker
+		game := newWorld(seed)
+		roots := rootsOf(t, &w, game)
+		var copies []*state.Copy
+		var hashes []uint64
+		for range steps {
+			copies, hashes = append(copies, capture(t, &w, roots)), append(hashes, hashOf(t, &w, roots))
+			game.step()
+		}
+		if len(slices.Compact(slices.Clone(hashes))) != steps {
+			t.Fatalf("seed %d: a step left the hash as it was", seed)
+		}
+		for n, from := range rand.New(rand.NewPCG(seed, 2)).Perm(steps) {
+			if n%30 == 1 {
+				runtime.GC()
+			}
+			restore(t, copies[from])
+			for i := from; i < min(from+8, steps); i++ {
+				if d, err := w.Diff(copies[i], roots); d != nil || err != nil || hashOf(t, &w, roots) != hashes[i] {
+					t.Fatalf("seed %d: from step %d, step %d differs: %v, %v", seed, from, i, d, err)
+				}
+				game.step()
+			}
+		}
+		plain := newWorld(seed)
+		for range steps - 1 {
+			plain.step()
+		}
+		restore(t, copies[steps-1])
+		if !reflect.DeepEqual(game.units, plain.units) || !reflect.DeepEqual(game.pool, plain.pool) || game.history != plain.history {
+			t.Fatalf("seed %d: the restored world is not the one that an unbroken run gives", seed)
+		}
+	}
+}
+
+// Recordings store these sums, on every processor.
+func TestTheHashIsFrozen(t *testing.T) {
+	var w state.Walker
+	game := newWorld(1)
+	for range 200 {
+		game.step()
+	}
+	if sum := hashOf(t, &w, rootsOf(t, &w, game)); sum != 0x668fc1f9525ba25b {
+		t.Errorf("the hash is %#x", sum)
+	}
+}
+
+func TestTheHashSeesLengthsAndNotPaddingOrCapacity(t *testing.T) {
+	var w state.Walker
+	hash := func(p any) uint64 { return hashOf(t, &w, rootsOf(t, &w, p)) }
+	if hash(&[2][]int{{1}, {2, 3}}) == hash(&[2][]int{{1, 2}, {3}}) || hash(&[2]string{"a", "bc"}) == hash(&[2]string{"ab", "c"}) {
+		t.Error("moving an element from one list to the next is not seen")
+	}
+	roomy, tight := append(make([]int, 0, 9), 1), []int{1}
+	if hash(&roomy) != hash(&tight) {
+		t.Error("capacity is seen")
+	}
+	dirty := &unit{}
+	*(*byte)(unsafe.Add(unsafe.Pointer(dirty), 1)) = 0xff
+	if hash(dirty) != hash(&unit{}) {
+		t.Error("padding is seen")
+	}
+}
+
+func TestDiffNamesTheField(t *testing.T) {
+	for want, change := range map[string]func(*world){
+		"units[1].health was 0, and is 7":                                      func(w *world) { w.units[1].health = 7 },
+		"units[1].pos.to[1] was NaN, and is 2":                                 func(w *world) { w.units[1].pos.Shift(mgl32.Vec2{}); setY(w.units[1], 2) },
+		`units[0].name was "a", and is "b"`:                                    func(w *world) { w.units[0].name = "b" },
+		"units was of length 2, and is of length 1":                            func(w *world) { w.units = w.units[:1] },
+		"units[0].target was nil, and is the same as units[1]":                 func(w *world) { w.units[0].target = w.units[1] },
+		"units[0].mind.anger was 0, and is 1":                                  func(w *world) { w.units[0].mind.think() },
+		"units[0].mind was a *hunter (a *hunter of its own), and is a sleeper": func(w *world) { w.units[0].mind = sleeper{} },
+		`byName["c"].alive was false, and is true`:                             func(w *world) { w.byName["c"].alive = true },
+		"marks was of length 0, and is of length 1":                            func(w *world) { w.marks[image.Point{}] = struct{}{} },
+		"history[5] was 0, and is -1":                                          func(w *world) { w.history[5]-- },
+		"note was 1, and is 2":                                                 func(w *world) { w.note = 2 },
+		"grudges was a map with the sum":                                       func(w *world) { w.grudges[w.units[0]], w.grudges[w.units[1]] = 2, 1 },
+	} {
+		var w state.Walker
+		game := newWorld(1)
+		game.units, game.note = []*unit{{name: "a", mind: &hunter{}}, {}}, 1
+		game.byName["c"], game.byName["d"] = &unit{}, &unit{}
+		game.grudges[game.units[0]], game.grudges[game.units[1]] = 1, 2
+		setY(game.units[1], float32(math.NaN()))
+		roots := rootsOf(t, &w, game)
+		before := capture(t, &w, roots)
+		change(game)
+		if d, err := w.Diff(before, roots); err != nil || d == nil || !strings.HasPrefix(d.String(), want) {
+			t.Errorf("got %v, %v; want %s", d, err, want)
+		}
+		restore(t, before)
+		if d, err := w.Diff(before, roots); d != nil || err != nil {
+			t.Errorf("%s: after a restore: %v, %v", want, d, err)
+		}
+	}
+}
+
+func setY(u *unit, y float32) {
+	u.pos.Teleport(0, mgl32.Vec2{})
+	u.pos.Set(1, mgl32.Vec2{0, y})
+}
+
+func TestWhatCannotBeHandledIsNamed(t *testing.T) {
+	type locked struct{ mu sync.Mutex }
+	type option struct{ choose func() }
+	type partial struct {
+		cache int `state:"-"`
+	}
+	for want, pointer := range map[string]any{
+		"got a int, and not a pointer":      1,
+		"got a nil *int":                    (*int)(nil),
+		"x[].mu: a sync.Mutex cannot":       &[]locked{},
+		"x[0].mu: a sync.Mutex cannot":      &[]*locked{{}},
+		"x[1].choose: a func() cannot":      &[]option{{}, {func() {}}},
+		`x["k"]: a chan int cannot`:         &map[string]any{"k": make(chan int)},
+		"x.p: a unsafe.Pointer cannot":      &struct{ p unsafe.Pointer }{unsafe.Pointer(t)},
+		"x: a map's keys and values cannot": &map[int]partial{1: {cache: 1}},
+		`x.n: its tag is state:"skip", which`: &struct {
+			n int `state:"skip"`
+		}{},
+	} {
+		var w state.Walker
+		root, err := w.NewRoot("x", pointer)
+		hashErr := err
+		if err == nil {
+			err = w.Capture(&state.Copy{}, []state.Root{root})
+			_, hashErr = w.Hash([]state.Root{root})
+		}
+		if err == nil || hashErr == nil || !strings.Contains(err.Error(), want) || err.Error() != hashErr.Error() {
+			t.Errorf("got %v and %v; want %s", err, hashErr, want)
+		}
+	}
+}
+
+func newTexture(t testing.TB) *render.Texture {
+	texture, err := render.NewTexture(image.NewRGBA(image.Rect(0, 0, 1, 1)), render.TextureOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return texture
+}
+
+func TestReferencesAndFieldsLeftOut(t *testing.T) {
+	type slot struct {
+		n     int
+		drawn *int `state:"-"`
+	}
+	type system struct {
+		slots  [2]slot
+		sprite *render.Sprite
+		table  *[]int `state:"ref"`
+		act    func() `state:"ref"`
+		other  *unit
+	}
+	first, other, table, acted := newTexture(t), &unit{}, []int{1}, false
+	s := &system{sprite: &render.Sprite{Texture: first}, table: &table, act: func() { acted = true }, other: other}
+	w := state.Walker{Foreign: func(p unsafe.Pointer, _ reflect.Type) bool { return p == unsafe.Pointer(other) }}
+	roots := rootsOf(t, &w, s)
+	before, sum := capture(t, &w, roots), hashOf(t, &w, roots)
+
+	s.slots[1].drawn, s.sprite.Texture, table[0], s.table, s.act, other.health = new(int), newTexture(t), 2, nil, nil, 3
+	if d, _ := w.Diff(before, roots); d != nil || hashOf(t, &w, roots) != sum {
+		t.Errorf("what is not state is seen: %v", d)
+	}
+	s.slots[1].n, s.other = 1, nil
+	restore(t, before)
+	s.act()
+	if s.slots[1].n != 0 || s.sprite.Texture != first || s.table != &table || s.other != other || !acted {
+		t.Errorf("not restored: %+v", s)
+	}
+	if s.slots[1].drawn == nil || table[0] != 2 || other.health != 3 {
+		t.Error("what is not state was restored")
+	}
+}
+
+// A library has what the walker refuses, and makes its own copy.
+type library struct {
+	mu    sync.Mutex
+	count uint32
+}
+
+func (l *library) MarshalBinary() ([]byte, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return binary.LittleEndian.AppendUint32(nil, l.count), nil
+}
+
+func (l *library) UnmarshalBinary(data []byte) error {
+	if len(data) != 4 {
+		return errors.New("not four bytes")
+	}
+	l.count = binary.LittleEndian.Uint32(data)
+	return nil
+}
+
+func TestALibrarySuppliesItsOwnCopy(t *testing.T) {
+	var w state.Walker
+	lib := &library{count: 1}
+	root, err := state.NewEncodedRoot("lib", lib)
+	if err != nil {
+		t.Fatal(err)
+	}
+	roots := append(rootsOf(t, &w, new(byte)), root)
+	before := capture(t, &w, roots)
+	lib.count++
+	if d, _ := w.Diff(before, roots); d == nil || d.Root != 1 || d.Path != "lib" {
+		t.Errorf("the difference is %v", d)
+	}
+	if restore(t, before); lib.count != 1 {
+		t.Errorf("the count is %d", lib.count)
+	}
+}
+
+func TestALongListNeedsNoDeepStack(t *testing.T) {
+	type node struct {
+		next *node
+		n    int
+	}
+	last := &node{}
+	head := last
+	for range 50_000 {
+		head = &node{next: head}
+	}
+	var w state.Walker
+	roots := rootsOf(t, &w, head)
+	before := capture(t, &w, roots)
+	last.n++
+	if d, _ := w.Diff(before, roots); d == nil || len(d.Path) > 100 || !strings.HasSuffix(d.Path, ".next.n") {
+		t.Errorf("the difference is %.200v", d)
+	}
+}
+
+func TestLeftoversAreTheFieldsOutsideTheRoots(t *testing.T) {
+	s := &struct {
+		body   struct{ x, bounces int }
+		units  []*unit
+		leader *unit
+		visits map[string]int
+		done   func()
+		shown  int `state:"-"`
+	}{units: []*unit{{}}, visits: map[string]int{}, done: func() {}}
+	s.leader = s.units[0]
+	var w state.Walker
+	roots := rootsOf(t, &w, &s.body.x, &s.units)
+	before := w.Leftovers(nil, []any{s}, roots)
+	s.body.x, s.body.bounces, s.leader.health, s.visits["a"], s.shown = 1, 1, 1, 1, 1
+	var changed []string
+	for i, l := range w.Leftovers(nil, []any{s}, roots) {
+		if l != before[i] {
+			changed = append(changed, fmt.Sprint(l.Path, " ", l.Tagged))
+		}
+	}
+	if want := []string{"body.bounces false", "visits false", "shown true"}; !slices.Equal(changed, want) {
+		t.Errorf("got %q, want %q", changed, want)
+	}
+}
+
+func TestNothingIsAllocatedOnceWarm(t *testing.T) {
+	var w state.Walker
+	game := newWorld(3)
+	for range 100 {
+		game.step()
+	}
+	roots, c := rootsOf(t, &w, game), &state.Copy{}
+	all := func() {
+		_, err := w.Hash(roots)
+		if err = errors.Join(err, w.Capture(c, roots), c.Restore()); err != nil {
+			t.Fatal(err)
+		}
+	}
+	all()
+	if n := testing.AllocsPerRun(10, all); n != 0 {
+		t.Errorf("%v allocations", n)
+	}
+}
