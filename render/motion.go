@@ -43,8 +43,9 @@ func (f *Frame) Moving(m Motion) *Frame {
 	return f
 }
 
-// exposure is how long the shutter is open, in steps.
-func (f *Frame) exposure() float32 { return f.Advance * float32(f.shutter) * (1 / fullTurn) }
+// exposure is how long the shutter is open, in steps. A streak is centred on the
+// moment shown, so it is the same whichever way time runs.
+func (f *Frame) exposure() float32 { return abs(f.Advance) * float32(f.shutter) * (1 / fullTurn) }
 
 // takeMotion ends the effect of Moving. It returns the motion, and whether
 // there is any to record.

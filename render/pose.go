@@ -31,7 +31,7 @@ func (f *Frame) Pose(s *Smooth[Transform]) Pose {
 // PoseSince returns the pose of a transform that changes each frame rather than
 // each step, such as a camera turned by the mouse, given the last frame's too.
 func (f *Frame) PoseSince(last, now Transform) Pose {
-	if !(f.Advance > 0) {
+	if !(abs(f.Advance) > 0) {
 		return now.Pose()
 	}
 	return newPose(now.filled(), last.filled(), now.filled(), 1/f.Advance)

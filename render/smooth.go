@@ -18,7 +18,8 @@ type Value interface {
 //
 // It remembers the tick of its last write, so it needs no registry and no pass
 // to save the previous state: it starts where it is first put, and rests when
-// nobody writes it. It holds no pointers, and may be copied.
+// nobody writes it. It holds no pointers, and may be copied. JSON and gob keep
+// it whole.
 type Smooth[T Value] struct {
 	from, to T
 	stamp    timing.Tick // the tick of the last write, plus one; 0 before the first

@@ -238,3 +238,21 @@ func TestScrollingTilesHaveNoSeams(t *testing.T) {
 		p.want(x, 8, white)
 	}
 }
+
+func TestRewindingBlursAsPlayingDoes(t *testing.T) {
+	r := newRig(t, 160, 100)
+	scenes := r.movers(vec2{50, -20})
+	card := r.card(1)
+	scenes["a pose that changes each frame"] = func(f *render.Frame) {
+		f.SetCamera3D(front())
+		f.Mesh(card, unlit, f.PoseSince(render.Transform{Position: vec3{-4 * f.Advance, 0, 0}}, render.Transform{}), white)
+	}
+	for name, draw := range scenes {
+		r.moment.Advance = 0.75
+		forward := r.blurred(film, draw)
+		r.moment.Advance = -0.75
+		if backward := r.blurred(film, draw); backward.difference(forward) != 0 || backward.difference(r.draw(draw)) < 50 {
+			t.Errorf("%s: going back differs from going forward by %d, or is sharp", name, backward.difference(forward))
+		}
+	}
+}

@@ -25,6 +25,7 @@ import (
 type Renderer struct {
 	closed     bool
 	debug      debugger
+	timer      timer
 	maxSize    int
 	maxSamples int
 	frame      uint64      // counts calls of Render
@@ -101,6 +102,7 @@ func (r *Renderer) Render(f *render.Frame) error {
 	r.frame++
 	r.list, r.err, r.smears = r.sorter.Sort(drawlist.Of(f)), nil, 0
 	r.shown, r.canvas = r.list.Framebuffer, canvas{}
+	r.timer.beginFrame()
 	r.resetState()
 	upload(r.quads.buffer, r.list.Quads)
 	upload(r.shapes.buffer, r.list.Shapes)
@@ -117,6 +119,7 @@ func (r *Renderer) Render(f *render.Frame) error {
 		r.playWindow(commands)
 	}
 
+	r.timer.endFrame()
 	r.list = nil
 	r.unbind() // GL puts off deleting what is bound
 	r.collect()
@@ -253,4 +256,5 @@ func (r *Renderer) Close() {
 		p.delete()
 	}
 	r.deleteStreams()
+	r.timer.delete()
 }
