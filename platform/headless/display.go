@@ -19,46 +19,71 @@ const (
 	SyncVariable
 	// SyncOff shows every frame at once: a driver that ignores vsync.
 	SyncOff
+	// SyncMailbox shows the newest finished frame at each refresh, and discards
+	// older ones. Swaps never wait for the display.
+	SyncMailbox
 )
+
+// A frame is what became of one swap.
+type frame struct {
+	gpu       time.Duration // how long the GPU worked on it
+	finished  time.Duration // when it was both drawn and swapped
+	shown     time.Duration
+	period    time.Duration // of the grid that it was shown on, or 0
+	discarded bool
+}
 
 // display is the swap chain and the monitor behind it.
 type display struct {
-	sync    Sync
-	queue   int
-	origin  time.Duration // the time of refresh number 0
-	period  float64       // ns; refreshes are counted from origin, so rounding never adds up
-	frames  int
-	history [maxQueue + 1]time.Duration // when the latest frames are shown, as a ring
+	sync     Sync
+	queue    int
+	deadline time.Duration
+	origin   time.Duration // the time of refresh number 0
+	period   float64       // ns; refreshes are counted from origin, so rounding never adds up
+	frames   int
+	history  [4 * maxQueue]frame // the latest frames, as a ring
 }
 
 func (d *display) setRate(r timing.Rate) {
-	d.origin = d.shown(0)
+	d.origin = d.back(0).shown
 	d.period = float64(time.Second) * float64(r.Den) / float64(r.Num)
 }
 
-// shown returns when the frame that is age frames older than the latest appears.
-func (d *display) shown(age int) time.Duration {
-	if age >= d.frames {
-		return 0
+// back returns the frame that is age frames older than the latest, or the zero
+// frame if there is none.
+func (d *display) back(age int) frame {
+	if age >= min(d.frames, len(d.history)) {
+		return frame{}
 	}
 	return d.history[(d.frames-1-age)%len(d.history)]
 }
 
 // submit takes a frame, and returns the time from which the swap may return.
-func (d *display) submit(now time.Duration, vsync bool) time.Duration {
-	at, blocks := now, vsync && d.sync != SyncOff
-	switch {
-	case blocks && d.sync == SyncVariable:
-		at = max(now, d.shown(0)+time.Duration(math.Round(d.period)))
-	case blocks:
-		at = d.refreshAfter(max(now, d.shown(0)))
+func (d *display) submit(f frame, vsync bool) time.Duration {
+	last, period := d.back(0), time.Duration(math.Round(d.period))
+	sync := d.sync
+	if !vsync {
+		sync = SyncOff
 	}
-	d.history[d.frames%len(d.history)] = at
+	switch sync {
+	case SyncFixed:
+		f.shown, f.period = d.refreshAfter(max(f.finished+d.deadline, last.shown)), period
+	case SyncVariable:
+		f.shown = max(f.finished, last.shown+period)
+	case SyncOff:
+		f.shown = f.finished
+	case SyncMailbox:
+		f.shown, f.period = d.refreshAfter(f.finished+d.deadline), period
+		if f.shown == last.shown {
+			d.history[(d.frames-1)%len(d.history)].discarded = true
+		}
+	}
+	d.history[d.frames%len(d.history)] = f
 	d.frames++
-	if !blocks {
-		return now
+	if sync == SyncOff || sync == SyncMailbox {
+		return last.finished // no driver lets the CPU run further ahead of the GPU
 	}
-	return d.shown(d.queue)
+	return d.back(d.queue).shown
 }
 
 func (d *display) refreshAfter(t time.Duration) time.Duration {

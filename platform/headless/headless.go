@@ -32,6 +32,11 @@ type Config struct {
 	Sync Sync
 	// Queue is how many frames may be waiting to be shown when a swap returns.
 	Queue int
+	// Deadline is how long before a refresh a compositor takes the frame that it
+	// will show. It applies to SyncFixed and SyncMailbox.
+	Deadline time.Duration
+	// Reports makes [Window.Presented] tell when frames were shown.
+	Reports bool
 
 	// Noise is the mean lateness of waking from a swap that blocked. Lateness
 	// is exponentially distributed, and never negative.
@@ -42,6 +47,9 @@ type Config struct {
 	// frames from 0. It passes at the end of the frame's Poll, or at the start
 	// of its Swap if there was no Poll.
 	Cost func(frame int) time.Duration
+	// GPUCost, if set, gives the time that the [GPU] takes for each frame. A
+	// frame is not shown until the GPU has finished it.
+	GPUCost func(frame int) time.Duration
 }
 
 // maxQueue is well beyond the three or four frames that drivers allow.
@@ -51,6 +59,7 @@ const maxQueue = 16
 // nanoseconds from 0.
 type Window struct {
 	display  display
+	gpu      GPU
 	noise    time.Duration
 	random   *rand.Rand
 	cost     func(frame int) time.Duration
@@ -60,6 +69,10 @@ type Window struct {
 	settings platform.Settings
 	waiting  []platform.Event
 	polled   []platform.Event
+
+	reports  bool
+	reported int // the frames that Presented has told of
+	news     []platform.Presentation
 }
 
 // New returns a virtual window, or an error that names the field at fault.
@@ -72,20 +85,24 @@ func New(c Config) (*Window, error) {
 		return nil, fmt.Errorf("headless: Queue is %d: it must be from 0 to %d", c.Queue, maxQueue)
 	case c.Noise < 0:
 		return nil, fmt.Errorf("headless: Noise is %v: it must not be negative", c.Noise)
-	case c.Sync > SyncOff:
-		return nil, fmt.Errorf("headless: Sync is %d: it must be SyncFixed, SyncVariable or SyncOff", c.Sync)
+	case c.Deadline < 0:
+		return nil, fmt.Errorf("headless: Deadline is %v: it must not be negative", c.Deadline)
+	case c.Sync > SyncMailbox:
+		return nil, fmt.Errorf("headless: Sync is %d: it must be SyncFixed, SyncVariable, SyncOff or SyncMailbox", c.Sync)
 	}
 	if c.Refresh == (timing.Rate{}) {
 		c.Refresh = timing.Hz(60)
 	}
 	w := &Window{
-		display:  display{sync: c.Sync, queue: c.Queue},
+		display:  display{sync: c.Sync, queue: c.Queue, deadline: c.Deadline},
+		reports:  c.Reports,
 		noise:    c.Noise,
 		random:   rand.New(rand.NewPCG(c.Seed, 0)),
 		cost:     c.Cost,
 		state:    platform.State{Size: size, Framebuffer: size, Refresh: c.Reported, Focused: true},
 		settings: c.Window.Settings,
 	}
+	w.gpu = GPU{window: w, cost: c.GPUCost}
 	if err := w.SetRefresh(c.Refresh); err != nil {
 		return nil, err
 	}
@@ -127,8 +144,9 @@ func (w *Window) pay() {
 // Swap hands a frame to the display, and waits as a driver would.
 func (w *Window) Swap() {
 	w.pay()
-	w.paid = false
-	free := w.display.submit(w.now, !w.settings.NoVsync && !w.state.Hidden())
+	w.gpu.Submit()
+	w.paid, w.gpu.submitted = false, false
+	free := w.display.submit(frame{gpu: w.gpu.work, finished: max(w.gpu.free, w.now)}, !w.settings.NoVsync && !w.state.Hidden())
 	if free > w.now {
 		w.now = free
 		if w.noise > 0 {
@@ -138,8 +156,9 @@ func (w *Window) Swap() {
 }
 
 // Shown returns the time at which the last frame swapped appears on the
-// display. Behind a queue, that is still to come.
-func (w *Window) Shown() timing.Reading { return timing.Reading(w.display.shown(0)) }
+// display. Behind a queue, that is still to come. In a mailbox, a later frame
+// that is to appear at the same time takes its place.
+func (w *Window) Shown() timing.Reading { return timing.Reading(w.display.back(0).shown) }
 
 // State describes the window.
 func (w *Window) State() platform.State { return w.state }

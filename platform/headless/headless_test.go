@@ -69,11 +69,12 @@ func TestTheGridDoesNotDriftAndWakingIsNeverEarly(t *testing.T) {
 
 func TestBadConfigNamesTheField(t *testing.T) {
 	for field, c := range map[string]headless.Config{
-		"Queue":   {Queue: -1},
-		"Noise":   {Noise: -1},
-		"Sync":    {Sync: 9},
-		"Refresh": {Refresh: timing.Rate{Num: 60}},
-		"Width":   {Window: platform.Config{Width: 1 << 20, Height: 1}},
+		"Queue":    {Queue: -1},
+		"Noise":    {Noise: -1},
+		"Deadline": {Deadline: -1},
+		"Sync":     {Sync: 9},
+		"Refresh":  {Refresh: timing.Rate{Num: 60}},
+		"Width":    {Window: platform.Config{Width: 1 << 20, Height: 1}},
 	} {
 		if _, err := headless.New(c); err == nil || !strings.Contains(err.Error(), field) {
 			t.Errorf("%s: the error is %v", field, err)
