@@ -1,6 +1,6 @@
 # The packages that need no cgo: all that a game's logic imports.
 PURE = ./timing/... ./platform ./platform/headless ./render ./shaders \
-	./engine ./engine/input ./engine/replay ./engine/enginetest ./engine/internal/... \
+	./engine ./engine/audio/... ./engine/input ./engine/replay ./engine/enginetest ./engine/internal/... \
 	./cmd/frametrace/... ./cmd/internal/svg ./cmd/internal/timingfigures ./cmd/platformer/internal/... ./cmd/stack/internal/...
 LINT_VERSION = v2.15.0
 LINT = .cache/golangci-lint-$(LINT_VERSION)/golangci-lint
@@ -15,7 +15,7 @@ demo:
 
 # Run every test, windows included.
 test:
-	@scripts/deps build display test
+	@scripts/deps build display test sound
 	go vet ./...
 	scripts/on-xvfb go test ./...
 	CGO_ENABLED=0 go test $(PURE)
@@ -29,7 +29,7 @@ $(APIDIFF):
 	GOBIN="$(CURDIR)/$(@D)" go install golang.org/x/exp/cmd/apidiff@$(APIDIFF_VERSION)
 
 race:
-	@scripts/deps build display test
+	@scripts/deps build display test sound
 	scripts/on-xvfb go test -race -short ./...
 
 lint: $(LINT)
@@ -51,9 +51,9 @@ cross:
 
 # Measure everything in docs/benchmarks.md. Run it on a quiet machine.
 bench:
-	@scripts/deps build display test
+	@scripts/deps build display test sound
 	go test -p 1 -run '^$$' -bench . -benchmem $(PURE)
-	scripts/on-xvfb go test -p 1 -run '^$$' -bench . -benchtime 1x ./platform/desktop ./engine/app
+	scripts/on-xvfb go test -p 1 -run '^$$' -bench . -benchtime 1x ./platform/desktop ./platform/speaker ./engine/app
 	scripts/bench-sprites
 
 # The slow checks: several monitors, a Wayland compositor and a ten-minute run.

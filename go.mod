@@ -5,10 +5,13 @@ go 1.26.0
 require (
 	github.com/ByteArena/box2d v1.0.2
 	github.com/cespare/xxhash/v2 v2.3.0
+	github.com/ebitengine/oto/v3 v3.4.0
 	github.com/fsnotify/fsnotify v1.10.1
 	github.com/go-gl/gl v0.0.0-20231021071112-07e5d0ea2e71
 	github.com/go-gl/glfw/v3.3/glfw v0.0.0-20260823155953-d41da22a9587
 	github.com/go-gl/mathgl v1.2.0
+	github.com/gopxl/beep/v2 v2.1.1
+	github.com/hajimehoshi/go-mp3 v0.3.4
 	golang.org/x/image v0.49.0
 	golang.org/x/mod v0.44.0
 	golang.org/x/sys v0.51.0
@@ -16,4 +19,7 @@ require (
 	pgregory.net/rapid v1.3.0
 )
 
-require github.com/pmezard/go-difflib v1.0.0 // indirect
+require (
+	github.com/ebitengine/purego v0.9.0 // indirect
+	github.com/pkg/errors v0.9.1 // indirect
+)

@@ -19,6 +19,7 @@ var layers = []struct {
 	{"cmd/frametrace", false},
 	{"cmd/internal/svg", false},
 	{"cmd", true},
+	{"platform/speaker", true}, // above engine/app, so that only a game with sound needs ALSA
 	{"engine/app", true},
 	{"engine", false},
 	{"render/opengl", true},
@@ -29,13 +30,16 @@ var layers = []struct {
 	{"timing", false},
 }
 
-// owners names the only folder that may import each of these.
-var owners = map[string]string{
-	"C":                          "platform/desktop",
-	"github.com/go-gl/gl":        "render/opengl",
-	"github.com/go-gl/glfw":      "platform/desktop",
-	"github.com/ByteArena/box2d": "cmd/stack",
-	"github.com/hajimehoshi":     "render/opengl/internal/spritebench/ebitengine",
+// owners names the only folders that may import each of these.
+var owners = map[string][]string{
+	"C":                             {"platform/desktop", "platform/speaker"},
+	"github.com/go-gl/gl":           {"render/opengl"},
+	"github.com/go-gl/glfw":         {"platform/desktop"},
+	"github.com/ebitengine/oto":     {"platform/speaker"},
+	"github.com/gopxl/beep":         {"engine/audio"},
+	"github.com/hajimehoshi/go-mp3": {"engine/audio"},
+	"github.com/ByteArena/box2d":    {"cmd/stack"},
+	"github.com/hajimehoshi/ebiten": {"render/opengl/internal/spritebench/ebitengine"},
 }
 
 func within(name, folder string) bool { return strings.HasPrefix(name+"/", folder+"/") }
@@ -53,9 +57,9 @@ func layerOf(pkg string) int {
 
 // forbidden returns why pkg may not import target, or "".
 func forbidden(pkg, target string) string {
-	for library, owner := range owners {
-		if within(target, library) && !within(pkg, owner) {
-			return "only " + owner + " may"
+	for library, folders := range owners {
+		if within(target, library) && !slices.ContainsFunc(folders, func(folder string) bool { return within(pkg, folder) }) {
+			return "only " + strings.Join(folders, " and ") + " may"
 		}
 	}
 	from := layerOf(pkg)
@@ -102,6 +106,8 @@ func TestTheImportRulesBite(t *testing.T) {
 		{"engine/internal/pace", module + "/platform/desktop"},
 		{"cmd/frametrace", module + "/engine/app"},
 		{"engine/app", "github.com/go-gl/glfw/v3.3/glfw"},
+		{"engine/app", module + "/platform/speaker"},
+		{"engine/audio", "github.com/ebitengine/oto/v3"},
 		{"timing", "golang.org/x/text"},
 		{"timing/trace", "golang.org/x/image"},
 	} {

@@ -1,0 +1,43 @@
+// Package mix is the audio thread's half of sound. A [Mixer] carries out
+// commands, each at its own sample of a timeline, and adds up the voices. A
+// [Follower] hands that timeline to a device whose clock is not quite the game's.
+//
+// It knows nothing of steps or scenes, which belong to package score. Once its
+// values are made, it allocates nothing and takes no lock.
+package mix
+
+import "time"
+
+// Rate is the number of samples in a second, of every clip and of the timeline.
+const Rate = 48000
+
+// A Sample is a value for the left and the right channel, from -1 to 1.
+type Sample = [2]float32
+
+// Samples returns the number of samples in d, which need not be whole.
+func Samples(d time.Duration) float64 { return d.Seconds() * Rate }
+
+// A Clip is a sound at [Rate]. It never changes once it is made.
+type Clip struct {
+	Name string
+	// Samples are the whole sound, or if it is streamed, its beginning, which
+	// plays while the decoder starts.
+	Samples []Sample
+	// Open is set if the sound is streamed. It returns the samples from the
+	// given one on, and if loop is set, goes round for ever.
+	Open func(from int64, loop bool) (Reader, error)
+}
+
+// A Reader decodes a streamed clip.
+type Reader interface {
+	// Read fills all of out, unless the sound ends or there is an error.
+	Read(out []Sample) (int, error)
+	Close() error
+}
+
+// longClip is the length from which a sound counts as lasting.
+const longClip = 2 * Rate
+
+// Lasting reports whether a playback goes on for long enough that it must be
+// kept in its place in the game. A short one is simply played whole.
+func (c *Clip) Lasting(loop bool) bool { return loop || c.Open != nil || len(c.Samples) > longClip }

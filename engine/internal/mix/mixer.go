@@ -1,0 +1,227 @@
+package mix
+
+import (
+	"slices"
+	"sync/atomic"
+)
+
+const (
+	// MaxVoices is the number of sounds that can play at once.
+	MaxVoices = 256
+	// Now is the At of a command that has no place on the timeline. It is
+	// carried out at once, and is not late.
+	Now int64 = -1 << 62
+
+	// block is the most samples that are mixed with the same settings. Gains
+	// move in a straight line within it.
+	block = 128
+	// declick is the shortest fade: 5 ms. A faster change is heard as a click.
+	declick = Rate / 200
+	// stale is how late a short sound may start. Any later, it would be taken for
+	// the sound of something else.
+	stale = Rate / 2
+	// limiterRelease is the gain that the limiter gives back in each sample.
+	limiterRelease = 2.0 / Rate
+)
+
+// A Mixer turns commands into samples. The game's goroutine may call Send, Full
+// and Trouble, and one other goroutine the rest.
+type Mixer struct {
+	// Patient makes Mix wait for decoders, so that its result depends on the
+	// commands alone. That is for exports: a device cannot wait.
+	Patient bool
+
+	queue   queue
+	pending []Command // in order of At
+	now     int64     // the next sample to mix
+	speed   float64
+	groups  [MaxGroups]ramp
+	voices  []voice
+	limit   float32 // the limiter's gain
+
+	cubic   cubicTable
+	scratch [block*maxStep + taps + 1]Sample
+
+	lateInARow, refused atomic.Int64
+}
+
+// NewMixer returns a mixer at sample 0 of its timeline.
+func NewMixer() *Mixer {
+	m := &Mixer{pending: make([]Command, 0, queueSize), voices: make([]voice, 0, MaxVoices), speed: 1, limit: 1}
+	for i := range m.groups {
+		m.groups[i].jump(1)
+	}
+	m.cubic.fill()
+	return m
+}
+
+// Send passes a command to the mixer, and reports false if there is no room,
+// because nothing has been mixed for a long time. It never waits.
+func (m *Mixer) Send(c Command) bool { return m.queue.put(c) }
+
+// Full reports whether Send would fail.
+func (m *Mixer) Full() bool { return m.queue.full() }
+
+// Trouble returns how many of the latest sounds in a row have come too late to
+// start at their sample, and how many in all found no free voice.
+func (m *Mixer) Trouble() (lateInARow, refused int64) {
+	return m.lateInARow.Load(), m.refused.Load()
+}
+
+// Position returns the next sample that Mix will give.
+func (m *Mixer) Position() int64 { return m.now }
+
+// MoveTo moves along the timeline without mixing. Voices go on from where they
+// are, except that those which keep their place in the game move with it.
+func (m *Mixer) MoveTo(to int64) {
+	for i := range m.voices {
+		m.voices[i].slip(float64(m.now-to) * m.voices[i].speed(m.speed))
+	}
+	m.now = to
+}
+
+// Mix overwrites out with the timeline's next samples.
+func (m *Mixer) Mix(out []Sample) {
+	clear(out)
+	for len(out) > 0 {
+		n := int(min(m.obey(), block, int64(len(out))))
+		m.mixBlock(out[:n])
+		m.now += int64(n)
+		out = out[n:]
+	}
+}
+
+// obey carries out the commands that are due, and returns the number of samples
+// until the next.
+func (m *Mixer) obey() int64 {
+	for len(m.pending) < cap(m.pending) {
+		c, ok := m.queue.take()
+		if !ok {
+			break
+		}
+		place := len(m.pending)
+		for place > 0 && m.pending[place-1].At > c.At {
+			place--
+		}
+		m.pending = slices.Insert(m.pending, place, c)
+	}
+	done := 0
+	for ; done < len(m.pending) && m.pending[done].At <= m.now; done++ {
+		m.carryOut(&m.pending[done])
+	}
+	m.pending = slices.Delete(m.pending, 0, done)
+	if len(m.pending) == 0 {
+		return block
+	}
+	return m.pending[0].At - m.now
+}
+
+func (m *Mixer) carryOut(c *Command) {
+	late := float64(m.now - c.At)
+	if c.At == Now {
+		late = 0
+	}
+	switch c.Kind {
+	case Start:
+		m.start(c, late)
+	case SetGroupVolume:
+		if len(m.voices) == 0 && c.Fade == 0 {
+			m.groups[c.Group].jump(c.Volume) // There is nothing that could click.
+		} else {
+			m.groups[c.Group].aim(c.Volume, c.Fade)
+		}
+	}
+	for i := range m.voices {
+		v := &m.voices[i]
+		before := v.speed(m.speed)
+		switch {
+		case c.Kind == SetSpeed:
+			v.slip(late * (before - v.speed(c.Speed)))
+		case c.Kind == Hold:
+			v.slip(float64(c.Length) * before)
+		case c.Kind == Change && v.id == c.Voice:
+			v.change(c.Settings, c.Fade)
+			v.slip(late * (before - v.speed(m.speed)))
+		case c.Kind == Stop && v.id == c.Voice:
+			v.stop(c.Fade)
+		}
+	}
+	if c.Kind == SetSpeed {
+		m.speed = c.Speed
+	}
+}
+
+func (m *Mixer) start(c *Command, late float64) {
+	if late > 0 {
+		m.lateInARow.Add(1)
+	} else if c.At != Now {
+		m.lateInARow.Store(0)
+	}
+	v := newVoice(c)
+	switch {
+	case len(m.voices) == MaxVoices:
+		m.refused.Add(1)
+		v.close()
+	case late <= stale || c.Clip.Lasting(c.Loop):
+		v.slip(-late * v.speed(m.speed))
+		if v.ahead != 0 || v.speed(m.speed) == 0 {
+			v.gate.jump(0)
+		}
+		m.voices = append(m.voices, v)
+	}
+}
+
+func (m *Mixer) mixBlock(out []Sample) {
+	for i := range m.groups {
+		m.groups[i].advance(len(out))
+	}
+	for i := 0; i < len(m.voices); {
+		if v := &m.voices[i]; v.mix(m, out) {
+			i++
+		} else {
+			v.close()
+			m.voices = slices.Delete(m.voices, i, i+1)
+		}
+	}
+	master := &m.groups[0]
+	gain, slope := master.before, (master.value-master.before)/float32(len(out))
+	for i := range out {
+		left, right := out[i][0]*gain, out[i][1]*gain
+		gain += slope
+		// The limiter turns a sum that is too loud down at once, and back slowly,
+		// which is far less harsh than clipping each peak.
+		if m.limit < 1 {
+			m.limit = min(m.limit+limiterRelease, 1)
+		}
+		if left*left > 1 || right*right > 1 {
+			m.limit = min(m.limit, 1/max(left, -left, right, -right))
+		}
+		out[i] = Sample{left * m.limit, right * m.limit}
+	}
+}
+
+// A ramp is a value that moves in a straight line to a target.
+type ramp struct {
+	before, value float32 // at the start and the end of the latest block
+	target        float32
+	left          int64 // samples until it gets there
+}
+
+func (r *ramp) jump(to float32) { *r = ramp{before: to, value: to, target: to} }
+
+// aim sets a new target. If the ramp already has that one, it keeps its pace.
+func (r *ramp) aim(target float32, fade int64) {
+	if target != r.target {
+		r.target, r.left = target, max(fade, declick)
+	}
+}
+
+func (r *ramp) advance(samples int) {
+	r.before = r.value
+	if r.left <= int64(samples) {
+		r.value, r.left = r.target, 0
+		return
+	}
+	r.value += (r.target - r.value) * float32(samples) / float32(r.left)
+	r.left -= int64(samples)
+}
