@@ -1,60 +1,65 @@
 package engine
 
 import (
-	"github.com/isotick/isotick/engine/internal/pace"
+	"github.com/isotick/isotick/engine/internal/schedule"
 	"github.com/isotick/isotick/platform"
 	"github.com/isotick/isotick/timing"
 )
 
-// applied is what the window, the pacer and the governor were last told.
-type applied struct {
-	window  platform.Settings
-	options pace.Options
-	speed   timing.Speed
-	paused  bool
-	ever    bool
-}
+// controls holds what the game and the debug keys ask for, and passes it on to
+// the window and the schedule.
+type controls struct {
+	window   platform.Window
+	schedule *schedule.Schedule
 
-// debugKeys holds time control apart from the game's own, so that a game which
-// sets its Settings at every frame does not undo it.
-type debugKeys struct {
-	paused bool
-	slow   int // an index of slowdowns
+	settings Settings
+	title    string
+
+	// The debug keys' time control is kept apart from the game's own, so that a
+	// game which sets its Settings at every frame does not undo it.
+	debugKeys   bool
+	debugPaused bool
+	slowdown    int // an index of slowdowns
+
+	applied     platform.Settings // what the window was last told
+	everApplied bool
 }
 
 var slowdowns = [...]int64{1, 2, 4, 10}
 
-// debugKey acts on an event if it is a debug key's, and reports whether it is.
-func (l *Loop) debugKey(e platform.Event) bool {
-	if l.config.NoDebugKeys || e.Kind != platform.EventControl && e.Kind != platform.EventRepeat {
+func (c *controls) isDebugKey(e platform.Event) bool {
+	if !c.debugKeys || e.Kind != platform.EventControl && e.Kind != platform.EventRepeat {
 		return false
 	}
-	pressed := e.Kind == platform.EventControl && e.Value > 0
 	switch e.Control {
-	case platform.KeyF3:
-		l.settings.Overlay = l.settings.Overlay != pressed
-	case platform.KeyF6:
-		l.debug.paused = l.debug.paused != pressed
-	case platform.KeyF7:
-		if pressed || e.Kind == platform.EventRepeat {
-			l.debug.paused, l.stepOnce = true, true
-		}
-	case platform.KeyF8:
-		if pressed {
-			l.debug.slow = (l.debug.slow + 1) % len(slowdowns)
-		}
-	case platform.KeyF11:
-		l.settings.Fullscreen = l.settings.Fullscreen != pressed
-	default:
-		return false
+	case platform.KeyF3, platform.KeyF6, platform.KeyF7, platform.KeyF8, platform.KeyF11:
+		return true
 	}
-	return true
+	return false
+}
+
+// debugKey acts on an event of a debug key.
+func (c *controls) debugKey(e platform.Event) {
+	pressed, repeated := e.Kind == platform.EventControl && e.Value > 0, e.Kind == platform.EventRepeat
+	switch key := e.Control; {
+	case key == platform.KeyF3 && pressed:
+		c.settings.Overlay = !c.settings.Overlay
+	case key == platform.KeyF6 && pressed:
+		c.debugPaused = !c.debugPaused
+	case key == platform.KeyF7 && (pressed || repeated):
+		c.debugPaused = true
+		c.schedule.StepOnce()
+	case key == platform.KeyF8 && pressed:
+		c.slowdown = (c.slowdown + 1) % len(slowdowns)
+	case key == platform.KeyF11 && pressed:
+		c.settings.Fullscreen = !c.settings.Fullscreen
+	}
 }
 
 // applySpeed multiplies the player's speed, the top scene's and the debug key's.
-func (l *Loop) applySpeed() {
-	speed := timing.Speed{Num: 1, Den: slowdowns[l.debug.slow]}
-	for _, factor := range [...]timing.Speed{l.settings.Speed, l.scenes.speed()} {
+func (c *controls) applySpeed(scene timing.Speed) error {
+	speed := timing.Speed{Num: 1, Den: slowdowns[c.slowdown]}
+	for _, factor := range [...]timing.Speed{c.settings.Speed, scene} {
 		if factor != (timing.Speed{}) {
 			speed.Num, speed.Den = speed.Num*factor.Num, speed.Den*factor.Den
 		}
@@ -62,38 +67,36 @@ func (l *Loop) applySpeed() {
 	if speed.Float() > timing.MaxSpeed {
 		speed = timing.Speed{Num: timing.MaxSpeed, Den: 1}
 	}
-	if speed == l.applied.speed || l.err != nil {
-		return
-	}
-	l.applied.speed = speed
-	l.fail(l.pacer.SetSpeed(speed))
+	return c.schedule.SetSpeed(speed)
 }
 
-// applySettings passes on whatever has changed.
-func (l *Loop) applySettings() {
-	if l.err != nil {
-		return
+// apply passes on the settings, with the top scene's speed.
+func (c *controls) apply(scene timing.Speed) error {
+	if err := c.applySpeed(scene); err != nil {
+		return err
 	}
-	s, a := &l.settings, &l.applied
-	l.applySpeed()
-
-	away := s.Away != KeepRunning && l.state.Hidden() || s.Away == PauseUnfocused && !l.state.Focused
-	if paused := s.Paused || l.debug.paused || away; paused != a.paused {
-		a.paused = paused
-		l.pacer.SetPaused(paused)
-	}
-	if window := s.window(l.config.Title); window != a.window || !a.ever {
-		// Changing the video mode can take a second, which is not the game's.
-		l.loaded = l.loaded || window.Fullscreen != a.window.Fullscreen
-		a.window, a.ever = window, true
-		l.fail(l.window.Apply(window))
-	}
-	options := pace.Options{
+	s := &c.settings
+	c.schedule.Configure(schedule.Options{
+		Paused: s.Paused || c.debugPaused, PauseHidden: s.Away != KeepRunning, PauseUnfocused: s.Away == PauseUnfocused,
 		Vsync: !s.NoVsync, Cadence: s.Cadence, LowLatency: s.LowLatency, Cap: s.FrameCap,
-		Reported: l.state.Refresh, Longest: l.config.longestFrame(),
+	})
+	wanted := s.window(c.title)
+	if wanted == c.applied && c.everApplied {
+		return nil
 	}
-	if options != a.options {
-		a.options = options
-		l.governor.Reset(options)
+	if wanted.Fullscreen != c.applied.Fullscreen {
+		c.schedule.Loaded() // Changing the video mode can take a second.
 	}
+	c.applied, c.everApplied = wanted, true
+	return c.window.Apply(wanted)
+}
+
+// restoreDesktop leaves fullscreen and frees the cursor.
+func (c *controls) restoreDesktop() error {
+	s := c.applied
+	if !s.Fullscreen && s.Cursor == platform.CursorVisible {
+		return nil
+	}
+	s.Fullscreen, s.Cursor = false, platform.CursorVisible
+	return c.window.Apply(s)
 }

@@ -1,68 +1,66 @@
 package engine
 
-import "fmt"
+import (
+	"fmt"
 
-// Redraw draws and renders the last frame again, without presenting it, so that
-// a host can read the pixels back. It works until the loop is closed, also when
-// the run has ended without error.
-func (l *Loop) Redraw() error {
-	if !l.closed && l.err == nil {
-		l.draw()
-		l.render()
-	}
-	return l.err
+	"github.com/isotick/isotick/engine/internal/schedule"
+	"github.com/isotick/isotick/engine/internal/sim"
+	"github.com/isotick/isotick/render"
+)
+
+// A painter runs the Draw hooks, and gives the result to the renderer.
+type painter struct {
+	sim      *sim.Sim
+	renderer render.Renderer // may be nil
+	outcome  *outcome
+	meters   *meters
+
+	frame  render.Frame
+	moment render.Moment // on the run's clock
 }
 
-// redrawNow keeps the picture alive while the system holds the thread in a poll.
-// It runs no steps: the pacer will see the whole wait as one stall.
-func (l *Loop) redrawNow() {
-	if l.observe(l.window.State()); !l.state.Hidden() && l.Redraw() == nil {
-		l.window.Swap()
+// advance moves the picture on to the moment that a frame's plan and steps have reached.
+func (p *painter) advance(plan schedule.Plan, steps int) {
+	m, alpha := &p.moment, float32(plan.Alpha)
+	m.Advance = 0
+	if !plan.Paused {
+		m.Advance = max(float32(steps)+alpha-m.Alpha, 0)
+	}
+	m.Tick, m.Alpha = p.sim.Ticks(), alpha
+}
+
+func (p *painter) drawScenes(viewport render.Viewport) {
+	p.frame.Begin(viewport)
+	p.meters.draw = 0
+	for _, scene := range p.sim.Visible() {
+		p.drawScene(scene)
+	}
+	if global := p.sim.Global(); len(global.Members()) > 0 {
+		p.drawScene(global)
 	}
 }
 
-func (l *Loop) draw() {
-	l.frame.Begin(l.viewport)
-	l.stats.Draw = 0
-	for _, s := range l.scenes.visible() {
-		l.drawScene(s)
-	}
-	if len(l.scenes.global.members) > 0 {
-		l.drawScene(&l.scenes.global)
-	}
-	if l.settings.Overlay {
-		l.frame.BeginOverlay(l.moment)
-		l.overlay.draw(&l.frame, l.Stats())
-	}
-}
-
-func (l *Loop) drawScene(s *scene) {
-	moment := l.moment
-	moment.Tick = s.clock
-	if s.stepped != l.ticks {
-		// A frozen scene has glided to the end of its last step, and will set
-		// off from there.
+func (p *painter) drawScene(scene *sim.Scene) {
+	moment := p.moment
+	moment.Tick = scene.Clock()
+	if !p.sim.Moving(scene) {
 		moment.Alpha, moment.Advance = 1, 0
 	}
-	l.frame.BeginScene(moment)
-	for _, m := range s.members {
-		if m.drawer == nil || l.err != nil {
-			continue
+	p.frame.BeginScene(moment)
+	for _, m := range scene.Members() {
+		if h := hooksOf(m); h.drawer != nil && !p.outcome.failed() {
+			h.runDraw(&p.frame)
 		}
-		l.enter(m)
-		m.drawer.Draw(&l.frame)
-		l.blame(l.frame.Err())
-		l.stats.Draw += l.leave(&m.meter.cost.Draw)
 	}
 }
 
-func (l *Loop) render() {
-	if l.renderer == nil || l.err != nil {
+func (p *painter) render() {
+	if p.renderer == nil || p.outcome.failed() {
 		return
 	}
-	began := l.window.Now()
-	if err := l.renderer.Render(&l.frame); err != nil {
-		l.fail(fmt.Errorf("drawing tick %d: %w", l.ticks, err))
+	began := p.meters.window.Now()
+	if err := p.renderer.Render(&p.frame); err != nil {
+		p.outcome.fail(fmt.Errorf("drawing tick %d: %w", p.sim.Ticks(), err))
 	}
-	l.stats.Render = l.since(began)
+	p.meters.render = p.meters.since(began)
 }

@@ -2,10 +2,10 @@ package engine
 
 import (
 	"math"
-	"math/bits"
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/isotick/isotick/engine/internal/sim"
 	"github.com/isotick/isotick/render"
 )
 
@@ -18,11 +18,7 @@ type Hash struct{ sum uint64 }
 // Uint64 adds integers. It takes a timing.Tick, converted.
 func (h *Hash) Uint64(values ...uint64) {
 	for _, v := range values {
-		// Each operation is invertible, so changing one value always changes
-		// the sum. The odd constants are the fractions of the golden ratio and √3.
-		x := (bits.RotateLeft64(h.sum, 23) ^ v + 1) * 0x9e3779b97f4a7c15
-		x = (x ^ x>>32) * 0xbb67ae8584caa73b
-		h.sum = x ^ x>>29
+		h.sum = sim.Mix(h.sum, v)
 	}
 }
 
@@ -106,7 +102,8 @@ func (h *Hash) Bytes(v []byte) {
 	h.Int(len(v))
 	var word uint64
 	for i := range len(v) {
-		if word = word<<8 | uint64(v[i]); i%8 == 7 || i == len(v)-1 {
+		word = word<<8 | uint64(v[i])
+		if i%8 == 7 || i == len(v)-1 {
 			h.Uint64(word)
 			word = 0
 		}

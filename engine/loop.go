@@ -5,17 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"os"
-	"runtime/trace"
-	"time"
-
-	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/isotick/isotick/engine/input"
-	"github.com/isotick/isotick/engine/internal/gate"
-	"github.com/isotick/isotick/engine/internal/pace"
-	"github.com/isotick/isotick/engine/internal/tape"
+	"github.com/isotick/isotick/engine/internal/plug"
+	"github.com/isotick/isotick/engine/internal/schedule"
+	"github.com/isotick/isotick/engine/internal/sim"
 	"github.com/isotick/isotick/platform"
 	"github.com/isotick/isotick/render"
 	"github.com/isotick/isotick/timing"
@@ -25,57 +20,27 @@ import (
 // host that owns main can do the same, or call [Loop.Frame] from its own loop.
 // Call its methods from the goroutine that opened the window, and not from hooks.
 type Loop struct {
-	config   Config // Title and Bindings are kept up to date
-	window   platform.Window
-	renderer render.Renderer
-	finish   func() // waits for the GPU
-	counter  timing.Counter
-	pacer    *timing.Pacer
-	governor *pace.Governor
+	config  Config
+	window  platform.Window
+	outcome outcome
 
-	// What the game wants, and what has been done about it.
-	settings Settings
-	applied  applied
-	debug    debugKeys
-	stepOnce bool
+	// The two halves: the game without time, and time without the game.
+	sim      *sim.Sim
+	schedule *schedule.Schedule
 
-	// The window, as of the last poll.
-	state    platform.State
-	viewport render.Viewport
-	cursor   mgl32.Vec2 // in window units
-	gate     gate.Gate
-	redraw   func()
+	// The parts of a frame, in their order.
+	inputs   inputs
+	controls controls
+	steps    steps
+	painter  painter
+	caller   caller
+	inside   plug.Run
+	redraw   func() // redrawDuringPoll, bound once so that a frame allocates nothing
 
-	scenes scenes
-	ticks  timing.Tick
-	tick   Tick
-	update Update
-	frame  render.Frame
-	moment render.Moment // on the run's clock
-
-	// The frame in progress.
-	began    timing.Reading
-	running  *member // whose hook; still set after a panic
-	entered  timing.Reading
-	region   *trace.Region
-	stepping bool          // still set if a step failed or panicked
-	loaded   bool          // it changed the scene
-	loadTime time.Duration // and this long was spent on that
-
-	recording *recording
-	playback  *tape.Reader
-	tracer    *tracer
-	hashes    hashes
-
-	meters   meters
-	stats    Stats
-	overload overload
-	overlay  overlay
-
-	quit   bool // a step has asked to end the run
-	ended  bool
-	closed bool
-	err    error
+	// Diagnostics, which only read.
+	meters  meters
+	overlay overlay
+	tracer  *tracer
 }
 
 // New starts a game in a window, with the given systems as its first scene, and
@@ -86,75 +51,103 @@ type Loop struct {
 // Unless it returns an error, the loop must be closed. The window and the
 // renderer remain the caller's to close, after the loop.
 func New(w platform.Window, r render.Renderer, c Config, systems ...System) (*Loop, error) {
-	l := &Loop{config: c, window: w, renderer: r, counter: w.Counter(), settings: c.Settings}
+	if c.Warn == nil {
+		c.Warn = func(err error) { fmt.Fprintln(os.Stderr, "warning:", err) }
+	}
+	if err := c.Validate(); err != nil {
+		return nil, err
+	}
+	c.Name, c.StepRate = cmp.Or(c.Name, c.Title), cmp.Or(c.StepRate, timing.Hz(60))
+	l := &Loop{config: c, window: w}
+	if err := l.assemble(r, systems); err != nil {
+		return nil, err
+	}
+
 	started := false
 	defer func() {
 		if !started {
-			_ = l.Close() // a Start hook panicked, or the error is being returned
+			_ = l.Close() // A Start hook panicked, or the error is being returned.
 		}
 	}()
-	if err := l.setUp(systems); err != nil {
-		return nil, err
-	}
-	if l.step(); l.err != nil {
+	l.outcome.fail(l.start())
+	if l.outcome.failed() {
 		return nil, l.Close()
 	}
 	started = true
 	return l, nil
 }
 
-func (l *Loop) setUp(systems []System) error {
-	c := &l.config
-	if c.Warn == nil {
-		c.Warn = func(err error) { fmt.Fprintln(os.Stderr, "warning:", err) }
-	}
-	if err := c.Validate(); err != nil {
-		return err
-	}
-	c.Name, c.StepRate = cmp.Or(c.Name, c.Title), cmp.Or(c.StepRate, timing.Hz(60))
-	global, err := newMembers(c.Global)
+// assemble makes the loop's parts, and connects them. It opens nothing that
+// would have to be closed.
+func (l *Loop) assemble(r render.Renderer, systems []System) error {
+	c, w := &l.config, l.window
+	global, err := l.caller.newMembers(c.Global)
 	if err != nil {
 		return err
 	}
-	first, err := newMembers(systems)
+	first, err := l.caller.newMembers(systems)
 	if err != nil {
 		return err
 	}
-	l.scenes.changes = []change{{add, &l.scenes.global, global}, {push, nil, first}}
-	if err := l.openPlayback(); err != nil {
-		return err
-	}
-	if l.pacer, err = timing.NewPacer(c.timing(l.counter)); err != nil {
-		return err
-	}
-	l.finish = func() {}
-	if gpu, ok := l.renderer.(interface{ Finish() }); ok {
-		l.finish = gpu.Finish
-	}
-	l.governor = pace.New(l.window, l.pacer, l.finish)
-	l.meters.ctx = context.Background()
-	l.redraw = l.redrawNow
-	l.moment.Step = c.StepRate.Period()
-	l.tick = Tick{
-		DT:    float32(1 / c.StepRate.Float()),
-		Input: (*input.State)(&l.gate.Step),
-		Rand:  rand.New(rand.NewPCG(c.Seed, 0)),
-		loop:  l,
-	}
-	l.update = Update{Input: (*input.State)(&l.gate.Frame), Settings: &l.settings, loop: l}
-
-	if l.playback == nil {
-		l.gate.Open(false)
-	}
-	for _, m := range c.Messages {
-		if err := l.send(m.Name, m.Data); err != nil {
+	var replay *playback
+	if c.Replay != nil {
+		replay = &playback{outcome: &l.outcome, warn: c.Warn}
+		if replay.tape, err = openReplay(c); err != nil {
 			return err
 		}
 	}
-	l.observe(l.window.State())
-	l.openOutputs()
-	l.applySettings()
-	return errors.Join(l.err, l.rebind(c.Bindings))
+	finish := func() {}
+	if gpu, ok := r.(interface{ Finish() }); ok {
+		finish = gpu.Finish
+	}
+	l.schedule, err = schedule.New(schedule.Config{Window: w, Finish: finish, Timing: c.timing(w.Counter()), LongestFrame: c.longestFrame(), Warn: c.Warn})
+	if err != nil {
+		return err
+	}
+	l.sim = sim.New(sim.Config{Seed: c.Seed, Global: global, First: first, InputChanged: l.caller.showInput})
+	if replay != nil {
+		replay.sim = l.sim
+	}
+
+	l.outcome.sim, l.redraw = l.sim, l.redrawDuringPoll
+	l.meters = meters{window: w, counter: w.Counter(), ctx: context.Background()}
+	l.controls = controls{window: w, schedule: l.schedule, settings: c.Settings, title: c.Title, debugKeys: !c.NoDebugKeys}
+	l.inputs = inputs{window: w, screen: c.Screen, controls: &l.controls, replaying: replay != nil}
+	l.steps = steps{sim: l.sim, inside: &l.inside, gate: &l.inputs.gate, caller: &l.caller, outcome: &l.outcome, playback: replay}
+	l.painter = painter{sim: l.sim, renderer: r, outcome: &l.outcome, meters: &l.meters, moment: render.Moment{Step: c.StepRate.Period(), Rate: c.StepRate}}
+	l.inside = plug.Run{
+		Sim: l.sim, Schedule: l.schedule, Window: w, Steps: &l.steps,
+		Game: c.Name, StepRate: c.StepRate, Replaying: replay != nil, Warn: c.Warn,
+	}
+	handle := plug.NewHandle(&l.inside)
+	l.caller = caller{
+		sim: l.sim, outcome: &l.outcome, meters: &l.meters,
+		tick:   Tick{DT: float32(1 / c.StepRate.Float()), Input: (*input.State)(&l.sim.Input), Rand: l.sim.Rand, loop: l, handle: handle},
+		update: Update{Input: (*input.State)(&l.inputs.gate.Frame), Settings: &l.controls.settings, loop: l, handle: handle},
+	}
+	return nil
+}
+
+// start opens the outputs, applies the first settings and runs the Start hooks.
+func (l *Loop) start() error {
+	c := &l.config
+	if !l.inside.Replaying {
+		l.inputs.gate.Open(false)
+	}
+	for _, m := range c.Messages {
+		if err := l.inputs.send(m.Name, m.Data); err != nil {
+			return err
+		}
+	}
+	l.inputs.observe(l.window.State())
+	l.observeWindow()
+	l.steps.recording, l.tracer = newRecording(c), newTracer(c, l.window)
+	if err := errors.Join(l.controls.apply(l.sim.Speed()), l.inputs.rebind(c.Bindings)); err != nil {
+		return err
+	}
+	l.steps.next()
+	l.steps.takeLoad() // The clock starts later, so this time is not played anyway.
+	return nil
 }
 
 // Run runs frames until the game ends, its window is closed or ctx is done, and
@@ -169,55 +162,36 @@ func (l *Loop) Run(ctx context.Context) (err error) {
 	return nil
 }
 
+// Hash returns one hash of the present state of every [Hasher], in all scenes.
+// Call it before the loop is closed.
+func (l *Loop) Hash() uint64 {
+	if l.steps.hashesEveryStep() {
+		return l.sim.LastHash().Total()
+	}
+	return l.sim.Hash().Total()
+}
+
 // Close ends the run. It leaves fullscreen, frees the cursor, runs the Stop
 // hooks in reverse, and completes the recording and the trace. It returns the
 // error that ended the run, joined with any that it meets itself, and does so
 // again if called again. Defer it, so that all this happens after a panic too.
 func (l *Loop) Close() (err error) {
-	if l.closed {
-		return l.err
+	o := &l.outcome
+	if o.closed {
+		return o.err
 	}
-	l.closed, l.ended = true, true
-	if l.running != nil {
-		l.config.Warn(&SystemError{l.running.name, l.ticks, errors.New("it did not return")})
-		l.leave(nil)
+	o.closed, o.ended = true, true
+	if warning := l.caller.abandon(); warning != nil {
+		l.config.Warn(warning)
 	}
-	// The files are last, since a disk can keep them waiting.
+	// The files are last, since a disk can keep them waiting. They are deferred
+	// so that they are completed even if a Stop hook panics.
 	defer func() {
-		l.closeOutputs()
-		err = l.err
+		o.fail(l.steps.recording.close())
+		o.fail(l.tracer.close())
+		err = o.err
 	}()
-	if s := l.applied.window; s.Fullscreen || s.Cursor != platform.CursorVisible {
-		s.Fullscreen, s.Cursor = false, platform.CursorVisible
-		l.fail(l.window.Apply(s))
-	}
-	// Deferred, so that they run top first, and whatever a Stop hook does.
-	defer l.stopScene(&l.scenes.global)
-	for _, s := range l.scenes.stack {
-		defer l.stopScene(s)
-	}
+	o.fail(l.controls.restoreDesktop())
+	l.sim.Close()
 	return nil
-}
-
-// fail ends the run with err, unless that is nil.
-func (l *Loop) fail(err error) {
-	switch {
-	case err == nil:
-	case l.err == nil:
-		l.err, l.ended = err, true
-	default:
-		l.err = errors.Join(l.err, err)
-	}
-}
-
-// blame is fail in the name of the system whose hook is running.
-func (l *Loop) blame(err error) {
-	if err != nil && l.running != nil {
-		err = &SystemError{l.running.name, l.ticks, err}
-	}
-	l.fail(err)
-}
-
-func (l *Loop) since(t timing.Reading) time.Duration {
-	return max(l.counter.Duration(t, l.window.Now()), 0)
 }

@@ -3,89 +3,102 @@ package engine
 import (
 	"fmt"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/isotick/isotick/engine/input"
 	"github.com/isotick/isotick/engine/internal/gate"
+	"github.com/isotick/isotick/engine/internal/tape"
 	"github.com/isotick/isotick/platform"
+	"github.com/isotick/isotick/render"
 )
 
 const defaultDeadZone = 0.2
 
-// poll brings everything from the window through the gate.
-func (l *Loop) poll(options platform.Poll) {
-	if l.applied.paused || l.playback != nil {
-		l.gate.Shut()
+// inputs brings all that comes from outside through the gate: the window's
+// events and state, the bindings, and messages.
+type inputs struct {
+	window    platform.Window
+	screen    render.Screen
+	controls  *controls // takes the debug keys
+	replaying bool      // nothing reaches the steps
+
+	gate     gate.Gate
+	bindings input.Bindings
+	state    platform.State // as of the last poll
+	viewport render.Viewport
+	cursor   mgl32.Vec2 // in window units
+}
+
+// poll takes in the window's events. While the game is paused they reach only frames.
+func (in *inputs) poll(options platform.Poll, paused bool) {
+	if paused || in.replaying {
+		in.gate.Shut()
 	} else {
-		l.gate.Open(false)
+		in.gate.Open(false)
 	}
-	l.gate.Frame.Settle()
+	in.gate.Frame.Settle()
 	moved := false
-	for _, e := range l.window.Poll(options) {
+	for _, e := range in.window.Poll(options) {
 		if e.Kind == platform.EventCursor {
-			l.cursor, moved = e.Vec, true
+			in.cursor, moved = e.Vec, true
 		}
-		if !l.debugKey(e) {
-			l.gate.Feed(e)
+		if in.controls.isDebugKey(e) {
+			in.controls.debugKey(e)
+		} else {
+			in.gate.Feed(e)
 		}
 	}
-	if state := l.window.State(); moved || state != l.state {
-		l.observe(state)
+	if state := in.window.State(); moved || state != in.state {
+		in.observe(state)
 	}
 }
 
 // observe takes in the window's state, and where that puts the cursor.
-func (l *Loop) observe(state platform.State) {
-	if state.Refresh != l.state.Refresh {
-		l.pacer.SetRefresh(state.Refresh)
-	}
-	if state != l.state {
-		l.governor.Recheck()
-	}
-	l.state = state
-	l.ended = l.ended || state.Closing
-	if !state.Hidden() { // a game never sees a screen shrink to nothing
-		l.viewport = l.config.Screen.Fit(state.Size, state.Framebuffer)
-		l.gate.Locate(l.viewport.Size(), l.viewport.FromWindow(l.cursor))
+func (in *inputs) observe(state platform.State) {
+	in.state = state
+	if !state.Hidden() { // A game never sees its screen shrink to nothing.
+		in.viewport = in.screen.Fit(state.Size, state.Framebuffer)
+		in.gate.Locate(in.viewport.Size(), in.viewport.FromWindow(in.cursor))
 	}
 }
 
-func (l *Loop) rebind(b input.Bindings) error {
-	text, err := b.MarshalText()
-	if err != nil {
-		return err
+func (in *inputs) send(name string, data []byte) error {
+	if tape.Clip(name) != name {
+		return fmt.Errorf("the name of message %.20q is longer than 1 KiB", name)
 	}
-	b = b.Clone()
-	l.config.Bindings = b
-	if l.gate.DeadZone = max(b.DeadZone, 0); b.DeadZone == 0 {
-		l.gate.DeadZone = defaultDeadZone
+	if in.replaying {
+		return nil
 	}
-	l.gate.Frame.SetNames(names(b))
-	if l.playback == nil {
-		l.bindSteps(b, text)
+	if sent := in.gate.Step.Send(name, data); !sent {
+		return fmt.Errorf("message %q does not fit: at most %d bytes can wait for a step", name, gate.MaxMessageBytes)
 	}
 	return nil
 }
 
-func (l *Loop) bindSteps(b input.Bindings, text []byte) {
-	l.gate.Step.SetNames(names(b))
-	if l.recording != nil {
-		l.recording.bindings = text
+func (in *inputs) rebind(b input.Bindings) error {
+	text, err := b.MarshalText()
+	if err != nil {
+		return err
 	}
+	in.bindings = b.Clone()
+	in.gate.DeadZone = max(b.DeadZone, 0)
+	if b.DeadZone == 0 {
+		in.gate.DeadZone = defaultDeadZone
+	}
+	bound := &gate.Bindings{Text: text}
+	nameControls(bound, in.bindings)
+	in.gate.Frame.Bind(bound)
+	in.gate.Step.Bind(bound)
+	return nil
 }
 
-func names(b input.Bindings) gate.Names {
-	n := gate.Names{Actions: map[string]gate.Binding{}, Axes: map[string]gate.Binding{}}
+// nameControls fills in the gate's form of some bindings.
+func nameControls(into *gate.Bindings, b input.Bindings) {
+	into.Actions, into.Axes = map[string]gate.Binding{}, map[string]gate.Binding{}
 	for name, controls := range b.Actions {
-		n.Actions[name] = gate.Binding{Positive: controls}
+		into.Actions[name] = gate.Binding{Positive: controls}
 	}
 	for name, axis := range b.Axes {
-		n.Axes[name] = gate.Binding(axis)
-	}
-	return n
-}
-
-// checkNames blames the running system if it asked for a name that is not bound.
-func (l *Loop) checkNames(v *gate.View) {
-	if unknown := v.Unknown(); unknown != "" {
-		l.blame(fmt.Errorf("the bindings have no %s", unknown))
+		into.Axes[name] = gate.Binding(axis)
 	}
 }

@@ -1,11 +1,6 @@
 package engine
 
 import (
-	"context"
-	"runtime/metrics"
-	"runtime/pprof"
-	"runtime/trace"
-	"slices"
 	"time"
 
 	"github.com/isotick/isotick/timing"
@@ -58,76 +53,13 @@ type SystemCost struct {
 
 // Stats returns the loop's figures. It does not allocate.
 func (l *Loop) Stats() Stats {
-	s := l.stats
-	s.Timing = l.pacer.Stats()
-	s.Timing.Issued -= l.overload.dropped
-	s.Timing.Dropped += l.overload.dropped
-	s.Ticks, s.Seed = l.ticks, l.config.Seed
-	s.Paused, s.Speed, s.Overloaded = l.applied.paused, l.applied.speed, l.overload.now
-	s.Cadence, s.FrameCap = l.governor.Divisor(), l.governor.Cap()
-	l.meters.gc[0].Name = "/gc/cycles/total:gc-cycles"
-	metrics.Read(l.meters.gc[:])
-	s.GCCycles = l.meters.gc[0].Value.Uint64()
-	return s
-}
-
-func (l *Loop) endFrame(f timing.Frame) {
-	l.stats.Frames++
-	l.stats.Frame = f
-	l.stats.Systems = l.stats.Systems[:0]
-	for _, m := range l.meters.list {
-		l.stats.Systems = append(l.stats.Systems, m.cost)
-		m.cost = SystemCost{Name: m.cost.Name}
+	paced, m := l.schedule.Figures(), &l.meters
+	return Stats{
+		Timing: paced.Timing, Frame: paced.Frame, Frames: paced.Frames,
+		Ticks: l.sim.Ticks(), Seed: l.config.Seed,
+		Paused: paced.Paused, Speed: paced.Speed, Cadence: paced.Cadence, FrameCap: paced.FrameCap,
+		Overloaded: paced.Overloaded, ReplayDone: l.steps.playback != nil && l.steps.playback.matched,
+		Update: m.update, Step: paced.Step, Draw: m.draw, Render: m.render, Swap: paced.Swap, Wait: paced.Wait,
+		Systems: m.lastFrame, GCCycles: m.gcCycles(),
 	}
-	l.overlay.note(f, l.governor.Divisor())
-}
-
-// A meter adds up the cost of the systems of one name.
-type meter struct {
-	cost   SystemCost
-	labels context.Context // for pprof
-	users  int
-}
-
-type meters struct {
-	list []*meter
-	ctx  context.Context // holds the labels to return to after a hook
-	gc   [1]metrics.Sample
-}
-
-func (ms *meters) acquire(name string) *meter {
-	i := slices.IndexFunc(ms.list, func(m *meter) bool { return m.cost.Name == name })
-	if i < 0 {
-		i = len(ms.list)
-		ms.list = append(ms.list, &meter{cost: SystemCost{Name: name}, labels: pprof.WithLabels(ms.ctx, pprof.Labels("system", name))})
-	}
-	ms.list[i].users++
-	return ms.list[i]
-}
-
-func (ms *meters) release(m *meter) {
-	if m.users--; m.users == 0 {
-		ms.list = slices.DeleteFunc(ms.list, func(other *meter) bool { return other == m })
-	}
-}
-
-// enter and leave go round every hook. They name its system to errors, to the
-// CPU profile and to the execution trace, and time it.
-func (l *Loop) enter(m *member) {
-	l.running = m
-	pprof.SetGoroutineLabels(m.meter.labels)
-	l.region = trace.StartRegion(l.meters.ctx, m.name)
-	l.entered = l.window.Now()
-}
-
-// leave returns the time that the hook took, and adds it to total if there is one.
-func (l *Loop) leave(total *time.Duration) time.Duration {
-	took := l.since(l.entered)
-	if total != nil {
-		*total += took
-	}
-	l.region.End()
-	pprof.SetGoroutineLabels(l.meters.ctx)
-	l.running = nil
-	return took
 }

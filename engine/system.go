@@ -6,7 +6,6 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/isotick/isotick/engine/internal/tape"
 	"github.com/isotick/isotick/render"
 	"github.com/isotick/isotick/timing"
 )
@@ -68,46 +67,6 @@ func (e *SystemError) Error() string {
 
 func (e *SystemError) Unwrap() error { return e.Err }
 
-// member is a system in a scene, with its hooks looked up once.
-type member struct {
-	system System
-	name   string
-	scene  *scene
-	meter  *meter // nil until it starts, and after it stops
-	// leaving is set from its removal until the end of the step.
-	leaving bool
-
-	starter Starter
-	stepper Stepper
-	updater Updater
-	drawer  Drawer
-	hasher  Hasher
-	stopper Stopper
-}
-
-func newMember(s System) (*member, error) {
-	v := reflect.ValueOf(s)
-	if s == nil || v.Kind() == reflect.Pointer && v.IsNil() {
-		return nil, fmt.Errorf("a system is nil (%T)", s)
-	}
-	m := &member{system: s}
-	m.starter, _ = s.(Starter)
-	m.stepper, _ = s.(Stepper)
-	m.updater, _ = s.(Updater)
-	m.drawer, _ = s.(Drawer)
-	m.hasher, _ = s.(Hasher)
-	m.stopper, _ = s.(Stopper)
-	if err := checkHooks(v.Type()); err != nil {
-		return nil, fmt.Errorf("%T is not a system: %w", s, err)
-	}
-	if namer, ok := s.(Namer); ok {
-		m.name = tape.Clip(namer.SystemName())
-	} else {
-		m.name = tape.Clip(typeName(v.Type()))
-	}
-	return m, nil
-}
-
 // typeName leaves out the package, which is "main" in a program and something
 // else in the same program's tests.
 func typeName(t reflect.Type) string {
@@ -159,15 +118,4 @@ func checkHooks(t reflect.Type) error {
 		return errors.New("it has none of the hooks Start, Step, Update, Draw, Hash and Stop")
 	}
 	return nil
-}
-
-func newMembers(systems []System) ([]*member, error) {
-	members := make([]*member, len(systems))
-	for i, s := range systems {
-		var err error
-		if members[i], err = newMember(s); err != nil {
-			return nil, err
-		}
-	}
-	return members, nil
 }

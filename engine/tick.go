@@ -10,6 +10,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/isotick/isotick/engine/input"
+	"github.com/isotick/isotick/engine/internal/sim"
 	"github.com/isotick/isotick/timing"
 )
 
@@ -36,6 +37,7 @@ type Tick struct {
 	Rand *rand.Rand
 
 	loop *Loop
+	handle
 }
 
 // A Message is data from per-frame code to a step. Data is reused after the step.
@@ -52,7 +54,7 @@ func (t *Tick) Steps(d time.Duration) int {
 
 // Add puts systems at the end of the caller's scene, or among the global
 // systems if the caller is one. They start when this step ends.
-func (t *Tick) Add(systems ...System) { t.request(add, systems) }
+func (t *Tick) Add(systems ...System) { t.request(sim.Add, systems) }
 
 // Remove takes a system out of whichever scene has it. It gets no more steps,
 // even in this tick, and is stopped when the tick ends. Removing a system that
@@ -62,22 +64,22 @@ func (t *Tick) Remove(s System) {
 		t.Fail(fmt.Errorf("cannot remove a %T, which has no identity: use a pointer", s))
 		return
 	}
-	t.loop.scenes.remove(s)
+	t.loop.sim.Remove(func(m *sim.Member) bool { return hooksOf(m).system == s })
 }
 
 // Push starts a new scene on top. The scenes below are frozen, and not drawn.
-func (t *Tick) Push(systems ...System) { t.request(push, systems) }
+func (t *Tick) Push(systems ...System) { t.request(sim.Push, systems) }
 
 // PushOver is Push for a scene that lets those below show, as a pause menu does.
 // They are frozen, and still drawn.
-func (t *Tick) PushOver(systems ...System) { t.request(pushOver, systems) }
+func (t *Tick) PushOver(systems ...System) { t.request(sim.PushOver, systems) }
 
 // Pop stops the top scene, and the one below goes on. If there is none, the run
 // ends.
-func (t *Tick) Pop() { t.request(pop, nil) }
+func (t *Tick) Pop() { t.request(sim.Pop, nil) }
 
 // Replace stops the top scene, and starts a new one as Push does.
-func (t *Tick) Replace(systems ...System) { t.request(replace, systems) }
+func (t *Tick) Replace(systems ...System) { t.request(sim.Replace, systems) }
 
 // SetSpeed sets the top scene's speed, for slow motion, from the next frame. It
 // holds while that scene is on top: a menu pushed over it runs at its own. The
@@ -85,27 +87,27 @@ func (t *Tick) Replace(systems ...System) { t.request(replace, systems) }
 func (t *Tick) SetSpeed(s timing.Speed) {
 	if err := validateSpeed(s, 1e6); err != nil {
 		t.Fail(err)
-	} else if stack := t.loop.scenes.stack; len(stack) > 0 {
-		stack[len(stack)-1].speed = s
+	} else {
+		t.loop.sim.SetSpeed(s)
 	}
 }
 
 // Quit ends the run when this step ends.
-func (t *Tick) Quit() { t.loop.quit = true }
+func (t *Tick) Quit() { t.loop.sim.Quit() }
 
 // Fail ends the run when this hook returns, with a [SystemError] that wraps err.
 // A nil err does nothing.
-func (t *Tick) Fail(err error) { t.loop.blame(err) }
+func (t *Tick) Fail(err error) { t.loop.caller.blame(err) }
 
-func (t *Tick) request(kind changeKind, systems []System) {
+func (t *Tick) request(kind sim.Change, systems []System) {
 	l := t.loop
-	if !l.stepping || l.running == nil {
+	if !l.sim.InHook() {
 		panic("engine: a Tick was used outside the Start or Step hook that was given it")
 	}
-	members, err := newMembers(systems)
+	members, err := l.caller.newMembers(systems)
 	if err != nil {
 		t.Fail(err)
 		return
 	}
-	l.scenes.changes = append(l.scenes.changes, change{kind, l.running.scene, members})
+	l.sim.Request(kind, members)
 }

@@ -1,14 +1,11 @@
 package engine
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/isotick/isotick/engine/input"
-	"github.com/isotick/isotick/engine/internal/gate"
-	"github.com/isotick/isotick/engine/internal/tape"
 	"github.com/isotick/isotick/platform"
 )
 
@@ -31,6 +28,7 @@ type Update struct {
 	Settings *Settings
 
 	loop *Loop
+	handle
 }
 
 // Send passes data to the next step, as one of its [Tick.Messages]. It is the
@@ -41,17 +39,7 @@ type Update struct {
 // Messages wait through a pause. Send returns an error, and sends nothing, if
 // more than 1 MiB would be waiting, or if the name is longer than 1 KiB.
 func (u *Update) Send(name string, data []byte) error {
-	return u.loop.send(name, data)
-}
-
-func (l *Loop) send(name string, data []byte) error {
-	switch {
-	case tape.Clip(name) != name:
-		return fmt.Errorf("the name of message %.20q is longer than 1 KiB", name)
-	case l.playback == nil && !l.gate.Step.Send(name, data):
-		return fmt.Errorf("message %q does not fit: at most %d bytes can wait for a step", name, gate.MaxMessageBytes)
-	}
-	return nil
+	return u.loop.inputs.send(name, data)
 }
 
 // Label returns what to call a control on screen. For a key that types a
@@ -64,25 +52,25 @@ func (u *Update) Label(c platform.Control) string {
 }
 
 // Bindings returns a copy of the bindings in force.
-func (u *Update) Bindings() input.Bindings { return u.loop.config.Bindings.Clone() }
+func (u *Update) Bindings() input.Bindings { return u.loop.inputs.bindings.Clone() }
 
 // Rebind replaces the bindings, at once for frames and from the next step. After
 // an error they are unchanged.
-func (u *Update) Rebind(b input.Bindings) error { return u.loop.rebind(b) }
+func (u *Update) Rebind(b input.Bindings) error { return u.loop.inputs.rebind(b) }
 
 // StepOnce runs a single step in this frame, if the game is paused. That step
 // sees a press of each control that has gone down since the last, and is held.
-func (u *Update) StepOnce() { u.loop.stepOnce = true }
+func (u *Update) StepOnce() { u.loop.schedule.StepOnce() }
 
 // SetTitle changes the window's title.
-func (u *Update) SetTitle(title string) { u.loop.config.Title = title }
+func (u *Update) SetTitle(title string) { u.loop.controls.title = title }
 
 // Stats returns the loop's figures, as [Loop.Stats] does.
 func (u *Update) Stats() Stats { return u.loop.Stats() }
 
 // Quit ends the run before any further step.
-func (u *Update) Quit() { u.loop.ended = true }
+func (u *Update) Quit() { u.loop.outcome.end() }
 
 // Fail ends the run when this hook returns, with a [SystemError] that wraps err.
 // A nil err does nothing.
-func (u *Update) Fail(err error) { u.loop.blame(err) }
+func (u *Update) Fail(err error) { u.loop.caller.blame(err) }

@@ -44,14 +44,20 @@ func TestWalksAndReplays(t *testing.T) {
 
 // In a test, t is the test's own.
 func Example() {
-	walk := func(t *testing.T) {
-		player := &walker{stride: 2}
-		game := enginetest.New(t, engine.Config{}, player)
-		game.Press(platform.KeyRight)
-		game.RunUntil(600, func() bool { return player.x >= 100 })
-	}
-	_ = walk
+	t := new(standIn)
+	player := &walker{stride: 2}
+	game := enginetest.New(t, engine.Config{}, player)
+	game.Press(platform.KeyRight)
+	game.RunUntil(600, func() bool { return player.x >= 100 })
+	fmt.Println(player.x, "after", game.Loop.Stats().Ticks, "ticks")
+	// Output: 100 after 50 ticks
 }
+
+// standIn takes the place of a test, which an example does not have.
+type standIn struct{ testing.TB }
+
+func (*standIn) Helper()        {}
+func (*standIn) Cleanup(func()) {}
 
 type echo struct{ seen string }
 

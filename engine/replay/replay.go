@@ -70,14 +70,13 @@ func Inspect(recording io.Reader) (Info, error) {
 		return Info{}, err
 	}
 	info := Info{Game: r.Header.Game, Build: r.Header.Build, Seed: r.Header.Seed, StepRate: r.Header.StepRate}
-	view := new(gate.View)
+	in := new(gate.Input)
 	for {
-		if _, err = r.Step(view); err != nil {
+		if err = r.Step(in); err != nil {
 			break
 		}
 		info.Ticks = timing.Tick(r.Steps - 1)
 		r.Hashes()
-		view.Settle()
 	}
 	if !errors.Is(err, io.EOF) {
 		return info, err

@@ -42,6 +42,17 @@ var owners = map[string][]string{
 	"github.com/hajimehoshi/ebiten": {"render/opengl/internal/spritebench/ebitengine"},
 }
 
+// unseen lists, for each half of the loop, what it must never import.
+var unseen = map[string][]string{
+	"engine/internal/sim": {
+		"os", "io", "net", module + "/render", module + "/platform",
+		module + "/engine/internal/schedule", module + "/engine/internal/tape", module + "/engine/internal/spool",
+	},
+	"engine/internal/schedule": {
+		module + "/engine/internal/sim", module + "/engine/internal/gate", module + "/engine/internal/tape", module + "/engine/input",
+	},
+}
+
 func within(name, folder string) bool { return strings.HasPrefix(name+"/", folder+"/") }
 
 // layerOf returns -1 for a package in no layer. The more specific folder is
@@ -61,6 +72,9 @@ func forbidden(pkg, target string) string {
 		if within(target, library) && !slices.ContainsFunc(folders, func(folder string) bool { return within(pkg, folder) }) {
 			return "only " + strings.Join(folders, " and ") + " may"
 		}
+	}
+	if slices.ContainsFunc(unseen[pkg], func(hidden string) bool { return within(target, hidden) }) {
+		return "the simulation and the schedule meet only in the loop"
 	}
 	from := layerOf(pkg)
 	if inside, ok := strings.CutPrefix(target, module+"/"); ok {
@@ -103,7 +117,11 @@ func TestImportsPointDown(t *testing.T) {
 func TestTheImportRulesBite(t *testing.T) {
 	for _, bad := range [][2]string{
 		{"render", module + "/engine"},
-		{"engine/internal/pace", module + "/platform/desktop"},
+		{"engine/internal/schedule", module + "/platform/desktop"},
+		{"engine/internal/schedule", module + "/engine/internal/sim"},
+		{"engine/internal/sim", module + "/engine/internal/schedule"},
+		{"engine/internal/sim", module + "/platform/headless"},
+		{"engine/internal/sim", "os"},
 		{"cmd/frametrace", module + "/engine/app"},
 		{"engine/app", "github.com/go-gl/glfw/v3.3/glfw"},
 		{"engine/app", module + "/platform/speaker"},

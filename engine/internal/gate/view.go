@@ -1,10 +1,12 @@
 // Package gate holds all that a game can see of the outside. A [Gate] turns a
 // window's events into two [View] values, one for frames and one for steps.
-// The steps' view is exactly what a recording stores, so a replay needs no
-// events, dead zones or devices.
+// Each step takes what the steps' view has gathered as an [Input]. That is exactly
+// what a recording stores, so a replay needs no events, dead zones or devices.
 package gate
 
 import (
+	"slices"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/isotick/isotick/platform"
@@ -14,10 +16,6 @@ import (
 const (
 	// MaxText is in runes.
 	MaxText = 1 << 16
-	// MaxMessageBytes counts names, data and MessageOverhead for each message.
-	MaxMessageBytes = 1 << 20
-	// MessageOverhead makes empty messages count.
-	MessageOverhead = 8
 	// Levels is the number of steps from 0 to 1 in a stick's or trigger's
 	// value: as many as the hardware has, and exact in two bytes.
 	Levels = 1<<16 - 1
@@ -36,34 +34,24 @@ type Cell struct {
 // A Binding is an action, which has only Positive controls, or an axis.
 type Binding struct{ Negative, Positive []platform.Control }
 
-// Names maps the names of actions and axes to their controls.
-type Names struct{ Actions, Axes map[string]Binding }
-
-// A Message is data that per-frame code sent to the steps.
-type Message struct {
-	Name string
-	Data []byte
-}
-
 // A View is the input for one frame or one step. Its fields are private so that
 // input.State, which is defined on it, shows none.
 type View struct {
 	cells   [numControls]Cell
 	changed []platform.Control // in order of first change
-	listed  [numControls]bool
-	pads    PadSet // connected now
-	used    PadSet // ever heard from: an unplugged pad still has releases to show
+	listed  [numControls]bool  // whether a control is in changed
+	steady  []platform.Control // not at rest when the view last settled
+	pads    PadSet             // connected now
+	used    PadSet             // ever heard from: an unplugged pad still has releases to show
 	cursor  mgl32.Vec2
 	size    mgl32.Vec2
 	text    []rune
 	edits   []rune                   // text, with its backspaces
 	muted   [platform.MouseLeft]bool // keys whose repeats belong to an earlier scene
-	names   Names
-	unknown string
+	unknown string                   // the first name that was asked for and is not bound
 
-	messages     []Message
-	messageData  []byte
-	messageBytes int
+	bindings *Bindings
+	messages Messages
 }
 
 // PadSet has bit p-1 set for each pad p.
@@ -109,11 +97,15 @@ func (v *View) Edit(c platform.Control) *Cell {
 	if !v.listed[c] {
 		v.listed[c] = true
 		v.changed = append(v.changed, c)
-		if pad := c.Pad(); pad != 0 {
-			v.used |= 1 << (pad - 1)
-		}
+		v.notePad(c)
 	}
 	return &v.cells[c]
+}
+
+func (v *View) notePad(c platform.Control) {
+	if pad := c.Pad(); pad != 0 {
+		v.used |= 1 << (pad - 1)
+	}
 }
 
 // Changed lists the controls edited since the view last settled.
@@ -121,6 +113,9 @@ func (v *View) Changed() []platform.Control { return v.changed }
 
 // Settle forgets edges, movement, text and messages, and keeps what is held.
 func (v *View) Settle() {
+	if len(v.changed) > 0 {
+		v.steady = slices.DeleteFunc(v.steady, func(c platform.Control) bool { return v.listed[c] })
+	}
 	for _, c := range v.changed {
 		v.listed[c] = false
 		if c < platform.MouseLeft && v.cells[c].Presses > 0 {
@@ -131,16 +126,19 @@ func (v *View) Settle() {
 		} else {
 			*cell = Cell{Value: cell.Value, Held: cell.Held}
 		}
+		if v.cells[c] != (Cell{}) {
+			v.steady = append(v.steady, c)
+		}
 	}
 	v.changed, v.text, v.edits = v.changed[:0], v.text[:0], v.edits[:0]
-	v.messages, v.messageData, v.messageBytes = v.messages[:0], v.messageData[:0], 0
+	v.messages.Clear()
 }
 
 // MuteRepeats hides each key's auto-repeats until it is pressed again.
 func (v *View) MuteRepeats() {
 	for c := range v.muted {
 		v.muted[c] = true
-		v.cells[c].Presses = 0 // that was the old scene's too
+		v.cells[c].Presses = 0 // the press belongs to the old scene too
 	}
 }
 
@@ -176,43 +174,42 @@ func (v *View) Type(r rune) bool {
 	if len(v.edits) == MaxText {
 		return false
 	}
-	if v.edits = append(v.edits, r); r != Backspace {
+	v.edits = append(v.edits, r)
+	if r != Backspace {
 		v.text = append(v.text, r)
 	}
 	return true
 }
 
 // Messages returns what was sent.
-func (v *View) Messages() []Message { return v.messages }
+func (v *View) Messages() []Message { return v.messages.All() }
 
 // Send adds a copy of a message, and reports whether there was room.
-func (v *View) Send(name string, data []byte) bool {
-	total := v.messageBytes + len(name) + len(data) + MessageOverhead
-	if total > MaxMessageBytes {
-		return false
-	}
-	start := len(v.messageData)
-	v.messageData, v.messageBytes = append(v.messageData, data...), total
-	v.messages = append(v.messages, Message{name, v.messageData[start:len(v.messageData):len(v.messageData)]})
-	return true
-}
+func (v *View) Send(name string, data []byte) bool { return v.messages.Add(name, data) }
 
-// SetNames sets the actions and axes.
-func (v *View) SetNames(names Names) { v.names = names }
+// Bind sets the actions and axes.
+func (v *View) Bind(b *Bindings) { v.bindings = b }
 
 // Action returns the controls of an action.
-func (v *View) Action(name string) Binding { return v.lookUp(v.names.Actions, "action", name) }
+func (v *View) Action(name string) Binding { return v.lookUp(v.bound().Actions, "action", name) }
 
 // Axis returns the controls of an axis.
-func (v *View) Axis(name string) Binding { return v.lookUp(v.names.Axes, "axis", name) }
+func (v *View) Axis(name string) Binding { return v.lookUp(v.bound().Axes, "axis", name) }
+
+func (v *View) bound() Bindings {
+	if v.bindings == nil {
+		return Bindings{}
+	}
+	return *v.bindings
+}
 
 func (v *View) lookUp(bindings map[string]Binding, kind, name string) Binding {
 	b, ok := bindings[name]
 	if !ok && v.unknown == "" {
 		v.unknown = kind + ` named "` + name + `"`
-		if _, isAxis := v.names.Axes[name]; isAxis {
+		if _, isAxis := v.bound().Axes[name]; isAxis {
 			v.unknown += ": it is an axis"
-		} else if _, isAction := v.names.Actions[name]; isAction {
+		} else if _, isAction := v.bound().Actions[name]; isAction {
 			v.unknown += ": it is an action"
 		}
 	}

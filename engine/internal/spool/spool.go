@@ -52,7 +52,8 @@ func (s *Writer) Write(p []byte) (int, error) {
 	if s.err != nil {
 		return 0, s.err
 	}
-	if s.backlog = append(s.backlog, p...); len(s.backlog) >= batch {
+	s.backlog = append(s.backlog, p...)
+	if len(s.backlog) >= batch {
 		select {
 		case s.wake <- struct{}{}:
 		default:

@@ -109,7 +109,8 @@ func (c *chunkReader) next() error {
 	if err != nil {
 		return err
 	}
-	if c.sum = crc32.Update(c.sum, crc32.IEEETable, body[:length]); c.sum != binary.LittleEndian.Uint32(body[length:]) {
+	c.sum = crc32.Update(c.sum, crc32.IEEETable, body[:length])
+	if c.sum != binary.LittleEndian.Uint32(body[length:]) {
 		return fmt.Errorf("%w: the chunk at byte %d fails its checksum", ErrDamaged, c.offset)
 	}
 	c.rest = body[:length]

@@ -67,12 +67,6 @@ type Header struct {
 	StepRate    timing.Rate
 }
 
-// Hashes is the state of the systems that hash, after one step.
-type Hashes struct {
-	Names []string
-	Sums  []uint64
-}
-
 // End closes a complete recording.
 type End struct {
 	Ticks timing.Tick

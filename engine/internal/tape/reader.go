@@ -9,6 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/isotick/isotick/engine/internal/gate"
+	"github.com/isotick/isotick/engine/internal/sim"
 	"github.com/isotick/isotick/platform"
 	"github.com/isotick/isotick/timing"
 )
@@ -23,7 +24,8 @@ type Reader struct {
 
 	in      decoder
 	unread  tag // a tag that was read ahead, and left for Step
-	hashes  Hashes
+	hashes  sim.Hashes
+	view    gate.View // gathers the records of the next step
 	scratch []byte
 	name    string // of the last message, to spare an allocation when it repeats
 }
@@ -60,24 +62,28 @@ func (r *Reader) bytes(limit uint64) []byte {
 func (r *Reader) string() string { return string(r.bytes(maxString)) }
 
 func (r *Reader) tag() (t tag) {
-	if t, r.unread = r.unread, 0; t == 0 {
-		if t = tag(r.in.byte()); t == 0 {
-			r.in.damaged("a record has the unknown tag 0")
-		}
+	t, r.unread = r.unread, 0
+	if t == 0 {
+		t = tag(r.in.byte())
+	}
+	if t == 0 {
+		r.in.damaged("a record has the unknown tag 0")
 	}
 	return t
 }
 
-// Step loads the next step's input into a settled view. It returns the text of
-// new bindings, if there are any, and io.EOF after the last step.
-func (r *Reader) Step(v *gate.View) (bindings []byte, err error) {
+// Step reads the next step's input, and returns io.EOF after the last step. Of
+// the input's Bindings it fills in only the Text.
+func (r *Reader) Step(in *gate.Input) error {
+	v := &r.view
 	for r.in.err == nil {
 		switch t := r.tag(); t {
 		case tagStep:
 			r.Steps++
-			return bindings, nil
+			v.Take(in)
+			return nil
 		case tagBindings:
-			bindings = r.in.bytes([]byte{}, maxBindings)
+			v.Bind(&gate.Bindings{Text: r.in.bytes(nil, maxBindings)})
 		case tagSize:
 			v.SetSize(mgl32.Vec2{r.in.float(), r.in.float()})
 		case tagCursor:
@@ -103,7 +109,7 @@ func (r *Reader) Step(v *gate.View) (bindings []byte, err error) {
 			r.in.damaged(fmt.Sprintf("a record has the unexpected tag %d", t))
 		}
 	}
-	return nil, r.in.err
+	return r.in.err
 }
 
 func (r *Reader) control(t tag, v *gate.View) {
@@ -138,7 +144,8 @@ func (r *Reader) end() {
 	if r.in.err != nil {
 		return
 	}
-	if r.in.byte(); r.in.err == nil {
+	r.in.byte() // this must meet the end of the file
+	if r.in.err == nil {
 		r.in.damaged("there is more after its end")
 	}
 	r.End = &end
@@ -146,7 +153,7 @@ func (r *Reader) end() {
 
 // Hashes reads the state after the step just loaded. It reports false if the
 // recording has none, because the game died in that step.
-func (r *Reader) Hashes() (h Hashes, ok bool) {
+func (r *Reader) Hashes() (h sim.Hashes, ok bool) {
 	t := r.tag()
 	if t == tagRoster {
 		r.roster()
@@ -154,7 +161,7 @@ func (r *Reader) Hashes() (h Hashes, ok bool) {
 	}
 	if t != tagHashes {
 		r.unread = t
-		return Hashes{}, false
+		return sim.Hashes{}, false
 	}
 	var mask byte
 	for i := range r.hashes.Sums {
@@ -184,7 +191,7 @@ func (r *Reader) roster() {
 
 // Differ returns the index of the first system in which a run differs from the
 // recorded hashes h, or -1. The index may be past the end of one of the two.
-func (h Hashes) Differ(run Hashes) int {
+func Differ(h, run sim.Hashes) int {
 	common := min(len(h.Names), len(run.Names))
 	for i := range common {
 		if h.Sums[i] != run.Sums[i]&hashMask || h.Names[i] != run.Names[i] {

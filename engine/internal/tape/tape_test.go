@@ -12,6 +12,7 @@ import (
 	"testing/iotest"
 
 	"github.com/isotick/isotick/engine/internal/gate"
+	"github.com/isotick/isotick/engine/internal/sim"
 	"github.com/isotick/isotick/platform"
 	"github.com/isotick/isotick/timing"
 )
@@ -22,18 +23,18 @@ const sampleSteps = 20
 func sampleStream(t testing.TB) []byte {
 	var file bytes.Buffer
 	w := NewWriter(&file, Header{Game: "game", Build: "build", Seed: 7, StepRate: timing.Hz(60)})
-	w.Bindings([]byte("action jump = Space"))
-	g := new(gate.Gate)
+	g, in := new(gate.Gate), new(gate.Input)
+	g.Step.Bind(&gate.Bindings{Text: []byte("action jump = Space")})
 	g.Open(false)
 	for i := range sampleSteps {
 		g.Feed(platform.Event{Kind: platform.EventControl, Control: platform.PadLeftTrigger, Value: float32(i%5) / 4})
 		g.Feed(platform.Event{Kind: platform.EventText, Rune: 'x'})
 		g.Step.Send("name", []byte("data"))
-		hashes := Hashes{Names: slices.Repeat([]string{"system"}, 1+i/2), Sums: slices.Repeat([]uint64{uint64(i / 3)}, 1+i/2)}
-		if err := errors.Join(w.Step(&g.Step), w.Hashes(hashes)); err != nil {
+		g.Step.Take(in)
+		hashes := sim.Hashes{Names: slices.Repeat([]string{"system"}, 1+i/2), Sums: slices.Repeat([]uint64{uint64(i / 3)}, 1+i/2)}
+		if err := errors.Join(w.Step(in), w.Hashes(hashes)); err != nil {
 			t.Fatal(err)
 		}
-		g.Step.Settle()
 	}
 	if err := w.Close(&End{Ticks: sampleSteps - 1}); err != nil {
 		t.Fatal(err)
@@ -64,8 +65,8 @@ func seal(stream []byte) []byte {
 // readAll returns the reader, if there is one, and any error but the end of the file.
 func readAll(file io.Reader) (*Reader, error) {
 	r, err := NewReader(file)
-	for view := new(gate.View); err == nil; view.Settle() {
-		if _, err = r.Step(view); err == nil {
+	for in := new(gate.Input); err == nil; {
+		if err = r.Step(in); err == nil {
 			r.Hashes()
 		}
 	}

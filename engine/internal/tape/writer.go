@@ -10,6 +10,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/isotick/isotick/engine/internal/gate"
+	"github.com/isotick/isotick/engine/internal/sim"
 	"github.com/isotick/isotick/engine/internal/spool"
 	"github.com/isotick/isotick/platform"
 )
@@ -23,7 +24,8 @@ type Writer struct {
 	size, cursor mgl32.Vec2
 	pads         gate.PadSet
 	held         map[platform.Control]bool
-	hashes       Hashes
+	hashes       sim.Hashes
+	bindings     *gate.Bindings
 }
 
 // NewWriter starts a recording. The caller must close it.
@@ -50,26 +52,25 @@ func appendFloat(b []byte, x float32) []byte {
 	return binary.LittleEndian.AppendUint32(b, math.Float32bits(x))
 }
 
-// Bindings records new bindings, for the next step.
-func (w *Writer) Bindings(text []byte) {
-	w.record = appendBytes(append(w.record, byte(tagBindings)), text)
-}
-
 // Step records the input that a step is about to see.
-func (w *Writer) Step(v *gate.View) error {
-	w.vector(tagSize, &w.size, v.Size())
-	w.vector(tagCursor, &w.cursor, v.Cursor())
-	if v.Pads() != w.pads {
-		w.pads = v.Pads()
+func (w *Writer) Step(in *gate.Input) error {
+	if in.Bindings != w.bindings && in.Bindings != nil {
+		w.bindings = in.Bindings
+		w.record = appendBytes(append(w.record, byte(tagBindings)), in.Bindings.Text)
+	}
+	w.vector(tagSize, &w.size, in.Size)
+	w.vector(tagCursor, &w.cursor, in.Cursor)
+	if in.Pads != w.pads {
+		w.pads = in.Pads
 		w.record = binary.LittleEndian.AppendUint16(append(w.record, byte(tagPads)), uint16(w.pads))
 	}
-	for _, c := range v.Changed() {
-		w.control(c, v.Cell(c))
+	for _, changed := range in.Changed {
+		w.control(changed.Control, changed.Cell)
 	}
-	for _, r := range v.Edits() {
+	for _, r := range in.Edits {
 		w.record = binary.AppendUvarint(append(w.record, byte(tagText)), uint64(uint32(r)))
 	}
-	for _, m := range v.Messages() {
+	for _, m := range in.Messages.All() {
 		w.record = appendBytes(appendString(append(w.record, byte(tagMessage)), m.Name), m.Data)
 	}
 	w.record = append(w.record, byte(tagStep))
@@ -93,7 +94,8 @@ func (w *Writer) control(c platform.Control, cell gate.Cell) {
 	b := binary.AppendUvarint(append(w.record, byte(tagControl)), uint64(c))
 	flags := len(b)
 	b = append(b, 0)
-	if w.held[c] = cell.Held; cell.Held {
+	w.held[c] = cell.Held
+	if cell.Held {
 		b[flags] |= flagHeld
 	}
 	if cell.Value != impliedValue(cell.Held) {
@@ -117,7 +119,7 @@ func impliedValue(held bool) float32 {
 }
 
 // Hashes records the state after a step.
-func (w *Writer) Hashes(h Hashes) error {
+func (w *Writer) Hashes(h sim.Hashes) error {
 	if len(h.Names) > maxSystems {
 		return fmt.Errorf("%d systems have a Hash hook, and a recording holds at most %d", len(h.Names), maxSystems)
 	}
@@ -136,7 +138,8 @@ func (w *Writer) Hashes(h Hashes) error {
 		if i%8 == 0 {
 			mask, b = len(b), append(b, 0)
 		}
-		if sum &= hashMask; sum != w.hashes.Sums[i] {
+		sum &= hashMask
+		if sum != w.hashes.Sums[i] {
 			w.hashes.Sums[i] = sum
 			b[mask] |= 1 << (i % 8)
 			b = binary.LittleEndian.AppendUint32(b, uint32(sum))[:len(b)+hashBytes]

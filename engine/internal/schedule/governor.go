@@ -1,15 +1,4 @@
-// Package pace decides when a frame starts its work and when it is presented.
-// The quantizer can only account for a late frame afterwards; this is what makes
-// late frames rare. A [Governor] combines five parts:
-//
-//	cadence  holds a whole fraction of the refresh rate while frames are costly
-//	survey   lets go of it when the pacer must see the display again
-//	latency  starts the work just in time for the refresh
-//	vsync    finds out whether swaps really wait for the display
-//	the cap  sleeps to absolute deadlines
-//
-// Every time here is a duration from the start of the current frame.
-package pace
+package schedule
 
 import (
 	"time"
@@ -21,8 +10,8 @@ import (
 // AutoCadence lets the governor choose the divisor.
 const AutoCadence = 0
 
-// Options are what the game asks for.
-type Options struct {
+// pacing is what the game asks for.
+type pacing struct {
 	Vsync      bool
 	Cadence    int // refreshes to a frame, or AutoCadence
 	LowLatency bool
@@ -37,13 +26,23 @@ type Work struct {
 	StepTime time.Duration
 }
 
-// A Governor times the frames of one window.
-type Governor struct {
+// A governor decides when a frame starts its work and when it is presented.
+// The quantizer can only account for a late frame afterwards; this is what makes
+// late frames rare. It combines five parts:
+//
+//	cadence  holds a whole fraction of the refresh rate while frames are costly
+//	survey   lets go of it when the pacer must see the display again
+//	latency  starts the work just in time for the refresh
+//	vsync    finds out whether swaps really wait for the display
+//	the cap  sleeps to absolute deadlines
+//
+// Every time in it is a duration from the start of the current frame.
+type governor struct {
 	window  platform.Window
 	counter timing.Counter
 	pacer   *timing.Pacer
 	finish  func() // waits for the GPU
-	options Options
+	options pacing
 	nominal time.Duration // the reported period, or that of 60 Hz
 
 	cadence cadence
@@ -67,15 +66,15 @@ type Governor struct {
 	Swap, Wait time.Duration
 }
 
-// New returns a governor. finish waits until the GPU has done all it was given.
-func New(w platform.Window, pacer *timing.Pacer, finish func()) *Governor {
-	g := &Governor{window: w, counter: w.Counter(), pacer: pacer, finish: finish, divisor: 1}
-	g.Reset(Options{})
+// newGovernor returns a governor. finish waits until the GPU has done all it was given.
+func newGovernor(w platform.Window, pacer *timing.Pacer, finish func()) *governor {
+	g := &governor{window: w, counter: w.Counter(), pacer: pacer, finish: finish, divisor: 1}
+	g.Reset(pacing{})
 	return g
 }
 
 // Reset takes new options, and forgets what was learned of the display.
-func (g *Governor) Reset(o Options) {
+func (g *governor) Reset(o pacing) {
 	g.options = o
 	g.nominal = g.nominalRate().Period()
 	if o.Cadence > 1 {
@@ -86,7 +85,7 @@ func (g *Governor) Reset(o Options) {
 }
 
 // letGo stops aiming at refreshes, and falls back on the game's own cadence.
-func (g *Governor) letGo() {
+func (g *governor) letGo() {
 	g.period, g.queued, g.cadence = 0, false, cadence{}
 	if g.survey.left > 0 {
 		g.setDivisor(1)
@@ -96,10 +95,10 @@ func (g *Governor) letGo() {
 }
 
 // Recheck looks again at whether swaps block, as after a change to the window.
-func (g *Governor) Recheck() { g.vsync = vsyncProbe{} }
+func (g *governor) Recheck() { g.vsync = vsyncProbe{} }
 
 // nominalRate believes the same range of reports as the pacer does.
-func (g *Governor) nominalRate() timing.Rate {
+func (g *governor) nominalRate() timing.Rate {
 	if hz := g.options.Reported.Float(); hz >= 5 && hz <= 800 {
 		return g.options.Reported
 	}
@@ -107,9 +106,9 @@ func (g *Governor) nominalRate() timing.Rate {
 }
 
 // Divisor returns the number of refreshes that each frame is held for.
-func (g *Governor) Divisor() int { return g.divisor }
+func (g *governor) Divisor() int { return g.divisor }
 
-func (g *Governor) setDivisor(k int) {
+func (g *governor) setDivisor(k int) {
 	if k == g.divisor {
 		return
 	}
@@ -121,7 +120,7 @@ func (g *Governor) setDivisor(k int) {
 
 // Cap returns the frame cap in force, or zero. With no refresh to aim at, a cap
 // stands in for vsync and for a fixed cadence.
-func (g *Governor) Cap() timing.Rate {
+func (g *governor) Cap() timing.Rate {
 	asked, standIn := g.options.Cap, g.nominalRate()
 	standIn.Den *= int64(g.divisor)
 	needed := g.vsync.stage == absent || g.divisor > 1 && g.period == 0
@@ -134,7 +133,7 @@ func (g *Governor) Cap() timing.Rate {
 // End judges the frame that ends now, and chooses the next one's cadence. Call
 // it before the pacer is given the same reading: a frame must be issued the time
 // that it will be shown after, not the time that the last one took.
-func (g *Governor) End(now timing.Reading) {
+func (g *governor) End(now timing.Reading) {
 	took := max(g.counter.Duration(g.start, now), 0)
 	held := g.period != 0 && g.divisor > 1
 	if g.options.Vsync && g.options.Cap.IsZero() && !held {
@@ -167,7 +166,7 @@ func (g *Governor) End(now timing.Reading) {
 
 // Begin starts a frame that the pacer has just been told of. In low-latency
 // mode it returns only when the work must begin.
-func (g *Governor) Begin(start timing.Reading, f timing.Frame) {
+func (g *governor) Begin(start timing.Reading, f timing.Frame) {
 	g.start = start
 	g.deadline = min(g.deadline-f.Raw, 0)
 	g.aim(f.Raw)
@@ -179,7 +178,7 @@ func (g *Governor) Begin(start timing.Reading, f timing.Frame) {
 }
 
 // aim picks the refresh for this frame, if the display has a grid of them.
-func (g *Governor) aim(took time.Duration) {
+func (g *governor) aim(took time.Duration) {
 	next, period, locked := g.pacer.NextRefresh(g.start)
 	capped := g.options.Cap.Period() > period+period/50
 	if !locked || capped || !g.options.Vsync || g.vsync.stage != watching {
@@ -199,7 +198,7 @@ func (g *Governor) aim(took time.Duration) {
 }
 
 // Present swaps at the right time, and returns when the next frame may start.
-func (g *Governor) Present(work Work) {
+func (g *governor) Present(work Work) {
 	aimed := g.period != 0
 	held, prompt := aimed && g.divisor > 1, aimed && g.options.LowLatency
 	g.cost = frameCost{cpu: g.now() - g.woke, Work: work}
@@ -241,9 +240,9 @@ func (g *Governor) Present(work Work) {
 	}
 }
 
-func (g *Governor) now() time.Duration { return max(g.counter.Duration(g.start, g.window.Now()), 0) }
+func (g *governor) now() time.Duration { return max(g.counter.Duration(g.start, g.window.Now()), 0) }
 
-func (g *Governor) sleepUntil(t time.Duration) {
+func (g *governor) sleepUntil(t time.Duration) {
 	if d := t - g.now(); d > 0 {
 		g.window.Sleep(d)
 		g.Wait += d

@@ -1,4 +1,4 @@
-package pace
+package schedule
 
 const (
 	// surveyFrames at the full rate let the pacer find any grid, and measure it

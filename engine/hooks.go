@@ -1,0 +1,195 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"time"
+
+	"github.com/isotick/isotick/engine/internal/gate"
+	"github.com/isotick/isotick/engine/internal/plug"
+	"github.com/isotick/isotick/engine/internal/sim"
+	"github.com/isotick/isotick/engine/internal/tape"
+	"github.com/isotick/isotick/render"
+)
+
+// handle is embedded under this name, so that a game does not see it.
+type handle = plug.Handle
+
+// A caller calls the hooks of a game's systems. It holds the values that they are
+// given, and knows whose hook is running, so that errors and costs get its name.
+type caller struct {
+	sim     *sim.Sim
+	outcome *outcome
+	meters  *meters
+
+	tick   Tick
+	update Update
+	hash   Hash // here so that handing it to a hook allocates nothing
+
+	running *hooks        // still set after a panic
+	loading time.Duration // spent in Start and Stop hooks, in all
+}
+
+// enter and leave go round every hook.
+func (c *caller) enter(h *hooks) {
+	c.running = h
+	c.meters.begin(h.meter)
+}
+
+// leave returns the time that the hook took.
+func (c *caller) leave() time.Duration {
+	c.running = nil
+	return c.meters.end()
+}
+
+// blame fails the run in the name of the system whose hook is running.
+func (c *caller) blame(err error) {
+	if err != nil && c.running != nil {
+		err = &SystemError{c.running.name, c.sim.Ticks(), err}
+	}
+	c.outcome.fail(err)
+}
+
+// abandon returns a warning if a hook was left by a panic, and otherwise nil.
+func (c *caller) abandon() error {
+	if c.running == nil {
+		return nil
+	}
+	defer c.leave()
+	return &SystemError{c.running.name, c.sim.Ticks(), errors.New("it did not return")}
+}
+
+// checkNames blames the running system if it asked for a name that is not bound.
+func (c *caller) checkNames(v *gate.View) {
+	if unknown := v.Unknown(); unknown != "" {
+		c.blame(fmt.Errorf("the bindings have no %s", unknown))
+	}
+}
+
+// showInput brings the Tick up to date with the simulation's input.
+func (c *caller) showInput() {
+	t := &c.tick
+	t.Size, t.Messages = c.sim.Input.Size(), t.Messages[:0]
+	for _, m := range c.sim.Input.Messages() {
+		t.Messages = append(t.Messages, Message(m))
+	}
+}
+
+// hooks is a system with its hooks looked up once. Those that it lacks are nil.
+type hooks struct {
+	caller *caller
+	system System
+	name   string
+	meter  *meter // nil until it starts, and after it stops
+
+	starter Starter
+	stepper Stepper
+	updater Updater
+	drawer  Drawer
+	hasher  Hasher
+	stopper Stopper
+}
+
+func hooksOf(m *sim.Member) *hooks { return m.Hooks.(*hooks) }
+
+func (c *caller) newMembers(systems []System) ([]*sim.Member, error) {
+	members := make([]*sim.Member, len(systems))
+	for i, s := range systems {
+		h, err := c.newHooks(s)
+		if err != nil {
+			return nil, err
+		}
+		members[i] = &sim.Member{Hooks: h, Name: h.name, Steps: h.stepper != nil, Hashes: h.hasher != nil}
+	}
+	return members, nil
+}
+
+func (c *caller) newHooks(s System) (*hooks, error) {
+	v := reflect.ValueOf(s)
+	if s == nil || v.Kind() == reflect.Pointer && v.IsNil() {
+		return nil, fmt.Errorf("a system is nil (%T)", s)
+	}
+	if err := checkHooks(v.Type()); err != nil {
+		return nil, fmt.Errorf("%T is not a system: %w", s, err)
+	}
+	h := &hooks{caller: c, system: s, name: typeName(v.Type())}
+	h.starter, _ = s.(Starter)
+	h.stepper, _ = s.(Stepper)
+	h.updater, _ = s.(Updater)
+	h.drawer, _ = s.(Drawer)
+	h.hasher, _ = s.(Hasher)
+	h.stopper, _ = s.(Stopper)
+	if namer, ok := s.(Namer); ok {
+		h.name = namer.SystemName()
+	}
+	h.name = tape.Clip(h.name)
+	return h, nil
+}
+
+func (h *hooks) Start() {
+	c := h.caller
+	h.meter = c.meters.acquire(h.name)
+	if h.starter == nil {
+		return
+	}
+	c.tick.N = c.sim.Scene().Clock()
+	c.enter(h)
+	c.blame(h.starter.Start(&c.tick))
+	c.checkNames(&c.sim.Input)
+	c.loading += c.leave()
+}
+
+func (h *hooks) Step() {
+	c := h.caller
+	c.tick.N = c.sim.Scene().Clock()
+	c.enter(h)
+	h.stepper.Step(&c.tick)
+	c.checkNames(&c.sim.Input)
+	h.meter.cost.Step += c.leave()
+}
+
+func (h *hooks) Hash() uint64 {
+	c := h.caller
+	c.hash = Hash{}
+	c.enter(h)
+	h.hasher.Hash(&c.hash)
+	h.meter.cost.Step += c.leave()
+	return c.hash.sum
+}
+
+func (h *hooks) Stop() {
+	c := h.caller
+	if h.stopper != nil {
+		c.enter(h)
+		c.blame(h.stopper.Stop())
+		c.loading += c.leave()
+	}
+	c.meters.release(h.meter)
+	h.meter = nil
+}
+
+// runUpdate calls the Update hook, and blames it for any setting that it spoils.
+func (h *hooks) runUpdate(config *Config) {
+	c, u := h.caller, &h.caller.update
+	before := *u.Settings
+	c.enter(h)
+	h.updater.Update(u)
+	c.checkNames((*gate.View)(u.Input))
+	if *u.Settings != before {
+		c.blame(config.validateSettings(*u.Settings))
+	}
+	took := c.leave()
+	h.meter.cost.Update += took
+	c.meters.update += took
+}
+
+func (h *hooks) runDraw(f *render.Frame) {
+	c := h.caller
+	c.enter(h)
+	h.drawer.Draw(f)
+	c.blame(f.Err())
+	took := c.leave()
+	h.meter.cost.Draw += took
+	c.meters.draw += took
+}

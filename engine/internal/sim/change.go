@@ -1,0 +1,123 @@
+package sim
+
+import "slices"
+
+// A Change is a kind of change to the systems or the scenes.
+type Change uint8
+
+// The changes that a hook can ask for. engine.Tick explains each.
+const (
+	Add Change = iota
+	Push
+	PushOver
+	Pop
+	Replace
+	remove
+)
+
+// A request is a change that waits for the end of the step.
+type request struct {
+	change  Change
+	scene   *Scene // of the system that asked, or that is to be removed
+	members []*Member
+}
+
+// Request asks, for the hook that is running, for a change when the step ends.
+func (s *Sim) Request(change Change, members []*Member) {
+	s.requests = append(s.requests, request{change, s.Scene(), members})
+}
+
+// Remove takes out every system that matches. It gets no more steps, and stops
+// when this step ends. One that has yet to start never will.
+func (s *Sim) Remove(matches func(*Member) bool) {
+	for m := range s.All {
+		if !m.leaving && matches(m) {
+			m.leaving = true
+			s.requests = append(s.requests, request{remove, m.scene, []*Member{m}})
+		}
+	}
+	for _, r := range s.requests {
+		for _, m := range r.members {
+			m.leaving = m.leaving || matches(m)
+		}
+	}
+}
+
+// applyRequests makes the changes that were asked for, and any that their Start
+// hooks ask for in turn.
+func (s *Sim) applyRequests() {
+	for i := 0; i < len(s.requests) && !s.halted; i++ {
+		switch r := s.requests[i]; r.change {
+		case Add:
+			if r.scene == &s.global || slices.Contains(s.stack, r.scene) {
+				s.start(r.scene, r.members)
+			}
+		case remove:
+			r.scene.members = slices.DeleteFunc(r.scene.members, func(m *Member) bool { return m == r.members[0] })
+			s.stop(r.members[0])
+		default:
+			s.newScene = true
+			s.changeStack(r)
+		}
+	}
+	clear(s.requests)
+	s.requests = s.requests[:0]
+	s.quit = s.quit || s.popped
+}
+
+func (s *Sim) changeStack(r request) {
+	if r.change == Pop && len(s.stack) == 1 {
+		s.popped = true
+		return
+	}
+	if r.change == Pop || r.change == Replace || s.popped {
+		s.popped = false
+		s.stopScene(s.Top())
+		s.stack = slices.Delete(s.stack, len(s.stack)-1, len(s.stack))
+	}
+	if r.change != Pop {
+		top := &Scene{seeThrough: r.change == PushOver, clock: s.ticks, stepped: s.ticks}
+		s.stack = append(s.stack, top)
+		s.start(top, r.members)
+	}
+}
+
+func (s *Sim) start(scene *Scene, members []*Member) {
+	for _, m := range members {
+		if s.halted || m.leaving {
+			continue
+		}
+		m.scene, s.running = scene, m
+		m.Hooks.Start()
+		s.running = nil
+		if s.halted {
+			return
+		}
+		m.started = true
+		scene.members = append(scene.members, m)
+		if m.leaving { // It removed itself in its Start hook.
+			s.requests = append(s.requests, request{remove, scene, []*Member{m}})
+		}
+	}
+}
+
+// stopScene stops each system, last first, even if another's Stop panics.
+func (s *Sim) stopScene(scene *Scene) {
+	defer func() {
+		if len(scene.members) > 0 {
+			s.stopScene(scene)
+		}
+	}()
+	for len(scene.members) > 0 {
+		last := scene.members[len(scene.members)-1]
+		scene.members = scene.members[:len(scene.members)-1]
+		s.stop(last)
+	}
+}
+
+func (s *Sim) stop(m *Member) {
+	if m.started {
+		m.started = false
+		m.Hooks.Stop()
+	}
+}
