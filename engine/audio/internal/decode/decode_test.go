@@ -1,0 +1,212 @@
+package decode
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/isotick/isotick/engine/internal/mix"
+)
+
+// tone is what every file here holds: 440 Hz, and if there is a right channel,
+// 660 Hz in it. The MP3s in testdata are half a second of it, encoded by LAME 3.100.
+func tone(channel int, seconds float64) float64 {
+	return math.Sin(2*math.Pi*float64(440+220*channel)*seconds) / 2
+}
+
+// worstError compares samples with the tone, but for a margin at each end.
+func worstError(samples []mix.Sample, channels, margin int) (worst float64) {
+	for i := margin; i < len(samples)-margin; i++ {
+		for c, value := range samples[i] {
+			worst = max(worst, math.Abs(float64(value)-tone(c%channels, float64(i)/mix.Rate)))
+		}
+	}
+	return worst
+}
+
+type wavFile struct {
+	rate, channels, bits int
+	float, extensible    bool
+	tenths               int // of a second
+}
+
+func pack(values ...any) (data []byte) {
+	for _, v := range values {
+		data, _ = binary.Append(data, binary.LittleEndian, v)
+	}
+	return data
+}
+
+func chunk(name string, body []byte) []byte {
+	return pack([]byte(name), uint32(len(body)), body, make([]byte, len(body)%2))
+}
+
+func (w wavFile) bytes() []byte {
+	var data []byte
+	for i := range w.rate * w.tenths / 10 {
+		for c := range w.channels {
+			switch x := tone(c, float64(i)/float64(w.rate)); {
+			case w.float && w.bits == 32:
+				data = binary.LittleEndian.AppendUint32(data, math.Float32bits(float32(x)))
+			case w.float:
+				data = binary.LittleEndian.AppendUint64(data, math.Float64bits(x))
+			case w.bits == 8:
+				data = append(data, byte(math.Round(128+128*x)))
+			default:
+				data = binary.LittleEndian.AppendUint64(data, uint64(int64(math.Ldexp(x, w.bits-1))))[:len(data)+w.bits/8]
+			}
+		}
+	}
+	encoding, width := uint16(wavInteger), w.channels*w.bits/8
+	if w.float {
+		encoding = wavFloat
+	}
+	fields := pack(uint16(w.channels), uint32(w.rate), uint32(w.rate*width), uint16(width), uint16(w.bits))
+	format := pack(encoding, fields)
+	if w.extensible {
+		format = pack(uint16(wavExtensible), fields, uint16(22), uint16(w.bits), uint32(3), encoding, make([]byte, 14))
+	}
+	// Editors put chunks of their own before and after the samples, some of odd size.
+	return chunk("RIFF", slices.Concat([]byte("WAVE"), chunk("JUNK", make([]byte, 27)), chunk("fmt ", format), chunk("data", data), chunk("LIST", []byte("INFOloud"))))
+}
+
+func opener(data []byte) Opener { return File(fstest.MapFS{"a": {Data: data}}, "a") }
+
+func fixture(t testing.TB, name string) []byte {
+	data, err := os.ReadFile("testdata/" + name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+func TestWAVsAsPeopleExportThem(t *testing.T) {
+	encodings := []wavFile{{bits: 8}, {bits: 16}, {bits: 24}, {bits: 32}, {bits: 32, float: true}, {bits: 64, float: true}}
+	for i, rate := range []int{8000, 16000, 22050, 44100, 48000, 96000, 192000} {
+		for _, w := range encodings {
+			for w.channels = 1; w.channels <= 2; w.channels++ {
+				w.rate, w.tenths, w.extensible = rate, 1, (i+w.channels)%2 == 0
+				clip, err := Whole("a", opener(w.bytes()))
+				if err != nil {
+					t.Fatalf("%+v: %v", w, err)
+				}
+				if worst := worstError(clip.Samples, w.channels, 24); len(clip.Samples) != 4800 || worst > math.Ldexp(1, 1-w.bits)+1e-4 {
+					t.Errorf("%+v: %d samples, off by up to %g", w, len(clip.Samples), worst)
+				}
+			}
+		}
+	}
+}
+
+func TestAWAVWrittenToAPipeHasNoLength(t *testing.T) {
+	data := wavFile{rate: 48000, channels: 1, bits: 16, tenths: 1}.bytes()
+	data = data[:bytes.Index(data, []byte("LIST"))]
+	copy(data[4:], "\xff\xff\xff\xff")
+	copy(data[bytes.Index(data, []byte("data"))+4:], "\xff\xff\xff\xff")
+	if clip, err := Whole("a", opener(data)); err != nil || len(clip.Samples) != 4800 {
+		t.Fatal(err)
+	}
+}
+
+func TestMP3sStartAndEndOnTheirOwnSamples(t *testing.T) {
+	for name, channels := range map[string]int{"stereo-44100.mp3": 2, "mono-22050-vbr.mp3": 1} {
+		clip, err := Whole(name, opener(fixture(t, name)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		// The codec alone is off by 0.03, and a shift of two samples adds 0.06.
+		if worst := worstError(clip.Samples, channels, 1500); len(clip.Samples) != 24000 || worst > 0.05 {
+			t.Errorf("%s: %d samples, off by up to %g", name, len(clip.Samples), worst)
+		}
+	}
+	clip, err := Whole("a", opener(fixture(t, "mono-22050-untagged.mp3")))
+	if err != nil || len(clip.Samples) < 24000 || len(clip.Samples) > 30000 {
+		t.Errorf("an MP3 that does not give its gaps: %v", err)
+	}
+}
+
+func TestABadFileIsAnErrorThatNamesIt(t *testing.T) {
+	good := wavFile{rate: 48000, channels: 2, bits: 32, float: true, tenths: 1}.bytes()
+	format, samples := bytes.Index(good, []byte("fmt "))+8, bytes.Index(good, []byte("data"))+8
+	with := func(at int, value any) []byte {
+		data := slices.Clone(good)
+		copy(data[at:], pack(value))
+		return data
+	}
+	for i, c := range []struct {
+		data []byte
+		want string
+	}{
+		{nil, "empty"},
+		{[]byte("version https://git-lfs.example.invalid/spec/v1"), `starts with "version http"`},
+		{[]byte("OggS and so on and so on"), "it is Ogg"},
+		{good[:format+4], "cut short"},
+		{good[:len(good)/2], "cut short"},
+		{with(16, uint32(0xfffffff0)), "cut short"},
+		{with(format-8, []byte("tmf ")), "no format chunk"},
+		{with(format, uint16(2)), "compressed"},
+		{with(format+2, uint16(6)), "6 channels"},
+		{with(format+4, uint32(0)), "sample rate is 0"},
+		{with(format+12, uint16(0)), "take 0 bytes"},
+		{with(format+14, uint16(0)), "0-bit"},
+		{with(samples-4, uint32(0)), "no samples"},
+		{with(samples+80, float32(math.NaN())), "NaN"},
+		{fixture(t, "stereo-44100.mp3")[:2000], "cut short"},
+		{fixture(t, "stereo-44100.mp3")[:50], "ID3"},
+	} {
+		for _, load := range []func(string, Opener) (*mix.Clip, error){Whole, Streamed} {
+			if _, err := load("boom.wav", opener(c.data)); err == nil || !strings.Contains(err.Error(), "boom.wav") || !strings.Contains(err.Error(), c.want) {
+				t.Errorf("case %d: got %v, want %q", i, err, c.want)
+			}
+		}
+	}
+	if _, err := Whole("b.wav", File(fstest.MapFS{}, "b.wav")); !errors.Is(err, fs.ErrNotExist) || strings.Count(err.Error(), "b.wav") != 1 {
+		t.Errorf("a missing file: %v", err)
+	}
+}
+
+func TestAStreamResumesAnywhereAndLoopsWithNoSeam(t *testing.T) {
+	for _, rate := range []int{22050, 44100, 48000} {
+		clip, err := Streamed("a", opener(wavFile{rate: rate, channels: 2, bits: 16, tenths: 6}.bytes()))
+		if err != nil || len(clip.Samples) > mix.Rate/3 {
+			t.Fatal(err)
+		}
+		for _, c := range []struct {
+			from int64
+			loop bool
+			want int
+		}{{24000, false, 4800}, {96000, false, 0}, {26400, true, 9600}, {100 * 3600 * mix.Rate, true, 9600}} {
+			t.Run(fmt.Sprint(rate, c), func(t *testing.T) {
+				r, err := clip.Open(c.from, c.loop)
+				if err != nil {
+					t.Fatal(err)
+				}
+				// Both tones repeat every 2,400 samples, so each start has the same phase.
+				out := make([]mix.Sample, 9600)
+				n, err := r.Read(out)
+				if worst := worstError(out[:n], 2, 12); n != c.want || worst > 2e-4 || errors.Join(err, r.Close()) != nil {
+					t.Errorf("%d samples, off by up to %g: %v", n, worst, err)
+				}
+			})
+		}
+	}
+}
+
+func FuzzFile(f *testing.F) {
+	f.Add(wavFile{rate: 8000, channels: 1, bits: 8, tenths: 1}.bytes())
+	f.Add(fixture(f, "mono-22050-untagged.mp3"))
+	f.Add(fixture(f, "stereo-44100.mp3")[:1500])
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if clip, err := Streamed("a", opener(data)); err == nil && len(clip.Samples) == 0 {
+			t.Error("an empty clip")
+		}
+	})
+}
