@@ -196,6 +196,8 @@ type Config struct {
 	// Width and Height are in window units. Zero for both means 1280×720, or
 	// less, in the same shape, where the screen has no room for that.
 	Width, Height int
+	// Fit shrinks a given size too, where the screen has no room for it.
+	Fit bool
 	// FixedSize keeps the user from resizing the window.
 	FixedSize bool
 	// Invisible opens a window that is never shown, for its GL context.

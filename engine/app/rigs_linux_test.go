@@ -92,7 +92,7 @@ func TestRigMonitors(t *testing.T) {
 		}
 		speed := float64(last.Stats.Ticks-first.Stats.Ticks) / 60 / (last.At - first.At).Seconds()
 		t.Logf("%s: speed %.3f, locked at %.3f Hz (reported %v) within %v", stage.name, speed, last.Stats.Timing.Measured, last.Stats.Timing.Reported, settled.Round(time.Millisecond))
-		if math.Abs(speed-1) > 0.01 || settled == 0 || settled > time.Second || last.Stats.Timing.Reported != timing.Hz(int(math.Round(stage.hz))) {
+		if math.Abs(speed-1) > 0.01 || settled == 0 || settled > time.Second || !isRate(last.Stats.Timing.Reported, stage.hz) {
 			t.Errorf("%s: that is too slow or wrong", stage.name)
 		}
 	}

@@ -20,6 +20,9 @@ func lockedAt(hz float64) func(report) bool {
 	}
 }
 
+// isRate allows for xrandr, which rounds a mode's pixel clock.
+func isRate(r timing.Rate, hz float64) bool { return math.Abs(r.Float()-hz) < 0.001 }
+
 func TestARealWindowOnABlockingVblank(t *testing.T) {
 	s := newServer(t)
 	g := s.start(s.withVsync(59.94), "-frames 300 -cadence 1 -trace t.csv")
@@ -39,7 +42,7 @@ func TestARealWindowOnABlockingVblank(t *testing.T) {
 		}
 	}
 	t.Logf("%d frames on time, %d of them issued one period", onTime, exact)
-	if rows.Len() != 300 || rows.Header.Refresh != timing.Hz(60) || onTime < 100 || exact < onTime*3/4 {
+	if rows.Len() != 300 || !isRate(rows.Header.Refresh, 59.94) || onTime < 100 || exact < onTime*3/4 {
 		t.Errorf("of %d frames at a reported %v Hz, %d were on time and %d exact", rows.Len(), rows.Header.Refresh, onTime, exact)
 	}
 	played := rows.Row(rows.Len()-1).CPU - g.last.Stats.Timing.Dropped
@@ -141,7 +144,7 @@ func TestFullscreenAndBack(t *testing.T) {
 		g.do("xdotool", "key F11")
 		frame := g.until("the new size", func(r report) bool { return r.Size == size }).Stats.Frames
 		r := g.until("more frames", func(r report) bool { return r.Stats.Frames > frame+20 })
-		if g.blocked(10) != 10 || r.Stats.Timing.Reported != timing.Hz(75) {
+		if g.blocked(10) != 10 || !isRate(r.Stats.Timing.Reported, 75) {
 			t.Errorf("at %v, %d swaps of 10 waited, at a reported %v Hz", size, g.blocked(10), r.Stats.Timing.Reported)
 		}
 	}

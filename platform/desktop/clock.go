@@ -20,7 +20,7 @@ func (w *Window) since(t timing.Reading) time.Duration { return w.counter.Durati
 // most 4% of d.
 func (w *Window) Sleep(d time.Duration) {
 	start := w.Now()
-	w.sleeper.sleep(d, func() time.Duration { return w.since(start) })
+	w.sleeper.sleep(d, func() time.Duration { return w.since(start) }, w.systemSleep)
 }
 
 // A sleeper wakes early by about as much as the system has lately overslept.
@@ -38,7 +38,7 @@ const (
 	forgetting = 64
 )
 
-func (s *sleeper) sleep(d time.Duration, elapsed func() time.Duration) {
+func (s *sleeper) sleep(d time.Duration, elapsed func() time.Duration, systemSleep func(time.Duration)) {
 	if d <= 0 {
 		return
 	}

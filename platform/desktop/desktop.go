@@ -6,14 +6,17 @@
 // builds use X11, or Wayland with the build tag "wayland".
 //
 // With ISOTICK_GL_DEBUG=1 in the environment, the context is a debug context.
+// SDL_GAMECONTROLLERCONFIG may hold gamepad mappings, one to a line.
 package desktop
 
 import (
 	"errors"
 	"fmt"
 	"image"
+	"image/draw"
 	"os"
 	"runtime"
+	"slices"
 	"sync/atomic"
 
 	"github.com/go-gl/glfw/v3.3/glfw"
@@ -27,37 +30,67 @@ func init() { runtime.LockOSThread() }
 // inUse guards GLFW's global state, which each window sets up and tears down.
 var inUse atomic.Bool
 
-// Window is a [platform.Window] on the user's desktop. Its GL context is
-// current on the goroutine that opened it, which alone may call its methods.
+// A systemKind is a window system. The constant windowSystem is this build's.
+type systemKind uint8
+
+const (
+	x11 systemKind = iota
+	wayland
+	win32
+	cocoa
+)
+
+// Window is a [platform.Window] on the user's desktop. It is also a
+// [platform.Presenter], [platform.Placer], [platform.Clipboard] and
+// [platform.Warner]. Its GL context is current on the goroutine that opened it,
+// which alone may call its methods.
 type Window struct {
 	glfw     *glfw.Window
+	system   system
 	counter  timing.Counter
 	sleeper  sleeper
 	state    platform.State
 	settings platform.Settings
 
-	bounds   image.Rectangle // in the system's own window coordinates
-	windowed image.Rectangle // the bounds to return to from fullscreen
-	scale    float32         // pixels per window unit
+	swaps   uint64
+	reports []platform.Presentation
+
+	bounds     image.Rectangle // in the system's own window coordinates
+	windowed   image.Rectangle // the bounds to return to from fullscreen, or else empty
+	covered    image.Rectangle // the monitor that an ordinary window was made to cover
+	scale      float32         // pixels per window unit
+	borderless bool
 
 	monitorChecked timing.Reading
 	moved          bool // the window or the monitors changed since then
+	monitors       []platform.Monitor
+	monitorsFresh  bool
 
-	opened     timing.Reading
-	focusKnown bool
+	opened      timing.Reading
+	focusKnown  bool
+	everFocused bool
 
 	events    []platform.Event
 	delivered int // how many of events the last Poll returned
+	stamps    stamps
+	wokeAt    timing.Reading // set while Sleep delivers the input that woke it
 	pointer   pointer
+	cursor    *glfw.Cursor
 	pads      pads
 	redraw    func()
 	pollBegan timing.Reading
+
+	warnings []string
+	warned   int // how many of them Warnings has returned
 }
 
 // Open opens a window. The error says what is missing and how to get it.
 func Open(c platform.Config) (*Window, error) {
 	size, err := c.Size()
 	if err != nil {
+		return nil, err
+	}
+	if err := c.Validate(); err != nil {
 		return nil, err
 	}
 	if !inUse.CompareAndSwap(false, true) {
@@ -76,14 +109,37 @@ func (w *Window) open(c platform.Config, size image.Point) error {
 	if err := attempt(start); err != nil {
 		return fmt.Errorf("cannot reach a display (%w): run on a desktop, or under xvfb-run", err)
 	}
+	asked := size
+	if all := screens(); (c.Fit || c.Width == 0) && !c.Invisible && len(all) > 0 {
+		chosen := 0
+		if c.Monitor >= 1 && c.Monitor <= len(all) {
+			chosen = c.Monitor - 1
+		}
+		size = fitted(size, all[chosen])
+	}
 	if err := attempt(func() error { return w.create(c, size) }); err != nil {
 		return fmt.Errorf("cannot open a window with OpenGL 4.1 core (%w): update the graphics driver, or install Mesa", err)
 	}
 	w.counter = timing.Counter{Frequency: glfw.GetTimerFrequency(), Bits: 64}
-	w.listen()
-	w.measure()
-	w.state.Focused, w.opened = true, w.Now()
-	w.settings.Title = c.Title
+	w.settings = platform.Settings{Title: c.Title, Monitor: c.Monitor, GamepadMappings: c.GamepadMappings}
+	w.borderless = c.Borderless
+	if err := attempt(func() error {
+		w.listen()
+		w.openSystem()
+		w.applyMappings()
+		w.measure()
+		if c.Monitor != 0 || size != asked {
+			w.centre()
+		}
+		if !c.Invisible {
+			w.glfw.Show()
+		}
+		w.measure()
+		return nil
+	}); err != nil {
+		return fmt.Errorf("cannot show the window: %w", err)
+	}
+	w.state.Focused, w.opened, w.pollBegan = true, w.Now(), w.Now()
 	if err := w.Apply(c.Settings); err != nil {
 		return err
 	}
@@ -92,6 +148,8 @@ func (w *Window) open(c platform.Config, size image.Point) error {
 }
 
 func start() error {
+	// In a macOS application, GLFW would change the working directory.
+	glfw.InitHint(glfw.CocoaChdirResources, glfw.False)
 	if err := glfw.Init(); err != nil {
 		return err
 	}
@@ -109,9 +167,10 @@ func (w *Window) create(c platform.Config, size image.Point) (err error) {
 	glfw.WindowHint(glfw.ScaleToMonitor, glfw.True)
 	// On Windows and macOS a fullscreen window is topmost, and only iconifying
 	// uncovers the application that the user switches to.
-	glfw.WindowHint(glfw.AutoIconify, flag(runtime.GOOS == "windows" || runtime.GOOS == "darwin"))
+	glfw.WindowHint(glfw.AutoIconify, flag(windowSystem == win32 || windowSystem == cocoa))
 	glfw.WindowHint(glfw.Resizable, flag(!c.FixedSize))
-	glfw.WindowHint(glfw.Visible, flag(!c.Invisible))
+	glfw.WindowHint(glfw.Decorated, flag(!c.Borderless))
+	glfw.WindowHint(glfw.Visible, glfw.False) // until it is in its place
 	if w.glfw, err = glfw.CreateWindow(size.X, size.Y, c.Title, nil, nil); err != nil {
 		return err
 	}
@@ -133,24 +192,73 @@ func flag(on bool) int {
 func (w *Window) State() platform.State { return w.state }
 
 // Swap presents what was drawn.
-func (w *Window) Swap() { w.glfw.SwapBuffers() }
+func (w *Window) Swap() {
+	w.swaps++
+	w.system.beforeSwap(w.swaps)
+	w.glfw.SwapBuffers()
+}
 
 // Apply changes the window's settings.
 func (w *Window) Apply(s platform.Settings) error {
-	if int(s.Cursor) >= len(cursorModes) {
-		return fmt.Errorf("cursor mode %d is unknown: use CursorVisible, CursorHidden or CursorCaptured", s.Cursor)
+	if err := s.Validate(); err != nil {
+		return err
 	}
 	return attempt(func() error {
-		if s.Title != w.settings.Title {
+		old := w.settings
+		w.settings = s
+		if s.Title != old.Title {
 			w.glfw.SetTitle(s.Title)
 		}
-		if s.Cursor != w.settings.Cursor {
-			w.setCursor(s.Cursor)
+		if s.Icon != old.Icon {
+			w.applyIcon()
 		}
-		w.settings = s
+		if s.Cursor != old.Cursor {
+			w.applyCursorMode()
+		}
+		if s.CursorShape != old.CursorShape || s.CursorIcon != old.CursorIcon {
+			w.applyCursorLook()
+		}
+		if s.GamepadMappings != old.GamepadMappings {
+			w.applyMappings()
+		}
+		if s.MinSize != old.MinSize {
+			w.applySizeLimit()
+		}
 		w.place()
+		if s.Monitor != old.Monitor && s.Monitor >= 1 && s.Monitor <= len(screens()) {
+			w.centre()
+		}
 		return nil
 	})
+}
+
+func (w *Window) applyIcon() {
+	var sizes []image.Image
+	if icon := w.settings.Icon; icon != nil {
+		sizes = append(sizes, pixels(icon))
+	}
+	w.glfw.SetIcon(sizes)
+}
+
+// pixels returns an icon's picture in the one form that GLFW takes.
+func pixels(icon *platform.Icon) *image.NRGBA {
+	from := icon.Image.Bounds()
+	to := image.NewNRGBA(image.Rectangle{Max: from.Size()})
+	draw.Draw(to, to.Rect, icon.Image, from.Min, draw.Src)
+	return to
+}
+
+// Warnings returns those that have arisen since the last call. None is given twice.
+func (w *Window) Warnings() []string {
+	fresh := slices.Clip(w.warnings[w.warned:])
+	w.warned = len(w.warnings)
+	return fresh
+}
+
+func (w *Window) warn(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(w.warnings, text) {
+		w.warnings = append(w.warnings, text)
+	}
 }
 
 // Close leaves fullscreen, frees the cursor and destroys the window.
@@ -160,6 +268,7 @@ func (w *Window) Close() error {
 	}
 	defer w.terminate()
 	return attempt(func() error {
+		w.system.close()
 		glfw.SetMonitorCallback(nil)
 		glfw.SetJoystickCallback(nil)
 		w.glfw.Destroy()
@@ -169,6 +278,7 @@ func (w *Window) Close() error {
 
 func (w *Window) terminate() {
 	w.glfw = nil
+	w.system.close()
 	// Terminate fails only where Init did, and that is already reported.
 	_ = attempt(func() error { glfw.Terminate(); return nil })
 	runtime.UnlockOSThread()

@@ -56,20 +56,26 @@ func TestEveryKeyIsMappedOnce(t *testing.T) {
 	}
 }
 
+func describePadEvents(events []platform.Event) string {
+	var words []string
+	for _, e := range events {
+		if word, ok := map[platform.EventKind]string{
+			platform.EventConnect:    fmt.Sprint("+", e.Pad),
+			platform.EventDisconnect: fmt.Sprint("-", e.Pad),
+			platform.EventControl:    fmt.Sprint(e.Control, "=", e.Value),
+		}[e.Kind]; ok {
+			words = append(words, word)
+		}
+	}
+	return strings.Join(words, " ")
+}
+
 func TestGamepadsComeAndGo(t *testing.T) {
 	plugged := map[int]gamepad{}
 	p := pads{read: func(slot int) (gamepad, bool) { g, ok := plugged[slot]; return g, ok }}
 	expect := func(focused bool, want string) {
 		t.Helper()
-		var got []string
-		for _, e := range p.poll(nil, focused) {
-			got = append(got, map[platform.EventKind]string{
-				platform.EventConnect:    fmt.Sprint("+", e.Pad),
-				platform.EventDisconnect: fmt.Sprint("-", e.Pad),
-				platform.EventControl:    fmt.Sprint(e.Control, "=", e.Value),
-			}[e.Kind])
-		}
-		if strings.Join(got, " ") != want {
+		if got := describePadEvents(p.poll(nil, focused)); got != want {
 			t.Errorf("the events are %v, want %s", got, want)
 		}
 	}

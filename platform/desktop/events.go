@@ -1,8 +1,7 @@
 package desktop
 
 import (
-	"slices"
-	"strings"
+	"cmp"
 	"time"
 
 	"github.com/go-gl/glfw/v3.3/glfw"
@@ -20,23 +19,16 @@ const blockedAfter = 30 * time.Millisecond
 // opens behind another is never told so.
 const focusDelay = time.Second
 
-var cursorModes = [...]int{
-	platform.CursorVisible:  glfw.CursorNormal,
-	platform.CursorHidden:   glfw.CursorHidden,
-	platform.CursorCaptured: glfw.CursorDisabled,
-}
-
-// pointer is the last cursor position, from which motion is derived.
-type pointer struct {
-	x, y  float64
-	known bool
-}
-
 // Poll returns the events since the last call.
+//
+// Keys, text and mouse buttons have times. On X11 and Wayland those are the
+// display server's, to a millisecond. On Windows, an event that comes during
+// Sleep has the time at which it came. Other events have none.
 func (w *Window) Poll(p platform.Poll) []platform.Event {
 	// Callbacks also run inside other GLFW calls, so some events may be waiting.
-	w.events = append(w.events[:0], w.events[w.delivered:]...)
-	w.pollBegan = w.Now()
+	w.events, w.delivered = append(w.events[:0], w.events[w.delivered:]...), 0
+	w.stamps.previousPoll, w.pollBegan = w.pollBegan, w.Now()
+	w.stamps.waiting = w.system.appendStamps(w.stamps.waiting[:0])
 	if p.Wait > 0 {
 		glfw.WaitEventsTimeout(p.Wait.Seconds())
 	} else {
@@ -44,45 +36,61 @@ func (w *Window) Poll(p platform.Poll) []platform.Event {
 		glfw.PollEvents()
 		w.redraw = nil
 	}
+	if windowSystem == wayland {
+		// GLFW has delivered the events that came during its poll, so their
+		// stamps must not be left to pass for those of the next.
+		w.stamps.waiting = w.system.appendStamps(w.stamps.waiting[:0])
+	}
 	if !w.focusKnown && w.since(w.opened) > focusDelay {
 		w.state.Focused, w.focusKnown = w.glfw.GetAttrib(glfw.Focused) == glfw.True, true
 	}
+	if !w.pads.scanned {
+		w.warnOfUnmappedPads()
+	}
 	w.events = w.pads.poll(w.events, w.state.Focused)
 	w.followMonitor()
+	w.settlePointer()
 	w.delivered = len(w.events)
 	return w.events
 }
 
-func (w *Window) emit(e platform.Event) { w.events = append(w.events, e) }
+func (w *Window) emit(e platform.Event) {
+	e.At = cmp.Or(e.At, w.wokeAt)
+	w.events = append(w.events, e)
+}
 
 // listen installs the callbacks. Asking GLFW for state instead would be slow,
 // and would miss a press and release that arrive in one poll.
 func (w *Window) listen() {
 	g := w.glfw
-	g.SetKeyCallback(func(_ *glfw.Window, key glfw.Key, _ int, action glfw.Action, _ glfw.ModifierKey) {
-		if key >= 0 && int(key) < len(keys) && keys[key] != 0 {
-			w.button(keys[key], action)
-		}
+	g.SetKeyCallback(func(_ *glfw.Window, key glfw.Key, scancode int, action glfw.Action, held glfw.ModifierKey) {
+		w.keyChanged(key, scancode, action, held)
 	})
-	g.SetMouseButtonCallback(func(_ *glfw.Window, button glfw.MouseButton, action glfw.Action, _ glfw.ModifierKey) {
-		w.button(platform.MouseLeft+platform.Control(button), action)
+	g.SetMouseButtonCallback(func(_ *glfw.Window, button glfw.MouseButton, action glfw.Action, held glfw.ModifierKey) {
+		w.emit(w.buttonEvent(platform.MouseLeft+platform.Control(button), mouseCode(button), action, held))
 	})
-	g.SetCharCallback(func(_ *glfw.Window, r rune) { w.emit(platform.Event{Kind: platform.EventText, Rune: r}) })
+	g.SetCharCallback(func(_ *glfw.Window, r rune) { w.typed(r) })
 	g.SetScrollCallback(func(_ *glfw.Window, x, y float64) {
 		// GLFW counts a turn to the left as positive.
 		w.emit(platform.Event{Kind: platform.EventWheel, Vec: mgl32.Vec2{float32(-x), float32(y)}})
 	})
+	g.SetDropCallback(func(_ *glfw.Window, paths []string) {
+		for _, path := range paths {
+			w.emit(platform.Event{Kind: platform.EventDrop, Path: path})
+		}
+	})
 	g.SetCursorPosCallback(func(_ *glfw.Window, x, y float64) { w.cursorMoved(x, y) })
-	g.SetCursorEnterCallback(func(*glfw.Window, bool) { w.forgetPointer() })
+	g.SetCursorEnterCallback(func(*glfw.Window, bool) { w.pointerCrossed() })
 	g.SetFocusCallback(func(_ *glfw.Window, focused bool) {
 		w.state.Focused, w.focusKnown = focused, true
-		w.forgetPointer()
+		w.everFocused = w.everFocused || focused
 		if !focused {
+			w.pointerCrossed()
 			w.emit(platform.Event{Kind: platform.EventBlur})
 			w.pads.blur()
 		}
 	})
-	g.SetIconifyCallback(func(_ *glfw.Window, iconified bool) { w.state.Minimized = iconified })
+	g.SetIconifyCallback(func(_ *glfw.Window, iconified bool) { w.state.Minimized, w.moved = iconified, true })
 	g.SetCloseCallback(func(*glfw.Window) { w.state.Closing = true })
 	g.SetRefreshCallback(func(*glfw.Window) {
 		if w.redraw != nil && w.since(w.pollBegan) > blockedAfter {
@@ -91,59 +99,4 @@ func (w *Window) listen() {
 	})
 	w.watchGeometry()
 	glfw.SetJoystickCallback(func(glfw.Joystick, glfw.PeripheralEvent) { w.pads.scanned = false })
-
-	if x, y := g.GetCursorPos(); x >= 0 && y >= 0 {
-		w.measure()
-		w.cursorMoved(x, y)
-	}
-}
-
-func (w *Window) button(c platform.Control, action glfw.Action) {
-	switch action {
-	case glfw.Press:
-		w.emit(platform.Event{Kind: platform.EventControl, Control: c, Value: 1})
-	case glfw.Release:
-		w.emit(platform.Event{Kind: platform.EventControl, Control: c})
-	case glfw.Repeat:
-		w.emit(platform.Event{Kind: platform.EventRepeat, Control: c})
-	}
-}
-
-// Label returns the character that a key types in the user's layout, in upper
-// case, or the control's own name if there is none.
-func (w *Window) Label(c platform.Control) string {
-	// The keypad's digits would pass for the top row's.
-	if key := slices.Index(keys[:], c); c != 0 && key >= 0 && c < platform.KeyNumpad0 {
-		if name := glfw.GetKeyName(glfw.Key(key), 0); strings.TrimSpace(name) != "" {
-			return strings.ToUpper(name)
-		}
-	}
-	return c.String()
-}
-
-func (w *Window) cursorMoved(x, y float64) {
-	unit := 1.0 // raw motion is in the mouse's own counts
-	if w.settings.Cursor != platform.CursorCaptured {
-		unit = float64(w.state.Size.X) / float64(max(w.bounds.Dx(), 1))
-		w.emit(platform.Event{Kind: platform.EventCursor, Vec: mgl32.Vec2{float32(x * unit), float32(y * unit)}})
-	}
-	if last := w.pointer; last.known {
-		w.emit(platform.Event{Kind: platform.EventMotion, Vec: mgl32.Vec2{float32((x - last.x) * unit), float32((y - last.y) * unit)}})
-	}
-	w.pointer = pointer{x, y, true}
-}
-
-// forgetPointer keeps what the pointer did elsewhere from counting as motion.
-func (w *Window) forgetPointer() {
-	w.pointer.known = w.pointer.known && w.settings.Cursor == platform.CursorCaptured
-}
-
-func (w *Window) setCursor(mode platform.Cursor) {
-	w.glfw.SetInputMode(glfw.CursorMode, cursorModes[mode])
-	if glfw.RawMouseMotionSupported() {
-		w.glfw.SetInputMode(glfw.RawMouseMotion, flag(mode == platform.CursorCaptured))
-	}
-	// The position jumps, which is not motion. A captured one is GLFW's own sum.
-	w.pointer.x, w.pointer.y = w.glfw.GetCursorPos()
-	w.pointer.known = mode == platform.CursorCaptured
 }

@@ -3,42 +3,61 @@ package desktop
 import (
 	"image"
 	"math"
-	"time"
+	"slices"
 
 	"github.com/go-gl/glfw/v3.3/glfw"
 
-	"github.com/isotick/isotick/timing"
+	"github.com/isotick/isotick/platform"
 )
-
-// monitorInterval is how often the monitor's rate is read. A change of rate
-// fires no callback, and reading it costs a round trip and some garbage.
-const monitorInterval = 250 * time.Millisecond
 
 func (w *Window) watchGeometry() {
 	w.glfw.SetPosCallback(func(_ *glfw.Window, x, y int) {
-		w.bounds, w.moved = w.bounds.Add(image.Pt(x, y).Sub(w.bounds.Min)), true
+		w.setBounds(moved(w.bounds, image.Pt(x, y)))
 	})
 	w.glfw.SetSizeCallback(func(_ *glfw.Window, width, height int) {
-		w.bounds.Max, w.moved = w.bounds.Min.Add(image.Pt(width, height)), true
+		w.setBounds(sized(w.bounds, image.Pt(width, height)))
 	})
 	w.glfw.SetFramebufferSizeCallback(func(_ *glfw.Window, width, height int) {
 		w.resized(image.Pt(width, height), w.scale)
 	})
 	w.glfw.SetContentScaleCallback(func(_ *glfw.Window, scale, _ float32) {
 		w.resized(w.state.Framebuffer, scale)
+		w.applySizeLimit()
 	})
 	glfw.SetMonitorCallback(func(*glfw.Monitor, glfw.PeripheralEvent) { w.moved = true })
 }
 
+func moved(r image.Rectangle, to image.Point) image.Rectangle { return r.Add(to.Sub(r.Min)) }
+
+func sized(r image.Rectangle, size image.Point) image.Rectangle {
+	return image.Rectangle{Min: r.Min, Max: r.Min.Add(size)}
+}
+
+// centred puts r in the middle of area, but never above it or to its left.
+func centred(r, area image.Rectangle) image.Rectangle {
+	return moved(r, area.Min.Add(atLeast(area.Size().Sub(r.Size()).Div(2), image.Point{})))
+}
+
+func atLeast(p, least image.Point) image.Point { return image.Pt(max(p.X, least.X), max(p.Y, least.Y)) }
+
+func scaled(p image.Point, by float64) image.Point {
+	return image.Pt(int(math.Round(float64(p.X)*by)), int(math.Round(float64(p.Y)*by)))
+}
+
+func (w *Window) setBounds(r image.Rectangle) {
+	w.bounds, w.state.Position, w.moved = r, r.Min, true
+	w.windowChanged()
+}
+
 // measure asks for the geometry that the callbacks then keep up to date.
 func (w *Window) measure() {
-	var position image.Point
-	if !wayland {
-		position = image.Pt(w.glfw.GetPos())
-	}
-	w.bounds = image.Rectangle{Max: image.Pt(w.glfw.GetSize())}.Add(position)
 	scale, _ := w.glfw.GetContentScale()
 	w.resized(image.Pt(w.glfw.GetFramebufferSize()), scale)
+	bounds := image.Rectangle{Max: image.Pt(w.glfw.GetSize())}
+	if windowSystem != wayland {
+		bounds = bounds.Add(image.Pt(w.glfw.GetPos()))
+	}
+	w.setBounds(bounds)
 }
 
 // resized derives window units from pixels. GLFW's own window size is no use
@@ -47,71 +66,145 @@ func (w *Window) resized(pixels image.Point, scale float32) {
 	if !(scale > 0) {
 		scale = 1
 	}
-	units := func(pixels int) int { return int(math.Round(float64(pixels) / float64(scale))) }
 	w.scale = scale
-	w.state.Framebuffer = pixels
-	w.state.Size = image.Pt(units(pixels.X), units(pixels.Y))
+	w.state.Framebuffer, w.state.Size = pixels, scaled(pixels, 1/float64(scale))
 }
 
-// followMonitor keeps the reported rate that of the monitor the window is on.
-func (w *Window) followMonitor() {
-	if !w.moved && w.since(w.monitorChecked) < monitorInterval {
-		return
+// systemSize turns window units into the system's own.
+func (w *Window) systemSize(units image.Point) image.Point {
+	if windowSystem == wayland || windowSystem == cocoa {
+		return units
 	}
-	before, moved := w.state.Refresh, w.moved
-	if w.findMonitor(); moved || w.state.Refresh != before {
-		w.place() // GLFW leaves fullscreen by itself when the monitor is unplugged
-	}
+	return scaled(units, float64(w.scale))
 }
 
-// findMonitor returns the monitor that shows most of the window, and its mode,
-// or nil if there is no monitor. It records the rate.
-func (w *Window) findMonitor() (*glfw.Monitor, *glfw.VidMode) {
-	var (
-		best     *glfw.Monitor
-		bestMode *glfw.VidMode
-		bestArea = -1
-	)
-	monitors := glfw.GetMonitors() // the primary is first, so it wins when nothing overlaps
-	if fullscreen := w.glfw.GetMonitor(); fullscreen != nil {
-		monitors = []*glfw.Monitor{fullscreen}
+// roomShare is how much of the work area a default window may fill, each way.
+// The rest is for its frame, whose size is not known before it opens.
+const roomShare = 0.9
+
+// fitted shrinks size, in window units, until it fits the screen's work area.
+func fitted(size image.Point, s screen) image.Point {
+	room := scaled(s.workArea().Size(), roomShare)
+	if windowSystem != cocoa {
+		room = scaled(room, 1/float64(s.scale()))
 	}
-	for _, m := range monitors {
-		mode := m.GetVideoMode()
-		if mode == nil {
-			continue
-		}
-		overlap := image.Rect(0, 0, mode.Width, mode.Height).Add(image.Pt(m.GetPos())).Intersect(w.bounds)
-		if area := overlap.Dx() * overlap.Dy(); area > bestArea {
-			best, bestMode, bestArea = m, mode, area
-		}
-	}
-	w.monitorChecked, w.moved = w.Now(), false
-	w.state.Refresh = timing.Rate{}
-	if best != nil && bestMode.RefreshRate > 0 {
-		w.state.Refresh = timing.Hz(bestMode.RefreshRate)
-	}
-	return best, bestMode
+	shrink := min(1, float64(room.X)/float64(size.X), float64(room.Y)/float64(size.Y))
+	return atLeast(scaled(size, shrink), image.Pt(1, 1))
 }
 
-// place enters or leaves fullscreen, as the settings say.
-func (w *Window) place() {
-	switch fullscreen := w.glfw.GetMonitor() != nil; {
-	case w.settings.Fullscreen && !fullscreen:
-		// Asking for the mode that the monitor is in keeps GLFW from changing it.
-		if monitor, mode := w.findMonitor(); monitor != nil {
-			if w.windowed.Empty() {
-				w.measure()
-				w.windowed = w.bounds
-			}
-			w.glfw.SetMonitor(monitor, 0, 0, mode.Width, mode.Height, mode.RefreshRate)
+// SetSize asks for a size in window units, or for MinSize if that is larger.
+func (w *Window) SetSize(size image.Point) error {
+	size, err := platform.Config{Width: size.X, Height: size.Y}.Size()
+	if err != nil {
+		return err
+	}
+	size = atLeast(w.systemSize(atLeast(size, w.settings.MinSize)), image.Pt(1, 1))
+	if !w.windowed.Empty() {
+		w.windowed = sized(w.windowed, size)
+		return nil
+	}
+	return attempt(func() error {
+		w.glfw.SetSize(size.X, size.Y)
+		if windowSystem == wayland { // There GLFW does not call back with a size that it was given.
 			w.measure()
 		}
-	case !w.settings.Fullscreen && !w.windowed.Empty():
-		w.glfw.SetMonitor(nil, w.windowed.Min.X, w.windowed.Min.Y, w.windowed.Dx(), w.windowed.Dy(), glfw.DontCare)
-		w.windowed = image.Rectangle{}
+		return nil
+	})
+}
+
+// SetPosition moves the window. A position at which no monitor would show any of
+// it, as one saved from a monitor that has gone, puts it in the middle of its own.
+func (w *Window) SetPosition(position image.Point) {
+	to := moved(w.restingBounds(), position)
+	if slices.ContainsFunc(screens(), func(s screen) bool { return s.bounds.Overlaps(to) }) {
+		w.move(position)
+	} else {
+		w.centre()
+	}
+}
+
+// restingBounds are the window's when it is not fullscreen.
+func (w *Window) restingBounds() image.Rectangle {
+	if w.windowed.Empty() {
+		return w.bounds
+	}
+	return w.windowed
+}
+
+func (w *Window) move(to image.Point) {
+	if !w.windowed.Empty() {
+		w.windowed = moved(w.windowed, to)
+	} else if windowSystem != wayland {
+		w.glfw.SetPos(to.X, to.Y)
+	}
+}
+
+// centre moves the window to the middle of the chosen monitor.
+func (w *Window) centre() {
+	if s, found := w.chosenScreen(); found {
+		w.move(centred(w.restingBounds(), s.workArea()).Min)
+	}
+}
+
+func (w *Window) applySizeLimit() {
+	least := image.Pt(glfw.DontCare, glfw.DontCare)
+	if w.settings.MinSize != (image.Point{}) {
+		least = atLeast(w.systemSize(w.settings.MinSize), image.Pt(1, 1))
+	}
+	w.glfw.SetSizeLimits(least.X, least.Y, glfw.DontCare, glfw.DontCare)
+	// The limit binds only the user, so a window that is too small must be grown.
+	if size := w.restingBounds().Size(); atLeast(size, least) != size && !w.state.Minimized {
+		size = atLeast(size, least)
+		if w.windowed.Empty() {
+			w.glfw.SetSize(size.X, size.Y)
+		} else {
+			w.windowed = sized(w.windowed, size)
+		}
+	}
+}
+
+// place gives the window its frame, and enters or leaves fullscreen, as the
+// settings say.
+func (w *Window) place() {
+	if w.borderless != w.settings.Borderless {
+		w.borderless = w.settings.Borderless
+		w.glfw.SetAttrib(glfw.Decorated, flag(!w.borderless))
+	}
+	if w.settings.Fullscreen {
+		w.cover()
+	} else if r := w.windowed; !r.Empty() {
+		w.windowed, w.covered = image.Rectangle{}, image.Rectangle{}
+		w.glfw.SetMonitor(nil, r.Min.X, r.Min.Y, r.Dx(), r.Dy(), glfw.DontCare)
 		w.measure()
 	}
 	// Some drivers forget the interval at any change of mode or monitor.
 	glfw.SwapInterval(flag(!w.settings.NoVsync))
+	w.state.WaitsBeforeSwap = windowSystem == win32 && !w.settings.NoVsync && w.glfw.GetMonitor() == nil
+}
+
+// cover makes the window fill the chosen monitor, unless it does already.
+func (w *Window) cover() {
+	s, found := w.chosenScreen()
+	if !found || w.state.Minimized && !w.windowed.Empty() {
+		return
+	}
+	// On X11 and Wayland, fullscreen is an ordinary window in any case, and only
+	// a window that asks for it may cover the desktop's panels.
+	ordinary := w.settings.Borderless && (windowSystem == win32 || windowSystem == cocoa)
+	if ordinary && w.covered == s.bounds || !ordinary && s.is(w.glfw.GetMonitor()) {
+		return
+	}
+	if w.windowed.Empty() {
+		w.measure()
+		w.windowed = w.bounds
+	}
+	if ordinary {
+		w.covered = s.bounds
+		w.glfw.SetMonitor(nil, s.bounds.Min.X, s.bounds.Min.Y, s.bounds.Dx(), s.bounds.Dy(), glfw.DontCare)
+	} else {
+		// Asking for the mode that the monitor is in keeps GLFW from changing it.
+		w.covered = image.Rectangle{}
+		w.glfw.SetMonitor(s.Monitor, 0, 0, s.bounds.Dx(), s.bounds.Dy(), s.hz)
+	}
+	w.measure()
 }

@@ -15,7 +15,7 @@ const timerSlop = 2 * time.Millisecond
 // in the kernel, which is precise. The call is raw because each return from a
 // long ordinary one makes the runtime's monitor thread poll at 20 µs for a
 // millisecond, which at 60 Hz can take a tenth of a core.
-func systemSleep(d time.Duration) {
+func (*Window) systemSleep(d time.Duration) {
 	if d > timerSlop+time.Millisecond {
 		time.Sleep(d - timerSlop)
 		return

@@ -1,8 +1,8 @@
-//go:build !linux
+//go:build !linux && !windows
 
 package desktop
 
 import "time"
 
-// systemSleep relies on Go, which uses high-resolution timers on Windows and macOS.
-func systemSleep(d time.Duration) { time.Sleep(d) }
+// systemSleep relies on Go, which uses high-resolution timers on macOS.
+func (*Window) systemSleep(d time.Duration) { time.Sleep(d) }

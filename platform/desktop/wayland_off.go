@@ -1,5 +1,0 @@
-//go:build !wayland
-
-package desktop
-
-const wayland = false
