@@ -9,9 +9,9 @@
 // The rest, in brief:
 //
 //	shapes    Frame.Clear, Circle, Ring, Rect, RoundRect, Outline, Line, Polygon
-//	sprites   LoadTexture, NewTexture, Frame.Sprite
-//	text      Frame.Text, SetFont, LoadFont, Font.Measure
-//	2D state  Frame.SetCamera, ResetCamera, SetLayer, SetBlend; Screen
+//	sprites   LoadTexture, NewTexture, Frame.Sprite, Triangles
+//	text      Frame.Text, TextIn, SetFont, LoadFont, Font.Measure, MeasureIn
+//	2D state  Frame.SetCamera, ResetCamera, SetLayer, SetBlend, PushClip; Screen
 //	3D        Frame.SetCamera3D, SetLight, Mesh, Pose; NewMesh, Cube, Sphere
 //	shaders   LoadShader, Shader.Set, Watch, Frame.SetShader, PostProcess
 //	targets   NewTarget, Frame.SetTarget

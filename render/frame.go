@@ -33,8 +33,10 @@ type Frame struct {
 	scene    int32
 	targets  int32 // the passes into targets so far
 	overlay  bool
-	motion   Motion // of the next call
-	moving   bool   // whether motion is worth recording
+	motion   Motion       // of the next call
+	moving   bool         // whether motion is worth recording
+	clips    []pushedClip // outermost first
+	clip     int32        // the one in force, as its index in the list plus one
 	err      error
 	builtin  Font
 
@@ -72,14 +74,16 @@ func (f *Frame) Begin(v Viewport) {
 	l.Framebuffer, l.Screen = v.framebuffer, v.area
 	f.viewport, f.scene, f.targets, f.err = v, 0, 0, nil
 	f.pen, f.overlay, f.open = pen{}, false, nil
+	f.keepClips(0)
 	f.takeMotion()
 }
 
 // BeginScene starts a scene, which is drawn over those before it, and undoes
-// every Set call.
+// every Set call and PushClip.
 func (f *Frame) BeginScene(m Moment) {
 	f.Moment, f.pen, f.overlay, f.open = m, pen{}, false, nil
 	f.scene++
+	f.keepClips(0)
 	f.takeMotion()
 }
 
@@ -147,9 +151,9 @@ func (f *Frame) SetBlend(b Blend) {
 	}
 }
 
-// Clear fills the screen, or the target that is set, with c. The fill lies
-// beneath every layer of this scene, and hides the scenes before it. The screen
-// starts each frame black.
+// Clear fills the screen, or the target that is set, with c, as far as the clip
+// allows. The fill lies beneath every layer of this scene, and hides the scenes
+// before it. The screen starts each frame black.
 func (f *Frame) Clear(c Color) {
 	if f.target != nil && f.targetData() == nil {
 		f.fail("Clear", f.target.texture.usable())
@@ -160,7 +164,7 @@ func (f *Frame) Clear(c Color) {
 	order.Layer = math.MinInt
 	l.Commands = append(l.Commands, drawlist.Command{
 		Order: order,
-		State: drawlist.State{Kind: drawlist.Clear, Target: f.targetData()},
+		State: drawlist.State{Kind: drawlist.Clear, Target: f.targetData(), Clip: f.clip},
 		Color: c.premultiplied(),
 	})
 	f.open = nil
@@ -179,7 +183,7 @@ func (f *Frame) order(phase drawlist.Phase) drawlist.Order {
 // state returns the state for a command that uses texture, which may be nil.
 // It reports false, having failed the call, if something in it cannot be used.
 func (f *Frame) state(call string, kind drawlist.Kind, texture *drawlist.Texture) (drawlist.State, bool) {
-	s := drawlist.State{Kind: kind, Texture: texture, Target: f.targetData(), Blend: drawlist.Blend(f.blend), View: f.viewIndex()}
+	s := drawlist.State{Kind: kind, Texture: texture, Target: f.targetData(), Blend: drawlist.Blend(f.blend), View: f.viewIndex(), Clip: f.clip}
 	var err error
 	switch {
 	case f.target != nil && s.Target == nil:

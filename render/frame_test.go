@@ -40,6 +40,19 @@ func TestBadCallsAreNamed(t *testing.T) {
 		return func(f *Frame) { put(f, Sprite{Texture: hero.Texture, Region: r}) }
 	}
 	for want, draw := range map[string]func(f *Frame){
+		"PopClip: there is no PushClip": func(f *Frame) { f.PopClip() },
+		"PushClip: a number is NaN":     func(f *Frame) { f.PushClip(vec2{}, vec2{nan, 1}) },
+		"PushClip: the nested clips are turned by three": func(f *Frame) {
+			for i := range 3 {
+				f.SetCamera(Camera{Rotation: 0.1 * Angle(1+i)})
+				f.PushClip(vec2{}, vec2{9, 9})
+			}
+		},
+		"TextIn: a number is NaN":                                 func(f *Frame) { f.TextIn("a", TextBox{Align: vec2{nan, 0}}, 9, White) },
+		"Triangles: there are 4 corners":                          func(f *Frame) { f.Triangles(nil, make([]Vertex, 4), nil) },
+		"Triangles: index 3, at indices[2], is out of range":      func(f *Frame) { f.Triangles(nil, make([]Vertex, 3), []uint32{0, 1, 3}) },
+		"Triangles: vertex 1: a number is NaN":                    func(f *Frame) { f.Triangles(nil, []Vertex{{}, {UV: vec2{nan, 0}}, {}}, nil) },
+		"Triangles: the Texture is a zero value":                  func(f *Frame) { f.Triangles(&Texture{}, make([]Vertex, 3), nil) },
 		"Sprite: the texture is nil":                              func(f *Frame) { put(f, Sprite{}) },
 		"Sprite: the Texture is a zero value":                     func(f *Frame) { put(f, Sprite{Texture: &Texture{}}) },
 		`region (4,4)-(9,8) is empty or outside texture "hero"`:   region(image.Rect(4, 4, 9, 8)),

@@ -27,8 +27,8 @@ func (f *Frame) SetShutter(a Angle) {
 	f.shutter, f.view, f.open = a, 0, nil
 }
 
-// Moving gives the motion of the next sprite, shape, text or 2D camera, and
-// returns f so that the call can follow:
+// Moving gives the motion of the next sprite, shape, triangles, text or 2D camera,
+// and returns f so that the call can follow:
 //
 //	f.Moving(render.Motion{Move: pos.Delta(f)}).Circle(pos.At(f), 8, render.White)
 //

@@ -47,6 +47,7 @@ func (f *Frame) SetTarget(t *Target) {
 	}
 	f.target, f.stage, f.uniforms = t, 0, snapshot{}
 	f.ResetCamera()
+	f.findClip()
 }
 
 func (f *Frame) targetData() *drawlist.Texture {

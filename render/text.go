@@ -133,25 +133,42 @@ func (f *Frame) Font() *Font {
 // Text does not keep s. So Text(string(buf), …) does not allocate for up to 32
 // bytes, and s may be an [unsafe.String] of a longer buffer that is then reused.
 func (f *Frame) Text(s string, pos mgl32.Vec2, size float32, c Color) {
+	if t, ok := f.startText("Text", finite(pos[0]+pos[1]), pos, size, c); ok {
+		f.setText(&t, s, pos)
+	}
+}
+
+// textStyle is what all the glyphs of one call share.
+type textStyle struct {
+	call   string
+	font   *Font
+	state  drawlist.State
+	size   float32
+	color  uint32
+	motion Motion
+	pivot  mgl32.Vec2 // of the motion
+}
+
+// startText checks a call that draws text, and reports whether it has any to draw.
+func (f *Frame) startText(call string, placeIsFinite bool, pivot mgl32.Vec2, size float32, c Color) (t textStyle, ok bool) {
 	motion, moving := f.takeMotion()
-	font := f.Font()
-	at := caret{face: font.load()}
+	t = textStyle{call: call, font: f.Font(), size: size, color: c.packed(), motion: motion, pivot: pivot}
 	switch {
-	case at.face == nil:
-		f.fail("Text", errUnusable(font.name, "Font"))
-		return
-	case !finite(pos[0] + pos[1] + size):
-		f.fail("Text", errNotFinite)
-		return
-	case size <= 0:
-		return
+	case t.font.load() == nil:
+		f.fail(call, errUnusable(t.font.name, "Font"))
+	case !placeIsFinite || !finite(size):
+		f.fail(call, errNotFinite)
+	case size > 0:
+		t.state, ok = f.state(call, drawlist.Sprites, nil)
+		t.state.Moving = moving
 	}
-	state, ok := f.state("Text", drawlist.Sprites, nil)
-	if !ok {
-		return
-	}
-	state.Moving = moving
-	l, color, rasterSize := f.list(), c.packed(), glyph.RasterSize(size/f.pixel())
+	return t, ok
+}
+
+// setText adds a quad for each glyph of s, whose top left is pos.
+func (f *Frame) setText(t *textStyle, s string, pos mgl32.Vec2) {
+	at, state, size, color := caret{face: t.font.face}, t.state, t.size, t.color
+	l, rasterSize := f.list(), glyph.RasterSize(size/f.pixel())
 	var cmd *drawlist.Command
 	for _, r := range s {
 		if !at.advance(r) {
@@ -159,7 +176,7 @@ func (f *Frame) Text(s string, pos mgl32.Vec2, size float32, c Color) {
 		}
 		p, err := at.face.Picture(at.last, rasterSize)
 		if err != nil {
-			f.fail("Text", fmt.Errorf("%s has a damaged glyph for %q: %w", font.name, r, err))
+			f.fail(t.call, fmt.Errorf("%s has a damaged glyph for %q: %w", t.font.name, r, err))
 		}
 		if p.Page == nil {
 			continue
@@ -169,8 +186,8 @@ func (f *Frame) Text(s string, pos mgl32.Vec2, size float32, c Color) {
 			cmd = f.command(f.order(drawlist.Phase2D), state, len(l.Quads))
 		}
 		cmd.Count++
-		if moving {
-			f.addMotion(motion, pos)
+		if state.Moving {
+			f.addMotion(t.motion, t.pivot)
 		}
 		x, y := at.x-at.last.Advance, at.y+at.face.Ascent
 		left, right := pos[0]+(x+p.Min[0])*size, pos[0]+(x+p.Max[0])*size

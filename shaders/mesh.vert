@@ -35,7 +35,7 @@ void main() {
 	isoPosition = world.xyz;
 	isoUV = v.uv;
 	isoColor = v.color;
-	gl_Position = isoCamera * world;
+	isoPlace(isoCamera * world);
 #ifdef ISO_VELOCITY
 	isoClip = gl_Position.xyw;
 	isoClipRate = (isoCameraRate * world + isoCamera * vec4(local * isoInRate, 0.0)).xyw;

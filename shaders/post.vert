@@ -12,5 +12,5 @@ void main() {
 	isoPosition = v.position.xy;
 	isoUV = v.uv;
 	isoColor = v.color;
-	gl_Position = isoProject(v.position.xy);
+	isoPlace(isoProject(v.position.xy));
 }

@@ -4,5 +4,5 @@ out vec2 isoUV; // as GL has it: from the bottom left
 
 void main() {
 	isoUV = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0;
-	gl_Position = vec4(isoUV * 2.0 - 1.0, 0.0, 1.0);
+	isoPlace(vec4(isoUV * 2.0 - 1.0, 0.0, 1.0));
 }

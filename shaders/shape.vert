@@ -35,5 +35,5 @@ void main() {
 	// From here on, lengths are in pixels.
 	isoLocal = local / isoPixel;
 	isoBox = isoInBox / isoPixel;
-	gl_Position = isoProject(v.position.xy);
+	isoPlace(isoProject(v.position.xy));
 }

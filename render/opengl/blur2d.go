@@ -76,7 +76,7 @@ func (r *Renderer) draw2D(commands []drawlist.Command) int {
 	var quads int32
 	run := span(commands, func(next *drawlist.Command) bool {
 		joins := next.Phase == drawlist.Phase2D && next.Kind != drawlist.Raw && !next.Moving &&
-			next.Blend == drawlist.BlendAlpha && r.list.Views[next.View] == *view
+			next.Blend == drawlist.BlendAlpha && next.Clip == c.Clip && r.list.Views[next.View] == *view
 		if joins {
 			quads += next.Count
 		}
@@ -101,7 +101,7 @@ func (r *Renderer) draw2D(commands []drawlist.Command) int {
 func (r *Renderer) drawBlurred(command []drawlist.Command) {
 	c := &command[0]
 	way := cameraPath(&r.list.Views[c.View])
-	if c.Kind != drawlist.Polygon {
+	if !c.MovesAsOne() {
 		r.sweep(c, way)
 		return
 	}
@@ -111,13 +111,17 @@ func (r *Renderer) drawBlurred(command []drawlist.Command) {
 	r.smear(command, way)
 }
 
-// corners returns the corners of one of a command's quads.
+// corners returns the corners of one of a command's quads. A triangle's first
+// corner comes twice.
 func (r *Renderer) corners(c *drawlist.Command, i int32) (corners [4]complex128) {
 	for j := range corners {
-		if c.Kind == drawlist.Sprites {
+		switch c.Kind {
+		case drawlist.Sprites:
 			v := &r.list.Quads[i][j]
 			corners[j] = point(mgl32.Vec2{v.X, v.Y})
-		} else {
+		case drawlist.Triangles:
+			corners[j] = point(r.list.Triangles[i][j%3].Pos)
+		default:
 			corners[j] = point(r.list.Shapes[i][j].Pos)
 		}
 	}
@@ -145,7 +149,8 @@ func (b *bounds) corners() [4]complex128 {
 
 func noBounds() bounds { return bounds{math.Inf(1), math.Inf(1), math.Inf(-1), math.Inf(-1)} }
 
-// smear draws commands sharp on a layer, and then the layer along a path.
+// smear draws commands sharp on a layer, and then the layer along a path. The
+// clip applies to the second part alone, so that its edges stay sharp.
 func (r *Renderer) smear(commands []drawlist.Command, way path) {
 	dest, view := r.canvas, &r.list.Views[commands[0].View]
 
@@ -205,10 +210,10 @@ func (r *Renderer) smear(commands []drawlist.Command, way path) {
 	}
 	r.bindTexture(imageUnit, layer.images[0])
 	r.setBlend(commands[0].Blend)
-	gl.Enable(gl.SCISSOR_TEST)
-	gl.Scissor(box(area.Add(dest.area.Min)))
+	r.smearClip = dest.clipWithin(area)
+	r.canvas.clip = &r.smearClip
 	r.drawScreen()
-	gl.Disable(gl.SCISSOR_TEST)
+	r.canvas.clip = dest.clip
 }
 
 // pixelsIn returns the pixels of a canvas that b, measured from its middle, touches.

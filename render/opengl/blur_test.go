@@ -83,6 +83,12 @@ func (r *rig) movers(move vec2) map[string]func(*render.Frame) {
 			p := pos.At(f)
 			moving(f).Polygon([]vec2{p.Add(vec2{-8, 6}), p.Add(vec2{0, -9}), p.Add(vec2{8, 6})}, white)
 		},
+		"triangles": func(f *render.Frame) {
+			p := pos.At(f)
+			moving(f).Triangles(nil, []render.Vertex{
+				{Pos: p.Add(vec2{-6, -6}), Color: white}, {Pos: p.Add(vec2{6, -6}), Color: white}, {Pos: p.Add(vec2{6, 6}), Color: white}, {Pos: p.Add(vec2{-6, 6}), Color: white},
+			}, squareIndices)
+		},
 		"camera on one thing": func(f *render.Frame) {
 			moving(f).SetCamera(render.Camera{Center: pos.At(f)})
 			f.Circle(middle, 6, white)

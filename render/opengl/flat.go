@@ -1,6 +1,7 @@
 package opengl
 
 import (
+	"cmp"
 	"math"
 	"time"
 
@@ -48,8 +49,9 @@ func (r *Renderer) sendView(p *program, v *drawlist.View) {
 	gl.Uniform1f(p.at.milliseconds, float32(float64(v.Time%time.Second)/float64(time.Millisecond)))
 }
 
-// useTextured is use for a command that draws a texture.
-func (r *Renderer) useTextured(c *drawlist.Command, v variant, src *drawlist.Texture) *program {
+// useTextured is use for a command that draws its texture, or white if it has none.
+func (r *Renderer) useTextured(c *drawlist.Command, v variant) *program {
+	src := cmp.Or(c.Texture, r.white)
 	v.options |= pixelArt.when(src.Filter == drawlist.FilterPixelArt)
 	p := r.use(c, v)
 	if p != nil {
@@ -59,21 +61,26 @@ func (r *Renderer) useTextured(c *drawlist.Command, v variant, src *drawlist.Tex
 	return p
 }
 
-// use2D prepares to draw sprites or shapes, and reports whether that can be done.
+// use2D prepares to draw sprites, shapes or triangles, and reports whether that can be done.
 func (r *Renderer) use2D(c *drawlist.Command, o options, blend drawlist.Blend) bool {
 	r.setBlend(blend)
-	if c.Kind == drawlist.Sprites {
-		return r.useTextured(c, variant{drawSprites, o | crop.when(c.Cropped)}, c.Texture) != nil
+	switch c.Kind {
+	case drawlist.Sprites:
+		return r.useTextured(c, variant{drawSprites, o | crop.when(c.Cropped)}) != nil
+	case drawlist.Triangles:
+		return r.useTextured(c, variant{drawTriangles, o}) != nil
 	}
 	return r.use(c, variant{drawShapes, o | replace.when(blend == drawlist.BlendReplace)}) != nil
 }
 
-// drawSharp draws sprites or shapes with no blur.
+// drawSharp draws sprites, shapes or triangles with no blur.
 func (r *Renderer) drawSharp(c *drawlist.Command, blend drawlist.Blend) {
 	switch {
 	case !r.use2D(c, 0, blend):
 	case c.Kind == drawlist.Sprites:
 		r.drawQuads(r.quads.array, c.Range)
+	case c.Kind == drawlist.Triangles:
+		r.drawTriangles(r.triangles.array, c.Range)
 	default:
 		r.drawQuads(r.shapes.array, c.Range)
 	}

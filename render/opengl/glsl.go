@@ -17,6 +17,7 @@ type job uint8
 const (
 	drawSprites job = iota
 	drawShapes
+	drawTriangles
 	drawMeshes
 	drawPost
 	drawCopy
@@ -26,7 +27,7 @@ const (
 	drawGather
 )
 
-// files returns the parts of the job's stages, after common.glsl.
+// files returns the parts of the job's stages, after common.glsl and clip.glsl.
 func (j job) files() (vertex, fragment []string) {
 	screen := []string{"screen.vert"}
 	switch j {
@@ -34,6 +35,8 @@ func (j job) files() (vertex, fragment []string) {
 		return []string{"view.glsl", "sprite.vert"}, []string{"texel.glsl", "sweep.glsl", "sprite.frag"}
 	case drawShapes:
 		return []string{"view.glsl", "shape.vert"}, []string{"sweep.glsl", "shape.frag"}
+	case drawTriangles:
+		return []string{"view.glsl", "triangle.vert"}, []string{"texel.glsl", "sprite.frag"}
 	case drawMeshes:
 		return []string{"mesh.vert"}, []string{"texel.glsl", "mesh.frag"}
 	case drawPost:
@@ -64,10 +67,11 @@ const (
 	translucent
 	velocity
 	bottomUp
+	turnedClip
 )
 
 // optionNames is in the order of the bits.
-const optionNames = "CROP PIXEL_ART SWEPT REPLACE UNLIT CUTOUT TRANSLUCENT VELOCITY BOTTOM_UP"
+const optionNames = "CROP PIXEL_ART SWEPT REPLACE UNLIT CUTOUT TRANSLUCENT VELOCITY BOTTOM_UP TURNED_CLIP"
 
 func (o options) when(wanted bool) options {
 	if wanted {
@@ -94,7 +98,7 @@ func (v variant) sources(game *drawlist.Source) (vertex, fragment string) {
 		vertexHook = hookText(game.Vertex, "void vertex(inout Vertex v) {}")
 		fragmentHook = hookText(game.Fragment, "vec4 fragment(Fragment f) { return standard(f); }")
 	}
-	return v.text(vertexFiles) + vertexHook, v.text(fragmentFiles) + fragmentHook
+	return v.text(append([]string{"clip.glsl"}, vertexFiles...)) + vertexHook, v.text(fragmentFiles) + fragmentHook
 }
 
 func (v variant) text(files []string) string {

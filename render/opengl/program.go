@@ -25,7 +25,7 @@ type program struct {
 type locations struct {
 	screenSize, seconds, milliseconds, center, axes, pixel, imageSize int32
 	camera, cameraRate, eye, toLight, light, ambient, gloss, streak   int32
-	open, close, tile                                                 int32
+	open, close, tile, clipEdges                                      int32
 }
 
 func (l *locations) byName() map[string]*int32 {
@@ -34,7 +34,7 @@ func (l *locations) byName() map[string]*int32 {
 		"isoCenter": &l.center, "isoAxes": &l.axes, "isoPixel": &l.pixel, "isoImageSize": &l.imageSize,
 		"isoCamera": &l.camera, "isoCameraRate": &l.cameraRate, "eye": &l.eye, "toLight": &l.toLight,
 		"isoLight": &l.light, "isoAmbient": &l.ambient, "isoGloss": &l.gloss, "isoStreak": &l.streak,
-		"isoOpen": &l.open, "isoClose": &l.close, "isoTile": &l.tile,
+		"isoOpen": &l.open, "isoClose": &l.close, "isoTile": &l.tile, "isoClipEdges": &l.clipEdges,
 	}
 }
 
@@ -49,6 +49,7 @@ func (p *program) delete() { gl.DeleteProgram(p.id) }
 
 // standard binds one of the renderer's own programs. It returns nil after an error.
 func (r *Renderer) standard(v variant) *program {
+	v.options |= turnedClip.when(r.canvas.isTurned())
 	p := r.programs[v]
 	if p == nil {
 		p = r.link(v, &drawlist.Source{})
@@ -63,8 +64,8 @@ func (r *Renderer) standard(v variant) *program {
 }
 
 func (r *Renderer) bindProgram(p *program) {
-	if r.bound.program != p.id {
-		r.bound.program = p.id
+	if r.bound.program != p {
+		r.bound.program = p
 		gl.UseProgram(p.id)
 	}
 }
@@ -85,7 +86,7 @@ func (r *Renderer) link(v variant, source *drawlist.Source) *program {
 		gl.UseProgram(p.id)
 		p.err = p.findUniforms(v.job)
 		gl.UseProgram(0)
-		r.bound.program = 0
+		r.bound.program = nil
 	}
 	if p.err != nil {
 		_ = r.debug.check() // it repeats the compiler's log

@@ -37,18 +37,21 @@ type Renderer struct {
 	canvas canvas
 	bound  bindings
 
-	quads, shapes, swept stream
-	quadIndices          uint32
-	instances            uint32
-	noVertices           uint32 // a vertex array for shaders that make their own
-	sweptQuads           []sweptQuad
-	smears               int // the layers blurred as one in this frame
-	white                *drawlist.Texture
+	quads, shapes    stream
+	triangles, swept stream
+	quadIndices      uint32
+	instances        uint32
+	noVertices       uint32 // a vertex array for shaders that make their own
+	sweptQuads       []sweptQuad
+	smearClip        drawlist.Clip // the pixels that the present smear can reach
+	smears           int           // the layers blurred as one in this frame
+	white            *drawlist.Texture
 
 	// Whatever GL is given the address of escapes, so these live here.
 	integers    []int32       // a uniform's value
 	camera      [2]mgl32.Mat4 // the stage's matrix and its rate, the way up of the canvas
 	attachments [2]uint32
+	clipEdges   [drawlist.MaxEdges]mgl32.Vec3
 
 	programs map[variant]*program
 	shaders  map[*drawlist.Shader]*shader
@@ -106,6 +109,7 @@ func (r *Renderer) Render(f *render.Frame) error {
 	r.resetState()
 	upload(r.quads.buffer, r.list.Quads)
 	upload(r.shapes.buffer, r.list.Shapes)
+	upload(r.triangles.buffer, r.list.Triangles)
 	upload(r.instances, r.list.Instances)
 
 	commands := r.list.Commands
@@ -155,7 +159,7 @@ func (r *Renderer) playTarget(commands []drawlist.Command) {
 func (r *Renderer) playWindow(commands []drawlist.Command) {
 	window := canvas{area: image.Rectangle{Max: r.shown}}
 	screen := canvas{area: r.list.Screen.Add(image.Pt(0, r.shown.Y-r.list.Screen.Max.Y-r.list.Screen.Min.Y))}
-	if screen != window || len(commands) == 0 || commands[0].Kind != drawlist.Clear {
+	if screen != window || len(commands) == 0 || commands[0].Kind != drawlist.Clear || commands[0].Clip != 0 {
 		r.setCanvas(window)
 		r.clear(0, 0, 0, 1)
 	}
@@ -172,10 +176,11 @@ func (r *Renderer) playWindow(commands []drawlist.Command) {
 func (r *Renderer) play(commands []drawlist.Command) {
 	for len(commands) > 0 {
 		c, done := &commands[0], 1
+		r.canvas.clip = r.clipOf(c)
 		switch c.Kind {
 		case drawlist.Clear:
 			r.clear(c.Color.Elem())
-		case drawlist.Sprites, drawlist.Shapes, drawlist.Polygon:
+		case drawlist.Sprites, drawlist.Shapes, drawlist.Polygon, drawlist.Triangles:
 			done = r.draw2D(commands)
 		case drawlist.Meshes, drawlist.Raw3D:
 			done = span(commands, func(next *drawlist.Command) bool { return next.Phase == drawlist.Phase3D && next.Stage == c.Stage })

@@ -188,6 +188,9 @@ func TestSteadyFrameAllocatesNothing(t *testing.T) {
 	draw := func(f *render.Frame) {
 		f.Clear(grey)
 		f.SetShutter(film)
+		f.SetCamera(render.Camera{Rotation: 1})
+		f.PushClip(vec2{-40, -40}, vec2{80, 80})
+		f.ResetCamera()
 		for _, draw := range movers {
 			draw(f)
 		}

@@ -37,6 +37,7 @@ func (b *build) use(p *program) {
 // use binds the program, the view and the textures that draw c. A shader that
 // has never compiled is replaced by the standard one. It returns nil after an error.
 func (r *Renderer) use(c *drawlist.Command, v variant) *program {
+	v.options |= turnedClip.when(r.canvas.isTurned())
 	var p *program
 	if c.Shader != nil {
 		p = r.custom(c.Shader, v)

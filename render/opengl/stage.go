@@ -87,9 +87,18 @@ func (r *Renderer) drawStage(commands []drawlist.Command) {
 		flip := mgl32.Scale3D(1, -1, 1)
 		r.camera = [2]mgl32.Mat4{flip.Mul4(stage.Matrix), flip.Mul4(stage.Rate)}
 	}
+	// A clip that all the meshes share is applied last, and so cuts their blur too.
+	ownClips := span(commands, func(c *drawlist.Command) bool { return c.Clip == commands[0].Clip }) < len(commands)
+	if ownClips {
+		dest.clip = nil
+	}
 	blend := r.startStage(drawn, commands)
 	for i := range commands {
-		if c := &commands[i]; c.Kind == drawlist.Meshes {
+		c := &commands[i]
+		if ownClips {
+			r.canvas.clip = r.clipOf(c)
+		}
+		if c.Kind == drawlist.Meshes {
 			r.drawMeshes(c, stage, kind.purpose == forBlurred)
 		} else {
 			gl.DrawBuffer(gl.COLOR_ATTACHMENT0)
@@ -98,6 +107,7 @@ func (r *Renderer) drawStage(commands []drawlist.Command) {
 			r.drawOnStage(drawn)
 		}
 	}
+	r.canvas.clip = nil
 	gl.Disable(gl.DEPTH_TEST)
 	gl.Disable(gl.CULL_FACE)
 	gl.FrontFace(gl.CCW)
@@ -184,17 +194,14 @@ func (r *Renderer) setSurface(s drawlist.Surface) {
 }
 
 func (r *Renderer) drawMeshes(c *drawlist.Command, stage *drawlist.Stage, blurred bool) {
-	m, src := r.mesh(c.Mesh), c.Texture
+	m := r.mesh(c.Mesh)
 	if m == nil {
 		return
 	}
-	if src == nil {
-		src = r.white
-	}
 	// A shader that can discard is slower even when it does not.
-	cuts := !c.Surface.Translucent && (m.cutout || r.texture(src).cutout || c.Shader != nil)
+	cuts := !c.Surface.Translucent && (m.cutout || c.Texture != nil && r.texture(c.Texture).cutout || c.Shader != nil)
 	o := velocity.when(blurred) | unlit.when(c.Surface.Unlit) | translucent.when(c.Surface.Translucent && blurred) | cutout.when(cuts)
-	p := r.useTextured(c, variant{drawMeshes, o}, src)
+	p := r.useTextured(c, variant{drawMeshes, o})
 	if p == nil {
 		return
 	}
@@ -225,7 +232,9 @@ func (r *Renderer) drawMeshes(c *drawlist.Command, stage *drawlist.Stage, blurre
 	}
 	const stride = unsafe.Sizeof(drawlist.Instance{})
 	describe(firstInstanceAttribute, stride, uintptr(c.First)*stride, rows[:]...)
+	r.startClip()
 	gl.DrawElementsInstanced(gl.TRIANGLES, int32(len(c.Mesh.Indices)), gl.UNSIGNED_INT, nil, c.Count)
+	r.endClip()
 }
 
 // findStreaks runs the passes that gather.frag needs, and binds their results.

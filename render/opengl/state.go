@@ -14,9 +14,10 @@ const textureUnits = 16
 
 // bindings remembers GL's state, to spare calls. Zero is unknown.
 type bindings struct {
-	program, vertices uint32
-	blend             drawlist.Blend // plus one
-	textures          [textureUnits]uint32
+	program  *program
+	vertices uint32
+	blend    drawlist.Blend // plus one
+	textures [textureUnits]uint32
 }
 
 // canvas is a part of a framebuffer to draw on.
@@ -24,6 +25,7 @@ type canvas struct {
 	framebuffer uint32
 	area        image.Rectangle // in GL's coordinates
 	topDown     bool            // its first row is the top, as a texture's is
+	clip        *drawlist.Clip  // nil for all of the area
 }
 
 // resetState puts all the state that drawing depends on into a known condition,
@@ -37,7 +39,7 @@ func (r *Renderer) resetState() {
 	} {
 		gl.Disable(feature)
 	}
-	for i := range uint32(8) {
+	for i := range uint32(drawlist.MaxEdges) {
 		gl.Disable(gl.CLIP_DISTANCE0 + i)
 	}
 	gl.Enable(gl.MULTISAMPLE)
@@ -87,15 +89,6 @@ func box(r image.Rectangle) (x, y, width, height int32) {
 	return int32(r.Min.X), int32(r.Min.Y), int32(r.Dx()), int32(r.Dy())
 }
 
-// clear fills the canvas.
-func (r *Renderer) clear(red, green, blue, alpha float32) {
-	gl.Enable(gl.SCISSOR_TEST)
-	gl.Scissor(box(r.canvas.area))
-	gl.ClearColor(red, green, blue, alpha)
-	gl.Clear(gl.COLOR_BUFFER_BIT)
-	gl.Disable(gl.SCISSOR_TEST)
-}
-
 func (r *Renderer) setBlend(b drawlist.Blend) {
 	if r.bound.blend == b+1 {
 		return
@@ -143,8 +136,7 @@ func (r *Renderer) bindTexture(unit int, id uint32) {
 func (r *Renderer) callHook(c *drawlist.Command, matrix mgl32.Mat4) {
 	r.setBlend(c.Blend)
 	r.unbind()
-	gl.Enable(gl.SCISSOR_TEST) // so that a clear spares the black bars
-	gl.Scissor(box(r.canvas.area))
+	r.canvas.scissor() // even with no clip, so that a clear spares the black bars
 	r.list.Hooks[c.First].Call(drawlist.Canvas{Size: r.canvas.area.Size(), Matrix: matrix})
 	r.resetState()
 	r.setCanvas(r.canvas)

@@ -11,7 +11,7 @@ import (
 // batchQuads is the most quads that 16-bit indices reach.
 const batchQuads = 1 << 14
 
-// stream is a buffer of quads that is filled afresh each frame.
+// stream is a buffer of vertices that is filled afresh each frame.
 type stream struct{ array, buffer uint32 }
 
 // attribute is a field of a vertex. Bytes are read as fractions of 255.
@@ -72,6 +72,11 @@ func (r *Renderer) makeStreams() {
 		attribute{4, gl.UNSIGNED_BYTE, unsafe.Offsetof(s.Color)},
 		attribute{4, gl.FLOAT, unsafe.Offsetof(s.Half)}, // with Radius and Stroke
 		attribute{2, gl.FLOAT, unsafe.Offsetof(s.Local)})
+	var t drawlist.TriangleVertex
+	r.triangles = r.newStream(unsafe.Sizeof(t),
+		attribute{2, gl.FLOAT, unsafe.Offsetof(t.Pos)},
+		attribute{4, gl.UNSIGNED_BYTE, unsafe.Offsetof(t.Color)},
+		attribute{2, gl.FLOAT, unsafe.Offsetof(t.UV)})
 	var w sweptVertex
 	r.swept = r.newStream(unsafe.Sizeof(w),
 		attribute{2, gl.FLOAT, unsafe.Offsetof(w.pos)},
@@ -92,22 +97,28 @@ func (r *Renderer) newStream(stride uintptr, attributes ...attribute) stream {
 }
 
 func (r *Renderer) deleteStreams() {
-	release(gl.DeleteVertexArrays, r.quads.array, r.shapes.array, r.swept.array, r.noVertices)
-	release(gl.DeleteBuffers, r.quads.buffer, r.shapes.buffer, r.swept.buffer, r.quadIndices, r.instances)
+	release(gl.DeleteVertexArrays, r.quads.array, r.shapes.array, r.triangles.array, r.swept.array, r.noVertices)
+	release(gl.DeleteBuffers, r.quads.buffer, r.shapes.buffer, r.triangles.buffer, r.swept.buffer, r.quadIndices, r.instances)
 }
 
 func (r *Renderer) drawQuads(array uint32, quads drawlist.Range) {
 	r.bindVertices(array)
+	r.startClip()
 	for first := quads.First; first < quads.End(); first += batchQuads {
 		if first > quads.First {
 			gl.Flush() // so that one full batch is drawn while the driver prepares the next
 		}
 		gl.DrawElementsBaseVertex(gl.TRIANGLES, 6*min(quads.End()-first, batchQuads), gl.UNSIGNED_SHORT, nil, 4*first)
 	}
+	r.endClip()
+}
+
+func (r *Renderer) drawTriangles(array uint32, triangles drawlist.Range) {
+	r.bindVertices(array)
+	r.startClip()
+	gl.DrawArrays(gl.TRIANGLES, 3*triangles.First, 3*triangles.Count)
+	r.endClip()
 }
 
 // drawScreen covers the canvas, with a program whose vertex stage is screen.vert.
-func (r *Renderer) drawScreen() {
-	r.bindVertices(r.noVertices)
-	gl.DrawArrays(gl.TRIANGLES, 0, 3)
-}
+func (r *Renderer) drawScreen() { r.drawTriangles(r.noVertices, drawlist.Range{Count: 1}) }

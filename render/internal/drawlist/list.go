@@ -19,7 +19,9 @@ type List struct {
 	Commands  []Command // in the order of the calls
 	Quads     []Quad
 	Shapes    []Shape
+	Triangles []Triangle
 	Motions   []Motion
+	Clips     []Clip
 	Views     []View
 	Stages    []Stage
 	Lights    []Light
@@ -39,7 +41,7 @@ func (l *List) Reset() {
 	l.Commands, l.Quads, l.Shapes = l.Commands[:0], l.Quads[:0], l.Shapes[:0]
 	l.Motions, l.Views, l.Stages = l.Motions[:0], l.Views[:0], l.Stages[:0]
 	l.Lights, l.Instances, l.Hooks = l.Lights[:0], l.Instances[:0], l.Hooks[:0]
-	l.Uniforms, l.Values = l.Uniforms[:0], l.Values[:0]
+	l.Uniforms, l.Values, l.Clips, l.Triangles = l.Uniforms[:0], l.Values[:0], l.Clips[:0], l.Triangles[:0]
 }
 
 // Holder lets a public type embed a List without exporting any part of it.
@@ -58,14 +60,15 @@ type Kind uint8
 
 // The kinds of command.
 const (
-	Clear   Kind = iota // fills with Command.Color
-	Sprites             // a range of Quads
-	Shapes              // a range of Shapes
-	Polygon             // a range of Shapes that fit edge to edge, with one Motion
-	Meshes              // a range of Instances
-	Raw                 // one of Hooks
-	Raw3D               // one of Hooks, on a stage
-	Post                // filters what lies beneath through State.Shader
+	Clear     Kind = iota // fills with Command.Color
+	Sprites               // a range of Quads
+	Shapes                // a range of Shapes
+	Polygon               // a range of Shapes that fit edge to edge, with one Motion
+	Triangles             // a range of Triangles, with one Motion
+	Meshes                // a range of Instances
+	Raw                   // one of Hooks
+	Raw3D                 // one of Hooks, on a stage
+	Post                  // filters what lies beneath through State.Shader
 )
 
 // Blend is how a premultiplied colour is combined with what lies beneath.
@@ -119,6 +122,7 @@ type State struct {
 	Mesh     *Mesh
 	Uniforms Range
 	View     int32
+	Clip     int32 // an index into Clips, plus one; 0 for none
 	Stage    int32
 	Light    int32
 	Surface  Surface
@@ -129,8 +133,11 @@ type State struct {
 
 // Joins reports whether neighbouring commands in this state may be made one.
 func (s *State) Joins() bool {
-	return s.Kind == Sprites || s.Kind == Shapes || s.Kind == Meshes || s.Kind == Polygon && !s.Moving
+	return s.Kind == Sprites || s.Kind == Shapes || s.Kind == Meshes || s.MovesAsOne() && !s.Moving
 }
+
+// MovesAsOne reports whether a command has one Motion, rather than one for each element.
+func (s *State) MovesAsOne() bool { return s.Kind == Polygon || s.Kind == Triangles }
 
 // Command draws a range of one array in one state.
 type Command struct {
@@ -179,6 +186,15 @@ type ShapeVertex struct {
 
 // Shape is a quad that encloses a rounded box, corners ordered as a Quad's.
 type Shape [4]ShapeVertex
+
+// TriangleVertex is a corner of a Triangle.
+type TriangleVertex struct {
+	Pos, UV mgl32.Vec2
+	Color   uint32 // premultiplied, red in the low byte
+}
+
+// Triangle is a textured triangle in 2D.
+type Triangle [3]TriangleVertex
 
 // Motion is how far something moves while the shutter is open, evenly about
 // the moment at which it is drawn.

@@ -44,7 +44,7 @@ func (s *Sorter) Sort(l *List) *List {
 		for _, i := range s.order {
 			s.own.add(l, l.Commands[i])
 		}
-		s.sorted.Quads, s.sorted.Shapes = s.own.Quads, s.own.Shapes
+		s.sorted.Quads, s.sorted.Shapes, s.sorted.Triangles = s.own.Quads, s.own.Shapes, s.own.Triangles
 		s.sorted.Motions, s.sorted.Instances = s.own.Motions, s.own.Instances
 	}
 	s.sorted.Commands = s.own.Commands
@@ -80,7 +80,7 @@ func (c *Command) class() int {
 func (l *List) add(from *List, c Command) {
 	if c.Moving {
 		motions := Range{c.Motion, c.Count}
-		if c.Kind == Polygon {
+		if c.MovesAsOne() {
 			motions.Count = 1
 		}
 		c.Motion = take(&l.Motions, from.Motions, motions)
@@ -90,6 +90,8 @@ func (l *List) add(from *List, c Command) {
 		c.First = take(&l.Quads, from.Quads, c.Range)
 	case Shapes, Polygon:
 		c.First = take(&l.Shapes, from.Shapes, c.Range)
+	case Triangles:
+		c.First = take(&l.Triangles, from.Triangles, c.Range)
 	case Meshes:
 		c.First = take(&l.Instances, from.Instances, c.Range)
 	}
