@@ -20,6 +20,11 @@ type Input struct {
 	Edits    []rune
 	Messages Messages
 	Bindings *Bindings
+
+	// Match is set in a match, and Players then has each player's input. Of the
+	// fields above, only Size is then in use.
+	Match   *Match
+	Players []Player
 }
 
 // A ControlState is a control with its cell.
@@ -42,6 +47,7 @@ func (in *Input) Set(other *Input) {
 	in.Steady = append(in.Steady[:0], other.Steady...)
 	in.Edits = append(in.Edits[:0], other.Edits...)
 	in.Messages.set(&other.Messages)
+	in.Match, in.Players = other.Match, append(in.Players[:0], other.Players...)
 	in.Pads, in.Cursor, in.Size, in.Bindings = other.Pads, other.Cursor, other.Size, other.Bindings
 }
 
@@ -58,6 +64,7 @@ func (v *View) Take(in *Input) {
 	}
 	in.Edits = append(in.Edits[:0], v.edits...)
 	in.Messages.set(&v.messages)
+	in.Match, in.Players = nil, in.Players[:0]
 	in.Pads, in.Cursor, in.Size, in.Bindings = v.pads, v.cursor, v.size, v.bindings
 	v.Settle()
 }
@@ -82,4 +89,8 @@ func (v *View) Load(in *Input) {
 	}
 	v.messages.set(&in.Messages)
 	v.pads, v.cursor, v.size, v.bindings = in.Pads, in.Cursor, in.Size, in.Bindings
+	v.players = append(v.players[:0], in.Players...)
+	if in.Match != nil {
+		v.bindings = &in.Match.bindings
+	}
 }

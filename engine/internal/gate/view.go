@@ -52,6 +52,7 @@ type View struct {
 
 	bindings *Bindings
 	messages Messages
+	players  []Player // only in a match
 }
 
 // PadSet has bit p-1 set for each pad p.
@@ -73,6 +74,9 @@ func (v *View) Cell(c platform.Control) Cell {
 			cell.Repeats = 0
 		}
 		return cell
+	}
+	if c >= numControls {
+		return v.playerCell(c)
 	}
 	if !c.Valid() {
 		return Cell{}
@@ -132,6 +136,7 @@ func (v *View) Settle() {
 	}
 	v.changed, v.text, v.edits = v.changed[:0], v.text[:0], v.edits[:0]
 	v.messages.Clear()
+	v.settlePlayers()
 }
 
 // MuteRepeats hides each key's auto-repeats until it is pressed again.
