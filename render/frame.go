@@ -57,6 +57,7 @@ type pen struct {
 	camera       Camera
 	cameraMotion Motion
 	hasCamera    bool
+	eye          Pose // of the 3D camera
 
 	// The list's entries for this state, as an index plus one: each is made
 	// by the first call to need it.

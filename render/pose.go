@@ -10,8 +10,11 @@ import "github.com/go-gl/mathgl/mgl32"
 // the world would cut the corner.
 type Pose struct {
 	matrix mgl32.Mat4 // zero: the identity
-	rate   mgl32.Mat4 // the change of matrix in a step
-	moves  bool       // whether rate is not zero
+	// fine is the part of the position that a float32 cannot hold. Ten thousand
+	// units from the origin, its loss would shake what is near the camera.
+	fine  mgl32.Vec3
+	rate  mgl32.Mat4 // the change of matrix in a step
+	moves bool       // whether rate is not zero
 }
 
 // Pose returns the pose of something that does not move relative to its parent.
@@ -25,7 +28,12 @@ func (f *Frame) Pose(s *Smooth[Transform]) Pose {
 	if s.stamp != f.Tick+1 {
 		return s.Get().Pose()
 	}
-	return newPose(s.At(f), s.from, s.to, 1)
+	p := newPose(s.At(f), s.from, s.to, 1)
+	for i := range 3 {
+		from, to := float64(s.from.Position[i]), float64(s.to.Position[i])
+		p.setCoordinate(i, from+(to-from)*float64(f.Alpha))
+	}
+	return p
 }
 
 // PoseSince returns the pose of a transform that changes each frame rather than
@@ -40,6 +48,7 @@ func (f *Frame) PoseSince(last, now Transform) Pose {
 // newPose returns the pose at t of something that goes from one transform to
 // another the given number of times a step.
 func newPose(t, from, to Transform, perStep float32) Pose {
+	from = from.mirroredLike(to)
 	p := Pose{moves: from != to}
 	axes := t.Rotation.Normalize().Mat4()
 	var spin mgl32.Vec3
@@ -64,6 +73,13 @@ func newPose(t, from, to Transform, perStep float32) Pose {
 func (p Pose) Child(local Pose) Pose {
 	parent, child := p.Matrix(), local.Matrix()
 	world := Pose{matrix: parent.Mul4(child), moves: p.moves || local.moves}
+	for i := range 3 {
+		sum := p.coordinate(i)
+		for j := range 3 {
+			sum += float64(parent[4*j+i]) * local.coordinate(j)
+		}
+		world.setCoordinate(i, sum)
+	}
 	if p.moves {
 		world.rate = p.rate.Mul4(child)
 	}
@@ -83,6 +99,23 @@ func (p Pose) Matrix() mgl32.Mat4 {
 
 // Position returns where the pose's origin is.
 func (p Pose) Position() mgl32.Vec3 { return mgl32.Vec3(p.matrix[12:]) }
+
+// coordinate returns one part of the position, as precisely as it is known.
+func (p *Pose) coordinate(i int) float64 { return float64(p.matrix[12+i]) + float64(p.fine[i]) }
+
+func (p *Pose) setCoordinate(i int, v float64) {
+	p.matrix[12+i] = float32(v)
+	p.fine[i] = float32(v - float64(float32(v)))
+}
+
+// seenFrom returns the pose's matrix in a world whose origin is another pose's.
+func (p *Pose) seenFrom(origin *Pose) mgl32.Mat4 {
+	m := p.Matrix()
+	for i := range 3 {
+		m[12+i] = float32(p.coordinate(i) - origin.coordinate(i))
+	}
+	return m
+}
 
 func (p *Pose) finite() bool {
 	var sum float32

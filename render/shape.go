@@ -20,7 +20,7 @@ func (f *Frame) Ring(center mgl32.Vec2, radius, width float32, c Color) {
 }
 
 // Rect fills a rectangle whose top left is pos. A negative size extends the
-// other way.
+// other way. Rectangles that touch leave no seam, wherever the pixels fall.
 func (f *Frame) Rect(pos, size mgl32.Vec2, c Color) {
 	f.box("Rect", rect(pos, size, 0), c)
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // Value is a type that [Smooth] can interpolate. An Angle and a Quat take the
-// shorter way round.
+// shorter way round. A Transform whose scale changes sign is mirrored at once.
 type Value interface {
 	float32 | mgl32.Vec2 | mgl32.Vec3 | Angle | mgl32.Quat | Transform | Color
 }

@@ -35,11 +35,15 @@ func (c Camera3D) validate() error {
 		return fmt.Errorf("Camera3D.Near is %g and Far is %g: they must be positive, and Near the less", c.Near, c.Far)
 	case c.Samples < 0:
 		return fmt.Errorf("Camera3D.Samples is %d: it must not be negative", c.Samples)
-	case c.Pose.Matrix().Inv() == mgl32.Mat4{}:
+	case c.view() == mgl32.Mat4{}:
 		return errors.New("Camera3D.Pose has a scale of zero")
 	}
 	return nil
 }
+
+// view returns the matrix from the world, with the camera as its origin, to the
+// camera's own space. It is zero if there is none.
+func (c Camera3D) view() mgl32.Mat4 { return c.Pose.seenFrom(&c.Pose).Inv() }
 
 func (c Camera3D) projection(screen mgl32.Vec2) mgl32.Mat4 {
 	c = c.filled()
@@ -53,7 +57,8 @@ func (c Camera3D) projection(screen mgl32.Vec2) mgl32.Mat4 {
 // ToScreen returns where a point of the world is on a screen of the given size,
 // as for a label. It reports false if the point is behind the camera.
 func (c Camera3D) ToScreen(p mgl32.Vec3, screen mgl32.Vec2) (mgl32.Vec2, bool) {
-	clip := c.projection(screen).Mul4x1(c.Pose.Matrix().Inv().Mul4x1(p.Vec4(1)))
+	fromEye := p.Sub(c.Pose.Position()).Sub(c.Pose.fine)
+	clip := c.projection(screen).Mul4x1(c.view().Mul4x1(fromEye.Vec4(1)))
 	if clip[3] <= 0 {
 		return mgl32.Vec2{}, false
 	}
@@ -75,14 +80,14 @@ func (f *Frame) SetCamera3D(c Camera3D) {
 		f.fail("SetCamera3D", err)
 		return
 	}
-	lens, view := c.projection(f.Size()), c.Pose.Matrix().Inv()
+	lens, view := c.projection(f.Size()), c.view()
 	stage := drawlist.Stage{Matrix: lens.Mul4(view), Eye: c.Pose.Position(), Samples: c.Samples, Moves: c.Pose.moves}
 	if c.Pose.moves {
 		stage.Rate = stage.Matrix.Mul4(c.Pose.rate).Mul4(view).Mul(-1) // the derivative of an inverse
 	}
 	l := f.list()
 	l.Stages = append(l.Stages, stage)
-	f.stage = int32(len(l.Stages))
+	f.stage, f.eye = int32(len(l.Stages)), c.Pose
 }
 
 // Light is light from one direction, as the sun's, and from all round. Lighting
@@ -146,7 +151,7 @@ func (f *Frame) Mesh(m *Mesh, material Material, pose Pose, tint Color) {
 	if f.light == 0 {
 		f.SetLight(Light{Direction: mgl32.Vec3{-1, -3, -2}, Color: RGB(0xececec), Ambient: RGB(0x707070)})
 	}
-	matrix := pose.Matrix()
+	matrix := pose.seenFrom(&f.eye)
 	s.Mesh, s.Light = m.data, f.light-1
 	s.Surface = drawlist.Surface{
 		Gloss: unit(material.Gloss), Shutter: max(f.exposure(), 0), Unlit: material.Unlit, TwoSided: material.TwoSided,
@@ -159,7 +164,7 @@ func (f *Frame) Mesh(m *Mesh, material Material, pose Pose, tint Color) {
 	cmd := f.command(order, s, len(l.Instances))
 	cmd.Count++
 	if s.Surface.Translucent {
-		cmd.Depth = pose.Position().Sub(stage.Eye).Len()
+		cmd.Depth = matrix.Col(3).Vec3().Len()
 	}
 	instance := extend(&l.Instances)
 	instance.Color = tint.premultiplied()

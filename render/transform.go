@@ -43,7 +43,18 @@ func (t Transform) filled() Transform {
 }
 
 func (t Transform) mix(to Transform, f float32) Transform {
-	return Transform{lerp3(t.Position, to.Position, f), slerp(t.Rotation, to.Rotation, f), lerp3(t.Scale, to.Scale, f)}
+	return Transform{lerp3(t.Position, to.Position, f), slerp(t.Rotation, to.Rotation, f), lerp3(t.mirroredLike(to).Scale, to.Scale, f)}
+}
+
+// mirroredLike returns t with the signs of another's scale. Something that turns
+// to face the other way is then mirrored at once, and not squashed on the way.
+func (t Transform) mirroredLike(other Transform) Transform {
+	for i, s := range other.Scale {
+		if s*t.Scale[i] < 0 {
+			t.Scale[i] = -t.Scale[i]
+		}
+	}
+	return t
 }
 
 func (t Transform) shifted(by Transform) Transform {

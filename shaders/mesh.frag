@@ -1,4 +1,4 @@
-in vec3 isoPosition;
+in vec3 isoFromEye;
 in vec3 isoNormal;
 in vec2 isoUV;
 in vec4 isoColor;
@@ -19,6 +19,9 @@ uniform vec3 isoStreak; // from clip space a step to pixels a shutter; the longe
 layout(location = 1) out vec4 isoVelocity;
 #endif
 
+// isoWorld is the fragment's position, which is coarse far from the origin.
+vec3 isoWorld = vec3(0.0);
+
 vec4 standard(Fragment f) {
 	vec4 surface = texel(f.uv) * f.color;
 #ifdef ISO_UNLIT
@@ -26,7 +29,9 @@ vec4 standard(Fragment f) {
 #else
 	vec3 albedo = toLinear(surface.rgb / max(surface.a, 1e-5));
 	float facing = max(dot(f.normal, toLight), 0.0);
-	vec3 between = normalize(toLight + normalize(eye - f.position));
+	// This is eye - f.position, but stays precise unless a shader has moved f.
+	vec3 toEye = f.position == isoWorld ? -isoFromEye : eye - f.position;
+	vec3 between = normalize(toLight + normalize(toEye));
 	float glint = isoGloss * pow(max(dot(f.normal, between), 1e-6), 8.0 + 120.0 * isoGloss * isoGloss);
 	vec3 lit = albedo * isoAmbient + (albedo + glint) * isoLight * facing;
 	return vec4(toSRGB(min(lit, 1.0)), 1.0) * surface.a;
@@ -39,7 +44,8 @@ void main() {
 	isoAcross = dFdx(isoUV);
 	isoDown = dFdy(isoUV);
 	vec3 normal = isoNormal * inversesqrt(max(dot(isoNormal, isoNormal), 1e-12));
-	vec4 color = fragment(Fragment(isoPosition, gl_FrontFacing ? normal : -normal, isoUV, isoColor));
+	isoWorld = eye + isoFromEye;
+	vec4 color = fragment(Fragment(isoWorld, gl_FrontFacing ? normal : -normal, isoUV, isoColor));
 #ifdef ISO_CUTOUT
 	if (color.a < 0.5) {
 		discard;

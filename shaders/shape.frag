@@ -16,6 +16,22 @@ float isoCover(vec2 p, vec2 extent, float radius) {
 	return min(sides.x * sides.y, arc);
 }
 
+#ifdef ISO_SEAMS
+uniform samplerBuffer isoSeams; // the later boxes that touch each shape: see drawlist.Seams
+flat in int isoFirstNeighbour;
+
+// isoCoverLater is the part of the pixel at p that those boxes will hide.
+float isoCoverLater(vec2 p) {
+	float sum = 0.0;
+	for (int i = isoFirstNeighbour; i > 0;) {
+		vec4 box = texelFetch(isoSeams, i), rest = texelFetch(isoSeams, i + 1);
+		sum += rest.y * isoCover(p - box.xy, box.zw, rest.x);
+		i = int(rest.z);
+	}
+	return sum;
+}
+#endif
+
 vec4 texel(vec2 uv) {
 	return vec4(1.0);
 }
@@ -34,6 +50,13 @@ vec4 isoAt(vec2 p) {
 	vec2 uv = isoUV + (p - isoLocal) / isoBox.xy * 0.5; // a blur asks for other points than this pixel's
 	// This comes first, since derivatives are undefined after a discard.
 	vec4 color = fragment(Fragment(vec3(isoPosition, 0.0), vec3(0.0, 0.0, 1.0), uv, isoColor));
+#ifdef ISO_SEAMS
+	// Blending a neighbour in will fade this box as if they overlapped, so it starts
+	// that much stronger. A shader is taken to change the alpha of both alike.
+	if (cover > 0.0 && cover < 1.0) {
+		cover /= max(1.0 - isoCoverLater(p) * color.a / max(isoColor.a, 1e-4), cover);
+	}
+#endif
 #ifdef ISO_REPLACE
 	// With nothing to blend with, a pixel is either the shape's or left alone.
 	if (cover < 0.5) {

@@ -17,9 +17,17 @@ out vec2 isoMiddle;
 out vec4 isoPath;
 #endif
 
+#ifdef ISO_SEAMS
+uniform samplerBuffer isoSeams;
+flat out int isoFirstNeighbour;
+#endif
+
 void vertex(inout Vertex v);
 
 void main() {
+#ifdef ISO_SEAMS
+	isoFirstNeighbour = int(texelFetch(isoSeams, gl_VertexID / 4).x);
+#endif
 #ifdef ISO_SWEPT
 	isoMiddle = isoInPoint;
 	isoPath = isoInPath;

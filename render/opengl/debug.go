@@ -13,14 +13,15 @@ type debugger struct {
 	on, hasLog bool
 	text       [4096]byte
 	length     int32
-	id         uint32
+	id, kind   uint32
 }
 
-// routine reports whether a message is one of those by which NVIDIA's driver
-// tells of its ordinary work, though it ranks them as warnings.
-func routine(id uint32) bool {
+// routine reports whether a message is one by which a driver tells of its
+// ordinary work, though it ranks it as a warning: a note on performance, of which
+// Intel's has many, or one of three of NVIDIA's.
+func routine(kind, id uint32) bool {
 	const readBackWaits, storageAllocated, shaderSpecialized = 131154, 131169, 131218
-	return id == readBackWaits || id == storageAllocated || id == shaderSpecialized
+	return kind == gl.DEBUG_TYPE_PERFORMANCE || id == readBackWaits || id == storageAllocated || id == shaderSpecialized
 }
 
 func (d *debugger) start() {
@@ -33,6 +34,8 @@ func (d *debugger) start() {
 		gl.Enable(gl.DEBUG_OUTPUT_SYNCHRONOUS)
 		gl.DebugMessageControl(gl.DONT_CARE, gl.DONT_CARE, gl.DONT_CARE, 0, nil, true)
 		gl.DebugMessageControl(gl.DONT_CARE, gl.DONT_CARE, gl.DEBUG_SEVERITY_NOTIFICATION, 0, nil, false)
+		// The log is short, so a flood of these notes would crowd out a real warning.
+		gl.DebugMessageControl(gl.DONT_CARE, gl.DEBUG_TYPE_PERFORMANCE, gl.DONT_CARE, 0, nil, false)
 	}
 }
 
@@ -42,8 +45,8 @@ func (d *debugger) check() error {
 		return nil
 	}
 	var err error
-	for d.hasLog && gl.GetDebugMessageLog(1, int32(len(d.text)), nil, nil, &d.id, nil, &d.length, &d.text[0]) > 0 {
-		if !routine(d.id) {
+	for d.hasLog && gl.GetDebugMessageLog(1, int32(len(d.text)), nil, &d.kind, &d.id, nil, &d.length, &d.text[0]) > 0 {
+		if !routine(d.kind, d.id) {
 			err = cmp.Or(err, fmt.Errorf("opengl: the driver says: %s", d.text[:max(d.length-1, 0)]))
 		}
 	}

@@ -75,12 +75,18 @@ func (r *Renderer) use2D(c *drawlist.Command, o options, blend drawlist.Blend) b
 
 // drawSharp draws sprites, shapes or triangles with no blur.
 func (r *Renderer) drawSharp(c *drawlist.Command, blend drawlist.Blend) {
+	touch := c.Kind == drawlist.Shapes && r.seams.Among(c.Range)
 	switch {
-	case !r.use2D(c, 0, blend):
+	case !r.use2D(c, seams.when(touch), blend):
 	case c.Kind == drawlist.Sprites:
 		r.drawQuads(r.quads.array, c.Range)
 	case c.Kind == drawlist.Triangles:
 		r.drawTriangles(r.triangles.array, c.Range)
+	case touch:
+		gl.BindTexture(gl.TEXTURE_BUFFER, r.seamTexture)
+		gl.TexBuffer(gl.TEXTURE_BUFFER, gl.RGBA32F, r.seamBuffer)
+		r.drawQuads(r.shapes.array, c.Range)
+		gl.BindTexture(gl.TEXTURE_BUFFER, 0)
 	default:
 		r.drawQuads(r.shapes.array, c.Range)
 	}

@@ -68,10 +68,11 @@ const (
 	velocity
 	bottomUp
 	turnedClip
+	seams
 )
 
 // optionNames is in the order of the bits.
-const optionNames = "CROP PIXEL_ART SWEPT REPLACE UNLIT CUTOUT TRANSLUCENT VELOCITY BOTTOM_UP TURNED_CLIP"
+const optionNames = "CROP PIXEL_ART SWEPT REPLACE UNLIT CUTOUT TRANSLUCENT VELOCITY BOTTOM_UP TURNED_CLIP SEAMS"
 
 func (o options) when(wanted bool) options {
 	if wanted {

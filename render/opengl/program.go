@@ -128,7 +128,7 @@ func (p *program) findUniforms(j job) error {
 		delete(own, "toLight") // in 2D the name is free
 	}
 	p.declared = declaredUniforms(p.source.Vertex.Text + "\n" + p.source.Fragment.Text)
-	units := map[string]int32{"isoImage": imageUnit, "isoVelocities": velocitiesUnit, "isoReach": reachUnit}
+	units := map[string]int32{"isoImage": imageUnit, "isoSeams": imageUnit, "isoVelocities": velocitiesUnit, "isoReach": reachUnit}
 	var count, longest int32
 	gl.GetProgramiv(p.id, gl.ACTIVE_UNIFORMS, &count)
 	gl.GetProgramiv(p.id, gl.ACTIVE_UNIFORM_MAX_LENGTH, &longest)

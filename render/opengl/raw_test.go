@@ -138,10 +138,13 @@ func TestDebugModeReportsComplaints(t *testing.T) {
 	err := r.render(func(f *render.Frame) {
 		f.Raw(func(render.Canvas) {
 			gl.DebugMessageInsert(gl.DEBUG_SOURCE_APPLICATION, gl.DEBUG_TYPE_OTHER, 131169, gl.DEBUG_SEVERITY_LOW, -1, gl.Str("storage was allocated\x00"))
-			gl.DebugMessageInsert(gl.DEBUG_SOURCE_APPLICATION, gl.DEBUG_TYPE_PERFORMANCE, 1, gl.DEBUG_SEVERITY_LOW, -1, gl.Str("rather slow\x00"))
+			for id := range uint32(100) { // more than the log holds
+				gl.DebugMessageInsert(gl.DEBUG_SOURCE_APPLICATION, gl.DEBUG_TYPE_PERFORMANCE, id, gl.DEBUG_SEVERITY_MEDIUM, -1, gl.Str("rather slow\x00"))
+			}
+			gl.DebugMessageInsert(gl.DEBUG_SOURCE_APPLICATION, gl.DEBUG_TYPE_UNDEFINED_BEHAVIOR, 1, gl.DEBUG_SEVERITY_LOW, -1, gl.Str("undefined\x00"))
 		})
 	})
-	if err == nil || !strings.HasSuffix(err.Error(), "rather slow") {
+	if err == nil || !strings.HasSuffix(err.Error(), "undefined") {
 		t.Errorf("a warning gave %v", err)
 	}
 }

@@ -4,7 +4,8 @@
 // [Renderer] once the context is current, and calls Render before each swap.
 //
 // With ISOTICK_GL_DEBUG=1 in the environment, Render returns an error for any GL
-// error, and for any warning of KHR_debug where the driver has it.
+// error, and for any warning of KHR_debug where the driver has it, but for notes
+// on performance.
 package opengl
 
 import (
@@ -20,7 +21,7 @@ import (
 	"github.com/isotick/isotick/render/internal/drawlist"
 )
 
-// Renderer draws frames into the default framebuffer of one GL context. Its
+// Renderer draws frames into the window of one GL context, or off screen. Its
 // methods must be called on the thread where that context is current.
 type Renderer struct {
 	closed     bool
@@ -30,22 +31,26 @@ type Renderer struct {
 	maxSamples int
 	frame      uint64      // counts calls of Render
 	shown      image.Point // the size of the last frame
-	err        error       // the first of this frame
+	offscreen  bool
+	output     uint32 // the framebuffer of the last frame; 0 is the window's
+	err        error  // the first of this frame
 
 	sorter drawlist.Sorter
+	seams  drawlist.Seams
 	list   *drawlist.List // being played
 	canvas canvas
 	bound  bindings
 
-	quads, shapes    stream
-	triangles, swept stream
-	quadIndices      uint32
-	instances        uint32
-	noVertices       uint32 // a vertex array for shaders that make their own
-	sweptQuads       []sweptQuad
-	smearClip        drawlist.Clip // the pixels that the present smear can reach
-	smears           int           // the layers blurred as one in this frame
-	white            *drawlist.Texture
+	quads, shapes           stream
+	triangles, swept        stream
+	seamBuffer, seamTexture uint32 // the table of seams
+	quadIndices             uint32
+	instances               uint32
+	noVertices              uint32 // a vertex array for shaders that make their own
+	sweptQuads              []sweptQuad
+	smearClip               drawlist.Clip // the pixels that the present smear can reach
+	smears                  int           // the layers blurred as one in this frame
+	white                   *drawlist.Texture
 
 	// Whatever GL is given the address of escapes, so these live here.
 	integers    []int32       // a uniform's value
@@ -58,6 +63,8 @@ type Renderer struct {
 	textures map[*drawlist.Texture]*texture
 	meshes   map[*drawlist.Mesh]*mesh
 	surfaces []*surface
+
+	collector collector
 }
 
 var errClosed = errors.New("opengl: the renderer is closed")
@@ -111,6 +118,8 @@ func (r *Renderer) Render(f *render.Frame) error {
 	upload(r.shapes.buffer, r.list.Shapes)
 	upload(r.triangles.buffer, r.list.Triangles)
 	upload(r.instances, r.list.Instances)
+	r.seams.Find(r.list)
+	upload(r.seamBuffer, r.seams.Table)
 
 	commands := r.list.Commands
 	for len(commands) > 0 && commands[0].Target != nil {
@@ -119,7 +128,7 @@ func (r *Renderer) Render(f *render.Frame) error {
 		r.playTarget(commands[:n])
 		commands = commands[n:]
 	}
-	if r.shown.X > 0 && r.shown.Y > 0 {
+	if r.shown.X > 0 && r.shown.Y > 0 && r.findOutput() {
 		r.playWindow(commands)
 	}
 
@@ -157,8 +166,8 @@ func (r *Renderer) playTarget(commands []drawlist.Command) {
 }
 
 func (r *Renderer) playWindow(commands []drawlist.Command) {
-	window := canvas{area: image.Rectangle{Max: r.shown}}
-	screen := canvas{area: r.list.Screen.Add(image.Pt(0, r.shown.Y-r.list.Screen.Max.Y-r.list.Screen.Min.Y))}
+	window := canvas{framebuffer: r.output, area: image.Rectangle{Max: r.shown}}
+	screen := canvas{framebuffer: r.output, area: r.list.Screen.Add(image.Pt(0, r.shown.Y-r.list.Screen.Max.Y-r.list.Screen.Min.Y))}
 	if screen != window || len(commands) == 0 || commands[0].Kind != drawlist.Clear || commands[0].Clip != 0 {
 		r.setCanvas(window)
 		r.clear(0, 0, 0, 1)
@@ -192,53 +201,6 @@ func (r *Renderer) play(commands []drawlist.Command) {
 		}
 		commands = commands[done:]
 	}
-}
-
-// collect deletes the GL objects of what was freed, or has long been unused.
-func (r *Renderer) collect() {
-	collect(r.textures, r.closed)
-	collect(r.meshes, r.closed)
-	collect(r.shaders, r.closed)
-	r.dropSurfaces(func(s *surface) bool { return r.closed || r.frame-s.used > surfaceLife })
-}
-
-func collect[K interface {
-	comparable
-	Freed() bool
-}, V interface{ delete() }](copies map[K]V, all bool) {
-	for resource, held := range copies {
-		if all || resource.Freed() {
-			held.delete()
-			delete(copies, resource)
-		}
-	}
-}
-
-// Screenshot returns what was last rendered. Call it before the swap.
-func (r *Renderer) Screenshot() (*image.RGBA, error) {
-	if r.closed {
-		return nil, errClosed
-	}
-	if r.shown.X <= 0 || r.shown.Y <= 0 {
-		return nil, errors.New("opengl: there is no picture: nothing was rendered, or the window has no pixels")
-	}
-	r.resetState()
-	gl.BindFramebuffer(gl.FRAMEBUFFER, 0)
-	img := image.NewRGBA(image.Rectangle{Max: r.shown})
-	gl.ReadPixels(0, 0, int32(r.shown.X), int32(r.shown.Y), gl.RGBA, gl.UNSIGNED_BYTE, address(img.Pix))
-	if err := r.debug.check(); err != nil {
-		return nil, err
-	}
-	spare := make([]byte, img.Stride)
-	for top, bottom := 0, len(img.Pix)-img.Stride; top < bottom; top, bottom = top+img.Stride, bottom-img.Stride {
-		copy(spare, img.Pix[top:])
-		copy(img.Pix[top:top+img.Stride], img.Pix[bottom:])
-		copy(img.Pix[bottom:], spare)
-	}
-	for i := 3; i < len(img.Pix); i += 4 {
-		img.Pix[i] = 255 // a window is opaque, whatever its framebuffer holds
-	}
-	return img, nil
 }
 
 // Finish waits until the GPU has done all that it was given.

@@ -153,6 +153,7 @@ func TestResourcesOutliveARenderer(t *testing.T) {
 	want := r.draw(l.draw)
 	r.renderer.Close()
 	r.renderer = must(opengl.New())(t)
+	r.renderer.SetOffscreen(true)
 	defer r.renderer.Close()
 	if d := r.draw(l.draw).difference(want); d != 0 {
 		t.Errorf("the picture differs by %d", d)
@@ -198,6 +199,8 @@ func TestSteadyFrameAllocatesNothing(t *testing.T) {
 			f.SetLayer(-i % 3)
 			f.Line(vec2{}, vec2{9, 9}, 1, white)
 		}
+		f.Rect(vec2{0.5, 0}, vec2{9, 9}, white)
+		f.Rect(vec2{9.5, 0}, vec2{9, 9}, white)
 		f.Raw(hook)
 		level++
 		l.shader.Set("level", level)

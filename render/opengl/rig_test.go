@@ -31,7 +31,7 @@ var (
 	black = render.Black
 )
 
-// rig is a hidden window whose renderer fails on any GL error or warning.
+// rig is a hidden window whose renderer draws off screen, and fails on any GL error or warning.
 type rig struct {
 	*testing.T
 	renderer *opengl.Renderer
@@ -42,11 +42,16 @@ type rig struct {
 
 func newRig(t *testing.T, width, height int) *rig {
 	t.Helper()
+	return newRigWith(t, width, height, true)
+}
+
+func newRigWith(t *testing.T, width, height int, invisible bool) *rig {
+	t.Helper()
 	desktoptest.Require(t)
 	t.Setenv("ISOTICK_GL_DEBUG", "1")
 	runtime.LockOSThread()
 	t.Cleanup(runtime.UnlockOSThread)
-	window, err := desktop.Open(platform.Config{Width: width, Height: height, Invisible: true})
+	window, err := desktop.Open(platform.Config{Width: width, Height: height, Invisible: invisible})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -56,6 +61,7 @@ func newRig(t *testing.T, width, height int) *rig {
 		T: t, renderer: must(opengl.New())(t), viewport: render.Screen{}.Fit(size, size),
 		moment: render.Moment{Tick: 2, Alpha: 0.5, Step: time.Second / 50, Advance: 1},
 	}
+	r.renderer.SetOffscreen(true)
 	t.Cleanup(r.renderer.Close)
 	return r
 }

@@ -24,7 +24,8 @@ func blurTile(size image.Point) int { return max(16, size.Y/24) }
 // mesh is GL's copy of a mesh.
 type mesh struct {
 	array, vertices, indices uint32
-	cutout                   bool // whether some vertex is less than opaque
+	size                     int64 // in bytes
+	cutout                   bool  // whether some vertex is less than opaque
 }
 
 func (m *mesh) delete() {
@@ -38,6 +39,7 @@ func (r *Renderer) mesh(src *drawlist.Mesh) *mesh {
 		return m
 	}
 	m := &mesh{array: generate(gl.GenVertexArrays), vertices: generate(gl.GenBuffers), indices: generate(gl.GenBuffers)}
+	m.size = int64(byteSize(src.Vertices) + byteSize(src.Indices))
 	r.bindVertices(m.array)
 	gl.BindBuffer(gl.ELEMENT_ARRAY_BUFFER, m.indices)
 	gl.BufferData(gl.ELEMENT_ARRAY_BUFFER, byteSize(src.Indices), address(src.Indices), gl.STATIC_DRAW)
@@ -103,7 +105,7 @@ func (r *Renderer) drawStage(commands []drawlist.Command) {
 		} else {
 			gl.DrawBuffer(gl.COLOR_ATTACHMENT0)
 			r.setSurface(drawlist.Surface{TwoSided: true})
-			r.callHook(c, r.camera[0])
+			r.callHook(c, r.camera[0].Mul4(mgl32.Translate3D(stage.Eye.Mul(-1).Elem())))
 			r.drawOnStage(drawn)
 		}
 	}

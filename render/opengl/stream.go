@@ -56,6 +56,7 @@ func (r *Renderer) makeStreams() {
 		indices = append(indices, v, v+1, v+2, v, v+2, v+3)
 	}
 	r.quadIndices, r.instances = generate(gl.GenBuffers), generate(gl.GenBuffers)
+	r.seamBuffer, r.seamTexture = generate(gl.GenBuffers), generate(gl.GenTextures)
 	r.noVertices = generate(gl.GenVertexArrays)
 	gl.BindVertexArray(r.noVertices)
 	gl.BindBuffer(gl.ELEMENT_ARRAY_BUFFER, r.quadIndices)
@@ -98,7 +99,8 @@ func (r *Renderer) newStream(stride uintptr, attributes ...attribute) stream {
 
 func (r *Renderer) deleteStreams() {
 	release(gl.DeleteVertexArrays, r.quads.array, r.shapes.array, r.triangles.array, r.swept.array, r.noVertices)
-	release(gl.DeleteBuffers, r.quads.buffer, r.shapes.buffer, r.triangles.buffer, r.swept.buffer, r.quadIndices, r.instances)
+	release(gl.DeleteBuffers, r.quads.buffer, r.shapes.buffer, r.triangles.buffer, r.swept.buffer, r.quadIndices, r.instances, r.seamBuffer)
+	release(gl.DeleteTextures, r.seamTexture)
 }
 
 func (r *Renderer) drawQuads(array uint32, quads drawlist.Range) {

@@ -20,6 +20,7 @@ const (
 	forBlurred                // colour, depth and velocity
 	forTiles                  // velocity, in place of colour
 	forReach                  // the same
+	forOutput                 // colour, depth and stencil, as a window has
 )
 
 type surfaceKind struct {
@@ -69,6 +70,9 @@ func (r *Renderer) surface(kind surfaceKind, size image.Point) *surface {
 	switch kind.purpose {
 	case forTiles, forReach:
 		r.attach(s, 0, gl.RGBA16F)
+	case forOutput:
+		s.attachRenderbuffer(2, gl.DEPTH_STENCIL_ATTACHMENT, gl.DEPTH24_STENCIL8)
+		r.attach(s, 0, gl.RGBA8)
 	case forBlurred:
 		r.attach(s, 1, gl.RGBA16F)
 		fallthrough

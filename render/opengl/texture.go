@@ -15,6 +15,7 @@ type texture struct {
 	id           uint32
 	framebuffer  uint32 // of a target
 	version      uint64
+	size         int64 // in bytes, roughly
 	staleMipmaps bool
 	cutout       bool // whether some texel may be less than opaque
 }
@@ -76,7 +77,7 @@ func (r *Renderer) newTexture(src *drawlist.Texture) *texture {
 		return nil
 	}
 	internal, format := formatOf(src)
-	t := &texture{id: r.newImage(src.Size, internal, format, address(src.Pix))}
+	t := &texture{id: r.newImage(src.Size, internal, format, address(src.Pix)), size: 4 * int64(src.Size.X) * int64(src.Size.Y)}
 	t.uploaded(src)
 	switch src.Filter {
 	case drawlist.FilterMipmap:

@@ -209,6 +209,7 @@ func (m Motion) Still() bool { return m.Move == mgl32.Vec2{} && m.Turn == 0 && m
 // View is a 2D camera, and the time that shaders see through it.
 type View struct {
 	Size           mgl32.Vec2 // of the screen or target, in its units
+	Pixels         mgl32.Vec2 // the same, in pixels
 	Center         mgl32.Vec2
 	Zoom, Rotation float32
 	Pixel          float32 // the side of a pixel, in world units
@@ -216,9 +217,11 @@ type View struct {
 	Time           time.Duration
 }
 
-// Stage is a 3D camera. Each has a depth buffer of its own.
+// Stage is a 3D camera. Each has a depth buffer of its own. Positions are measured
+// from its eye, so that what is near it is precise however far they both are
+// from the origin.
 type Stage struct {
-	Matrix  mgl32.Mat4 // from the world to clip space
+	Matrix  mgl32.Mat4 // from the world, with the eye as its origin, to clip space
 	Rate    mgl32.Mat4 // its change in a step
 	Eye     mgl32.Vec3
 	Samples int
@@ -239,7 +242,7 @@ type Surface struct {
 
 // Instance is one copy of a mesh.
 type Instance struct {
-	Model [3]mgl32.Vec4 // the rows of its matrix
+	Model [3]mgl32.Vec4 // the rows of its matrix, with its stage's eye as the origin
 	Rate  [3]mgl32.Vec4 // their change in a step
 	Color mgl32.Vec4    // premultiplied
 }

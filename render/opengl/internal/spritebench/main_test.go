@@ -28,6 +28,7 @@ func TestBareGLAndIsotickDrawTheSamePicture(t *testing.T) {
 	renderer, err := opengl.New()
 	check(t, err)
 	defer renderer.Close()
+	renderer.SetOffscreen(true) // bare GL draws into the framebuffer that this leaves bound
 	s := newScene(image.Pt(200, 100), 500)
 	ours, err := newIsotick(renderer, s)
 	check(t, err)
