@@ -29,11 +29,8 @@ package app
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"os/signal"
-	"path/filepath"
-	"strings"
 	"syscall"
 
 	"github.com/isotick/isotick/engine"
@@ -41,7 +38,8 @@ import (
 
 // Main parses the command line, runs the game, and returns when it ends. After
 // an error it prints one line and exits, with status 2 for a bad command line
-// and 1 for anything else.
+// and 1 for anything else. A Windows program that is linked with -H windowsgui
+// has no console, so it also shows the error, or a panic, in a message box.
 //
 // The program's own flags, defined with package flag before the call, are
 // parsed too. If steps depend on one, use an [App], and pass its value in
@@ -82,16 +80,14 @@ type App struct {
 // Launch is [Main] after the flags: it runs the game, and exits if that fails.
 // Ctrl-C and SIGTERM end the run cleanly, and a second one ends the process at once.
 func (a *App) Launch(systems ...engine.System) {
+	if a.needsAlerts() {
+		defer a.alertOfPanic()
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
 	err := a.Run(ctx, systems...)
 	stop()
 	if err != nil {
-		exit(1, err)
+		a.exit(1, err)
 	}
-}
-
-func exit(status int, err error) {
-	fmt.Fprintf(os.Stderr, "%s: %s\n", filepath.Base(os.Args[0]), strings.ReplaceAll(err.Error(), "\n", "; "))
-	os.Exit(status)
 }

@@ -37,10 +37,10 @@ func (a *App) ParseFlags(omit ...string) {
 		os.Exit(0)
 	}
 	if err != nil {
-		exit(2, fmt.Errorf("%w (-help lists the flags)", err))
+		a.exit(2, fmt.Errorf("%w (-help lists the flags)", err))
 	}
 	if line.NArg() > 0 && !a.TakesArgs {
-		exit(2, fmt.Errorf("unexpected argument %q: a flag that is on or off takes the form -vsync=false, and -help lists the flags", line.Arg(0)))
+		a.exit(2, fmt.Errorf("unexpected argument %q: a flag that is on or off takes the form -vsync=false, and -help lists the flags", line.Arg(0)))
 	}
 }
 

@@ -52,8 +52,9 @@ type Window struct {
 	state    platform.State
 	settings platform.Settings
 
-	swaps   uint64
-	reports []platform.Presentation
+	waitsForDWM bool // GLFW waits for Windows' compositor before it swaps a window
+	swaps       uint64
+	reports     []platform.Presentation
 
 	bounds     image.Rectangle // in the system's own window coordinates
 	windowed   image.Rectangle // the bounds to return to from fullscreen, or else empty

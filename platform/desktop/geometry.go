@@ -179,7 +179,7 @@ func (w *Window) place() {
 	}
 	// Some drivers forget the interval at any change of mode or monitor.
 	glfw.SwapInterval(flag(!w.settings.NoVsync))
-	w.state.WaitsBeforeSwap = windowSystem == win32 && !w.settings.NoVsync && w.glfw.GetMonitor() == nil
+	w.state.WaitsBeforeSwap = w.waitsForDWM && !w.settings.NoVsync && w.glfw.GetMonitor() == nil
 }
 
 // cover makes the window fill the chosen monitor, unless it does already.

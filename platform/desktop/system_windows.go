@@ -14,6 +14,12 @@ static composition readComposition(void) {
 	return (composition){info.cRefresh, info.qpcVBlank, info.qpcRefreshPeriod};
 }
 
+// composited is always true on Windows itself, but not always under Wine.
+static int composited(void) {
+	BOOL enabled = FALSE;
+	return SUCCEEDED(DwmIsCompositionEnabled(&enabled)) && enabled;
+}
+
 // deliverInput hands waiting keyboard and mouse messages to GLFW. It returns 0
 // on meeting any other kind, which must wait for Poll: a click on the title
 // bar, for one, holds the thread for as long as the window is dragged.
@@ -64,7 +70,7 @@ type system struct {
 	last  composition
 }
 
-func (w *Window) openSystem() { w.system.timer = C.newTimer() }
+func (w *Window) openSystem() { w.system.timer, w.waitsForDWM = C.newTimer(), C.composited() != 0 }
 
 func (s *system) close() {
 	if s.timer != 0 {
