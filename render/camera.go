@@ -27,6 +27,9 @@ func (c Camera) zoom() float32 {
 }
 
 // ToWorld returns the point of the world that is at p on a screen of the given size.
+//
+// In a step, make the camera from [Smooth.Get]. One that Draw made differs with
+// the frame rate, so a step that aims through it does not replay.
 func (c Camera) ToWorld(p, screen mgl32.Vec2) mgl32.Vec2 {
 	return c.Center.Add(rotated(p.Sub(screen.Mul(0.5)), c.Rotation).Mul(1 / c.zoom()))
 }

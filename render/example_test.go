@@ -152,3 +152,60 @@ func ExampleTarget() {
 	fmt.Println(f.Err())
 	// Output: render: Frame.SetTarget: target "minimap" was freed
 }
+
+func ExampleFrame_PushClip() {
+	f, rows, scroll := new(render.Frame), []string{"Volume", "Controls"}, float32(12)
+	panel, size := mgl32.Vec2{40, 40}, mgl32.Vec2{200, 120}
+
+	f.PushClip(panel, size)
+	for i, row := range rows {
+		f.Text(row, panel.Add(mgl32.Vec2{0, 24*float32(i) - scroll}), 16, render.White)
+	}
+	f.PopClip()
+
+	fmt.Println(f.Err())
+	// Output: <nil>
+}
+
+func ExampleFrame_Triangles() {
+	f := new(render.Frame)
+
+	dusk, night := render.RGB(0xff8844), render.RGB(0x101040)
+	f.Triangles(nil, []render.Vertex{
+		{Pos: mgl32.Vec2{0, 0}, Color: night}, {Pos: mgl32.Vec2{320, 0}, Color: night},
+		{Pos: mgl32.Vec2{320, 180}, Color: dusk}, {Pos: mgl32.Vec2{0, 180}, Color: dusk},
+	}, []uint32{0, 1, 2, 0, 2, 3})
+
+	fmt.Println(f.Err())
+	// Output: <nil>
+}
+
+func ExampleFrame_TextIn() {
+	f, speech := new(render.Frame), "The bridge is out. Find another way across the river."
+
+	box := render.TextBox{Pos: mgl32.Vec2{20, 20}, Size: mgl32.Vec2{200, 100}, Align: mgl32.Vec2{0.5, 0.5}}
+	pos, extent := f.Font().MeasureIn(speech, box, 16)
+	f.Rect(pos, extent, render.Black)
+	f.TextIn(speech, box, 16, render.White)
+
+	fmt.Printf("%.0f lines\n", extent[1]/f.Font().Measure("", 16)[1])
+	// Output: 2 lines
+}
+
+// A step makes its camera from the game's state. The camera of Draw depends on
+// when the frame fell, so a step that used it would not replay.
+func ExampleCamera_ToWorld() {
+	var center render.Smooth[mgl32.Vec2]
+	center.Set(1, mgl32.Vec2{0, 0})
+	center.Set(2, mgl32.Vec2{10, 0})
+	cursor, size := mgl32.Vec2{420, 180}, mgl32.Vec2{640, 360}
+	f := &render.Frame{Moment: render.Moment{Tick: 2, Alpha: 0.3}}
+
+	cameraAt := func(center mgl32.Vec2) render.Camera { return render.Camera{Center: center, Zoom: 2} }
+
+	aim := cameraAt(center.Get()).ToWorld(cursor, size) // in Step, with t.Input.Cursor() and t.Size
+	f.SetCamera(cameraAt(center.At(f)))                 // in Draw
+
+	fmt.Println(aim)
+	// Output: [60 0]
+}

@@ -21,8 +21,9 @@ func (h hook) Call(c drawlist.Canvas) { h(Canvas(c)) }
 
 // Raw has the renderer call fn at this point in the drawing order, to make its
 // own GL calls. The blend mode is set, for premultiplied colour, and no program
-// or vertex array is bound. fn may leave any state changed, but must not alter
-// objects that it did not make, nor use the frame. Without a renderer, fn is not called.
+// or vertex array is bound. The scissor box is round the clip. fn may leave any
+// state changed, but must not alter objects that it did not make, nor use the
+// frame. Without a renderer, fn is not called.
 func (f *Frame) Raw(fn func(Canvas)) {
 	if s, ok := f.state("Raw", drawlist.Raw, nil); ok {
 		f.addHook("Raw", f.order(drawlist.Phase2D), s, fn)

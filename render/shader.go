@@ -10,8 +10,8 @@ import (
 	"github.com/isotick/isotick/render/internal/drawlist"
 )
 
-// Shader is the game's own GLSL 4.10, for sprites, text, shapes, meshes or
-// post-processing. It has a vertex part, a fragment part or both:
+// Shader is the game's own GLSL 4.10, for sprites, text, shapes, triangles,
+// meshes or post-processing. It has a vertex part, a fragment part or both:
 //
 //	void vertex(inout Vertex v)   // may change v.position, v.normal, v.uv, v.color
 //	vec4 fragment(Fragment f)     // returns premultiplied sRGB

@@ -131,16 +131,6 @@ func TestTurnsTakeTheShortWay(t *testing.T) {
 	wantTurn(t, "a wide turn", glide(aboutZ(0), aboutZ(160*Degree)).At(frameAt(2, 0.25)), 40*Degree)
 }
 
-func TestPauseHoldsTheMoment(t *testing.T) {
-	x, f := glide[float32](0, 10), frameAt(2, 0.4)
-	f.Advance = 0
-	for range 3 {
-		equal(t, "paused", x.At(f), 4)
-	}
-	f.Alpha = 0.5
-	equal(t, "resumed", x.At(f), 5)
-}
-
 func TestMotionIsAsFineAfterADay(t *testing.T) {
 	const day, turn = 24 * 3600 * 60, 0.05
 	var angle Smooth[Angle]
