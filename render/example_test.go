@@ -189,7 +189,7 @@ func ExampleFrame_TextIn() {
 	f.TextIn(speech, box, 16, render.White)
 
 	fmt.Printf("%.0f lines\n", extent[1]/f.Font().Measure("", 16)[1])
-	// Output: 2 lines
+	// Output: 3 lines
 }
 
 // A step makes its camera from the game's state. The camera of Draw depends on

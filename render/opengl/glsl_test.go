@@ -11,10 +11,11 @@ import (
 // everyVariant lists each job with each combination of the options that it reads.
 func everyVariant() (all []variant) {
 	reads := map[job]options{
-		drawSprites: crop | pixelArt | swept,
-		drawShapes:  swept | replace,
-		drawMeshes:  pixelArt | unlit | cutout | translucent | velocity,
-		drawPost:    bottomUp,
+		drawSprites:   crop | pixelArt | swept,
+		drawShapes:    swept | replace | seams,
+		drawTriangles: pixelArt,
+		drawMeshes:    pixelArt | unlit | cutout | translucent | velocity,
+		drawPost:      bottomUp,
 	}
 	for j := range drawGather + 1 {
 		for o := range reads[j] + 1 {
@@ -22,6 +23,7 @@ func everyVariant() (all []variant) {
 				all = append(all, variant{j, o})
 			}
 		}
+		all = append(all, variant{j, reads[j] | turnedClip}) // it is the same code in each
 	}
 	return all
 }
