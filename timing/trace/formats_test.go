@@ -183,10 +183,10 @@ func TestPlainTraceKeepsEveryDigit(t *testing.T) {
 	}
 }
 
-func TestRowsCrossPages(t *testing.T) {
+func TestRowsCrossBuffers(t *testing.T) {
 	var text strings.Builder
 	text.WriteString("cpu_ns\n")
-	const n = 50 * pageSize // several buffers of input too
+	const n = 30_000
 	for i := range n {
 		fmt.Fprintf(&text, "%d\r\n", i)
 	}

@@ -60,7 +60,8 @@ func parseRate(rate *timing.Rate, name, text string) error {
 	if err != nil {
 		return fmt.Errorf("%s is %.40q, which is not a rate; write it as 60, 59.94 or 60000/1001", name, text)
 	}
-	if *rate = parsed; parsed.IsZero() {
+	*rate = parsed
+	if parsed.IsZero() {
 		*rate = timing.Rate{}
 	}
 	return nil
@@ -70,8 +71,6 @@ func (p *preamble) whyNoHeader() error {
 	switch {
 	case p.first == "":
 		return errors.New("the input is empty; record it again")
-	case p.first[0] == '{':
-		return errors.New("this is JSON; only CSV is read, so export the capture as CSV")
 	case strings.Contains(table.Key(p.first), "minfps"):
 		return errors.New("this is a summary, with no frames; use the log that was saved beside it")
 	}

@@ -1,15 +1,20 @@
 package trace
 
 import (
-	"bytes"
-	"math"
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/isotick/isotick/timing/trace/internal/table"
 )
 
-const maxSwapChains = 10_000
+const (
+	maxSwapChains = 10_000
+	maxName       = 1024 // in bytes, of a process or a swap chain
+)
 
 // presentMonTimes returns the names under which PresentMon dates a row: the
 // frame's start in version 2, or else the call to Present.
@@ -22,254 +27,158 @@ func presentMonTimes() []string {
 
 // presentMon reads the three layouts of PresentMon, and the tools built on it:
 //
-//	layout  a frame starts at                         and is displayed at
+//	layout  a frame starts at                           and is displayed at
 //	1       TimeInSeconds + MsInPresentAPI, one row up  TimeInSeconds + MsUntilDisplayed
-//	2.0     CPUStart…                                 start + DisplayLatency
-//	2.3.1   CPUStart…                                 start + MsCPUBusy + MsUntilDisplayed
+//	2.0     CPUStart…                                   start + DisplayLatency
+//	2.3.1   CPUStart…                                   start + MsCPUBusy + MsUntilDisplayed
 type presentMon struct {
-	t      *table.Table
+	t      *cells
 	format string
-	legacy bool // layout 1
-	shift  int  // the power of ten by which the time column is stored
 
-	process, pid, address, frameType table.Column
-	time, latency, dropped           table.Column
-	inPresent                        table.Column    // layout 1
-	lead                             table.Column    // from the row's time to where latency counts from
-	length                           [2]table.Column // layout 2: their sum is the frame's length
+	process, pid, address, frameType *table.Column
+	time, latency, dropped           *table.Column
+	syncInterval, tearing            *table.Column
+	lead                             *table.Column // from the row's time to where latency counts from
+	length, moreLength               *table.Column // their sum is the time from the row's to the next frame's start
 
-	row       present
-	bySpelled map[string]*swapChain // by the bytes of the cells
-	byID      map[swapChainID]*swapChain
-	key       []byte
-	unit      unit
-}
+	// These are of the row last read.
+	id        swapChainID
+	present   present
+	generated bool // made by a driver, not by the game
 
-// present is one row.
-type present struct {
-	generated bool          // made by a driver, not by the game
-	time      int64         // nanoseconds in layout 1; in layout 2, of a unit still to be found
-	latency   time.Duration // from time to the screen, or unshown
-	length    time.Duration // from time to the next frame's start
+	chains map[swapChainID]*swapChain
 }
 
 type swapChainID struct {
-	pid     int
-	address string
-}
-
-type swapChain struct {
-	// Until finish, the recording's times are in the unit of present.time, and
-	// its display times are latencies from them.
-	recording Recording
-	presents  int
-	generated int
-	last      present
-	lastLine  int
-	held      times // layout 1: the latest frame, kept once another follows
+	pid              int
+	address, process string // the process only where there is no pid
 }
 
 func newPresentMon(t *table.Table, above preamble) *presentMon {
 	p := &presentMon{
-		t:       t,
+		t:       &cells{Table: t},
 		process: t.Column("Application"), pid: t.Column("ProcessID"), address: t.Column("SwapChainAddress"),
 		frameType: t.Column("FrameType"), time: t.Column(presentMonTimes()...), dropped: t.Column("Dropped"),
-		inPresent: table.Absent, lead: table.Absent, length: [2]table.Column{table.Absent, table.Absent},
-		bySpelled: map[string]*swapChain{}, byID: map[swapChainID]*swapChain{},
+		syncInterval: t.Column("SyncInterval"), tearing: t.Column("AllowsTearing"),
+		chains: map[swapChainID]*swapChain{},
 	}
-	if p.time == table.Absent {
+	t.Anchor = p.time // a process may have a name like a comment
+	switch {
+	case p.time == nil:
 		t.Failf("the header has no TimeInSeconds, CPUStartTime or CPUStartQPC; record with times as numbers, not dates")
-		return p
-	}
-	// Ticks are whole. Any other time keeps six decimals, which is a nanosecond
-	// if it is in milliseconds, and all that PresentMon prints if in seconds.
-	if p.shift = milliseconds; t.Name(p.time) == "CPUStartQPC" {
-		p.shift = 0
-	}
-	if p.legacy = t.Name(p.time) == "TimeInSeconds"; p.legacy {
-		p.format, p.shift = legacyFormat(t, above), seconds
-		p.inPresent, p.latency = t.Column("MsInPresentAPI"), t.Column("MsUntilDisplayed")
-		return p
-	}
-	if p.length[0] = t.Column("MsBetweenAppStart"); p.length[0] != table.Absent {
-		p.format, p.lead, p.latency = "PresentMon 2.3.1", t.Column("MsCPUBusy"), t.Column("MsUntilDisplayed")
-		if p.lead == table.Absent && p.latency != table.Absent {
+	case p.isLayout1():
+		p.format, p.length, p.latency = "PresentMon 1", t.Column("MsInPresentAPI"), t.Column("MsUntilDisplayed")
+	case t.Has("MsBetweenAppStart"):
+		p.format, p.length, p.latency = "PresentMon 2.3.1", t.Column("MsBetweenAppStart"), t.Column("MsUntilDisplayed")
+		p.lead = t.Column("MsCPUBusy")
+		if p.lead == nil && p.latency != nil {
 			t.Failf("the header has no MsCPUBusy, which display times need; use the file as it was recorded")
 		}
-		return p
+	case t.Has("FrameTime"):
+		p.format, p.length, p.latency = "PresentMon 2.0", t.Column("FrameTime"), t.Column("DisplayLatency")
+	case t.Has("CPUBusy") && t.Has("CPUWait"):
+		p.format, p.length, p.latency = "PresentMon 2.0", t.Column("CPUBusy"), t.Column("DisplayLatency")
+		p.moreLength = t.Column("CPUWait")
+	default:
+		t.Failf("the header has no FrameTime or MsBetweenAppStart to give the unit of %s; use the file as it was recorded", p.time.Name)
 	}
-	p.format, p.latency = "PresentMon 2.0", t.Column("DisplayLatency")
-	if p.length[0] = t.Column("FrameTime"); p.length[0] == table.Absent {
-		p.length = [2]table.Column{t.Column("CPUBusy"), t.Column("CPUWait")}
-		if min(p.length[0], p.length[1]) == table.Absent {
-			t.Failf("the header has no FrameTime or MsBetweenAppStart to give the unit of %s; use the file as it was recorded", t.Name(p.time))
-		}
+	switch {
+	case above.capFrameX:
+		p.format = "CapFrameX"
+	case t.Has("Motherboard"):
+		p.format = "OCAT"
+	case t.Has("GPU") && t.Has("CPU") && t.Has("Resolution"):
+		p.format = "FrameView"
 	}
 	return p
 }
 
-func legacyFormat(t *table.Table, above preamble) string {
-	switch {
-	case above.capFrameX:
-		return "CapFrameX"
-	case t.Has("Motherboard"):
-		return "OCAT"
-	}
-	return "PresentMon 1"
-}
-
-func (p *presentMon) timestamps() []table.Column { return []table.Column{p.time} }
+func (p *presentMon) isLayout1() bool { return p.time.Name == "TimeInSeconds" }
 
 func (p *presentMon) read() {
 	t := p.t
-	t.Require(p.process, p.pid, p.address, p.time, p.latency, p.dropped)
-	if p.row = (present{generated: p.isGenerated(), latency: unshown}); p.row.generated {
+	p.id = swapChainID{address: shortAddress(t.Text(p.address))}
+	if p.pid != nil {
+		p.id.pid = int(t.count(p.pid))
+	} else {
+		p.id.process = strings.ToLower(t.Text(p.process))
+	}
+	p.generated = p.isGenerated()
+	if p.generated {
 		return
 	}
-	p.row.time = t.Timestamp(p.time, p.shift, maxTime)
-	if p.legacy {
-		if p.inPresent != table.Absent {
-			p.row.length = time.Duration(t.Int(p.inPresent, milliseconds, maxSpan))
-		}
-	} else {
-		p.row.length = p.span(p.length[0]) + p.span(p.length[1])
+	p.present = present{
+		stamp:   t.timestamp(p.time),
+		length:  t.span(p.length, time.Millisecond) + t.span(p.moreLength, time.Millisecond),
+		latency: unshown,
+		sync:    sync{interval: unstated, tearing: t.flag(p.tearing)},
+		place:   int32(t.Line),
 	}
-	if latency := p.span(p.latency); latency != 0 && !p.isDropped() {
-		p.row.latency = p.span(p.lead) + latency
+	if !t.missing(p.syncInterval) {
+		p.present.sync.interval = syncInterval(t.Number(p.syncInterval))
 	}
-}
-
-// span reads a cell in milliseconds, as 0 if it has no value.
-func (p *presentMon) span(c table.Column) time.Duration {
-	if p.t.Missing(c) {
-		return 0
+	latency, lead := t.span(p.latency, time.Millisecond), t.span(p.lead, time.Millisecond)
+	if !t.flag(p.dropped) && latency != 0 {
+		p.present.latency = lead + latency
 	}
-	return time.Duration(p.t.Int(c, milliseconds, maxSpan))
 }
 
 func (p *presentMon) isGenerated() bool {
-	cell := p.t.Cell(p.frameType)
-	for _, own := range [...]string{"Application", "NotSet", "Unspecified", "Unknown"} {
-		if bytes.EqualFold(cell, []byte(own)) {
-			return false
-		}
-	}
-	return !p.t.Missing(p.frameType)
-}
-
-func (p *presentMon) isDropped() bool {
-	switch cell := p.t.Cell(p.dropped); {
-	case p.t.Missing(p.dropped), bytes.EqualFold(cell, []byte("false")):
-		return false
-	case bytes.EqualFold(cell, []byte("true")), bytes.EqualFold(cell, []byte("error")):
-		return true
-	}
-	return p.t.Number(p.dropped).Float() != 0
-}
-
-// keep stores every frame of a swap chain but its first and last. Layout 1
-// cannot tell when the first started, and layout 2 never writes the last.
-func (p *presentMon) keep() error {
-	chain, err := p.swapChain()
-	if err != nil {
-		return err
-	}
-	row, last := p.row, chain.last
-	if row.generated {
-		chain.generated++
-		return nil
-	}
-	switch {
-	case chain.presents == 0:
-	case p.legacy:
-		if chain.presents > 1 {
-			chain.recording.add(chain.held, chain.lastLine)
-		}
-		chain.held = times{time.Duration(last.time) + last.length, unshown}
-		if row.latency != unshown {
-			chain.held.display = time.Duration(row.time) + row.latency - chain.held.cpu
-		}
-	default:
-		p.unit.add(row.time-last.time, last.length)
-		chain.recording.add(times{time.Duration(row.time), row.latency}, p.t.Line())
-	}
-	chain.presents++
-	chain.last, chain.lastLine = row, p.t.Line()
-	return nil
-}
-
-// swapChain returns the row's swap chain.
-func (p *presentMon) swapChain() (*swapChain, error) {
-	t := p.t
-	p.key = append(append(append(p.key[:0], t.Cell(p.pid)...), 0), t.Cell(p.address)...)
-	if p.pid == table.Absent {
-		p.key = append(append(p.key, 0), t.Cell(p.process)...)
-	}
-	if chain, ok := p.bySpelled[string(p.key)]; ok {
-		return chain, nil
-	}
-	const maxName = 1024
-	if len(p.bySpelled) == maxSwapChains {
-		return nil, t.Errorf("the capture is over the limit of %d swap chains; record one process", maxSwapChains)
-	} else if len(p.key) > maxName || len(t.Cell(p.process)) > maxName {
-		return nil, t.Errorf("the name of the process or swap chain is over the limit of %d bytes; remove or correct the row", maxName)
-	}
-	recording := Recording{Format: p.format, Process: t.Text(p.process), SwapChain: shortAddress(t.Text(p.address))}
-	id := swapChainID{address: recording.SwapChain}
-	if p.pid == table.Absent {
-		id.address += " " + strings.ToLower(recording.Process)
-	} else if id.pid = int(t.Int(p.pid, 0, math.MaxInt32)); t.Err() != nil {
-		return nil, t.Err()
-	}
-	if p.byID[id] == nil {
-		recording.PID = id.pid
-		p.byID[id] = &swapChain{recording: recording}
-	}
-	p.bySpelled[string(p.key)] = p.byID[id]
-	return p.byID[id], nil
+	drawnByGame := []string{"Application", "NotSet", "Unspecified", "Unknown"}
+	return !p.t.missing(p.frameType) &&
+		!slices.ContainsFunc(drawnByGame, func(kind string) bool { return strings.EqualFold(p.t.Text(p.frameType), kind) })
 }
 
 // shortAddress spells 0x00ab as 0xAB: versions differ in their padding.
 func shortAddress(address string) string {
-	digits, ok := strings.CutPrefix(strings.ToUpper(address), "0X")
-	if !ok {
+	if len(address) < 2 || !strings.EqualFold(address[:2], "0x") {
 		return address
 	}
-	if digits = strings.TrimLeft(digits, "0"); digits == "" {
-		digits = "0"
+	return "0x" + cmp.Or(strings.ToUpper(strings.TrimLeft(address[2:], "0")), "0")
+}
+
+func (p *presentMon) keep() {
+	chain := p.chains[p.id]
+	if chain == nil {
+		process := p.t.Text(p.process)
+		if len(p.chains) == maxSwapChains {
+			p.t.Failf("the capture is over the limit of %d swap chains; record one process", maxSwapChains)
+		} else if max(len(process), len(p.id.address)) > maxName {
+			p.t.Failf("the name of the process or swap chain is over the limit of %d bytes; remove or correct the row", maxName)
+		}
+		chain = &swapChain{recording: &Recording{Format: p.format, Process: process, PID: p.id.pid, SwapChain: p.id.address}}
+		p.chains[p.id] = chain
 	}
-	return "0x" + digits
+	if p.generated {
+		chain.generated++
+	} else {
+		chain.presents = append(chain.presents, p.present)
+	}
 }
 
 func (p *presentMon) finish() ([]*Recording, error) {
-	scale := 1.0
-	if !p.legacy && p.unit.seen {
-		var ok bool
-		if scale, ok = p.unit.nanoseconds(); !ok {
-			return nil, p.t.Errorf("the steps of %s, up to here, do not match %s in any one unit; use the file as it was recorded", p.t.Name(p.time), p.t.Name(p.length[0]))
-		}
+	chains := slices.SortedFunc(maps.Values(p.chains), func(a, b *swapChain) int { return len(b.presents) - len(a.presents) })
+	unit, ok := float64(time.Second), true
+	if !p.isLayout1() {
+		unit, ok = findUnit(chains, p.time.Name == "CPUStartQPC")
+	}
+	if !ok {
+		return nil, fmt.Errorf("the steps of %s do not match %s in any one unit; use the file as it was recorded", p.time.Name, p.length.Name)
 	}
 	var recordings []*Recording
-	for _, chain := range p.byID {
-		r := &chain.recording
-		var origin time.Duration
-		for i := range r.Len() {
-			frame := r.times.at(i)
-			if i == 0 {
-				origin = frame.cpu
-			}
-			cpu := math.Round(float64(frame.cpu-origin) * scale)
-			if frame.cpu = time.Duration(cpu); math.Abs(cpu) > maxTime/4 {
-				return nil, p.t.Errorf("%s, up to here, spans more than 30 years; use the file as it was recorded", p.t.Name(p.time))
-			}
-			if frame.display != unshown {
-				frame.display = frame.cpu + min(max(frame.display, -maxTime/2), maxTime/2)
-			}
+	for _, chain := range chains {
+		if err := chain.checkSpan(unit); err != nil {
+			return nil, fmt.Errorf("%s %w", p.time.Name, err)
+		}
+		if p.isLayout1() {
+			chain.timeFromPresents()
+		} else {
+			chain.timeFromStarts(unit)
 		}
 		if chain.generated > 0 {
-			r.notef("Frames that the game did not draw, such as generated ones, are left out (%d).", chain.generated)
+			chain.recording.notef("Frames that the game did not draw, such as generated ones, are left out (%d).", chain.generated)
 		}
-		recordings = append(recordings, r)
+		recordings = append(recordings, chain.recording)
 	}
 	return recordings, nil
 }

@@ -12,8 +12,6 @@ import (
 	"testing/iotest"
 	"time"
 	"unicode/utf16"
-
-	"github.com/isotick/isotick/timing/trace/internal/table"
 )
 
 func samples(t testing.TB) map[string]string {
@@ -35,7 +33,8 @@ func toUTF16(text string, order binary.AppendByteOrder) string {
 func replace(pairs ...string) func(string) string { return strings.NewReplacer(pairs...).Replace }
 
 func rewrite(pattern, with string) func(string) string {
-	return func(s string) string { return regexp.MustCompile(pattern).ReplaceAllString(s, with) }
+	compiled := regexp.MustCompile(pattern)
+	return func(s string) string { return compiled.ReplaceAllString(s, with) }
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
@@ -46,9 +45,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"CRLF":                 replace("\n", "\r\n"),
 		"CR":                   replace("\n", "\r"),
 		"UTF-16 from a shell":  func(s string) string { return toUTF16("\ufeff"+replace("\n", "\r\n")(s), binary.LittleEndian) },
-		"UTF-16 with two BOMs": func(s string) string { return toUTF16("\ufeff\ufeff"+s, binary.LittleEndian) },
-		"UTF-16BE with no BOM": func(s string) string { return toUTF16(s, binary.BigEndian) },
-		"Latin-1":              replace("ü", "\xfc"),
+		"UTF-16BE":             func(s string) string { return toUTF16("\ufeff"+s, binary.BigEndian) },
 		"semicolons":           replace(",", ";"),
 		"decimal commas":       func(s string) string { return "sep=;\n" + decimalCommas(replace(",", ";")(s)) },
 		"quoted commas":        func(s string) string { return decimalCommas(quoteAll(s)) },
@@ -82,10 +79,9 @@ func TestQuotedNames(t *testing.T) {
 	for cell, want := range map[string]string{
 		"\"a, \"\"b\"\"\nc 🎮\"": "a, \"b\"\nc 🎮",
 		`5" floppy`:             `5" floppy`,
-		`"Game" demo`:           `"Game" demo`,
 	} {
 		text := strings.ReplaceAll(layouts()[0].capture(6), "Spiel für 2.exe", cell)
-		if r := mustRead(t, toUTF16(text, binary.LittleEndian))[0]; r.Process != want || r.Len() != 4 {
+		if r := mustRead(t, toUTF16("\ufeff"+text, binary.LittleEndian))[0]; r.Process != want || r.Len() != 4 {
 			t.Errorf("%q: got %q with %d frames", cell, r.Process, r.Len())
 		}
 	}
@@ -122,6 +118,8 @@ func TestErrorsNameTheLineAndTheCause(t *testing.T) {
 		{`{"Runs": []}`, "this is JSON"},
 		{"\x1f\x8b\x08\x00", "gzip"},
 		{"PK\x03\x04", "workbook"},
+		{toUTF16("cpu_ns\n1\n", binary.LittleEndian), "save it as UTF-8"},
+		{legacy + "\"Game\" demo,1,0.5,16\na,1,0.6,16\n", "line 2: a quote is opened and not closed"},
 		{"0.1% Min FPS,Average FPS\n1,2\n", "summary"},
 		{"# isotick trace version 2\nanything\n", "line 1: this trace is of version 2, and this program reads up to version 1; use a newer isotick"},
 		{"#\n# reported_hz: fast\ncpu_ns\n1\n", `line 2: reported_hz is "fast"`},
@@ -129,7 +127,7 @@ func TestErrorsNameTheLineAndTheCause(t *testing.T) {
 		{"cpu_ns,CPU_NS\n1,2\n", "line 1: two columns are named cpu_ns"},
 		{"cpu_ns\n1\nNaN\n3\n", `line 3: cpu_ns is "NaN", which is not a number`},
 		{"cpu_ns\n1\n#VALUE!\n3\n", `line 3: cpu_ns is "#VALUE!"`},
-		{"cpu_ns,display_ns\n1,2\n,3\n4,5\n", "line 3: cpu_ns is empty"},
+		{"cpu_ns,display_ns\n1,2\n,3\n4,5\n", `line 3: cpu_ns is ""`},
 		{"cpu_ns\n1\n1e30\n", `line 3: cpu_ns is "1e30", which is out of range`},
 		{"cpu_ns\n1\ncpu_ns\n1\n", "line 3: the header appears again"},
 		{"cpu_ns\n1.23457E+11\n1.23474E+11\n1.2349E+11\n", "line 4: cpu_ns is \"1.2349E+11\": a spreadsheet has rounded it"},
@@ -142,10 +140,10 @@ func TestErrorsNameTheLineAndTheCause(t *testing.T) {
 		{legacy + "a,1,0,5,16,5\n", "line 2: the row has 6 cells but the header has 4; if numbers have decimal commas"},
 		{legacy + "a,x,0.5,16\n", `line 2: ProcessID is "x"`},
 		{replace(",", ";")(legacy) + "a;1;1,234;16\n", `line 2: TimeInSeconds is "1,234", which may be a fraction or thousands`},
-		{replace(",", ";")(legacy) + "a;1;0.984;16\na;1;1.000.667;16\n", `line 3: TimeInSeconds is "1.000.667", but other numbers have '.'`},
+		{replace(",", ";")(legacy) + "a;1;0.984;16\na;1;1.000.667;16\n", `line 3: TimeInSeconds is "1.000.667", which is not a number like the others`},
 		{"Application,ProcessID,CPUStartDateTime,FrameTime\n", "line 1: the header has no TimeInSeconds"},
 		{"CPUStartQPC,DisplayLatency\n", "line 1: the header has no FrameTime"},
-		{"CPUStartQPC,FrameTime\n0,5\n10,1\n30,9\n35,2\n", "line 5: the steps of CPUStartQPC, up to here, do not match FrameTime"},
+		{"CPUStartQPC,FrameTime\n0,5\n10,1\n30,9\n35,2\n", "the steps of CPUStartQPC do not match FrameTime"},
 		{"fps,frametime\n60,16\n", "line 1: this MangoHud log lacks"},
 	} {
 		if _, err := Read(strings.NewReader(c.text)); err == nil || !strings.Contains(err.Error(), c.want) {
@@ -180,32 +178,36 @@ type hugeFile struct {
 }
 
 func (f hugeFile) Stat() (fs.FileInfo, error) { return f, nil }
-func (hugeFile) Size() int64                  { return table.MaxBytes + 1 }
+func (hugeFile) Size() int64                  { return maxBytes + 1 }
 
 func TestLimitsAreRefusedAtOnce(t *testing.T) {
 	file := hugeFile{endless: &endless{text: "1\n"}}
 	if _, err := Read(file); err == nil || !strings.Contains(err.Error(), "limit of 1 GiB") || file.read > 0 {
 		t.Errorf("a huge file: %v, after %d bytes", err, file.read)
 	}
-	for text, want := range map[string]string{"x": "line 1: it is over the limit of 64 KiB", "no\n": "found no header"} {
+	for text, want := range map[string]string{strings.Repeat("x", 4096): "line 1: it is over the limit of 64 KiB", "no\n": "found no header"} {
 		stream := &endless{text: text}
 		if _, err := Read(stream); err == nil || !strings.Contains(err.Error(), want) || stream.read > 2<<20 {
-			t.Errorf("%q for ever: %v, after %d bytes", text, err, stream.read)
+			t.Errorf("%.9q for ever: %v, after %d bytes", text, err, stream.read)
 		}
 	}
-	rows, err := table.Open(io.MultiReader(strings.NewReader("cpu_ns\n"), &endless{text: "1\n"}), isHeader, nil)
-	if err == nil {
-		_, err = readRows(rows, newNative(rows, preamble{}), 100)
+	for text, want := range map[string]string{"1\n": "line 102: " + errTooManyRows.Error(), "\"1\n1\"": "over the limit of 64 KiB"} {
+		_, err := readCSV(io.MultiReader(strings.NewReader("cpu_ns\n"), &endless{text: text}), 100)
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q for ever: %v", text, err)
+		}
 	}
-	if err == nil || !strings.Contains(err.Error(), "line 102: the input is over the limit of 100 rows") {
-		t.Errorf("rows for ever: %v", err)
+	for size, want := range map[int]error{10: nil, 11: errTooLarge} {
+		if _, err := io.ReadAll(&limited{strings.NewReader(strings.Repeat("x", size)), 10}); !errors.Is(err, want) {
+			t.Errorf("%d bytes of 10: got %v", size, err)
+		}
 	}
 }
 
 func FuzzRead(f *testing.F) {
 	for _, text := range samples(f) {
 		f.Add(text)
-		f.Add(toUTF16(replace(",", ";", ".", ",")(text), binary.LittleEndian))
+		f.Add(toUTF16("\ufeff"+replace(",", ";", ".", ",")(text), binary.LittleEndian))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		all, err := Read(strings.NewReader(text))
@@ -235,4 +237,20 @@ func FuzzRead(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestLaterRowSettlesTheDecimalMark(t *testing.T) {
+	for later, want := range map[string]time.Duration{"2,5": 1, "2000.5": 1234, "1,234,567": 1234, "1\u00a0234,5": 1, "1'234'567,5": 1} {
+		if got := mustRead(t, "cpu_ns;other\n1,234;x\n"+later+";y\n")[0].Row(0).CPU; got != want {
+			t.Errorf("before %s: got %d", later, got)
+		}
+	}
+}
+
+func TestWhatIsNotANumber(t *testing.T) {
+	for _, text := range []string{"-", ".", "e5", "1e", "1e1234", "inf", "0x10", "1 2", "1,23,456", "1.2.3", "1234,567.8", "1,234.567,8", "12 ms"} {
+		if _, err := Read(strings.NewReader("cpu_ns;other\n1;x\n" + text + ";y\n9;z\n")); err == nil || !strings.Contains(err.Error(), "line 3") {
+			t.Errorf("%q: got %v", text, err)
+		}
+	}
 }

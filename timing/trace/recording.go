@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"time"
@@ -17,7 +18,8 @@ type Recording struct {
 	Header Header
 
 	// Process, PID and SwapChain tell a capture's windows apart. They are zero
-	// in other formats. The strings are the file's, and may hold any character.
+	// in other formats. The strings are the file's, and may hold any bytes.
+	// The runs of a CapFrameX capture have the SwapChain "run1", "run2" and so on.
 	Process   string
 	PID       int
 	SwapChain string
@@ -32,9 +34,10 @@ type Recording struct {
 	// last line that was cut short.
 	Notes []string
 
-	times     paged[times]
-	decisions paged[decision]      // if Paced
-	samples   paged[time.Duration] // if Sampled
+	times     []times
+	decisions []decision      // if Paced
+	samples   []time.Duration // if Sampled
+	syncs     []sync          // of a capture
 	backward  backward
 }
 
@@ -49,16 +52,32 @@ type (
 		steps, refreshes int32
 		mode             timing.Mode
 	}
+
+	sync struct {
+		interval int8
+		tearing  bool
+	}
 )
+
+// unstated is the sync interval of a frame that has none in the file.
+const unstated = -1
+
+// syncInterval takes any number that Direct3D does not allow for unstated.
+func syncInterval(v float64) int8 {
+	if v < 0 || v > 4 {
+		return unstated
+	}
+	return int8(v)
+}
 
 // unshown is the display time of a frame that has none.
 const unshown time.Duration = math.MinInt64
 
-// backward counts the rows that start before the one above.
-type backward struct{ rows, firstLine int }
+// backward counts the rows that start before the one above, and says where the first is.
+type backward struct{ rows, first int }
 
 // Len returns the number of frames.
-func (r *Recording) Len() int { return r.times.len }
+func (r *Recording) Len() int { return len(r.times) }
 
 // Row returns frame i, counting from 0. It panics if there is none. Frame.Raw
 // is the time since the frame before, or 0 if the clock jumped back.
@@ -66,54 +85,41 @@ func (r *Recording) Row(i int) Row {
 	if i < 0 || i >= r.Len() {
 		panic(fmt.Sprintf("trace: row %d of a recording of %d", i, r.Len()))
 	}
-	t := r.times.at(i)
+	t := r.times[i]
 	row := Row{CPU: t.cpu}
 	if t.display != unshown {
 		row.Display, row.Shown = t.display, true
 	}
-	if r.decisions.len > 0 {
-		d := r.decisions.at(i)
+	if r.decisions != nil {
+		d := r.decisions[i]
 		row.Frame = timing.Frame{Steps: int(d.steps), Alpha: d.alpha, Refreshes: int(d.refreshes), Mode: d.mode, Delta: d.delta}
 	}
-	if r.samples.len > 0 {
-		row.Frame.Raw = *r.samples.at(i)
+	if r.samples != nil {
+		row.Frame.Raw = r.samples[i]
 	} else if i > 0 {
-		row.Frame.Raw = max(t.cpu-r.times.at(i-1).cpu, 0)
+		row.Frame.Raw = max(t.cpu-r.times[i-1].cpu, 0)
 	}
 	return row
 }
 
-// add appends the frame found on a line of the file.
-func (r *Recording) add(t times, line int) {
-	if n := r.Len(); n > 0 && t.cpu < r.times.at(n-1).cpu {
-		if r.backward.rows++; r.backward.rows == 1 {
-			r.backward.firstLine = line
-		}
+// Sync returns what the file states of how frame i was presented: the number of
+// refreshes that the game asked to wait for, which is 0 with vsync off and -1
+// if the file does not say, and whether the frame was allowed to tear.
+func (r *Recording) Sync(i int) (interval int, tearing bool) {
+	if r.syncs == nil {
+		return unstated, false
 	}
-	r.times.add(t)
+	return int(r.syncs[i].interval), r.syncs[i].tearing
+}
+
+// add appends the frame found at a place in the file.
+func (r *Recording) add(t times, place int) {
+	if n := r.Len(); n > 0 && t.cpu < r.times[n-1].cpu {
+		r.backward = backward{r.backward.rows + 1, cmp.Or(r.backward.first, place)}
+	}
+	r.times = append(r.times, t)
 }
 
 func (r *Recording) notef(format string, args ...any) {
 	r.Notes = append(r.Notes, fmt.Sprintf(format, args...))
 }
-
-// paged is a list that grows without copying, and so without needing twice its size.
-type paged[T any] struct {
-	pages [][]T
-	len   int
-}
-
-const pageSize = 4096
-
-func (p *paged[T]) add(v T) {
-	if p.len == 0 {
-		p.pages = append(p.pages, nil) // grows by append: most of a capture's windows have few frames
-	} else if p.len%pageSize == 0 {
-		p.pages = append(p.pages, make([]T, 0, pageSize))
-	}
-	last := &p.pages[len(p.pages)-1]
-	*last = append(*last, v)
-	p.len++
-}
-
-func (p *paged[T]) at(i int) *T { return &p.pages[i/pageSize][i%pageSize] }

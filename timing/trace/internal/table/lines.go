@@ -1,81 +1,61 @@
 package table
 
 import (
+	"bufio"
 	"bytes"
-	"errors"
+	"cmp"
 	"fmt"
 	"io"
 )
 
-// MaxLine is the length of the longest line in bytes, and of the longest row
-// that a quoted cell spreads over several lines.
-const MaxLine = 64 << 10
+// maxRow is the length of the longest row in bytes, with all of its lines.
+const maxRow = 64 << 10
 
-// lines splits text at LF, CRLF or CR.
+// lines gives encoding/csv one line at a time, so that no row grows without
+// bound. It turns every line end into LF.
 type lines struct {
-	in     io.Reader // nil once it has ended
-	buf    []byte
-	unread []byte // the tail of buf
-	number int    // of the last line returned, from 1
-	ended  bool   // whether that line had a line end
+	scanner *bufio.Scanner
+	unread  []byte
+	number  int  // of the latest line, from 1
+	ended   bool // whether it had a line end
+	rowSize int  // the bytes given since the row began
 }
 
-// fill reads until the buffer is full or the input ends.
-func (l *lines) fill() error {
-	n := copy(l.buf, l.unread)
-	for l.in != nil && n < len(l.buf) {
-		got, err := l.in.Read(l.buf[n:])
-		n += got
-		if errors.Is(err, io.EOF) {
-			l.in = nil
-		} else if err != nil {
-			return err
-		}
+func splitLines(text []byte, atEOF bool) (advance int, line []byte, err error) {
+	end := bytes.IndexAny(text, "\r\n") + 1
+	switch {
+	case end > 0 && bytes.HasPrefix(text[end-1:], []byte("\r\n")):
+		end++
+	case atEOF && len(text) > 0, len(text) > maxRow+1:
+		end = cmp.Or(end, len(text))
+	case end == 0 || end == len(text) && text[end-1] == '\r': // an LF may follow
+		return 0, nil, nil
 	}
-	l.unread = l.buf[:n]
-	return nil
+	return end, text[:end], nil
 }
 
-// next returns the next line without its end, valid until the next call, or io.EOF.
+// next returns the next line without its end, or io.EOF.
 func (l *lines) next() ([]byte, error) {
-	if l.in != nil && len(l.unread) < MaxLine+len("\r\n") {
-		if err := l.fill(); err != nil {
-			return nil, err
-		}
+	if !l.scanner.Scan() {
+		return nil, cmp.Or(l.scanner.Err(), io.EOF)
 	}
-	if len(l.unread) == 0 {
-		return nil, io.EOF
+	line := bytes.TrimRight(l.scanner.Bytes(), "\r\n")
+	l.number, l.rowSize, l.ended = l.number+1, l.rowSize+len(line), len(line) < len(l.scanner.Bytes())
+	if l.rowSize > maxRow {
+		return nil, fmt.Errorf("line %d: it is over the limit of %d KiB; a quote is left open, or this is not a CSV file of frames", l.number, maxRow>>10)
 	}
-	l.number++
-	end := lineEnd(l.unread)
-	if end > MaxLine {
-		return nil, fmt.Errorf("line %d: it is over the limit of %d KiB; this is not a CSV file of frames", l.number, MaxLine>>10)
-	}
-	line, rest := l.unread[:end], l.unread[end:]
-	l.ended = len(rest) > 0
-	if len(rest) > 1 && rest[0] == '\r' && rest[1] == '\n' {
-		rest = rest[1:]
-	}
-	l.unread = rest[min(1, len(rest)):]
 	return line, nil
 }
 
-// lineEnd returns the index of the first CR or LF, or len(text). It looks a
-// window at a time, so that the absence of one of them costs nothing.
-func lineEnd(text []byte) int {
-	const window = 512
-	for from := 0; from < len(text); from += window {
-		part := text[from:min(from+window, len(text))]
-		lf := bytes.IndexByte(part, '\n')
-		if lf >= 0 {
-			part = part[:lf]
+func (l *lines) Read(p []byte) (int, error) {
+	if len(l.unread) == 0 {
+		line, err := l.next()
+		if err != nil {
+			return 0, err
 		}
-		if cr := bytes.IndexByte(part, '\r'); cr >= 0 {
-			return from + cr
-		}
-		if lf >= 0 {
-			return from + lf
-		}
+		l.unread = append(line, '\n')
 	}
-	return len(text)
+	n := copy(p, l.unread)
+	l.unread = l.unread[n:]
+	return n, nil
 }

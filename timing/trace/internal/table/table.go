@@ -1,269 +1,182 @@
-// Package table reads delimited text as people save it: in UTF-8 or UTF-16,
-// with any line end, separator or decimal mark, and with lines above the
-// header. Unlike encoding/csv it finds the dialect by itself, bounds the
-// length of a row, and allocates nothing per row.
+// Package table reads CSV as people save it: with any line end, separator or
+// decimal mark, with lines above the header, and with a last line cut short.
 package table
 
 import (
-	"bytes"
+	"bufio"
 	"cmp"
+	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 )
 
-const (
-	// maxPreamble is how many lines may stand above the header.
-	maxPreamble = 1000
-	// sampleRows is how many rows are searched for the decimal mark.
-	sampleRows = 200
+// lookahead is how many rows are read early, to show the decimal marks.
+const lookahead = 200
+
+var (
+	punctuation      = regexp.MustCompile(`[^a-z0-9]`)
+	comment          = regexp.MustCompile("^(#|//|```)") // the last is a fence from Markdown
+	spreadsheetError = regexp.MustCompile(`^#(N/A|[A-Z/0]+[!?])$`)
 )
 
-// ErrNoHeader is returned by Open when no line passes for the header.
-var ErrNoHeader = errors.New("no header")
+// Key makes "TimeInSeconds" and "time in seconds" the same.
+func Key(name string) string { return punctuation.ReplaceAllString(strings.ToLower(name), "") }
 
-// A Column is the position of a cell in each row.
-type Column int
+// A Column is a position in each row. One that the header lacks is nil.
+type Column struct {
+	Name     string
+	CountsUp bool // set by the caller for timestamps
+	index    int
+	mark     string  // the decimal mark, once a number has shown it
+	decimals int     // the fewest that a number has had
+	latest   float64 // the last number
+}
 
-// Absent is a column that the header does not have.
-const Absent Column = -1
+type row struct {
+	cells []string
+	line  int
+	ended bool // whether it has a line end
+}
 
 // A Table is a cursor over the rows below a header.
 type Table struct {
-	lines     lines
-	separator byte
-	names     []string // as written
-	keys      []string // Key of each name
-	used      []Column // those that Column has returned
-	width     int      // the cells of a row worth splitting: up to the last used
-	decimals  []byte   // each column's mark: '.' or ',', or 0 while no number has shown which
+	Line   int     // where the row starts
+	Err    error   // the row's first fault, so that a caller can take all its cells and check once
+	Anchor *Column // set by the caller: a row with a number here is no comment
 
-	line   int      // where the row starts
-	cells  [][]byte // the row's first cells, still padded
-	count  int      // how many cells the row has in all
-	joined []byte   // a row of several lines
-	err    error    // the row's first fault
-	coarse int      // the score of timestamps that a spreadsheet seems to have rounded
-	ending ending
+	lines       lines
+	csv         *csv.Reader
+	headerLine  int
+	keys        []string
+	used        []*Column
+	mark        string // the decimal mark of the columns that show none
+	row, before row
+	ahead       []row
 }
 
-// Key reduces a name to its letters and digits in lower case, so that
-// "TimeInSeconds" and "time in seconds" are the same.
-func Key(name string) string {
-	return strings.Map(func(c rune) rune {
-		if unicode.IsLetter(c) || unicode.IsDigit(c) {
-			return unicode.ToLower(c)
-		}
-		return -1
-	}, name)
-}
-
-// Open reads up to the header: the first line for whose keys isHeader is true.
-// It hands each line before that to above, and stops if that gives an error.
-func Open(r io.Reader, isHeader func(keys []string) bool, above func(line string) error) (*Table, error) {
-	text, err := decode(r)
-	if err != nil {
-		return nil, err
-	}
-	t := &Table{lines: lines{in: text, buf: make([]byte, 8*MaxLine)}}
-	for size := 0; t.lines.number < maxPreamble && size < 16*MaxLine; {
+// Open reads up to the first line for which isHeader is true, and hands each
+// line before it to above. It returns io.EOF if the first 1,000
+// lines or the first MiB have none.
+func Open(text io.Reader, isHeader func(*Table) bool, above func(line string) error) (*Table, error) {
+	t := &Table{lines: lines{scanner: bufio.NewScanner(text)}}
+	t.lines.scanner.Buffer(nil, 2*maxRow)
+	t.lines.scanner.Split(splitLines)
+	for size := 0; t.lines.number < 1000 && size < 1<<20; size += t.lines.rowSize {
+		t.lines.rowSize = 0
 		line, err := t.lines.next()
+		if err != nil {
+			return nil, err
+		}
+		for _, separator := range ",;\t|" {
+			t.keys, _ = newCSV(strings.NewReader(string(line)), separator).Read() // only a blank line fails
+			for i, name := range t.keys {
+				t.keys[i] = Key(name)
+			}
+			if isHeader(t) && !comment.Match(line) {
+				t.csv, t.headerLine, t.Line = newCSV(&t.lines, separator), t.lines.number, t.lines.number
+				return t, nil
+			}
+		}
+		if err := above(string(line)); err != nil {
+			return nil, fmt.Errorf("line %d: %w", t.lines.number, err)
+		}
+	}
+	return nil, io.EOF
+}
+
+func newCSV(r io.Reader, separator rune) *csv.Reader {
+	c := csv.NewReader(r)
+	c.Comma, c.FieldsPerRecord, c.LazyQuotes, c.TrimLeadingSpace = separator, -1, true, separator != '\t'
+	return c
+}
+
+// Has reports whether the header has a name.
+func (t *Table) Has(name string) bool { return slices.Contains(t.keys, Key(name)) }
+
+// Column returns that of the first name that the header has. Call it before Next.
+func (t *Table) Column(names ...string) *Column {
+	for _, name := range names {
+		if i := slices.Index(t.keys, Key(name)); i >= 0 {
+			if slices.Contains(t.keys[i+1:], Key(name)) {
+				t.Failf("two columns are named %s; remove one", name)
+			}
+			t.used = append(t.used, &Column{Name: name, index: i, decimals: maxRow})
+			return t.used[len(t.used)-1]
+		}
+	}
+	return nil
+}
+
+// Next moves to the next row, past blank lines and comments, or returns io.EOF.
+func (t *Table) Next() error {
+	for len(t.ahead) < lookahead {
+		t.lines.rowSize = 0
+		cells, err := t.csv.Read()
 		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			return nil, err
+			return err
 		}
-		size += len(line)
-		t.line = t.lines.number
-		// Text that was converted twice, or joined, can have a second byte-order mark.
-		line = bytes.TrimPrefix(line, []byte("\ufeff"))
-		if !isComment(line) && t.tryHeader(line, isHeader) {
-			return t, nil
+		line, _ := t.csv.FieldPos(0)
+		r := row{cells, t.headerLine + line, t.lines.ended}
+		if t.lines.number > r.line && slices.ContainsFunc(cells, t.holdsRows) {
+			return fmt.Errorf("line %d: a quote is opened and not closed; remove it", r.line)
 		}
-		if err := above(string(line)); err != nil {
-			return nil, t.Errorf("%w", err)
-		}
-	}
-	return nil, ErrNoHeader
-}
-
-func (t *Table) tryHeader(line []byte, isHeader func(keys []string) bool) bool {
-	for _, t.separator = range []byte(",;\t|") {
-		if t.splitQuoted(line) {
-			t.names, t.keys = nil, nil
-			for i := range t.cells {
-				name := t.Text(Column(i))
-				t.names, t.keys = append(t.names, name), append(t.keys, Key(name))
-			}
-			if isHeader(t.keys) {
-				return true
-			}
+		isComment := comment.MatchString(cells[0]) && !spreadsheetError.MatchString(cells[0]) && !startsWithDigit(r.cell(t.Anchor))
+		if !isComment && slices.ContainsFunc(cells, hasText) {
+			t.learnMarks(r)
+			t.ahead = append(t.ahead, r)
 		}
 	}
-	return false
-}
-
-// Column returns the column of the first name that the header has, or Absent.
-// Ask for every column before the first call of Next. A name that the header
-// has twice is a fault, which Err reports.
-func (t *Table) Column(names ...string) Column {
-	for _, name := range names {
-		key := Key(name)
-		if i := slices.Index(t.keys, key); i >= 0 {
-			if slices.Contains(t.keys[i+1:], key) {
-				t.Failf("two columns are named %s; remove one", name)
-			}
-			t.names[i] = name
-			t.used, t.width = append(t.used, Column(i)), max(t.width, i+1)
-			return Column(i)
-		}
+	if len(t.ahead) == 0 {
+		return io.EOF
 	}
-	return Absent
+	t.before, t.row, t.ahead = t.row, t.ahead[0], t.ahead[1:]
+	t.Line, t.Err = t.row.line, nil
+	if n := len(t.row.cells); n > len(t.keys) && slices.ContainsFunc(t.row.cells[len(t.keys):], hasText) {
+		t.Failf("the row has %d cells but the header has %d; if numbers have decimal commas, or names have separators, quote them", n, len(t.keys))
+	}
+	return nil
 }
 
-// Has reports whether the header has a name, without putting its column to use.
-func (t *Table) Has(name string) bool { return slices.Contains(t.keys, Key(name)) }
+// holdsRows is true of a quoted cell that has run on over the rows below.
+func (t *Table) holdsRows(cell string) bool {
+	_, below, broken := strings.Cut(cell, "\n")
+	return broken && strings.Count(below, string(t.csv.Comma)) >= len(t.used)-1
+}
 
-// Name returns the name under which Column found c.
-func (t *Table) Name(c Column) string { return t.names[c] }
+func hasText(cell string) bool { return strings.TrimSpace(cell) != "" }
 
-// Line returns the number of the line on which the row starts.
-func (t *Table) Line() int { return t.line }
+func (r row) cell(c *Column) string {
+	if c == nil || c.index >= len(r.cells) {
+		return ""
+	}
+	return strings.TrimSpace(r.cells[c.index])
+}
 
-// Errorf returns an error that names the row's line.
-func (t *Table) Errorf(format string, args ...any) error {
-	return fmt.Errorf("line %d: "+format, append([]any{t.line}, args...)...)
+// Reaches reports whether the row is long enough to have a cell in the column.
+func (t *Table) Reaches(c *Column) bool { return c != nil && c.index < len(t.row.cells) }
+
+// Text returns a cell of the row, or records a fault if the row ends before it.
+func (t *Table) Text(c *Column) string {
+	if c != nil && !t.Reaches(c) {
+		t.Failf("the row ends before the column %s; remove or complete it", c.Name)
+	}
+	return t.row.cell(c)
+}
+
+// CutShort reports whether the row, whose cells have been read, is the last and
+// was cut off. An editor may have given it a line end since.
+func (t *Table) CutShort() bool {
+	fewer, faulty := len(t.row.cells) < len(t.before.cells), t.Err != nil && t.before.cells != nil
+	return len(t.ahead) == 0 && (fewer && faulty || !t.row.ended && (fewer || faulty))
 }
 
 // Failf records a fault in the row, unless it has one already.
 func (t *Table) Failf(format string, args ...any) {
-	if t.err == nil {
-		t.err = t.Errorf(format, args...)
-	}
-}
-
-// Err returns the first fault found in the row. Getters that meet a fault
-// return zero, so a caller can take all its cells and then check once.
-func (t *Table) Err() error { return t.err }
-
-// Next moves to the next row, past blank lines and comments. It returns
-// io.EOF after the last.
-func (t *Table) Next() error {
-	if t.ending.rows == 0 {
-		t.learnDecimalMarks()
-	}
-	return t.advance()
-}
-
-func (t *Table) advance() error {
-	for {
-		line, err := t.lines.next()
-		if err != nil {
-			return err
-		}
-		t.line, t.err = t.lines.number, nil
-		if t.isBlank(line) || isComment(line) {
-			continue
-		}
-		if bytes.IndexByte(line, '"') < 0 {
-			t.split(line)
-		} else if err := t.splitLines(line); err != nil {
-			return err
-		}
-		if t.count > len(t.names) {
-			t.checkExtraCells()
-		}
-		t.ending.see(t)
-		return nil
-	}
-}
-
-// learnDecimalMarks reads ahead, in the buffer, for numbers that show whether
-// 1,234 and 1.234 are fractions or thousands. A column's own fractions decide,
-// because a spreadsheet converts only some columns. Failing those, the file's do.
-func (t *Table) learnDecimalMarks() {
-	ahead := *t
-	ahead.cells, ahead.joined, ahead.lines.in = nil, nil, nil
-	t.decimals = make([]byte, len(t.names))
-	var usual byte
-	for rows := 0; rows < sampleRows && ahead.advance() == nil; rows++ {
-		for _, c := range t.used {
-			if n, mark, ok := parse(ahead.Cell(c), 0); ok && mark != 0 && mark != ambiguous {
-				if usual = cmp.Or(usual, mark); n.exponent < 0 {
-					t.decimals[c] = cmp.Or(t.decimals[c], mark)
-				}
-			}
-		}
-	}
-	if usual == 0 && t.separator == ',' {
-		usual = '.'
-	}
-	for _, c := range t.used {
-		t.decimals[c] = cmp.Or(t.decimals[c], usual)
-	}
-}
-
-func (t *Table) isBlank(line []byte) bool {
-	for _, c := range line {
-		if c > ' ' && c != t.separator && c != '"' {
-			return false
-		}
-	}
-	return true
-}
-
-// isComment is also true of the fence round text that was pasted from Markdown.
-func isComment(line []byte) bool {
-	for i, c := range line {
-		if c == ' ' || c == '"' {
-			continue
-		}
-		if c != '#' && c != '/' && c != '`' {
-			return false
-		}
-		rest := string(line[i:min(i+len("#VALUE!"), len(line))])
-		for _, spreadsheetError := range [...]string{"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NAME?", "#NULL!"} {
-			if strings.HasPrefix(rest, spreadsheetError) {
-				return false
-			}
-		}
-		return c == '#' || strings.HasPrefix(rest, "//") || strings.HasPrefix(rest, "```")
-	}
-	return false
-}
-
-// Cell returns the bytes of a cell without padding, valid until the next row.
-// It is empty if the column is Absent or the row ends before it.
-func (t *Table) Cell(c Column) []byte {
-	if c < 0 || int(c) >= len(t.cells) {
-		return nil
-	}
-	return trim(t.cells[c])
-}
-
-// Text returns a cell in UTF-8. Other bytes are taken for Latin-1.
-func (t *Table) Text(c Column) string {
-	cell := bytes.ReplaceAll(t.Cell(c), []byte(`""`), []byte(`"`))
-	if utf8.Valid(cell) {
-		return string(cell)
-	}
-	var text []byte
-	for _, b := range cell {
-		text = utf8.AppendRune(text, rune(b))
-	}
-	return string(text)
-}
-
-func trim(b []byte) []byte {
-	for len(b) > 0 && b[0] <= ' ' {
-		b = b[1:]
-	}
-	for len(b) > 0 && b[len(b)-1] <= ' ' {
-		b = b[:len(b)-1]
-	}
-	return b
+	t.Err = cmp.Or(t.Err, fmt.Errorf("line %d: %w", t.Line, fmt.Errorf(format, args...)))
 }
