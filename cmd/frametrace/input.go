@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/isotick/isotick/cmd/frametrace/internal/analysis"
 	"github.com/isotick/isotick/cmd/frametrace/internal/view"
@@ -34,17 +35,13 @@ func newInput(command string) *input {
 	in.flags.StringVar(&in.swapChain, "swapchain", "", "take the swap chain at this `address` from a capture (default: the busiest)")
 	in.flags.Func("refresh", "the refresh rate that the system reported, in `Hz`; 0 is unknown (default: as the file says)", func(text string) error {
 		rate, err := timing.ParseRate(text)
-		if err != nil || !rate.IsZero() && !isRefreshRate(rate) {
-			return fmt.Errorf("give a rate from %d to %d, such as 60, 59.94 or 60000/1001, or 0 for unknown", analysis.MinRefreshHz, analysis.MaxRefreshHz)
+		if err != nil {
+			return errors.New("give a rate such as 60, 59.94 or 60000/1001, or 0 for unknown")
 		}
 		in.refresh = &rate
 		return nil
 	})
 	return in
-}
-
-func isRefreshRate(r timing.Rate) bool {
-	return analysis.MinRefreshHz <= r.Float() && r.Float() <= analysis.MaxRefreshHz
 }
 
 // parse takes flags on either side of the file's name.
@@ -72,6 +69,9 @@ func (in *input) parse(args []string, c console) error {
 		return usagef(`no input; run "%s FILE", or pipe a trace in`, command)
 	case len(files) == 1 && files[0] != "-":
 		in.path = files[0]
+	}
+	if in.refresh != nil && !in.refresh.IsZero() && !analysis.IsRefreshRate(in.refresh.Float()) {
+		fmt.Fprintf(c.err, "frametrace: -refresh %v is not from %d to %d Hz, and counts as unknown\n", *in.refresh, timing.MinRefreshHz, timing.MaxRefreshHz)
 	}
 	return nil
 }
@@ -105,7 +105,7 @@ func (in *input) read(c console) (chosen *trace.Recording, others []*trace.Recor
 		source = file
 	}
 	if info := stat(source); info != nil && info.IsDir() {
-		return nil, nil, fmt.Errorf("%s is a folder; name a CSV file in it", in.name())
+		return nil, nil, fmt.Errorf("%s is a folder; name a file in it", in.name())
 	}
 	all, err := trace.Read(source)
 	if err != nil {
@@ -116,7 +116,46 @@ func (in *input) read(c console) (chosen *trace.Recording, others []*trace.Recor
 		return nil, nil, in.notFound(all)
 	}
 	chosen = all[i]
+	if err := checkUnit(chosen); err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", in.name(), err)
+	}
 	return chosen, slices.Delete(all, i, i+1), nil
+}
+
+// checkUnit refuses a table of someone's own whose times rise too slowly to be
+// nanoseconds: it would have over 20,000 frames a second.
+func checkUnit(r *trace.Recording) error {
+	const minRows, shortestFrame = 8, 50 * time.Microsecond
+	if r.Format != "plain trace" {
+		return nil
+	}
+	var starts, displays []time.Duration
+	for i := range r.Len() {
+		row := r.Row(i)
+		starts = append(starts, row.CPU)
+		if row.Shown {
+			displays = append(displays, row.Display)
+		}
+	}
+	for i, times := range [][]time.Duration{starts, displays} {
+		if len(times) < minRows {
+			continue
+		}
+		span := slices.Max(times) - slices.Min(times)
+		rise := float64(span) / float64(len(times)-1)
+		if span == 0 && i > 0 || rise >= float64(shortestFrame) { // display times that never rise are a column left unfilled
+			continue
+		}
+		unit, factor := "microseconds", "1,000"
+		if rise < 0.5 {
+			unit, factor = "seconds", "1,000,000,000"
+		} else if rise < 500 {
+			unit, factor = "milliseconds", "1,000,000"
+		}
+		return fmt.Errorf("%s rises by %.3g a frame, so it seems to be in %s; it must be in nanoseconds, so multiply it by %s",
+			[]string{"cpu_ns", "display_ns"}[i], rise, unit, factor)
+	}
+	return nil
 }
 
 func (in *input) wants(r *trace.Recording) bool {
@@ -143,7 +182,7 @@ func (in *input) reported(r *trace.Recording) timing.Rate {
 	if in.refresh != nil {
 		rate = *in.refresh
 	}
-	if !isRefreshRate(rate) {
+	if !analysis.IsRefreshRate(rate.Float()) {
 		return timing.Rate{}
 	}
 	return rate

@@ -10,7 +10,7 @@
 // pacer, and prints its decisions as a trace.
 //
 // FILE is an isotick trace, a table with a cpu_ns column, or a log of
-// PresentMon, OCAT, CapFrameX or MangoHud. With "-" or no FILE, standard input
+// PresentMon, OCAT, CapFrameX, FrameView or MangoHud. With "-" or no FILE, standard input
 // is read. docs/stutter.md explains the report.
 package main
 
@@ -30,7 +30,7 @@ const usage = `frametrace says why a game stutters.
   frametrace pace [flags] FILE     what isotick's pacer decides for each frame, as CSV
 
 FILE is an isotick trace (-trace FILE.csv), a table with a cpu_ns column, or a
-log of PresentMon, OCAT, CapFrameX or MangoHud. "-" is standard input.
+log of PresentMon, OCAT, CapFrameX, FrameView or MangoHud. "-" is standard input.
 Add -h after a command for its flags.
 `
 

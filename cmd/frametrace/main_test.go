@@ -210,7 +210,7 @@ func TestFailuresAreOneLine(t *testing.T) {
 		{2, "not a command", []string{good}},
 		{2, "not defined: -nope", []string{"report", "-nope", good}},
 		{2, "one at a time", []string{"report", good, good}},
-		{2, "-refresh: give a rate from 10 to 2000", []string{"report", "-refresh", "-60", good}},
+		{2, "-refresh: give a rate such as 60", []string{"report", "-refresh", "-60", good}},
 		{2, "-rate", []string{"pace", "-rate", "0", good}},
 		{2, "-rate", []string{"pace", "-rate", "NaN", good}},
 		{2, "could overwrite", []string{"report", "-svg", good, good}},

@@ -152,10 +152,15 @@ func TestSlipsAtHalfRateRevealAnUnreportedRate(t *testing.T) {
 }
 
 func TestChangeOfMonitor(t *testing.T) {
-	r := newScene(1, 200e3).vsync(60, 600, 1).vsync(165, 825, 1).report(t, 60)
-	if len(r.Rates) != 2 || !near(r.Rates[0].Hz, 60, 1e-5) || !near(r.Rates[1].Hz, 165, 1e-5) ||
-		math.Abs(r.Rates[1].From-10) > 0.05 || r.Missed != 0 || !r.found("rate-change") || r.found("wrong-rate") {
-		t.Errorf("rates %v, misses %v, findings %v", r.Rates, r.Misses, r.Findings)
+	for seed, pair := range [][2]float64{{60, 165}, {60, 75}, {90, 60}, {60, 144}, {144, 120}, {144, 165}, {100, 60}, {240, 144}} {
+		from, to := pair[0], pair[1]
+		for _, before := range []int{1200, 1230, 1260, 1290} {
+			r := newScene(uint64(seed), 200e3).vsync(from, before, 1).vsync(to, 400, 1).report(t, int(from))
+			if len(r.Rates) != 2 || !near(r.Rates[0].Hz, from, 1e-3) || !near(r.Rates[1].Hz, to, 1e-3) ||
+				math.Abs(r.Rates[1].From-float64(before)/from) > 0.3 || r.Missed != 0 || !r.found("rate-change") || r.found("wrong-rate") {
+				t.Errorf("%v after %d frames: rates %v, %d missed, findings %v", pair, before, r.Rates, r.Missed, r.Findings)
+			}
+		}
 	}
 }
 

@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"math"
-	"sync"
 
 	"github.com/isotick/isotick/timing"
 	"github.com/isotick/isotick/timing/trace"
@@ -63,16 +62,9 @@ func (r *Report) compareMethods(rec *trace.Recording, reported timing.Rate) erro
 			return steps * step
 		}},
 	}
-	var wg sync.WaitGroup
-	scored := make([]bool, len(methods))
-	for i := range methods {
-		m := &methods[i]
+	for _, m := range methods {
 		m.Plot = newSeries(r.Seconds)
-		wg.Go(func() { scored[i] = m.score(rec, m.delta) })
-	}
-	wg.Wait()
-	for i, m := range methods {
-		if scored[i] {
+		if m.score(rec, m.delta) {
 			r.Animation = append(r.Animation, m.Method)
 		}
 	}
@@ -90,7 +82,7 @@ func (m *Method) score(rec *trace.Recording, delta func(trace.Row) float64) bool
 		last        trace.Row // the last shown frame
 		since       float64   // the game time since then
 	)
-	frames(rec, func(i int, at float64, row trace.Row) {
+	eachRow(rec, func(i int, at float64, row trace.Row) {
 		if d := delta(row); row.Frame.Raw > StallLimit {
 			last.Shown = false
 		} else {

@@ -1,189 +1,156 @@
 package analysis
 
 import (
-	"iter"
 	"math"
 	"slices"
+
+	"github.com/isotick/isotick/timing"
 )
 
+// A grid is the instants at which a display refreshes. This file finds its
+// period in each block of frames.
 const (
 	// blockSize frames are enough to tell a grid from a steady load, and few
 	// enough to follow a change of monitor.
 	blockSize = 128
-	// minFrames is the fewest on which vsync is judged.
+	// minFrames is the fewest in which a grid is looked for.
 	minFrames = 24
 	// maxCadence is the most refreshes for which a game is taken to hold every frame.
-	maxCadence = 4
+	maxCadence = 6
 	// slack is how far from a whole number of periods a frame on the grid may
 	// last. Compositors report times that are off by a twentieth.
 	slack = 0.15
 )
 
-// findGrid gives a period and a count of refreshes to each shown frame that
-// lasted a whole number of refreshes, among others that did too.
-func findGrid(frames []held, reportedHz float64) {
-	if len(frames) < minFrames {
-		return
+// IsRefreshRate reports whether a display may have the rate.
+func IsRefreshRate(hz float64) bool { return timing.MinRefreshHz <= hz && hz <= timing.MaxRefreshHz }
+
+// lasts returns how many periods the frame lasted, or 0 if that is further from
+// a whole number than the tolerance.
+func (f *frame) lasts(period, tolerance float64) int {
+	periods := float64(f.even) / period
+	if f.stalled() || f.even > StallLimit || math.Abs(periods-math.Round(periods)) > tolerance {
+		return 0
 	}
-	all := blocks(frames, blockSize)
+	return int(max(math.Round(periods), 0))
+}
+
+// pacerPeriods returns the period to which the pacer was locked in each block, or 0.
+func pacerPeriods(all [][]frame) []float64 {
 	periods := make([]float64, len(all))
-	var finder gridFinder
 	for i, block := range all {
-		periods[i] = finder.period(block)
-	}
-	periods = confirmed(periods)
-	for i, block := range all {
-		if periods[i] > 0 {
-			for j := range block {
-				block[j].fit(periods[i], slack)
+		var locked []float64
+		for _, f := range block {
+			if IsRefreshRate(1e9 / f.period) {
+				locked = append(locked, f.period)
 			}
 		}
-		// A block in which the display changed has two periods. Grow its neighbours' into it.
-		if i > 0 && periods[i-1] > 0 {
-			grow(slices.All(block), block, periods[i-1])
-		}
-		if i+1 < len(all) && periods[i+1] > 0 {
-			grow(slices.Backward(block), block, periods[i+1])
-		}
+		periods[i] = median(locked)
 	}
-	subdivide(frames, reportedHz)
+	return periods
 }
 
-// confirmed keeps the periods that a neighbouring block shares, at any cadence.
-// One block can look like a grid by chance.
-func confirmed(periods []float64) []float64 {
-	if len(periods) == 1 {
-		return periods
+// displayPeriods returns the period of the coarsest grid that each block's
+// display times follow, or 0.
+func displayPeriods(all [][]frame) []float64 {
+	found := make([]float64, len(all))
+	for i, block := range all {
+		usual := usualLength(block)
+		for cadence := 1; cadence <= maxCadence && found[i] == 0; cadence++ {
+			found[i] = tryGrid(block, usual/float64(cadence), cadence)
+		}
 	}
+	if len(found) == 1 {
+		return found
+	}
+	// One block can look like a grid by chance, so a neighbour must agree, at some cadence.
 	const agreement = 0.003
-	kept := make([]float64, len(periods))
-	for i := 1; i < len(periods); i++ {
-		a, b := periods[i-1], periods[i]
-		if short, long := min(a, b), max(a, b); short > 0 && near(long, float64(cadence(long, short))*short, agreement) {
-			kept[i-1], kept[i] = a, b
+	confirmed := make([]float64, len(found))
+	for i := 1; i < len(found); i++ {
+		if a, b := found[i-1], found[i]; multiple(max(a, b), min(a, b), agreement) > 0 {
+			confirmed[i-1], confirmed[i] = a, b
 		}
 	}
-	return kept
+	return confirmed
 }
 
-// grow puts a block's frames on a grid, in the given order, until several in a row do not fit.
-func grow(order iter.Seq2[int, held], block []held, period float64) {
-	const patience = 3
-	failures := 0
-	for i, h := range order {
-		if onGrid := h.period > 0; !onGrid && block[i].fit(period, slack) {
-			failures = 0
-		} else if failures++; failures == patience {
-			return
+// tryGrid refines a guess at the period, of which the usual frame lasts
+// cadence. It returns 0 if the block does not follow that grid.
+func tryGrid(block []frame, guess float64, cadence int) float64 {
+	if !IsRefreshRate(1e9 / guess) {
+		return 0
+	}
+	counts := make([]int, len(block))
+	var on, off, odd, slips int
+	for i, f := range block {
+		n := f.lasts(guess, slack)
+		counts[i] = n
+		if n > 0 {
+			on++
+		} else if !f.stalled() {
+			off++
+		}
+		if n%cadence != 0 {
+			odd++
+		}
+		if n%cadence != 0 && i > 0 && counts[i-1] == cadence {
+			slips++
 		}
 	}
+	// Some lengths fit any fine grid, so it must explain most of the odd frames.
+	// Those must also slip in among the usual ones, because the frames of two
+	// monitors, one after the other, share a fine grid too.
+	const minSlips = 3
+	if on < minFrames || on < 9*off || cadence > 1 && (odd <= 4*off || slips < minSlips) {
+		return 0
+	}
+	return steadyPeriod(block, counts)
 }
 
-// fit puts the frame on a grid if its length is a multiple of the period, to
-// within a share of that.
-func (h *held) fit(period, share float64) bool {
-	periods := float64(h.length) / period
-	whole := math.Round(periods)
-	if whole < 1 || h.stalled() || math.Abs(periods-whole) > share {
-		return false
-	}
-	h.period, h.refreshes = float32(period), int32(whole)
-	return true
-}
-
-// gridFinder keeps its scratch space from block to block.
-type gridFinder struct{ values, errors []float64 }
-
-// period returns the period of the coarsest grid that a block follows, or 0.
-func (g *gridFinder) period(block []held) float64 {
-	g.values = g.values[:0]
-	for _, h := range block {
-		g.values = append(g.values, float64(h.length))
-	}
-	usual := median(g.values)
-	for cadence := int32(1); cadence <= maxCadence; cadence++ {
-		if period, ok := g.try(block, usual/float64(cadence), cadence); ok {
-			return period
+// steadyPeriod returns the period of frames that last so many refreshes each,
+// or 0 if they are only a steady load with vsync off. Its lengths are much alike
+// too, but their errors add up from frame to frame, while on a grid each is
+// taken back by the next.
+func steadyPeriod(block []frame, counts []int) float64 {
+	const growth, floor = 2, 0.005
+	times, refreshes := []float64{0}, []float64{0}
+	last := 0
+	for i := 1; i < len(block)-1; i++ {
+		// The error beside a frame that is off the grid would never be taken back.
+		if min(counts[i-1], counts[i], counts[i+1]) > 0 {
+			times, refreshes = append(times, times[last]+float64(block[i].length)), append(refreshes, refreshes[last]+float64(counts[i]))
+			last++
 		}
+	}
+	if last < minFrames/2 {
+		return 0
+	}
+	period := times[last] / refreshes[last]
+	errors := make([]float64, len(times))
+	for i := range errors {
+		errors[i] = times[i] - refreshes[i]*period
+	}
+	if spread(errors, min(last, blockSize)/4) > growth*spread(errors, 1)+floor*period {
+		return 0
+	}
+	return period
+}
+
+// spread returns the interquartile range of the changes in the values, each over lag places.
+func spread(values []float64, lag int) float64 {
+	changes := make([]float64, len(values)-lag)
+	for i := range changes {
+		changes[i] = values[i+lag] - values[i]
+	}
+	slices.Sort(changes)
+	return changes[len(changes)*3/4] - changes[len(changes)/4]
+}
+
+// multiple returns how many times period goes into length, or 0 if that is not
+// within a share of a small whole number.
+func multiple(length, period, share float64) int {
+	if k := math.Round(length / period); 1 <= k && k <= maxCadence && near(length, k*period, share) {
+		return int(k)
 	}
 	return 0
-}
-
-// try refines a guess at the period, of which the usual frame lasts cadence,
-// and reports whether the block follows it.
-func (g *gridFinder) try(block []held, guess float64, cadence int32) (period float64, ok bool) {
-	var length, refreshes float64
-	on, slips := 0, 0
-	for _, h := range block {
-		if h.fit(guess, slack) {
-			length, refreshes, on = length+float64(h.length), refreshes+float64(h.refreshes), on+1
-			if h.refreshes == cadence-1 || h.refreshes == cadence+1 {
-				slips++
-			}
-		}
-	}
-	// Any lengths fit a fine enough grid, so a finer one must show in frames that slip by one period.
-	if !plausible(guess) || on < len(block)*9/10 || cadence > 1 && slips < len(block)/20 {
-		return 0, false
-	}
-	period = length / refreshes
-
-	// A steady load with vsync off also gives lengths that are much alike. But
-	// its errors add up from frame to frame, and on a grid each is taken back
-	// by the next.
-	const growth, floor = 2, 0.005
-	g.errors = g.errors[:0]
-	var sum float64
-	for _, h := range block {
-		if h.fit(guess, slack) {
-			sum += float64(h.length) - float64(h.refreshes)*period
-			g.errors = append(g.errors, sum)
-		}
-	}
-	return period, g.spread(min(on, blockSize)/4) <= growth*g.spread(1)+floor*period
-}
-
-// spread returns the interquartile range of the change in the summed error over some frames.
-func (g *gridFinder) spread(lag int) float64 {
-	g.values = g.values[:0]
-	for i := lag; i < len(g.errors); i++ {
-		g.values = append(g.values, g.errors[i]-g.errors[i-lag])
-	}
-	slices.Sort(g.values)
-	return g.values[len(g.values)*3/4] - g.values[len(g.values)/4]
-}
-
-// subdivide divides the coarsest grid if the frames that fall off it are
-// squarely on a finer one: a game at half rate shows the true period only when
-// it slips. One slip is enough if the finer grid is the reported one.
-func subdivide(frames []held, reportedHz float64) {
-	const tight = slack / 3
-	var coarsest float64
-	for _, h := range frames {
-		coarsest = max(coarsest, float64(h.period))
-	}
-	onCoarsest := func(h held) bool { return near(float64(h.period), coarsest, sameShare) }
-	for parts := int32(2); parts <= maxCadence && plausible(coarsest/float64(parts)); parts++ {
-		period := coarsest / float64(parts)
-		strays, explained := 0, 0
-		for i := 1; i < len(frames); i++ {
-			if h := frames[i]; h.period == 0 && !h.stalled() && onCoarsest(frames[i-1]) {
-				if strays++; h.fit(period, tight) {
-					explained++
-				}
-			}
-		}
-		if explained == 0 || explained*10 < strays*9 || explained == 1 && !near(1e9/period, reportedHz, roundingShare) {
-			continue
-		}
-		following := false
-		for i := range frames {
-			if h := &frames[i]; onCoarsest(*h) {
-				h.period, h.refreshes, following = h.period/float32(parts), h.refreshes*parts, true
-			} else {
-				following = following && h.period == 0 && h.fit(period, tight)
-			}
-		}
-		return
-	}
 }

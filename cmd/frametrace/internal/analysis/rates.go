@@ -2,175 +2,196 @@ package analysis
 
 import (
 	"cmp"
+	"iter"
+	"maps"
 	"math"
 	"slices"
 )
 
 const (
-	// sameShare is how far apart two estimates of one period may be.
-	sameShare = 0.03
-	// roundingShare is how far a reported rate may be from the truth and still
-	// be right: 59.94 Hz is often reported as 59.
-	roundingShare = 0.02
+	// sameRate is how far apart two figures for one refresh rate may be: 59.94 Hz
+	// is often reported as 59.
+	sameRate = 0.02
 	// chanceShare is the share of the time for which frames that wait for
-	// nothing may still seem to follow a beat.
+	// nothing may still seem to follow a grid.
 	chanceShare = 0.25
 )
 
-// A group is the frames that follow one period.
-type group struct {
-	period float64 // a running mean, in ns
-	frames int
-	time   float64 // in ns
-	from   float64
-
-	into  *group // the group that it counts toward, or nil if it is ignored
-	parts int32  // how many periods of that make one of this
-	fit   lineFit
-}
-
-// identifyRates finds the few refresh rates behind the frames' estimates of
-// their periods, longest held first, and gives each frame its exact period.
-func identifyRates(frames []held, reportedHz float64) []Rate {
-	groups, member := groupPeriods(frames)
-	total, _ := playTime(frames)
-	merge(groups, total, reportedHz)
-
-	var current *group
-	for i := range frames {
-		h := &frames[i]
-		var g *group
-		if h.period > 0 {
-			g = groups[member[i]].into
-			h.refreshes *= groups[member[i]].parts
-		}
-		if g != nil {
-			g.fit.add(*h, g.period, g != current)
-		}
-		current = g
+// findRates returns the refresh rates that the frames followed, longest held
+// first, and gives each frame that followed one its period and its refreshes.
+func findRates(frames []frame, displayed bool, reportedHz float64) []Rate {
+	all, findPeriods := blocks(frames, blockSize), pacerPeriods
+	if displayed {
+		findPeriods = displayPeriods
 	}
-	var rates []Rate
-	for _, g := range groups {
-		if g.into == g {
-			g.period = g.fit.slope(g.period)
-			rates = append(rates, Rate{1e9 / g.period, g.time / total, g.from})
-		}
-	}
-	for i := range frames {
-		if h := &frames[i]; h.period > 0 {
-			if h.period = 0; groups[member[i]].into != nil {
-				h.period = float32(groups[member[i]].into.period)
+	periods := findPeriods(all)
+	unify(periods)
+	for _, period := range distinct(periods) {
+		finer := period / float64(cadenceOf(all, periods, period, reportedHz))
+		for i := range periods {
+			if periods[i] == period {
+				periods[i] = finer
 			}
 		}
+	}
+	unify(periods)
+
+	for i, block := range all {
+		for j := range block {
+			block[j].period = 0
+			block[j].follow(periods[i], slack)
+		}
+		// A block in which the display changed has two periods, and so none of its own.
+		if i > 0 {
+			extend(slices.All(block), block, periods[i-1])
+		}
+		if i+1 < len(all) {
+			extend(slices.Backward(block), block, periods[i+1])
+		}
+	}
+	return measureRates(frames)
+}
+
+// distinct returns the periods that are not 0, each once and the finest first.
+func distinct(periods []float64) []float64 {
+	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(periods))), func(p float64) bool { return p == 0 })
+}
+
+// unify gives the same period to all blocks that follow one display at any cadence.
+func unify(periods []float64) {
+	var kept []float64
+	becomes := map[float64]float64{}
+	for _, period := range distinct(periods) {
+		i := slices.IndexFunc(kept, func(finer float64) bool { return multiple(period, finer, sameRate) > 0 })
+		if i < 0 {
+			i, kept = len(kept), append(kept, period)
+		}
+		becomes[period] = kept[i]
+	}
+	for i, period := range periods {
+		periods[i] = becomes[period]
+	}
+}
+
+// cadenceOf returns how many refreshes make one period of the blocks that have
+// it. A game at half rate looks like a display of half the rate, unless the
+// file states the cadence, some frames slip by one true refresh, or the rate
+// was reported.
+func cadenceOf(all [][]frame, periods []float64, period, reportedHz float64) int {
+	var slips []frame
+	var stated [maxCadence + 1]int
+	count := 0
+	for i, block := range all {
+		for j := 1; periods[i] == period && j < len(block); j++ {
+			f := block[j]
+			count++
+			if n := f.lasts(period, slack); n == 1 && f.interval > 1 {
+				stated[f.interval]++
+			} else if n == 0 && f.even > 0 && !f.stalled() && block[j-1].lasts(period, slack) > 0 {
+				slips = append(slips, f)
+			}
+		}
+	}
+	reported := multiple(period, 1e9/reportedHz, sameRate)
+	for cadence := 2; cadence <= maxCadence && IsRefreshRate(1e9/period*float64(cadence)); cadence++ {
+		explained := 0
+		for _, f := range slips {
+			explained += min(f.lasts(period/float64(cadence), slack/2), 1)
+		}
+		// The finer the grid, the more slips fit it by chance.
+		if cadence == reported || 2*stated[cadence] > count || explained >= cadence && 5*explained >= 4*len(slips) {
+			return cadence
+		}
+	}
+	return 1
+}
+
+// follow puts the frame on a grid, if it fits and is on none yet.
+func (f *frame) follow(period, tolerance float64) bool {
+	if period == 0 || f.period > 0 || f.lasts(period, tolerance) == 0 {
+		return false
+	}
+	f.period, f.refreshes = period, f.lasts(period, tolerance)
+	return true
+}
+
+// extend puts a block's frames on a grid, in the given order, until several in a row do not fit.
+func extend(order iter.Seq2[int, frame], block []frame, period float64) {
+	const patience = 3
+	failures := 0
+	for i := range order {
+		failures++
+		if block[i].follow(period, slack/2) {
+			failures = 0
+		} else if failures == patience {
+			return
+		}
+	}
+}
+
+// measureRates fits each period to all of its frames. It takes the frames off
+// any grid that they followed too briefly to rule out chance.
+func measureRates(frames []frame) []Rate {
+	fits := map[float64]*lineFit{}
+	var total, onGrid float64
+	for i, f := range frames {
+		if !f.stalled() {
+			total += float64(f.length)
+		}
+		if f.period == 0 {
+			continue
+		}
+		if fits[f.period] == nil {
+			fits[f.period] = &lineFit{from: f.at}
+		}
+		fits[f.period].add(f, i > 0 && frames[i-1].period == f.period)
+		onGrid += float64(f.length)
+	}
+	const minShare, minTime = 0.05, 5e9 // either is enough
+	var rates []Rate
+	exact := map[float64]float64{}
+	for _, period := range slices.Sorted(maps.Keys(fits)) {
+		if fit := fits[period]; onGrid >= chanceShare*total && fit.time > min(minShare*total, minTime) {
+			exact[period] = fit.slope(period)
+			rates = append(rates, Rate{1e9 / exact[period], fit.time / total, fit.from})
+		}
+	}
+	for i := range frames {
+		frames[i].period = exact[frames[i].period]
 	}
 	slices.SortStableFunc(rates, func(a, b Rate) int { return cmp.Compare(b.Share, a.Share) })
 	return rates
 }
 
-// groupPeriods returns the groups, and the index of each frame's.
-func groupPeriods(frames []held) (groups []*group, member []uint16) {
-	// Plausible periods fill under 200 groups, unless their means are led astray.
-	const most = 256
-	member = make([]uint16, len(frames))
-	last := -1
-	for i, h := range frames {
-		if h.period == 0 {
-			continue
-		}
-		matches := func(g *group) bool { return near(float64(h.period), g.period, sameShare) }
-		if last < 0 || !matches(groups[last]) {
-			last = slices.IndexFunc(groups, matches)
-		}
-		if last < 0 && len(groups) == most {
-			frames[i].period, frames[i].refreshes = 0, 0
-			continue
-		} else if last < 0 {
-			last, groups = len(groups), append(groups, &group{from: h.at})
-		}
-		g := groups[last]
-		g.frames++
-		g.period += (float64(h.period) - g.period) / float64(g.frames)
-		g.time += float64(h.length)
-		member[i] = uint16(last)
-	}
-	return groups, member
-}
-
-// merge counts a period that is a multiple of another, or of the reported one,
-// as that one at a lower cadence. It ignores any other that hardly occurs.
-func merge(groups []*group, total, reportedHz float64) {
-	const minShare, minTime = 0.05, 5e9 // either is enough
-	rare := func(g *group) bool { return g.time <= min(minShare*total, minTime) }
-	var common, seldom, kept []*group
-	for _, g := range slices.SortedFunc(slices.Values(groups), func(a, b *group) int { return cmp.Compare(a.period, b.period) }) {
-		if rare(g) {
-			seldom = append(seldom, g)
-		} else {
-			common = append(common, g)
-		}
-	}
-	var onBeat float64
-	for _, g := range slices.Concat(common, seldom) {
-		parts := int32(1)
-		if reportedHz > 0 {
-			parts = max(cadence(g.period, 1e9/reportedHz), 1)
-		}
-		g.period /= float64(parts)
-		if i := slices.IndexFunc(kept, func(finer *group) bool { return cadence(g.period, finer.period) > 0 }); i >= 0 {
-			g.into, g.parts = kept[i], parts*cadence(g.period, kept[i].period)
-			g.into.time, g.into.from = g.into.time+g.time, min(g.into.from, g.from)
-		} else if !rare(g) {
-			g.into, g.parts, kept = g, parts, append(kept, g)
-		} else {
-			continue
-		}
-		onBeat += g.time
-	}
-	if onBeat < chanceShare*total {
-		for _, g := range groups {
-			g.into, g.parts = nil, 0
-		}
-	}
-}
-
-// cadence returns how many times period goes into length, or 0 if that is not
-// a small whole number.
-func cadence(length, period float64) int32 {
-	k := math.Round(length / period)
-	if k < 1 || k > maxCadence || !near(length, k*period, roundingShare) {
-		return 0
-	}
-	return int32(k)
-}
-
 // lineFit is a least-squares fit of time against refreshes, with one slope for
 // all runs of frames and an offset for each.
 type lineFit struct {
+	from, time   float64 // the first frame's moment in seconds, and the length of all in ns
 	x, y, n      float64 // the run's latest point, and its count of points
 	meanX, meanY float64
 	xx, xy       float64 // over all runs
 }
 
-func (f *lineFit) add(h held, period float64, newRun bool) {
+func (l *lineFit) add(f frame, sameRun bool) {
 	// The pacer counts a miss a frame or two late. A wider gap is time that
 	// it was told to skip, after which the frames are on a new line.
 	const maxGap = 2.5
-	gap := float64(h.length)/period - float64(h.refreshes)
-	if newRun || math.Abs(gap) > maxGap || h.refreshes == 0 && gap > 1 {
-		*f = lineFit{n: 1, xx: f.xx, xy: f.xy}
+	l.time += float64(f.length)
+	if !sameRun || math.Abs(float64(f.length)/f.period-float64(f.refreshes)) > maxGap {
+		*l = lineFit{from: l.from, time: l.time, n: 1, xx: l.xx, xy: l.xy}
 		return
 	}
-	f.x, f.y, f.n = f.x+float64(h.refreshes), f.y+float64(h.length), f.n+1
-	dx := f.x - f.meanX
-	f.meanX += dx / f.n
-	f.meanY += (f.y - f.meanY) / f.n
-	f.xx += dx * (f.x - f.meanX)
-	f.xy += dx * (f.y - f.meanY)
+	l.x, l.y, l.n = l.x+float64(f.refreshes), l.y+float64(f.length), l.n+1
+	dx := l.x - l.meanX
+	l.meanX += dx / l.n
+	l.meanY += (l.y - l.meanY) / l.n
+	l.xx += dx * (l.x - l.meanX)
+	l.xy += dx * (l.y - l.meanY)
 }
 
 // slope returns the fitted period, or the guess if the points give no likely one.
-func (f *lineFit) slope(guess float64) float64 {
-	if slope := f.xy / f.xx; near(slope, guess, sameShare) {
+func (l *lineFit) slope(guess float64) float64 {
+	if slope := l.xy / l.xx; near(slope, guess, sameRate) {
 		return slope
 	}
 	return guess

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"math"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/isotick/isotick/timing"
@@ -13,7 +12,7 @@ import (
 )
 
 // StallLimit is the longest frame that is not a stall: the pacer's default.
-const StallLimit = 250 * time.Millisecond
+const StallLimit = timing.DefaultStallLimit
 
 // A Report holds every figure. Its JSON form is the output of report -json.
 // Moments count from the first frame's start. Names are plain text.
@@ -35,6 +34,8 @@ type Report struct {
 	RefreshHz  float64 `json:"refresh_hz"`  // that of the first of Rates, or 0
 	Rates      []Rate  `json:"refresh_rates,omitempty"`
 	Vsync      Vsync   `json:"vsync"`
+	// VsyncStated is true if the file says whether the game asked for vsync.
+	VsyncStated bool `json:"vsync_stated"`
 	// VsyncShare is the share of the time in which refreshes paced the frames.
 	VsyncShare float64 `json:"vsync_share"`
 	// LowerRateShare is the share in which every frame was held for several refreshes.
@@ -44,7 +45,9 @@ type Report struct {
 	Missed int     `json:"missed_refreshes"`
 	Misses []Event `json:"misses"`
 	Stalls []Event `json:"stalls"`
-	// Spikes are long frames in the parts that follow no refreshes.
+	// Early are frames that lasted fewer refreshes than the cadence of those around them.
+	Early []Event `json:"early"`
+	// Spikes are long frames that waited for no refresh.
 	Spikes []Event `json:"spikes"`
 
 	Steps     *Steps    `json:"steps,omitempty"`
@@ -52,6 +55,8 @@ type Report struct {
 	Findings  []Finding `json:"findings"`
 	Notes     []string  `json:"notes,omitempty"`
 
+	// Even is true if nearly all frames took the same time by the CPU's clock.
+	Even bool `json:"-"`
 	// For plots, in milliseconds: each frame's length by the CPU's clock and on the screen.
 	CPUPlot, ScreenPlot Series `json:"-"`
 }
@@ -90,10 +95,11 @@ const (
 	Partly  Vsync = "partly"
 	Off     Vsync = "off"
 	Steady  Vsync = "steady"  // a beat that may be vsync or a frame cap
-	Unknown Vsync = "unknown" // too few frames to tell
+	Asked   Vsync = "asked"   // the game asked for it, and no refreshes are seen to pace it
+	Unknown Vsync = "unknown" // too few frames to tell, or only their starts
 )
 
-// An Event is one frame that lasted too long.
+// An Event is one frame that lasted too long, or not long enough.
 type Event struct {
 	At        float64 `json:"at_s"` // when it started
 	Ms        float64 `json:"ms"`
@@ -123,34 +129,52 @@ func Analyze(rec *trace.Recording, opt Options) (*Report, error) {
 	r := &Report{
 		File: Plain(opt.File), Format: rec.Format, Window: WindowOf(rec), Notes: slices.Clone(rec.Notes),
 		Seconds: length, Sampled: rec.Sampled, ReportedHz: opt.Refresh.Float(), Vsync: Unknown,
-		Misses: []Event{}, Stalls: []Event{}, Spikes: []Event{},
+		Misses: []Event{}, Early: []Event{}, Stalls: []Event{}, Spikes: []Event{},
 	}
 	for _, other := range opt.Others {
 		r.Others = append(r.Others, WindowOf(other))
 	}
-	var wg sync.WaitGroup // the parts fill different fields
-	wg.Go(func() { r.measureFrames(rec) })
+	r.measureFrames(rec)
 	if rec.Paced {
-		wg.Go(func() { r.countSteps(rec) })
+		r.countSteps(rec)
 	}
-	var err error
 	if !rec.Sampled {
-		err = r.measureDisplay(rec, opt.Refresh)
-	}
-	if wg.Wait(); err != nil {
-		return nil, err
+		if err := r.measureScreen(rec, opt.Refresh); err != nil {
+			return nil, err
+		}
 	}
 	r.Findings = r.findings()
 	return r, nil
 }
 
-func (r *Report) measureDisplay(rec *trace.Recording, reported timing.Rate) error {
-	beat, err := findBeat(rec, reported)
-	if err != nil {
-		return err
+// measureScreen judges from display times if there are any, and otherwise from
+// the frames' starts.
+func (r *Report) measureScreen(rec *trace.Recording, reported timing.Rate) (err error) {
+	frames := shownFrames(rec)
+	r.Displayed = frames != nil
+	if !r.Displayed {
+		if frames, err = pacedFrames(rec, reported); err != nil {
+			return err
+		}
 	}
-	if r.describeBeat(beat); !r.Displayed {
+	r.Rates = findRates(frames, r.Displayed, r.ReportedHz)
+	r.judgeVsync(frames, hasDecisions(rec))
+	r.forgetCap(frames)
+	if len(r.Rates) > 0 {
+		r.RefreshHz = r.Rates[0].Hz
+	}
+	r.findMisses(frames)
+	if len(frames) >= minFrames {
+		r.findSpikes(frames)
+	}
+	if !r.Displayed {
 		return nil
+	}
+	r.findFrozenScreen(frames)
+	r.ScreenPlot = newSeries(r.Seconds)
+	for _, f := range frames {
+		r.ScreenPlot.add(f.at, ms(f.length))
+		r.NeverShown += int(f.skipped)
 	}
 	return r.compareMethods(rec, reported)
 }
@@ -160,9 +184,9 @@ func WindowOf(rec *trace.Recording) Window {
 	return Window{shorten(Plain(rec.Process)), rec.PID, shorten(Plain(rec.SwapChain)), rec.Len()}
 }
 
-// frames calls f with each row and its moment in seconds, which does not go
+// eachRow calls f with each row and its moment in seconds, which does not go
 // back when the clock does.
-func frames(rec *trace.Recording, f func(i int, at float64, row trace.Row)) {
+func eachRow(rec *trace.Recording, f func(i int, at float64, row trace.Row)) {
 	var ns float64
 	var before time.Duration
 	for i := range rec.Len() {
@@ -176,7 +200,7 @@ func frames(rec *trace.Recording, f func(i int, at float64, row trace.Row)) {
 }
 
 func elapsed(rec *trace.Recording) (seconds float64) {
-	frames(rec, func(_ int, at float64, _ trace.Row) { seconds = at })
+	eachRow(rec, func(_ int, at float64, _ trace.Row) { seconds = at })
 	return seconds
 }
 
@@ -186,7 +210,7 @@ func (r *Report) measureFrames(rec *trace.Recording) {
 	lengths := make([]time.Duration, 0, rec.Len())
 	r.CPUPlot = newSeries(r.Seconds)
 	var total, before float64
-	frames(rec, func(i int, at float64, row trace.Row) {
+	eachRow(rec, func(i int, at float64, row trace.Row) {
 		if raw := row.Frame.Raw; i > 0 || rec.Sampled {
 			lengths, total = append(lengths, raw), total+raw.Seconds()
 			r.CPUPlot.add(before, ms(raw))
@@ -202,6 +226,7 @@ func (r *Report) measureFrames(rec *trace.Recording) {
 	slices.Sort(lengths)
 	rank := func(perMille int64) float64 { return ms(lengths[(int64(len(lengths))*perMille+999)/1000-1]) }
 	r.FrameTime = Percentiles{ms(lengths[0]), rank(500), rank(900), rank(990), rank(999), rank(1000)}
+	r.Even = near(rank(100), rank(500), 0.05) && near(rank(900), rank(500), 0.05)
 }
 
 // countSteps counts fractions of steps in the rate, so that a short run gives it exactly.
@@ -214,10 +239,14 @@ func (r *Report) countSteps(rec *trace.Recording) {
 	r.Steps.PerSecond = (float64(r.Steps.Count-int64(first.Steps)) + last.Alpha - first.Alpha) / r.Seconds
 }
 
-// median sorts values, which must not be empty.
+// median sorts the values and returns the middle one, never a mean of two: that
+// may be a length which no frame had. It returns 0 for none.
 func median(values []float64) float64 {
+	if len(values) == 0 {
+		return 0
+	}
 	slices.Sort(values)
-	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
+	return values[(len(values)-1)/2]
 }
 
 // near reports whether a is within a share of b.

@@ -20,7 +20,8 @@ func newSeries(seconds float64) Series {
 
 func (s Series) add(at, value float64) {
 	slot := &s.Slots[min(int(at/s.seconds*float64(len(s.Slots))), len(s.Slots)-1)]
-	if slot.Count++; slot.Count == 1 || value < slot.Low {
+	slot.Count++
+	if slot.Count == 1 || value < slot.Low {
 		slot.Low = value
 	}
 	if slot.Count == 1 || value > slot.High {

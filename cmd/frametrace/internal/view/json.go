@@ -21,6 +21,7 @@ func JSON(r *analysis.Report) ([]byte, error) {
 		return list[:min(len(list), maxListed)]
 	}
 	short.Misses, short.Stalls, short.Spikes = first("misses", r.Misses), first("stalls", r.Stalls), first("spikes", r.Spikes)
+	short.Early = first("early frames", r.Early)
 	text, err := json.MarshalIndent(&short, "", "  ")
 	return append(text, '\n'), err
 }

@@ -67,7 +67,7 @@ func (p *page) tiles() {
 	}
 	var tiles []tile
 	if !r.Sampled {
-		rate := tile{"Refresh", "not fixed", reported(r), svg.Ink}
+		rate := tile{"Refresh", "not seen", reported(r), svg.Ink}
 		if r.RefreshHz > 0 {
 			rate.value = fmt.Sprintf("%.3f Hz", r.RefreshHz)
 		}
@@ -80,8 +80,8 @@ func (p *page) tiles() {
 			sync.color = svg.Green
 		case analysis.Steady:
 			sync.color, sync.detail = svg.Ink, "vsync or a frame cap"
-		case analysis.Unknown:
-			sync.color, sync.detail = svg.Ink, "too few frames"
+		case analysis.Asked, analysis.Unknown:
+			sync.color, sync.detail = svg.Ink, "too little evidence"
 		}
 		tiles = append(tiles, rate, sync)
 	}
@@ -89,7 +89,7 @@ func (p *page) tiles() {
 	if s := r.Steps; s != nil {
 		tiles = append(tiles, tile{"Steps a second", fmt.Sprintf("%.2f", s.PerSecond), stepRate(s, "set to %.5g"), svg.Ink})
 	}
-	if r.RefreshHz > 0 {
+	if r.CountsMisses() {
 		tiles = append(tiles, tally("Missed refreshes", r.Missed, count(len(r.Misses), "late frame", "late frames")))
 	} else if !r.Sampled {
 		tiles = append(tiles, tally("Spikes", len(r.Spikes), "over twice the usual"))
@@ -125,7 +125,7 @@ func (p *page) frameTimes() {
 		name   string
 		color  svg.Color
 		events []analysis.Event
-	}{{"missed refresh", svg.Red, r.Misses}, {"spike", svg.Violet, r.Spikes}, {"stall", svg.Ink, r.Stalls}}
+	}{{"missed refresh", svg.Red, r.Misses}, {"early", svg.Green, r.Early}, {"spike", svg.Violet, r.Spikes}, {"stall", svg.Ink, r.Stalls}}
 	for _, m := range marked {
 		if len(m.events) > 0 {
 			legend = append(legend, svg.Key{Name: m.name, Color: m.color})

@@ -36,10 +36,13 @@ func Text(r *analysis.Report) []byte {
 	}
 	t := r.FrameTime
 	item("Frame time", fmt.Sprintf("median %.2f ms, p90 %.2f, p99 %.2f, p99.9 %.2f, worst %.2f", t.P50, t.P90, t.P99, t.P999, t.Max))
-	if r.RefreshHz > 0 {
+	if r.CountsMisses() {
 		item("Missed", events(r.Missed, "refresh", "refreshes", r.Misses))
 	}
-	if len(r.Spikes) > 0 || r.RefreshHz == 0 && !r.Sampled {
+	if len(r.Early) > 0 {
+		item("Early", events(len(r.Early), "short frame", "short frames", r.Early))
+	}
+	if len(r.Spikes) > 0 || !r.CountsMisses() && !r.Sampled {
 		item("Spikes", events(len(r.Spikes), "long frame", "long frames", r.Spikes))
 	}
 	item("Stalls", events(len(r.Stalls), "stall", "stalls", r.Stalls))
@@ -136,11 +139,16 @@ func vsync(r *analysis.Report) string {
 	case analysis.Partly:
 		return fmt.Sprintf("held for %.0f%% of the time", 100*r.VsyncShare)
 	case analysis.Off:
+		if r.VsyncStated {
+			return "off, as the file states"
+		}
 		return "did not hold"
+	case analysis.Asked:
+		return "asked for, but no fixed refreshes are seen to pace the frames"
 	case analysis.Steady:
 		return "not known: the beat may be vsync or a frame cap"
 	}
-	return "not known: too few frames"
+	return "not known: too little evidence"
 }
 
 func events(n int, one, many string, list []analysis.Event) string {
@@ -199,8 +207,12 @@ func conclusions(r *analysis.Report) []string {
 	switch {
 	case r.Sampled:
 		return append(texts, "Samples cannot show missed refreshes or vsync. Log every frame.")
-	case r.Vsync == analysis.Unknown:
-		return append(texts, "This is too short to judge. Record a few seconds at least.")
+	case r.Vsync == analysis.Unknown && (r.Displayed || r.Seconds < 2):
+		return append(texts, "This is too short to judge. Record ten seconds at least.")
+	case r.Vsync == analysis.Asked:
+		return append(texts, "The times cannot tell why vsync does not show: the refresh may be variable, the driver may override the game, or the capture may be too short.")
+	case !r.Displayed && r.Vsync != analysis.Held && r.Vsync != analysis.Off:
+		return append(texts, "The frames' starts are too little evidence of what was on the screen, and the file has no display times.")
 	case len(texts) == 0:
 		return []string{"Nothing here would be seen as stutter."}
 	}
