@@ -19,6 +19,7 @@
 //	-seed N          seed the random source
 //	-frames N        stop after N frames
 //	-headless        run on a virtual display, as fast as the CPU goes
+//	-realtime        with -headless: run on the real clock, as a server does
 //	-screenshot FILE save the last frame as a PNG
 //	-trace FILE      write each frame's timing as CSV
 //	-record FILE     record the run, to a new file
@@ -60,12 +61,16 @@ type App struct {
 	// Headless runs on a virtual 60 Hz display, with no window and no waiting.
 	// A screenshot still needs a real display, for OpenGL.
 	Headless bool
+	// RealTime makes a Headless run keep to the real clock, with a frame for each
+	// step, as a dedicated server must. A window does so in any case.
+	RealTime bool
 	// ScreenshotFile is for a PNG of the last frame.
 	ScreenshotFile string
 	// TraceFile, RecordFile and ReplayFile become the Trace, Record and Replay of
 	// Config. RecordFile must not exist. A line on standard output gives the
 	// tick count and final hash of a recording or a replay. A headless replay
-	// runs Update and Draw only once in 1,024 ticks, unless it has Frames or a trace.
+	// runs Update and Draw only once in 1,024 ticks, unless it has Frames,
+	// RealTime or a trace.
 	TraceFile, RecordFile, ReplayFile string
 	// CPUProfileFile and GoTraceFile are for Go's own profile and execution
 	// trace, in which systems appear by name.

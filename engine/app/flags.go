@@ -97,6 +97,7 @@ func (a *App) standardFlags() *flag.FlagSet {
 	fs.BoolVar(&s.LowLatency, "low-latency", s.LowLatency, "poll input just in time for each refresh")
 	fs.BoolVar(&s.Overlay, "overlay", s.Overlay, "show the timing overlay")
 	fs.BoolVar(&a.Headless, "headless", a.Headless, "run on a virtual display, as fast as the CPU goes")
+	fs.BoolVar(&a.RealTime, "realtime", a.RealTime, "with -headless: run on the real clock, as a server does")
 	fs.StringVar(&a.ScreenshotFile, "screenshot", a.ScreenshotFile, "save the last frame in `FILE.png`")
 	fs.StringVar(&a.TraceFile, "trace", a.TraceFile, "write each frame's timing to `FILE.csv`")
 	fs.StringVar(&a.RecordFile, "record", a.RecordFile, "record the run in a new `FILE`")

@@ -17,6 +17,7 @@ import (
 	"github.com/isotick/isotick/platform/headless"
 	"github.com/isotick/isotick/render"
 	"github.com/isotick/isotick/render/opengl"
+	"github.com/isotick/isotick/timing"
 )
 
 const (
@@ -88,7 +89,7 @@ func (r *run) openDisplay() (err error) {
 		}
 	}
 	if r.Headless {
-		virtual, err := headless.New(headless.Config{Window: config, Cost: func(int) time.Duration { return virtualCost }})
+		virtual, err := headless.New(r.virtualDisplay(config))
 		if err != nil {
 			return err
 		}
@@ -99,6 +100,18 @@ func (r *run) openDisplay() (err error) {
 		}
 	}
 	return nil
+}
+
+func (r *run) virtualDisplay(window platform.Config) headless.Config {
+	if !r.RealTime {
+		return headless.Config{Window: window, Cost: func(int) time.Duration { return virtualCost }}
+	}
+	c := headless.Config{Window: window, RealTime: true}
+	// A step rate that no display has gets the default of 60 frames a second.
+	if rate := r.Config.StepRate; !rate.IsZero() && rate.Float() >= timing.MinRefreshHz && rate.Float() <= timing.MaxRefreshHz {
+		c.Refresh = rate
+	}
+	return c
 }
 
 func (r *run) closeDisplay() error {
@@ -139,7 +152,7 @@ func (r *run) stopProfiles() error {
 
 func (r *run) config() engine.Config {
 	c := r.Config
-	if c.Seed == 0 && !r.seeded && !r.Headless {
+	if c.Seed == 0 && !r.seeded && (!r.Headless || r.RealTime) {
 		c.Seed = rand.Uint64()
 	}
 	if r.files.record != nil {
@@ -167,7 +180,7 @@ func (r *run) play(ctx context.Context, systems []engine.System) (err error) {
 	defer func() { _ = loop.Close() }() // for a panic: otherwise it is closed below
 
 	frame := loop.Frame
-	if r.Headless && c.Replay != nil && r.Frames == 0 && c.Trace == nil {
+	if r.Headless && !r.RealTime && c.Replay != nil && r.Frames == 0 && c.Trace == nil {
 		frame = func() bool { return loop.Advance(replayBatch) }
 	}
 	for n := 1; ctx.Err() == nil && frame() && n != r.Frames; n++ {

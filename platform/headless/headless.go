@@ -3,11 +3,13 @@
 // waits for it, so an hour runs in milliseconds and always in the same way.
 //
 // Unlike a real window it knows when each frame was shown, which makes it the
-// place to test anything about time.
+// place to test anything about time. With [Config.RealTime] it follows the real
+// clock instead, which makes it the window of a dedicated server.
 package headless
 
 import (
 	"fmt"
+	"image"
 	"math"
 	"math/rand/v2"
 	"time"
@@ -20,6 +22,9 @@ import (
 // zero value is a 1280×720 window on a perfect 60 Hz display.
 type Config struct {
 	Window platform.Config
+	// RealTime puts the display on the real clock, so that swaps and sleeps
+	// really wait. Set Refresh to the game's step rate, for one step a frame.
+	RealTime bool
 
 	// Refresh is the display's true rate. Zero means 60 Hz.
 	Refresh timing.Rate
@@ -64,6 +69,7 @@ type Window struct {
 	random   *rand.Rand
 	cost     func(frame int) time.Duration
 	now      time.Duration
+	started  time.Time // when the real clock read 0, or zero if the clock is virtual
 	paid     bool // whether this frame's cost has passed
 	state    platform.State
 	settings platform.Settings
@@ -73,6 +79,9 @@ type Window struct {
 	reports  bool
 	reported int // the frames that Presented has told of
 	news     []platform.Presentation
+
+	monitors  []platform.Monitor
+	clipboard string
 }
 
 // New returns a virtual window, or an error that names the field at fault.
@@ -102,6 +111,9 @@ func New(c Config) (*Window, error) {
 		state:    platform.State{Size: size, Framebuffer: size, Refresh: c.Reported, Focused: true},
 		settings: c.Window.Settings,
 	}
+	if c.RealTime {
+		w.started = time.Now()
+	}
 	w.gpu = GPU{window: w, cost: c.GPUCost}
 	if err := w.SetRefresh(c.Refresh); err != nil {
 		return nil, err
@@ -111,18 +123,36 @@ func New(c Config) (*Window, error) {
 	} else if c.Reported.IsZero() {
 		w.state.Refresh = timing.Hz(int(math.Round(c.Refresh.Float())))
 	}
+	screen := image.Rect(0, 0, 1920, 1080)
+	w.SetMonitors(platform.Monitor{Name: "Virtual", Bounds: screen, WorkArea: screen, Scale: 1, Refresh: w.state.Refresh})
 	return w, nil
 }
 
 // Counter describes the virtual clock.
 func (w *Window) Counter() timing.Counter { return timing.Counter{} }
 
-// Now reads the virtual clock.
-func (w *Window) Now() timing.Reading { return timing.Reading(w.now) }
+// Now reads the clock.
+func (w *Window) Now() timing.Reading {
+	w.followRealClock()
+	return timing.Reading(w.now)
+}
 
-// Sleep moves the clock on by exactly d. A test also calls it to make a piece
-// of work take time.
-func (w *Window) Sleep(d time.Duration) { w.now += max(d, 0) }
+// Sleep moves the virtual clock on by exactly d, or waits for d on the real one.
+// A test also calls it to make a piece of work take time.
+func (w *Window) Sleep(d time.Duration) {
+	if w.started.IsZero() {
+		w.now += max(d, 0)
+		return
+	}
+	time.Sleep(d)
+	w.followRealClock()
+}
+
+func (w *Window) followRealClock() {
+	if !w.started.IsZero() {
+		w.now = time.Since(w.started)
+	}
+}
 
 // Poll returns the events given to Send since the last call.
 func (w *Window) Poll(p platform.Poll) []platform.Event {
@@ -144,14 +174,15 @@ func (w *Window) pay() {
 // Swap hands a frame to the display, and waits as a driver would.
 func (w *Window) Swap() {
 	w.pay()
+	w.followRealClock()
 	w.gpu.Submit()
 	w.paid, w.gpu.submitted = false, false
 	free := w.display.submit(frame{gpu: w.gpu.work, finished: max(w.gpu.free, w.now)}, !w.settings.NoVsync && !w.state.Hidden())
 	if free > w.now {
-		w.now = free
 		if w.noise > 0 {
-			w.now += time.Duration(w.random.ExpFloat64() * float64(w.noise))
+			free += time.Duration(w.random.ExpFloat64() * float64(w.noise))
 		}
+		w.Sleep(free - w.now)
 	}
 }
 
@@ -185,8 +216,12 @@ func (w *Window) SetRefresh(r timing.Rate) error {
 // Send queues events for the next Poll.
 func (w *Window) Send(events ...platform.Event) { w.waiting = append(w.waiting, events...) }
 
-// Apply changes the settings. Only NoVsync affects the display.
+// Apply changes the settings. Only NoVsync affects the display, and only Monitor
+// the window's state.
 func (w *Window) Apply(s platform.Settings) error {
+	if s.Monitor != w.settings.Monitor {
+		w.moveTo(s.Monitor)
+	}
 	w.settings = s
 	return nil
 }

@@ -1,0 +1,41 @@
+package engine_test
+
+import (
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/isotick/isotick/engine"
+	"github.com/isotick/isotick/platform/headless"
+)
+
+// BenchmarkServer runs for 5 s on the real clock, and reports the steps made and
+// the whole process's share of a core.
+func BenchmarkServer(b *testing.B) {
+	cpuTime := func() time.Duration {
+		var usage syscall.Rusage
+		if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+			b.Fatal(err)
+		}
+		return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+	}
+	for b.Loop() {
+		window, err := headless.New(headless.Config{RealTime: true})
+		if err != nil {
+			b.Fatal(err)
+		}
+		loop, err := engine.New(window, nil, engine.Config{}, &arena{})
+		if err != nil {
+			b.Fatal(err)
+		}
+		began, cpuBefore := time.Now(), cpuTime()
+		for time.Since(began) < 5*time.Second && loop.Frame() {
+			continue
+		}
+		b.ReportMetric(100*(cpuTime()-cpuBefore).Seconds()/time.Since(began).Seconds(), "%core")
+		b.ReportMetric(float64(loop.Stats().Ticks), "steps")
+		if err := loop.Close(); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
