@@ -49,6 +49,7 @@ func TestTenStepsASecondAdvanceEvenlyOnScreen(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer gl.Close()
+	gl.SetOffscreen(true)
 	window, err := headless.New(headless.Config{Window: size, Refresh: timing.Rate{Num: 60000, Den: 1001}, Noise: 500 * time.Microsecond})
 	if err != nil {
 		t.Fatal(err)

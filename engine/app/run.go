@@ -74,11 +74,11 @@ func (*run) release(err *error, free func() error) {
 func (r *run) openDisplay() (err error) {
 	config := r.Config.Window()
 	if !r.Headless || r.ScreenshotFile != "" {
-		visible := config
-		if r.Headless {
-			visible.Invisible, visible.Settings = true, platform.Settings{}
+		onDesktop := config
+		if r.Headless { // The window is there only for its GL context.
+			onDesktop = platform.Config{Width: 1, Height: 1, Invisible: true}
 		}
-		if r.desktop, err = desktop.Open(visible); err != nil && r.Headless {
+		if r.desktop, err = desktop.Open(onDesktop); err != nil && r.Headless {
 			return fmt.Errorf("a screenshot needs OpenGL, even when headless: %w", err)
 		} else if err != nil {
 			return err
@@ -87,17 +87,14 @@ func (r *run) openDisplay() (err error) {
 		if r.gl, err = opengl.New(); err != nil {
 			return err
 		}
+		r.gl.SetOffscreen(r.Headless)
 	}
 	if r.Headless {
 		virtual, err := headless.New(r.virtualDisplay(config))
 		if err != nil {
 			return err
 		}
-		if r.window = virtual; r.desktop != nil {
-			state := virtual.State()
-			state.Framebuffer = r.desktop.State().Framebuffer
-			virtual.SetState(state)
-		}
+		r.window = virtual
 	}
 	return nil
 }
@@ -167,13 +164,21 @@ func (r *run) config() engine.Config {
 	return c
 }
 
-func (r *run) play(ctx context.Context, systems []engine.System) (err error) {
-	var renderer render.Renderer
-	if r.gl != nil {
-		renderer = r.gl
+// renderer returns what the loop is to draw with, which may be nil.
+func (r *run) renderer() render.Renderer {
+	switch {
+	case r.gl == nil:
+		return nil
+	case r.Headless:
+		// This hides GPUTime, since the real GPU's speed must not change a virtual run.
+		return struct{ render.Renderer }{r.gl}
 	}
+	return r.gl
+}
+
+func (r *run) play(ctx context.Context, systems []engine.System) (err error) {
 	c := r.config()
-	loop, err := engine.New(r.window, renderer, c, systems...)
+	loop, err := engine.New(r.window, r.renderer(), c, systems...)
 	if err != nil {
 		return err
 	}
@@ -186,8 +191,11 @@ func (r *run) play(ctx context.Context, systems []engine.System) (err error) {
 	for n := 1; ctx.Err() == nil && frame() && n != r.Frames; n++ {
 		continue
 	}
-	if r.files.screenshot != nil && loop.Redraw() == nil {
-		err = r.screenshot()
+	if r.files.screenshot != nil {
+		r.gl.SetOffscreen(true) // The window may be covered.
+		if loop.Redraw() == nil {
+			err = r.screenshot()
+		}
 	}
 	var outcome string
 	if c.Replay != nil || c.Record != nil {

@@ -62,7 +62,7 @@ func (b *bench) run() (err error) {
 	if b.rounds < 1 {
 		return fmt.Errorf("-rounds is %d: it must be 1 or more", b.rounds)
 	}
-	if b.window, err = desktop.Open(platform.Config{Settings: platform.Settings{Title: "spritebench", NoVsync: true}}); err != nil {
+	if b.window, err = desktop.Open(platform.Config{Width: 1280, Height: 720, Settings: platform.Settings{Title: "spritebench", NoVsync: true}}); err != nil {
 		return err
 	}
 	defer func() { _ = b.window.Close() }() // the figures are out by then
