@@ -43,8 +43,13 @@ func (p *painter) drawScenes(viewport render.Viewport) {
 func (p *painter) drawScene(scene *sim.Scene) {
 	moment := p.moment
 	moment.Tick = scene.Clock()
-	if !p.sim.Moving(scene) {
+	switch p.sim.Motion(scene) {
+	case sim.Backward:
+		moment.Alpha, moment.Advance = 1-moment.Alpha, -moment.Advance
+	case sim.AtEnd:
 		moment.Alpha, moment.Advance = 1, 0
+	case sim.AtStart:
+		moment.Alpha, moment.Advance = 0, 0
 	}
 	p.frame.BeginScene(moment)
 	for _, m := range scene.Members() {

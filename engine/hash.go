@@ -10,9 +10,10 @@ import (
 )
 
 // A Hash sums up a system's state. Write every field that a later step could
-// depend on, always in the same order, so never by ranging over a map. Floats
-// count by their bits. The function will not change between releases, and is not
-// cryptographic.
+// depend on, always in the same order, so never by ranging over a map. Before
+// a list whose length can vary, write that length: without it, two different lists
+// can have the same sum. Floats count by their bits. The function will not change
+// between releases, and is not cryptographic.
 type Hash struct{ sum uint64 }
 
 // Uint64 adds integers. It takes a timing.Tick, converted.
@@ -87,6 +88,9 @@ func (h *Hash) Transform(values ...render.Transform) {
 func (h *Hash) Timer(values ...Timer) {
 	for _, v := range values {
 		h.Uint64(uint64(v.start), uint64(v.end))
+		if v.repeats() {
+			h.Uint64(uint64(v.period))
+		}
 	}
 }
 

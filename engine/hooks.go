@@ -25,7 +25,12 @@ type caller struct {
 
 	tick   Tick
 	update Update
+	state  State
 	hash   Hash // here so that handing it to a hook allocates nothing
+
+	checked map[reflect.Type]bool // the types of system that have been looked over
+	warned  map[[2]string]bool
+	warn    func(error)
 
 	running *hooks        // still set after a panic
 	loading time.Duration // spent in Start and Stop hooks, in all
@@ -81,6 +86,7 @@ type hooks struct {
 	caller *caller
 	system System
 	name   string
+	member sim.Member
 	meter  *meter // nil until it starts, and after it stops
 
 	starter Starter
@@ -89,6 +95,7 @@ type hooks struct {
 	drawer  Drawer
 	hasher  Hasher
 	stopper Stopper
+	keeper  Keeper
 }
 
 func hooksOf(m *sim.Member) *hooks { return m.Hooks.(*hooks) }
@@ -100,7 +107,7 @@ func (c *caller) newMembers(systems []System) ([]*sim.Member, error) {
 		if err != nil {
 			return nil, err
 		}
-		members[i] = &sim.Member{Hooks: h, Name: h.name, Steps: h.stepper != nil, Hashes: h.hasher != nil}
+		members[i] = &h.member
 	}
 	return members, nil
 }
@@ -110,8 +117,8 @@ func (c *caller) newHooks(s System) (*hooks, error) {
 	if s == nil || v.Kind() == reflect.Pointer && v.IsNil() {
 		return nil, fmt.Errorf("a system is nil (%T)", s)
 	}
-	if err := checkHooks(v.Type()); err != nil {
-		return nil, fmt.Errorf("%T is not a system: %w", s, err)
+	if err := c.checkType(v.Type()); err != nil {
+		return nil, err
 	}
 	h := &hooks{caller: c, system: s, name: typeName(v.Type())}
 	h.starter, _ = s.(Starter)
@@ -120,19 +127,69 @@ func (c *caller) newHooks(s System) (*hooks, error) {
 	h.drawer, _ = s.(Drawer)
 	h.hasher, _ = s.(Hasher)
 	h.stopper, _ = s.(Stopper)
+	h.keeper, _ = s.(Keeper)
 	if namer, ok := s.(Namer); ok {
 		h.name = namer.SystemName()
 	}
 	h.name = tape.Clip(h.name)
+	h.member = sim.Member{Hooks: h, Name: h.name, Steps: h.stepper != nil, Hashes: h.hasher != nil, Keeps: h.keeper != nil}
+	// Pointers to empty structs may all be equal, so they have no identity.
+	if v.Kind() == reflect.Pointer && v.Type().Elem().Size() > 0 {
+		h.member.Identity = sim.Identity{Address: v.UnsafePointer(), Type: v.Type()}
+	}
 	return h, nil
+}
+
+// checkType looks a system's type over for mistakes, the first time that it is met.
+func (c *caller) checkType(t reflect.Type) error {
+	if c.checked[t] {
+		return nil
+	}
+	if err := checkHooks(t); err != nil {
+		return fmt.Errorf("%v is not a system: %w", t, err)
+	}
+	c.checked[t] = true
+	for _, mistake := range likelyMistakes(t) {
+		c.warnOnce(typeName(t), mistake)
+	}
+	return nil
+}
+
+// warnOnce warns of a system's mistake, unless it has done so before.
+func (c *caller) warnOnce(system, mistake string) {
+	if key := [2]string{system, mistake}; !c.warned[key] {
+		c.warned[key] = true
+		c.warn(fmt.Errorf("system %q: %s", system, mistake))
+	}
 }
 
 func (h *hooks) Start() {
 	c := h.caller
-	h.meter = c.meters.acquire(h.name)
-	if h.starter == nil {
-		return
+	if c.sim.Has(h.member.Identity) {
+		c.warnOnce(h.name, "it was given twice, so each of its hooks runs twice")
 	}
+	h.meter = c.meters.acquire(h.name)
+	if h.starter != nil {
+		h.runStart()
+	}
+	if h.keeper != nil && !c.outcome.failed() {
+		c.state = State{caller: c, member: &h.member}
+		c.enter(h)
+		h.keeper.State(&c.state)
+		c.leave()
+	}
+}
+
+// Revive runs Start again only if Stop may have freed what it loaded.
+func (h *hooks) Revive() {
+	h.meter = h.caller.meters.acquire(h.name)
+	if h.starter != nil && h.stopper != nil {
+		h.runStart()
+	}
+}
+
+func (h *hooks) runStart() {
+	c := h.caller
 	c.tick.N = c.sim.Scene().Clock()
 	c.enter(h)
 	c.blame(h.starter.Start(&c.tick))

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"reflect"
 
 	"github.com/isotick/isotick/engine/input"
 	"github.com/isotick/isotick/engine/internal/plug"
@@ -81,6 +82,7 @@ func New(w platform.Window, r render.Renderer, c Config, systems ...System) (*Lo
 // would have to be closed.
 func (l *Loop) assemble(r render.Renderer, systems []System) error {
 	c, w := &l.config, l.window
+	l.caller = caller{warn: c.Warn, checked: map[reflect.Type]bool{}, warned: map[[2]string]bool{}}
 	global, err := l.caller.newMembers(c.Global)
 	if err != nil {
 		return err
@@ -104,7 +106,10 @@ func (l *Loop) assemble(r render.Renderer, systems []System) error {
 	if err != nil {
 		return err
 	}
-	l.sim = sim.New(sim.Config{Seed: c.Seed, Global: global, First: first, InputChanged: l.caller.showInput})
+	l.sim = sim.New(sim.Config{
+		Seed: c.Seed, Global: global, First: first, FirstRules: replay.firstRules(),
+		InputChanged: l.caller.showInput, Failed: func(err error) { l.outcome.fail(named(l.sim, err)) },
+	})
 	if replay != nil {
 		replay.sim = l.sim
 	}
@@ -120,11 +125,9 @@ func (l *Loop) assemble(r render.Renderer, systems []System) error {
 		Game: c.Name, StepRate: c.StepRate, Replaying: replay != nil, Warn: c.Warn,
 	}
 	handle := plug.NewHandle(&l.inside)
-	l.caller = caller{
-		sim: l.sim, outcome: &l.outcome, meters: &l.meters,
-		tick:   Tick{DT: float32(1 / c.StepRate.Float()), Input: (*input.State)(&l.sim.Input), Rand: l.sim.Rand, loop: l, handle: handle},
-		update: Update{Input: (*input.State)(&l.inputs.gate.Frame), Settings: &l.controls.settings, loop: l, handle: handle},
-	}
+	l.caller.sim, l.caller.outcome, l.caller.meters = l.sim, &l.outcome, &l.meters
+	l.caller.tick = Tick{DT: float32(1 / c.StepRate.Float()), Input: (*input.State)(&l.sim.Input), Rand: l.sim.Rand, loop: l, handle: handle}
+	l.caller.update = Update{Input: (*input.State)(&l.inputs.gate.Frame), Settings: &l.controls.settings, loop: l, handle: handle}
 	return nil
 }
 
@@ -141,7 +144,7 @@ func (l *Loop) start() error {
 	}
 	l.inputs.observe(l.window.State())
 	l.observeWindow()
-	l.steps.recording, l.tracer = newRecording(c), newTracer(c, l.window)
+	l.steps.recording, l.tracer = newRecording(c, l.steps.playback.firstRules()), newTracer(c, l.window)
 	if err := errors.Join(l.controls.apply(l.sim.Speed()), l.inputs.rebind(c.Bindings)); err != nil {
 		return err
 	}
@@ -162,7 +165,7 @@ func (l *Loop) Run(ctx context.Context) (err error) {
 	return nil
 }
 
-// Hash returns one hash of the present state of every [Hasher], in all scenes.
+// Hash returns one hash of the present state of every [Hasher] and [Keeper].
 // Call it before the loop is closed.
 func (l *Loop) Hash() uint64 {
 	if l.steps.hashesEveryStep() {
@@ -192,6 +195,7 @@ func (l *Loop) Close() (err error) {
 		err = o.err
 	}()
 	o.fail(l.controls.restoreDesktop())
+	l.steps.workers.close()
 	l.sim.Close()
 	return nil
 }

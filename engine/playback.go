@@ -38,6 +38,9 @@ func openReplay(c *Config) (*tape.Reader, error) {
 	return reader, nil
 }
 
+// firstRules reports whether there is a replay, and it needs the rules of version 1.
+func (p *playback) firstRules() bool { return p != nil && p.tape.Header.FirstRules }
+
 // read fills in the next step's input, and reports whether there is such a step.
 func (p *playback) read(in *gate.Input) bool {
 	err := p.tape.Step(in)

@@ -41,11 +41,11 @@ type recording struct {
 	steps timing.Tick // counts tick 0 too
 }
 
-func newRecording(c *Config) *recording {
+func newRecording(c *Config, firstRules bool) *recording {
 	if c.Record == nil {
 		return nil
 	}
-	header := tape.Header{Game: c.Name, Build: buildID(), Seed: c.Seed, StepRate: c.StepRate}
+	header := tape.Header{Game: c.Name, Build: buildID(), Seed: c.Seed, StepRate: c.StepRate, FirstRules: firstRules}
 	return &recording{output: output{name: "recording", warn: c.Warn}, tape: tape.NewWriter(c.Record, header)}
 }
 

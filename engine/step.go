@@ -19,6 +19,8 @@ type steps struct {
 	playback  *playback  // nil unless replaying
 	recording *recording // nil unless recording
 
+	workers workers
+
 	input gate.Input
 	load  schedule.Load // of the steps since takeLoad
 }
@@ -31,6 +33,7 @@ func (s *steps) next() bool {
 	}
 	if s.playback == nil {
 		s.gate.Step.Take(&s.input)
+		s.input.Ended = s.workers.collect(s.input.Ended)
 	} else if read := s.playback.read(&s.input); !read {
 		return false
 	}
@@ -56,6 +59,7 @@ func (s *steps) hashesEveryStep() bool { return s.recording != nil || s.playback
 // Run runs one step, and reports whether it ran without failing.
 func (s *steps) Run(in *gate.Input, pass plug.Pass) bool {
 	s.inside.Pass, s.caller.loading = pass, 0
+	s.awaitJobs(in.Ended)
 	newScene := s.sim.Step(in)
 	s.load.Took += s.caller.loading
 	if newScene && pass == plug.Played {

@@ -11,9 +11,9 @@ import (
 )
 
 // A System is a part of a game: usually a pointer to a struct, with the hooks
-// that it needs from [Starter], [Stepper], [Updater], [Drawer], [Hasher] and
-// [Stopper]. Each hook runs on the systems in the order in which they were
-// given, and Stop in reverse.
+// that it needs from [Starter], [Stepper], [Updater], [Drawer], [Keeper],
+// [Hasher] and [Stopper]. Each hook runs on the systems in the order in which they
+// were given, and Stop in reverse.
 //
 // A value with no hook is an error, and so is a method with a hook's name and
 // another signature, so a slip cannot silently leave a system out. Go promotes
@@ -42,11 +42,12 @@ type Drawer interface{ Draw(f *render.Frame) }
 
 // A Hasher has Hash, which writes the state that its steps keep. While recording
 // or replaying it runs after every step, which is how a replay knows the tick
-// and the system where it diverged.
+// and the system where it diverged. A [Keeper] needs none.
 type Hasher interface{ Hash(h *Hash) }
 
 // A Stopper has Stop, which runs once: when it is removed, its scene ends or the
-// run does, even by a panic.
+// run does, even by a panic. If a restore brings the system back, Start and Stop
+// run once more.
 type Stopper interface{ Stop() error }
 
 // A Namer gives a system a name of its own. SystemName is called once, and must
@@ -103,7 +104,9 @@ func checkHooks(t reflect.Type) error {
 		{reflect.TypeFor[Hasher](), found(pointer.MethodByName("Hash")), "Hash(*engine.Hash)"},
 		{reflect.TypeFor[Stopper](), found(pointer.MethodByName("Stop")), "Stop() error"},
 	}
-	hooked := false
+	// A game may have had a method named State before the hook existed, so its
+	// signature is not checked.
+	hooked := t.Implements(reflect.TypeFor[Keeper]())
 	for _, hook := range hooks {
 		switch {
 		case t.Implements(hook.kind):
@@ -115,7 +118,7 @@ func checkHooks(t reflect.Type) error {
 		}
 	}
 	if !hooked {
-		return errors.New("it has none of the hooks Start, Step, Update, Draw, Hash and Stop")
+		return errors.New("it has none of the hooks Start, Step, Update, Draw, State, Hash and Stop")
 	}
 	return nil
 }

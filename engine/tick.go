@@ -20,9 +20,10 @@ import (
 // Changes to systems and scenes wait for the end of the step, and then happen in
 // the order asked.
 type Tick struct {
-	// N is the step's number on its scene's clock. That clock starts from the
-	// run's and stands still while the scene is covered, so timers and smooth
-	// values freeze with it. In Start, N is the step that has just ended.
+	// N is the step's number on its scene's clock. That clock stands still while
+	// the scene is covered, so timers and smooth values freeze with it. A pushed
+	// scene's clock starts from that of the global systems, and one that replaces
+	// another goes on from that one's. In Start, N is the step that has just ended.
 	N timing.Tick
 	// DT is the length of a step in seconds. It is the same for the whole run.
 	DT float32
@@ -78,10 +79,11 @@ func (t *Tick) PushOver(systems ...System) { t.request(sim.PushOver, systems) }
 // ends.
 func (t *Tick) Pop() { t.request(sim.Pop, nil) }
 
-// Replace stops the top scene, and starts a new one as Push does.
+// Replace stops the top scene, and starts a new one on the same clock, so timers
+// and smooth values can be carried across.
 func (t *Tick) Replace(systems ...System) { t.request(sim.Replace, systems) }
 
-// SetSpeed sets the top scene's speed, for slow motion, from the next frame. It
+// SetSpeed sets the top scene's speed, for slow motion, from this step's end. It
 // holds while that scene is on top: a menu pushed over it runs at its own. The
 // ratio's terms may be up to a million, and the zero Speed is normal.
 func (t *Tick) SetSpeed(s timing.Speed) {
@@ -99,10 +101,17 @@ func (t *Tick) Quit() { t.loop.sim.Quit() }
 // A nil err does nothing.
 func (t *Tick) Fail(err error) { t.loop.caller.blame(err) }
 
-func (t *Tick) request(kind sim.Change, systems []System) {
-	l := t.loop
-	if !l.sim.InHook() {
+func (t *Tick) mustBeInHook() {
+	if !t.loop.sim.InHook() {
 		panic("engine: a Tick was used outside the Start or Step hook that was given it")
+	}
+}
+
+func (t *Tick) request(kind sim.Change, systems []System) {
+	t.mustBeInHook()
+	l := t.loop
+	if len(systems) == 0 && kind != sim.Add && kind != sim.Pop {
+		l.caller.warnOnce(l.caller.running.name, "it started a scene with no systems, which only a global system can end")
 	}
 	members, err := l.caller.newMembers(systems)
 	if err != nil {

@@ -20,11 +20,24 @@ type Input struct {
 	Edits    []rune
 	Messages Messages
 	Bindings *Bindings
+	// Ended has the background jobs that ended since the step before. It does not
+	// pass through a View.
+	Ended []JobEnd
 
 	// Match is set in a match, and Players then has each player's input. Of the
 	// fields above, only Size is then in use.
 	Match   *Match
 	Players []Player
+}
+
+// A JobID numbers a piece of background work, from 1.
+type JobID uint64
+
+// A JobEnd says that a job has ended, and with what error if it failed.
+type JobEnd struct {
+	Job    JobID
+	Failed bool
+	Error  string
 }
 
 // A ControlState is a control with its cell.
@@ -46,6 +59,7 @@ func (in *Input) Set(other *Input) {
 	in.Changed = append(in.Changed[:0], other.Changed...)
 	in.Steady = append(in.Steady[:0], other.Steady...)
 	in.Edits = append(in.Edits[:0], other.Edits...)
+	in.Ended = append(in.Ended[:0], other.Ended...)
 	in.Messages.set(&other.Messages)
 	in.Match, in.Players = other.Match, append(in.Players[:0], other.Players...)
 	in.Pads, in.Cursor, in.Size, in.Bindings = other.Pads, other.Cursor, other.Size, other.Bindings
@@ -53,7 +67,7 @@ func (in *Input) Set(other *Input) {
 
 // Take moves what the view has gathered into in, and settles the view.
 func (v *View) Take(in *Input) {
-	in.Changed, in.Steady = in.Changed[:0], in.Steady[:0]
+	in.Changed, in.Steady, in.Ended = in.Changed[:0], in.Steady[:0], in.Ended[:0]
 	for _, c := range v.changed {
 		in.Changed = append(in.Changed, ControlState{c, v.Cell(c)})
 	}

@@ -1,6 +1,10 @@
 package sim
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/isotick/isotick/timing"
+)
 
 // A Change is a kind of change to the systems or the scenes.
 type Change uint8
@@ -13,27 +17,36 @@ const (
 	Pop
 	Replace
 	remove
+	restore
+	setSpeed
 )
 
 // A request is a change that waits for the end of the step.
 type request struct {
-	change  Change
-	scene   *Scene // of the system that asked, or that is to be removed
-	members []*Member
+	change   Change
+	scene    *Scene // of the system that asked, or that is to be removed
+	members  []*Member
+	snapshot *Snapshot
+	speed    timing.Speed
 }
 
 // Request asks, for the hook that is running, for a change when the step ends.
 func (s *Sim) Request(change Change, members []*Member) {
-	s.requests = append(s.requests, request{change, s.Scene(), members})
+	if s.mayRequest() {
+		s.requests = append(s.requests, request{change: change, scene: s.Scene(), members: members})
+	}
 }
 
 // Remove takes out every system that matches. It gets no more steps, and stops
 // when this step ends. One that has yet to start never will.
 func (s *Sim) Remove(matches func(*Member) bool) {
+	if !s.mayRequest() {
+		return
+	}
 	for m := range s.All {
 		if !m.leaving && matches(m) {
 			m.leaving = true
-			s.requests = append(s.requests, request{remove, m.scene, []*Member{m}})
+			s.requests = append(s.requests, request{change: remove, scene: m.scene, members: []*Member{m}})
 		}
 	}
 	for _, r := range s.requests {
@@ -46,8 +59,10 @@ func (s *Sim) Remove(matches func(*Member) bool) {
 // applyRequests makes the changes that were asked for, and any that their Start
 // hooks ask for in turn.
 func (s *Sim) applyRequests() {
-	for i := 0; i < len(s.requests) && !s.halted; i++ {
-		switch r := s.requests[i]; r.change {
+	for s.applied < len(s.requests) && !s.halted {
+		r := s.requests[s.applied]
+		s.applied++
+		switch r.change {
 		case Add:
 			if r.scene == &s.global || slices.Contains(s.stack, r.scene) {
 				s.start(r.scene, r.members)
@@ -55,13 +70,17 @@ func (s *Sim) applyRequests() {
 		case remove:
 			r.scene.members = slices.DeleteFunc(r.scene.members, func(m *Member) bool { return m == r.members[0] })
 			s.stop(r.members[0])
+		case restore:
+			s.restoreForGame(r.snapshot)
+		case setSpeed:
+			s.Top().speed = r.speed
 		default:
 			s.newScene = true
 			s.changeStack(r)
 		}
 	}
 	clear(s.requests)
-	s.requests = s.requests[:0]
+	s.requests, s.applied = s.requests[:0], 0
 	s.quit = s.quit || s.popped
 }
 
@@ -70,13 +89,18 @@ func (s *Sim) changeStack(r request) {
 		s.popped = true
 		return
 	}
+	clock := s.global.clock
 	if r.change == Pop || r.change == Replace || s.popped {
+		if !s.config.FirstRules {
+			clock = s.Top().clock // Timers that are carried across stay right.
+		}
 		s.popped = false
 		s.stopScene(s.Top())
 		s.stack = slices.Delete(s.stack, len(s.stack)-1, len(s.stack))
 	}
 	if r.change != Pop {
-		top := &Scene{seeThrough: r.change == PushOver, clock: s.ticks, stepped: s.ticks}
+		top := &Scene{sceneState: sceneState{speed: s.firstSpeed, seeThrough: r.change == PushOver, clock: clock, moving: true}}
+		s.firstSpeed = timing.Speed{}
 		s.stack = append(s.stack, top)
 		s.start(top, r.members)
 	}
@@ -93,10 +117,12 @@ func (s *Sim) start(scene *Scene, members []*Member) {
 		if s.halted {
 			return
 		}
-		m.started = true
+		s.serials++
+		m.serial = s.serials
+		s.admit(m)
 		scene.members = append(scene.members, m)
 		if m.leaving { // It removed itself in its Start hook.
-			s.requests = append(s.requests, request{remove, scene, []*Member{m}})
+			s.requests = append(s.requests, request{change: remove, scene: scene, members: []*Member{m}})
 		}
 	}
 }
@@ -115,9 +141,23 @@ func (s *Sim) stopScene(scene *Scene) {
 	}
 }
 
-func (s *Sim) stop(m *Member) {
-	if m.started {
-		m.started = false
-		m.Hooks.Stop()
+// admit counts a system as started.
+func (s *Sim) admit(m *Member) {
+	m.started = true
+	if m.Identity != (Identity{}) {
+		s.living[m.Identity]++
 	}
+}
+
+func (s *Sim) stop(m *Member) {
+	if !m.started {
+		return
+	}
+	m.started = false
+	if s.living[m.Identity] > 1 {
+		s.living[m.Identity]--
+	} else {
+		delete(s.living, m.Identity)
+	}
+	m.Hooks.Stop()
 }

@@ -15,6 +15,16 @@ func Mix(sum, value uint64) uint64 {
 type Hashes struct {
 	Names []string
 	Sums  []uint64
+	// Serials tell systems of one name apart from step to step, so that a recording
+	// can store only which came and went. They are not recorded themselves.
+	Serials []uint64
+}
+
+// Set makes h a copy of other that shares no memory with it.
+func (h *Hashes) Set(other Hashes) {
+	h.Names = append(h.Names[:0], other.Names...)
+	h.Sums = append(h.Sums[:0], other.Sums...)
+	h.Serials = append(h.Serials[:0], other.Serials...)
 }
 
 // Total returns one hash of all the systems.
@@ -28,13 +38,28 @@ func (h Hashes) Total() (total uint64) {
 // Hash asks every system for its hash. The result's slices are reused by the next call.
 func (s *Sim) Hash() Hashes {
 	h := &s.hashes
-	h.Names, h.Sums = h.Names[:0], h.Sums[:0]
+	h.Names, h.Sums, h.Serials = h.Names[:0], h.Sums[:0], h.Serials[:0]
 	for m := range s.All {
-		if m.Hashes {
-			h.Names, h.Sums = append(h.Names, m.Name), append(h.Sums, m.Hooks.Hash())
+		if s.HasHash(m) {
+			h.Names, h.Sums, h.Serials = append(h.Names, m.Name), append(h.Sums, s.HashOf(m)), append(h.Serials, m.serial)
 		}
 	}
 	return *h
+}
+
+// HasHash reports whether a system has a hash: from its Hash hook, or else from its state.
+func (s *Sim) HasHash(m *Member) bool { return m.Hashes || len(m.Roots) > 0 && !s.config.FirstRules }
+
+// HashOf returns the hash of a system that has one.
+func (s *Sim) HashOf(m *Member) uint64 {
+	if m.Hashes {
+		return m.Hooks.Hash()
+	}
+	sum, err := s.walker.Hash(m.Roots)
+	if err != nil {
+		s.fail(&MemberError{m.Name, err})
+	}
+	return sum
 }
 
 // LastHash returns what Hash last did.

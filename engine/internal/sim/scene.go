@@ -4,11 +4,15 @@ import "github.com/isotick/isotick/timing"
 
 // A Scene is a list of systems with a clock of its own.
 type Scene struct {
-	members    []*Member
+	members []*Member
+	sceneState
+}
+
+type sceneState struct {
 	speed      timing.Speed
 	seeThrough bool        // the scene below is drawn too
 	clock      timing.Tick // its last step
-	stepped    timing.Tick // the run's tick at that step
+	moving     bool        // it took part in the run's last step
 }
 
 // Members returns the scene's systems, in the order in which their hooks run.
@@ -19,10 +23,6 @@ func (c *Scene) Clock() timing.Tick { return c.clock }
 
 // Speed returns the speed that the scene has asked for. Zero is normal.
 func (c *Scene) Speed() timing.Speed { return c.speed }
-
-// Moving reports whether a scene took part in the last step. One that did not
-// stands at the end of its own last step.
-func (s *Sim) Moving(scene *Scene) bool { return scene.stepped == s.ticks }
 
 // Global returns the scene that holds the global systems. It is not on the stack.
 func (s *Sim) Global() *Scene { return &s.global }
@@ -55,19 +55,32 @@ func (s *Sim) Speed() timing.Speed {
 
 // SetSpeed sets the top scene's speed.
 func (s *Sim) SetSpeed(speed timing.Speed) {
-	if s.Started() {
+	switch {
+	case !s.mayRequest():
+	case s.restorer != nil:
+		s.requests = append(s.requests, request{change: setSpeed, speed: speed})
+	case s.Started():
 		s.Top().speed = speed
+	default:
+		s.firstSpeed = speed
+	}
+}
+
+// scenes yields the global scene, and then the stack from the bottom up.
+func (s *Sim) scenes(yield func(*Scene) bool) {
+	if !yield(&s.global) {
+		return
+	}
+	for _, scene := range s.stack {
+		if !yield(scene) {
+			return
+		}
 	}
 }
 
 // All yields every system: the global ones, and then each scene's from the bottom up.
 func (s *Sim) All(yield func(*Member) bool) {
-	for _, m := range s.global.members {
-		if !yield(m) {
-			return
-		}
-	}
-	for _, scene := range s.stack {
+	for scene := range s.scenes {
 		for _, m := range scene.members {
 			if !yield(m) {
 				return

@@ -5,8 +5,12 @@ package sim
 
 import (
 	"math/rand/v2"
+	"reflect"
+	"time"
+	"unsafe"
 
 	"github.com/isotick/isotick/engine/internal/gate"
+	"github.com/isotick/isotick/engine/internal/state"
 	"github.com/isotick/isotick/timing"
 )
 
@@ -17,6 +21,8 @@ type Hooks interface {
 	Step()
 	Hash() uint64
 	Stop()
+	// Revive readies a system that has stopped, when a restore brings it back.
+	Revive()
 }
 
 // A Member is a system's place in the simulation.
@@ -25,7 +31,14 @@ type Member struct {
 	Name  string
 	// Steps and Hashes say whether those two hooks are to be called.
 	Steps, Hashes bool
+	Identity      Identity
+	// Roots are the system's state, which its Start hook lists if Keeps is set. The
+	// last Lasting of them are left as they are when the game restores a snapshot.
+	Keeps   bool
+	Roots   []state.Root
+	Lasting int
 
+	serial  uint64 // tells it from other systems of its name
 	scene   *Scene
 	started bool // Start has been called, and Stop has not
 	leaving bool // it has been removed, which takes effect when the step ends
@@ -38,6 +51,11 @@ type Config struct {
 	Global, First []*Member
 	// InputChanged, if set, is called before hooks are to see another input.
 	InputChanged func()
+	// Failed, if set, is told of a state that cannot be copied, hashed or restored.
+	Failed func(error)
+	// FirstRules keeps the rules that version 1 recordings were made under: a scene
+	// that replaces another starts from the run's clock, and only Hash hooks hash.
+	FirstRules bool
 }
 
 // A Sim is one run of a game.
@@ -46,41 +64,91 @@ type Sim struct {
 	Input gate.View
 	Rand  *rand.Rand
 
-	source       rand.PCG
-	inputChanged func()
-
-	ticks  timing.Tick
+	config Config
+	source rand.PCG
+	history
+	jobs   jobs
 	global Scene
 	stack  []*Scene // never empty once started: the last scene stays until Close
-	popped bool     // that last scene has been popped
-	quit   bool
+	// firstSpeed is set by a global system that starts before there is a scene.
+	firstSpeed timing.Speed
 
 	// The step in progress.
-	running  *Member
-	requests []request
-	newScene bool
-	halted   bool
+	running   *Member
+	requests  []request
+	applied   int     // how many of the requests have been taken up
+	restorer  *Member // has asked for a restore that is still to come
+	reviving  bool
+	toCapture []*Snapshot
+	newScene  bool
+	freeze    time.Duration
+	halted    bool
 
-	hashes Hashes
+	walker    state.Walker
+	living    map[Identity]int
+	roots     []state.Root // working memory
+	spare     []*Snapshot
+	mayGoBack bool // Capture has been called
+	hashes    Hashes
+}
+
+// history is the part of a run that only ever goes on, whatever the game restores.
+type history struct {
+	ticks   timing.Tick
+	serials uint64 // how many systems have started
+	popped  bool   // the last scene has been popped
+	quit    bool
+
+	// How the last step and the one before it are drawn, and whether the game
+	// restored a snapshot in them.
+	motion, lastMotion     Motion
+	restored, lastRestored bool
 }
 
 // New returns a simulation whose first Step runs the Start hooks.
 func New(c Config) *Sim {
-	s := &Sim{source: *rand.NewPCG(c.Seed, 0), inputChanged: c.InputChanged}
+	s := &Sim{source: *rand.NewPCG(c.Seed, 0), config: c, living: map[Identity]int{}}
+	s.walker.Foreign = s.isOutside
 	s.Rand = rand.New(&s.source)
-	s.requests = []request{{Add, &s.global, c.Global}, {Push, nil, c.First}}
+	s.requests = []request{{change: Add, scene: &s.global, members: c.Global}, {change: Push, members: c.First}}
+	s.config.Global, s.config.First, s.global.moving = nil, nil, true
 	return s
+}
+
+// isOutside reports whether a pointer in a system's state leads to another system
+// or to the random source, which are not that system's to copy.
+func (s *Sim) isOutside(address unsafe.Pointer, pointer reflect.Type) bool {
+	return address == unsafe.Pointer(s.Rand) || s.Has(Identity{address, pointer})
+}
+
+// fail halts the run, unless err is nil.
+func (s *Sim) fail(err error) {
+	if err == nil {
+		return
+	}
+	s.halted = true
+	if s.config.Failed != nil {
+		s.config.Failed(err)
+	}
 }
 
 // Step runs one tick, and then the changes that it asked for. It reports whether
 // the stack of scenes changed. The first call instead starts the first scene,
 // and counts as tick 0. Step does not keep or change in.
 func (s *Sim) Step(in *gate.Input) (newScene bool) {
-	s.newScene = false
+	s.newScene, s.freeze = false, 0
+	s.lastMotion, s.motion = s.motion, Forward
+	s.lastRestored, s.restored = s.restored, false
+	for _, end := range in.Ended {
+		s.jobs.finish(end)
+	}
 	s.Input.Load(in)
 	s.announceInput()
 	if s.Started() {
 		s.ticks++
+		for _, scene := range s.stack {
+			scene.moving = false
+		}
 		for _, scene := range s.Active() {
 			s.stepScene(scene)
 		}
@@ -94,17 +162,18 @@ func (s *Sim) Step(in *gate.Input) (newScene bool) {
 		s.announceInput()
 		s.applyRequests()
 	}
+	s.captureRequested()
 	return s.newScene
 }
 
 func (s *Sim) announceInput() {
-	if s.inputChanged != nil {
-		s.inputChanged()
+	if s.config.InputChanged != nil {
+		s.config.InputChanged()
 	}
 }
 
 func (s *Sim) stepScene(scene *Scene) {
-	scene.clock, scene.stepped = scene.clock+1, s.ticks
+	scene.clock, scene.moving = scene.clock+1, true
 	for _, m := range scene.members {
 		if m.Steps && !m.leaving && !s.halted {
 			s.running = m
@@ -127,7 +196,18 @@ func (s *Sim) InHook() bool { return s.running != nil }
 func (s *Sim) Scene() *Scene { return s.running.scene }
 
 // Quit asks for the run to end after this step.
-func (s *Sim) Quit() { s.quit = true }
+func (s *Sim) Quit() { s.quit = s.quit || !s.reviving }
+
+// RequestFreeze asks for the game to stand still after this step. Of several
+// requests, the longest holds.
+func (s *Sim) RequestFreeze(d time.Duration) {
+	if s.mayRequest() {
+		s.freeze = max(s.freeze, d)
+	}
+}
+
+// Freeze returns how long the last step asked for the game to stand still.
+func (s *Sim) Freeze() time.Duration { return s.freeze }
 
 // Quitting reports whether a step has quit, or has popped the last scene.
 func (s *Sim) Quitting() bool { return s.quit }

@@ -28,6 +28,7 @@ func (s *script) run(hook string, action func()) {
 func (s *script) Start()       { s.run("start", s.start) }
 func (s *script) Step()        { s.run("step", s.step) }
 func (s *script) Stop()        { s.run("stop", nil) }
+func (s *script) Revive()      { s.run("revive", nil) }
 func (s *script) Hash() uint64 { return s.sum }
 
 type rig struct {
@@ -61,8 +62,8 @@ func TestACoveredSceneStandsStill(t *testing.T) {
 	game.step = func() { r.Request(PushOver, second) }
 	r.step("game.step global.step menu.start")
 	r.step("menu.step global.step")
-	if below := r.Stack()[0]; below.Clock() != 1 || r.Moving(below) || len(r.Visible()) != 2 {
-		t.Errorf("the covered scene is at %d, moving %v, with %d scenes visible", below.Clock(), r.Moving(below), len(r.Visible()))
+	if below := r.Stack()[0]; below.Clock() != 1 || r.Motion(below) != AtEnd || len(r.Visible()) != 2 {
+		t.Errorf("the covered scene is at %d, with motion %v, with %d scenes visible", below.Clock(), r.Motion(below), len(r.Visible()))
 	}
 	game.step, menu.step = nil, func() { r.Request(Pop, nil) }
 	r.step("menu.step global.step menu.stop")

@@ -26,7 +26,7 @@ type Writer struct {
 	backlog []byte
 	err     error
 
-	wake, stop, stopped chan struct{}
+	wake, wrote, stop, stopped chan struct{}
 }
 
 // New starts a writer to w. The caller must close it.
@@ -34,6 +34,7 @@ func New(w io.Writer) *Writer {
 	s := &Writer{
 		backlog: make([]byte, 0, 2*batch),
 		wake:    make(chan struct{}, 1),
+		wrote:   make(chan struct{}, 1),
 		stop:    make(chan struct{}),
 		stopped: make(chan struct{}),
 	}
@@ -54,12 +55,28 @@ func (s *Writer) Write(p []byte) (int, error) {
 	}
 	s.backlog = append(s.backlog, p...)
 	if len(s.backlog) >= batch {
-		select {
-		case s.wake <- struct{}{}:
-		default:
-		}
+		signal(s.wake)
 	}
 	return len(p), nil
+}
+
+// signal sends on a channel that has room for one value, unless it is full.
+func signal(c chan struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
+}
+
+// Push hurries the first bytes on their way, and waits up to limit for them to
+// be written. Call it once, after the first Write.
+func (s *Writer) Push(limit time.Duration) {
+	signal(s.wake)
+	select {
+	case <-s.wrote:
+	case <-s.stopped:
+	case <-time.After(limit):
+	}
 }
 
 // Close waits until all is written, and returns the first error.
@@ -91,5 +108,6 @@ func (s *Writer) drain(w io.Writer, data []byte, ticker *time.Ticker) {
 			s.mutex.Unlock()
 			return
 		}
+		signal(s.wrote)
 	}
 }

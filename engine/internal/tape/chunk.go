@@ -47,11 +47,12 @@ func (c *chunkWriter) Write(p []byte) (int, error) {
 // chunkReader yields the payloads of verified chunks. It gives io.EOF where the
 // file ends, even within a chunk.
 type chunkReader struct {
-	r      io.Reader
-	offset int64 // in the file, of the next chunk
-	sum    uint32
-	buffer []byte
-	rest   []byte // of the current payload
+	r       io.Reader
+	version uint32
+	offset  int64 // in the file, of the next chunk
+	sum     uint32
+	buffer  []byte
+	rest    []byte // of the current payload
 }
 
 func (c *chunkReader) open() error {
@@ -68,11 +69,12 @@ func (c *chunkReader) open() error {
 	case n < len(head):
 		return errNoHeader
 	}
-	switch version := binary.LittleEndian.Uint32(head[len(signature):]); {
-	case version == 0:
+	c.version = binary.LittleEndian.Uint32(head[len(signature):])
+	switch {
+	case c.version == 0:
 		return fmt.Errorf("%w: its format version is 0", ErrDamaged)
-	case version > Version:
-		return fmt.Errorf("%w: its format is version %d, and this build reads up to %d", ErrNewer, version, Version)
+	case c.version > Version:
+		return fmt.Errorf("%w: its format is version %d, and this build reads up to %d", ErrNewer, c.version, Version)
 	}
 	c.offset = int64(len(head))
 	return nil

@@ -13,7 +13,7 @@ import (
 )
 
 // Version is the version that Writer writes, and the newest that Reader reads.
-const Version = 1
+const Version = 2
 
 // signature follows PNG's plan: a byte above 127 and line ends of both kinds
 // reveal a file that was mangled as text.
@@ -25,6 +25,8 @@ const (
 	maxString   = 1 << 10
 	maxBindings = 1 << 20
 	maxSystems  = 1 << 16
+	// MaxJobEnds is how many jobs may end in one step.
+	MaxJobEnds = 1 << 10
 )
 
 type tag byte
@@ -42,6 +44,11 @@ const (
 	tagText                    // a typed character
 	tagMessage                 // a message from per-frame code
 	tagEnd                     // the tick count and final hash
+
+	// The rest are new in version 2.
+	tagRosterEdit // which systems left the roster, and which joined it
+	tagFewHashes  // as tagHashes, for when few have changed
+	tagJobEnd     // background work has ended
 )
 
 // Flags of tagControl, which say which fields follow.
@@ -65,6 +72,9 @@ type Header struct {
 	Game, Build string
 	Seed        uint64
 	StepRate    timing.Rate
+	// FirstRules is set for a run under the rules of version 1: a file of that
+	// version, or a recording of its replay.
+	FirstRules bool
 }
 
 // End closes a complete recording.

@@ -25,7 +25,9 @@ type Reader struct {
 	in      decoder
 	unread  tag // a tag that was read ahead, and left for Step
 	hashes  sim.Hashes
-	view    gate.View // gathers the records of the next step
+	view    gate.View     // gathers the records of the next step
+	spare   sim.Hashes    // working memory for an edit of the roster
+	ended   []gate.JobEnd // for the next step
 	scratch []byte
 	name    string // of the last message, to spare an allocation when it repeats
 }
@@ -42,6 +44,7 @@ func NewReader(file io.Reader) (*Reader, error) {
 		Seed:     r.in.fixed(8),
 		StepRate: timing.Rate{Num: int64(r.in.number(math.MaxInt64)), Den: int64(r.in.number(math.MaxInt64))},
 	}
+	r.Header.FirstRules = r.in.chunks.version == 1 || r.in.number(1) == 1
 	if errors.Is(r.in.err, io.EOF) {
 		return nil, errNoHeader
 	}
@@ -81,6 +84,7 @@ func (r *Reader) Step(in *gate.Input) error {
 		case tagStep:
 			r.Steps++
 			v.Take(in)
+			in.Ended, r.ended = append(in.Ended, r.ended...), r.ended[:0]
 			return nil
 		case tagBindings:
 			v.Bind(&gate.Bindings{Text: r.in.bytes(nil, maxBindings)})
@@ -103,6 +107,8 @@ func (r *Reader) Step(in *gate.Input) error {
 			if !v.Send(r.name, r.bytes(gate.MaxMessageBytes)) {
 				r.in.damaged("a step has too many messages")
 			}
+		case tagJobEnd:
+			r.jobEnd()
 		case tagEnd:
 			r.end()
 		default:
@@ -136,6 +142,13 @@ func (r *Reader) control(t tag, v *gate.View) {
 	}
 }
 
+func (r *Reader) jobEnd() {
+	if len(r.ended) == MaxJobEnds {
+		r.in.damaged("too many jobs end in one step")
+	}
+	r.ended = append(r.ended, gate.JobEnd{Job: gate.JobID(r.in.number(math.MaxUint64)), Failed: r.in.number(1) == 1, Error: r.string()})
+}
+
 func (r *Reader) end() {
 	end := End{Ticks: timing.Tick(r.in.number(math.MaxUint64)), Hash: r.in.fixed(8)}
 	if uint64(end.Ticks)+1 != r.Steps {
@@ -151,55 +164,8 @@ func (r *Reader) end() {
 	r.End = &end
 }
 
-// Hashes reads the state after the step just loaded. It reports false if the
-// recording has none, because the game died in that step.
-func (r *Reader) Hashes() (h sim.Hashes, ok bool) {
-	t := r.tag()
-	if t == tagRoster {
-		r.roster()
-		t = r.tag()
-	}
-	if t != tagHashes {
-		r.unread = t
-		return sim.Hashes{}, false
-	}
-	var mask byte
-	for i := range r.hashes.Sums {
-		if i%8 == 0 {
-			mask = r.in.byte()
-		}
-		if mask>>(i%8)&1 != 0 {
-			r.hashes.Sums[i] = r.in.fixed(hashBytes)
-		}
-	}
-	return r.hashes, r.in.err == nil
-}
-
 // AtEnd reports whether the next record is the one that closes the recording.
 func (r *Reader) AtEnd() bool {
 	r.unread = r.tag()
 	return r.unread == tagEnd
-}
-
-func (r *Reader) roster() {
-	r.hashes.Names = r.hashes.Names[:0]
-	for n := r.in.number(maxSystems); n > 0 && r.in.err == nil; n-- {
-		r.hashes.Names = append(r.hashes.Names, r.string())
-	}
-	r.hashes.Sums = zeroed(r.hashes.Sums, len(r.hashes.Names))
-}
-
-// Differ returns the index of the first system in which a run differs from the
-// recorded hashes h, or -1. The index may be past the end of one of the two.
-func Differ(h, run sim.Hashes) int {
-	common := min(len(h.Names), len(run.Names))
-	for i := range common {
-		if h.Sums[i] != run.Sums[i]&hashMask || h.Names[i] != run.Names[i] {
-			return i
-		}
-	}
-	if len(h.Names) != len(run.Names) {
-		return common
-	}
-	return -1
 }

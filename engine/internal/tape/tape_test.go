@@ -32,6 +32,9 @@ func sampleStream(t testing.TB) []byte {
 		g.Step.Send("name", []byte("data"))
 		g.Step.Take(in)
 		hashes := sim.Hashes{Names: slices.Repeat([]string{"system"}, 1+i/2), Sums: slices.Repeat([]uint64{uint64(i / 3)}, 1+i/2)}
+		for serial := range hashes.Names {
+			hashes.Serials = append(hashes.Serials, uint64(serial+i/4))
+		}
 		if err := errors.Join(w.Step(in), w.Hashes(hashes)); err != nil {
 			t.Fatal(err)
 		}
@@ -121,11 +124,11 @@ func TestBadFilesAreNamed(t *testing.T) {
 		"is empty":            nil,
 		"make one with":       []byte("cpu_ns,steps\n1,2\n3,4\n"),
 		"as if it were text":  bytes.ReplaceAll(file, []byte("\r\n"), []byte("\n")),
-		"version 2":           slices.Concat(file[:start-4], []byte{2, 0, 0, 0}, file[start:]),
+		"version 3":           slices.Concat(file[:start-4], []byte{3, 0, 0, 0}, file[start:]),
 		"fails its checksum":  slices.Concat(file[:start+chunk], file[start+2*chunk:]),
 		"over the limit":      slices.Concat(file[:start], huge, binary.LittleEndian.AppendUint32(nil, crc32.ChecksumIEEE(huge))),
 		"more after its end":  seal(append(bytes.Clone(stream), byte(tagStep))),
-		"step rate is 0/0":    seal(make([]byte, 12)),
+		"step rate is 0/0":    seal(make([]byte, 13)),
 		"unexpected tag 200":  seal(slices.Concat(header, []byte{200})),
 		"unknown control 150": seal(slices.Concat(header, []byte{byte(tagControl), 150, 1})),
 		"over its limit":      seal(binary.AppendUvarint(slices.Concat(header, []byte{byte(tagBindings)}), 1<<40)),

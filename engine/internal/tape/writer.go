@@ -2,21 +2,19 @@ package tape
 
 import (
 	"encoding/binary"
-	"fmt"
 	"io"
 	"math"
-	"slices"
+	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/isotick/isotick/engine/internal/gate"
-	"github.com/isotick/isotick/engine/internal/sim"
 	"github.com/isotick/isotick/engine/internal/spool"
 	"github.com/isotick/isotick/platform"
 )
 
-// A Writer records steps. It never waits for the disk, and writes only what
-// changed since the step before.
+// A Writer records steps. After the first it never waits for the disk, and it
+// writes only what changed since the step before.
 type Writer struct {
 	out    *spool.Writer
 	record []byte
@@ -24,7 +22,8 @@ type Writer struct {
 	size, cursor mgl32.Vec2
 	pads         gate.PadSet
 	held         map[platform.Control]bool
-	hashes       sim.Hashes
+	hashes       roster
+	started      bool // the first step has been written
 	bindings     *gate.Bindings
 }
 
@@ -33,7 +32,15 @@ func NewWriter(w io.Writer, h Header) *Writer {
 	b := appendString(appendString(nil, h.Game), h.Build)
 	b = binary.LittleEndian.AppendUint64(b, h.Seed)
 	b = binary.AppendUvarint(binary.AppendUvarint(b, uint64(h.StepRate.Num)), uint64(h.StepRate.Den))
+	b = append(b, flagIf(h.FirstRules))
 	return &Writer{out: spool.New(&chunkWriter{w: w}), record: b, held: map[platform.Control]bool{}}
+}
+
+func flagIf(set bool) byte {
+	if set {
+		return 1
+	}
+	return 0
 }
 
 // Clip cuts a name to the length that a recording keeps.
@@ -73,8 +80,19 @@ func (w *Writer) Step(in *gate.Input) error {
 	for _, m := range in.Messages.All() {
 		w.record = appendBytes(appendString(append(w.record, byte(tagMessage)), m.Name), m.Data)
 	}
+	for _, end := range in.Ended {
+		w.record = binary.AppendUvarint(append(w.record, byte(tagJobEnd)), uint64(end.Job))
+		w.record = appendString(append(w.record, flagIf(end.Failed)), end.Error)
+	}
 	w.record = append(w.record, byte(tagStep))
-	return w.flush()
+	err := w.flush()
+	if !w.started {
+		// The game has not begun, so no frame waits for this. From here on the
+		// file opens, however soon the process dies.
+		w.started = true
+		w.out.Push(time.Second)
+	}
+	return err
 }
 
 func (w *Writer) vector(t tag, last *mgl32.Vec2, now mgl32.Vec2) {
@@ -116,43 +134,6 @@ func impliedValue(held bool) float32 {
 		return 1
 	}
 	return 0
-}
-
-// Hashes records the state after a step.
-func (w *Writer) Hashes(h sim.Hashes) error {
-	if len(h.Names) > maxSystems {
-		return fmt.Errorf("%d systems have a Hash hook, and a recording holds at most %d", len(h.Names), maxSystems)
-	}
-	b := w.record
-	if !slices.Equal(h.Names, w.hashes.Names) {
-		b = binary.AppendUvarint(append(b, byte(tagRoster)), uint64(len(h.Names)))
-		for _, name := range h.Names {
-			b = appendString(b, name)
-		}
-		w.hashes.Names = append(w.hashes.Names[:0], h.Names...)
-		w.hashes.Sums = zeroed(w.hashes.Sums, len(h.Names))
-	}
-	b = append(b, byte(tagHashes))
-	var mask int // where in b this group of eight keeps its bits
-	for i, sum := range h.Sums {
-		if i%8 == 0 {
-			mask, b = len(b), append(b, 0)
-		}
-		sum &= hashMask
-		if sum != w.hashes.Sums[i] {
-			w.hashes.Sums[i] = sum
-			b[mask] |= 1 << (i % 8)
-			b = binary.LittleEndian.AppendUint32(b, uint32(sum))[:len(b)+hashBytes]
-		}
-	}
-	w.record = b
-	return w.flush()
-}
-
-func zeroed(sums []uint64, n int) []uint64 {
-	sums = slices.Grow(sums[:0], n)[:n]
-	clear(sums)
-	return sums
 }
 
 func (w *Writer) flush() error {

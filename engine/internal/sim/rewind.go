@@ -1,0 +1,109 @@
+package sim
+
+import "errors"
+
+// This file has the snapshots that a game takes and restores in its own steps.
+// Such a restore brings back the game's world while the run goes on: the tick
+// count keeps growing, so the run is recorded like any other.
+
+// RequestSnapshot returns a snapshot that is filled when this step ends.
+func (s *Sim) RequestSnapshot() *Snapshot {
+	var snap *Snapshot
+	if last := len(s.spare) - 1; last >= 0 {
+		snap, s.spare = s.spare[last], s.spare[:last]
+	} else {
+		snap = new(Snapshot)
+	}
+	if !s.reviving {
+		s.toCapture = append(s.toCapture, snap)
+	}
+	return snap
+}
+
+func (s *Sim) captureRequested() {
+	for _, snap := range s.toCapture {
+		if !s.halted {
+			s.fail(s.captureWorld(snap))
+		}
+	}
+	clear(s.toCapture)
+	s.toCapture = s.toCapture[:0]
+}
+
+// maxSpare is how many released snapshots wait to be used again.
+const maxSpare = 16
+
+// Release lets a later RequestSnapshot reuse a snapshot's memory. It does nothing
+// if the run itself may go back to a time when the game still had the snapshot.
+func (snap *Snapshot) Release() {
+	s := snap.sim
+	if s == nil || s.mayGoBack {
+		return
+	}
+	snap.sim = nil
+	if len(s.spare) < maxSpare {
+		s.spare = append(s.spare, snap)
+	}
+}
+
+var errNoSnapshot = errors.New("cannot restore the snapshot: it is nil, released, another run's, or taken in this very step")
+
+// RequestRestore asks for the world to be restored when this step ends. That
+// undoes the step, so every other change that it asks for is dropped, except
+// those that the same hook asks for afterwards.
+func (s *Sim) RequestRestore(snap *Snapshot) error {
+	if snap == nil || snap.sim != s {
+		return errNoSnapshot
+	}
+	if !s.reviving {
+		s.requests = append(s.requests[:s.applied], request{change: restore, snapshot: snap})
+		s.restorer = s.running
+	}
+	return nil
+}
+
+// mayRequest reports whether a change that the running hook asks for will count.
+func (s *Sim) mayRequest() bool {
+	return !s.reviving && (s.restorer == nil || s.restorer == s.running)
+}
+
+func (s *Sim) restoreForGame(snap *Snapshot) {
+	before, top := s.global.clock-1, s.Top() // the clock as this step began
+	s.restorer, s.popped = nil, false
+	s.fail(s.restoreWorld(snap))
+	s.newScene = s.newScene || s.Top() != top
+
+	// One restore to a distant moment is a cut, and the picture goes on forwards.
+	// A run of them, or one to the last moment, is a rewind.
+	switch now := s.global.clock; {
+	case now == before && s.lastRestored && (s.lastMotion == Backward || s.lastMotion == AtStart):
+		s.motion = AtStart
+	case now == before && s.lastRestored:
+		s.motion = AtEnd
+	case now <= before && (s.lastRestored || before-now <= 1):
+		s.motion = Backward
+	}
+	s.restored = true
+}
+
+// A Motion says how to draw the last step of a scene.
+type Motion uint8
+
+const (
+	// Forward is from the step's start to its end, as usual.
+	Forward Motion = iota
+	// Backward is from its end to its start, because the game is rewinding.
+	Backward
+	// AtEnd stands still at the step's end, as a covered scene does.
+	AtEnd
+	// AtStart stands still where a rewind has stopped.
+	AtStart
+)
+
+// Motion returns how to draw a scene until the next step.
+func (s *Sim) Motion(scene *Scene) Motion {
+	if !scene.moving {
+		return AtEnd
+	}
+	return s.motion
+}

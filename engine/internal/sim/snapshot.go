@@ -1,0 +1,210 @@
+package sim
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"github.com/isotick/isotick/engine/internal/state"
+	"github.com/isotick/isotick/timing"
+)
+
+// A Snapshot is all that later steps depend on, as it was between two steps. It
+// needs no held input, since every input value says what is held. The zero
+// Snapshot is empty, and capturing into one again reuses its memory.
+type Snapshot struct {
+	sim *Sim // nil while it is empty
+
+	// The game's world, which every restore brings back.
+	source  rand.PCG
+	scenes  []savedScene // the global scene, and then the stack from the bottom up
+	members []*Member    // of all those scenes, in order
+	world   state.Copy
+
+	// The run's own history, which a restore by the game leaves as it is.
+	history history
+	jobs    jobs
+	lasting state.Copy
+}
+
+type savedScene struct {
+	scene   *Scene
+	members int
+	sceneState
+}
+
+// Ticks returns the run's tick count at the snapshot.
+func (snap *Snapshot) Ticks() timing.Tick { return snap.history.ticks }
+
+// Size returns about how many bytes the snapshot keeps in use.
+func (snap *Snapshot) Size() int {
+	const pointer = int(unsafe.Sizeof(snap))
+	return int(unsafe.Sizeof(*snap)) + len(snap.members)*pointer + 2*(snap.world.Size()+snap.lasting.Size())
+}
+
+// Capture takes a snapshot, between steps, for going back in the run itself. An
+// error is a [*MemberError].
+func (s *Sim) Capture(snap *Snapshot) error {
+	s.mayGoBack = true
+	if err := s.captureWorld(snap); err != nil {
+		return err
+	}
+	snap.jobs.set(&s.jobs)
+	return s.explain(s.walker.Capture(&snap.lasting, s.gather(lastingRoots)), lastingRoots)
+}
+
+func (s *Sim) captureWorld(snap *Snapshot) error {
+	snap.sim, snap.source, snap.history = nil, s.source, s.history
+	clear(snap.members)
+	snap.scenes, snap.members = snap.scenes[:0], snap.members[:0]
+	for scene := range s.scenes {
+		snap.scenes = append(snap.scenes, savedScene{scene, len(scene.members), scene.sceneState})
+		snap.members = append(snap.members, scene.members...)
+	}
+	if err := s.walker.Capture(&snap.world, s.gather(worldRoots)); err != nil {
+		return s.explain(err, worldRoots)
+	}
+	snap.sim = s
+	return nil
+}
+
+// Restore puts the run back to a snapshot from Capture, between steps. Systems
+// that have started since are stopped, and those that have stopped come back.
+func (s *Sim) Restore(snap *Snapshot) error {
+	err := s.restoreWorld(snap)
+	s.history = snap.history
+	s.jobs.set(&snap.jobs)
+	return errors.Join(err, snap.lasting.Restore())
+}
+
+func (s *Sim) restoreWorld(snap *Snapshot) error {
+	s.stopAllBut(snap.members)
+	clear(s.stack)
+	s.stack = s.stack[:0]
+	members := snap.members
+	for i, saved := range snap.scenes {
+		scene := saved.scene
+		scene.members = append(scene.members[:0], members[:saved.members]...)
+		members = members[saved.members:]
+		if i > 0 {
+			s.stack = append(s.stack, scene)
+		}
+	}
+	s.restoreScenes(snap)
+	// Start hooks run before the state is written back, which undoes all that
+	// they do but the loading of resources.
+	for _, m := range snap.members {
+		m.leaving = false
+		if !m.started && !s.halted {
+			s.revive(m)
+		}
+	}
+	s.restoreScenes(snap)
+	s.source = snap.source
+	return snap.world.Restore()
+}
+
+func (s *Sim) restoreScenes(snap *Snapshot) {
+	for _, saved := range snap.scenes {
+		saved.scene.sceneState = saved.sceneState
+	}
+}
+
+// stopAllBut stops, last first, every system that is not among those to keep.
+func (s *Sim) stopAllBut(keep []*Member) {
+	for m := range s.All {
+		m.leaving = true
+	}
+	for _, m := range keep {
+		m.leaving = false
+	}
+	for i := len(s.stack); i >= 0; i-- {
+		scene := &s.global
+		if i > 0 {
+			scene = s.stack[i-1]
+		}
+		for _, m := range slices.Backward(scene.members) {
+			if m.leaving {
+				s.stop(m)
+			}
+		}
+	}
+}
+
+func (s *Sim) revive(m *Member) {
+	s.running, s.reviving = m, true
+	m.Hooks.Revive()
+	s.running, s.reviving = nil, false
+	if !s.halted {
+		s.admit(m)
+	}
+}
+
+// Reviving reports whether the running Start hook is that of a system which a
+// restore is bringing back. Whatever it asks for is ignored.
+func (s *Sim) Reviving() bool { return s.reviving }
+
+// An Identity is a system's address and pointer type. It is zero for a system
+// that is not a pointer.
+type Identity struct {
+	Address unsafe.Pointer
+	Type    reflect.Type
+}
+
+// Has reports whether a system is running in any scene.
+func (s *Sim) Has(id Identity) bool { return s.living[id] > 0 }
+
+// A rootsOf picks one kind of a system's roots.
+type rootsOf func(*Member) []state.Root
+
+func worldRoots(m *Member) []state.Root   { return m.Roots[:len(m.Roots)-m.Lasting] }
+func lastingRoots(m *Member) []state.Root { return m.Roots[len(m.Roots)-m.Lasting:] }
+
+// gather lists every system's roots of one kind. The list is reused.
+func (s *Sim) gather(pick rootsOf) []state.Root {
+	s.roots = s.roots[:0]
+	for m := range s.All {
+		s.roots = append(s.roots, pick(m)...)
+	}
+	return s.roots
+}
+
+// owner returns the system that a root in gather's list belongs to.
+func (s *Sim) owner(root int, pick rootsOf) (owner *Member) {
+	for m := range s.All {
+		owner, root = m, root-len(pick(m))
+		if root < 0 {
+			break
+		}
+	}
+	return owner
+}
+
+// A MemberError is a fault in one system's state.
+type MemberError struct {
+	Name string
+	Err  error
+}
+
+func (e *MemberError) Error() string { return fmt.Sprintf("system %q: %v", e.Name, e.Err) }
+func (e *MemberError) Unwrap() error { return e.Err }
+
+// explain adds the system's name to an error about one of gather's roots.
+func (s *Sim) explain(err error, pick rootsOf) error {
+	if err == nil {
+		return nil
+	}
+	if field, ok := errors.AsType[*state.FieldError](err); ok {
+		return &MemberError{s.owner(field.Root, pick).Name, err}
+	}
+	return err
+}
+
+// Walker returns the walker that knows this run's systems.
+func (s *Sim) Walker() *state.Walker { return &s.walker }
+
+// RandomState returns the state of the random source.
+func (s *Sim) RandomState() rand.PCG { return s.source }

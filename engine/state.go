@@ -1,0 +1,111 @@
+package engine
+
+import (
+	"encoding"
+	"errors"
+	"slices"
+
+	"github.com/isotick/isotick/engine/internal/sim"
+	"github.com/isotick/isotick/engine/internal/state"
+)
+
+// A Keeper has State, which says what its steps read and change. It runs once,
+// straight after Start. From it the system gets snapshots, saves, seeking in a
+// replay, the sync test and rollback, and also its hash, unless it is a [Hasher].
+type Keeper interface{ State(s *State) }
+
+// State takes the list of a system's state. It is valid only during the hook
+// that was given it.
+type State struct {
+	caller *caller
+	member *sim.Member
+}
+
+// Keep adds a variable, given by a pointer to it, and all that can be reached from
+// it. The name stands for it in saves and errors. Keep("", p) keeps all of the
+// system p.
+//
+// Ordinary Go data works, unexported fields too: numbers, strings, structs,
+// arrays, slices, maps, interfaces, and pointers, which may be shared or circular.
+// Pointers to other systems and to the engine's resources, such as textures, are
+// kept as references: what they point at is not copied. So is a field with the
+// tag `state:"ref"`, and one with the tag `state:"-"` is left out. A function, a
+// channel or a lock ends the run with an error that names its field.
+func (s *State) Keep(name string, pointer any) {
+	root, err := s.caller.sim.Walker().NewRoot(name, pointer)
+	s.add(root, err)
+}
+
+// KeepThroughRestore is Keep for what [Tick.Restore] must leave as it is: the
+// count of deaths at a checkpoint, or the snapshots of a rewind.
+func (s *State) KeepThroughRestore(name string, pointer any) {
+	root, err := s.caller.sim.Walker().NewRoot(name, pointer)
+	s.caller.blame(err)
+	if err == nil {
+		s.member.Roots = append(s.member.Roots, root)
+		s.member.Lasting++
+	}
+}
+
+// KeepEncoded is Keep for a library's state that makes its own copy, as bytes.
+// Equal states must give equal bytes.
+func (s *State) KeepEncoded(name string, value interface {
+	encoding.BinaryMarshaler
+	encoding.BinaryUnmarshaler
+}) {
+	s.add(state.NewEncodedRoot(name, value))
+}
+
+func (s *State) add(root state.Root, err error) {
+	s.caller.blame(err)
+	if m := s.member; err == nil {
+		m.Roots = slices.Insert(m.Roots, len(m.Roots)-m.Lasting, root)
+	}
+}
+
+// A Snapshot is the game as it was at the end of a step: the state of every
+// [Keeper], which systems there were, the scenes with their clocks and speeds, and
+// the random source. It serves only the run that took it, and never changes.
+type Snapshot sim.Snapshot
+
+// Snapshot returns a snapshot of the game as it will be when this step ends, for
+// a checkpoint, a rewind or a kill-cam. Hold it in state that is listed with
+// [State.KeepThroughRestore], or else a restore takes it away again.
+func (t *Tick) Snapshot() *Snapshot {
+	t.mustBeInHook()
+	return (*Snapshot)(t.loop.sim.RequestSnapshot())
+}
+
+// Restore puts the game back to a snapshot when this step ends. Timers and smooth
+// values are as they were, since the clocks go back too, and when one step after
+// another restores an earlier snapshot, motion is drawn backwards. The next step
+// sees what the player holds now. The run goes on, and is recorded as usual.
+//
+// Systems that started after the snapshot are stopped. Those that were stopped
+// come back, and if they have a Stop hook, their Start runs again to load what it
+// freed. Changes to systems, scenes and speed that this step asks for are dropped,
+// except those that the caller asks for after Restore.
+func (t *Tick) Restore(s *Snapshot) {
+	t.mustBeInHook()
+	t.Fail(t.loop.sim.RequestRestore((*sim.Snapshot)(s)))
+}
+
+// Release says that the snapshot will never be used again, so that a later one
+// can have its memory. That is optional, and spares a game that takes one in every
+// step from allocating. Do not release one that this step is to restore.
+func (s *Snapshot) Release() {
+	if s != nil {
+		(*sim.Snapshot)(s).Release()
+	}
+}
+
+// named turns a fault in one system's state into a SystemError.
+func named(s *sim.Sim, err error) error {
+	if err == nil {
+		return nil
+	}
+	if member, ok := errors.AsType[*sim.MemberError](err); ok {
+		return &SystemError{member.Name, s.Ticks(), member.Err}
+	}
+	return err
+}
