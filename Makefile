@@ -7,7 +7,7 @@ LINT = .cache/golangci-lint-$(LINT_VERSION)/golangci-lint
 APIDIFF_VERSION = v0.0.0-20261121134650-e1094eeca1b5
 APIDIFF = .cache/apidiff-$(APIDIFF_VERSION)/apidiff
 
-.PHONY: demo test api race lint cross bench rigs
+.PHONY: demo test api race lint cross wine bench rigs
 
 # Open the showpiece, or with no display, run it under Xvfb.
 demo:
@@ -48,6 +48,12 @@ cross:
 	go build -tags wayland -o out/wayland/ ./cmd/...
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go vet $(PURE)
 	CGO_ENABLED=0 GOOS=linux GOARCH=386 go vet $(PURE)
+
+# Run the Windows build under Wine.
+wine:
+	@scripts/deps build display test sound wine
+	scripts/wine-prefix .cache/wine
+	go test -v -count 1 -timeout 20m -run '^TestUnderWine' ./engine/app -wine "$(CURDIR)/.cache/wine"
 
 # Measure everything in docs/benchmarks.md. Run it on a quiet machine.
 bench:

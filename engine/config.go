@@ -70,14 +70,15 @@ type Config struct {
 
 // Window returns the window that c describes, for a host that opens its own.
 func (c Config) Window() platform.Config {
-	if s := c.Screen; c.Width == 0 && c.Height == 0 && s.Width > 0 && s.Height > 0 {
+	unsized := c.Width == 0 && c.Height == 0
+	if s := c.Screen; unsized && s.Width > 0 && s.Height > 0 {
 		scale := min(1280/float64(s.Width), 720/float64(s.Height))
 		if s.Scaling == render.ScaleInteger && scale >= 1 {
 			scale = math.Floor(scale)
 		}
 		c.Width, c.Height = max(int(math.Round(float64(s.Width)*scale)), 1), max(int(math.Round(float64(s.Height)*scale)), 1)
 	}
-	return platform.Config{Width: c.Width, Height: c.Height, FixedSize: c.FixedSize, Settings: c.Settings.window(c.Title)}
+	return platform.Config{Width: c.Width, Height: c.Height, Fit: unsized, FixedSize: c.FixedSize, Settings: c.Settings.window(c.Title)}
 }
 
 // Settings are what a game can change while it runs. None of them affects what

@@ -6,7 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
-	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -50,7 +50,8 @@ Section "ServerFlags"
 EndSection
 `
 
-func TestRigMonitors(t *testing.T) {
+// twoMonitors starts an X server with 59.94 Hz on the left and 144 Hz on the right.
+func twoMonitors(t *testing.T) *server {
 	needRig(t, "Xorg")
 	config := t.TempDir() + "/xorg.conf"
 	if err := os.WriteFile(config, []byte(dummyConfig), 0o600); err != nil {
@@ -60,6 +61,17 @@ func TestRigMonitors(t *testing.T) {
 	s.addMode("DUMMY0", 59.94, "--pos 0x0 --primary")
 	s.addMode("DUMMY1", 144, "--pos 1280x0")
 	s.do("xrandr", "--query") // a dummy output counts as connected once it is probed with a mode
+	return s
+}
+
+func TestRigChoiceOfMonitor(t *testing.T) {
+	s := twoMonitors(t)
+	goTool(t, nil, "test", "-c", "-o", s.path("desktop.test"), "../../platform/desktop")
+	t.Log(s.do("env", "ISOTICK_TEST_TWO_MONITORS=1 ./desktop.test -test.v -test.run TwoMonitors"))
+}
+
+func TestRigMonitors(t *testing.T) {
+	s := twoMonitors(t)
 	g := s.start(s.vblank("xrandr"), "")
 	id := g.window()
 	for _, stage := range []struct {
@@ -99,19 +111,41 @@ func TestRigMonitors(t *testing.T) {
 	g.stop()
 }
 
-func TestRigWayland(t *testing.T) {
-	needRig(t, "mutter", "dbus-run-session")
-	s := noServer(t)
-	if out, err := exec.Command("go", "build", "-tags", "wayland", "-o", s.dir, "../../cmd/smooth").CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, out)
-	}
+// onMutter runs a command on a Wayland compositor of its own, and returns the output.
+func (s *server) onMutter(command string) string {
+	t := s.t
 	runtimeDir, err := os.MkdirTemp("", "wayland") // the test's own folder is too long a path for a socket
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer func() { _ = os.RemoveAll(runtimeDir) }()
 	s.env = append(s.env, "XDG_RUNTIME_DIR="+runtimeDir, "HOME="+runtimeDir)
-	s.do("timeout", "120 dbus-run-session -- mutter --headless --wayland --no-x11 --virtual-monitor 1280x720@59.94 -- ./smooth -size 320x180 -frames 600 -trace t.csv -screenshot s.png")
+	return s.do("timeout", "120 dbus-run-session -- mutter --headless --wayland --no-x11 --virtual-monitor 1280x720@59.94 -- "+command)
+}
+
+func TestRigWaylandWindow(t *testing.T) {
+	needRig(t, "mutter", "dbus-run-session")
+	s := noServer(t)
+	goTool(t, nil, "test", "-c", "-tags", "wayland", "-o", s.path("desktop.test"), "../../platform/desktop")
+	source, err := filepath.Abs("../../platform/desktop/testdata/mutterinput.c")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if out, err := s.command("sh", "-c", `gcc -o typist "$0" $(pkg-config --cflags --libs dbus-1)`, source).CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	out := s.onMutter("env ISOTICK_TEST_MUTTER_INPUT=./typist ./desktop.test -test.v -test.run OnMutter")
+	t.Log(out)
+	if !strings.Contains(out, "--- PASS: TestOnMutter") {
+		t.Fail()
+	}
+}
+
+func TestRigWayland(t *testing.T) {
+	needRig(t, "mutter", "dbus-run-session")
+	s := noServer(t)
+	goTool(t, nil, "build", "-tags", "wayland", "-o", s.dir, "../../cmd/hello")
+	s.onMutter("./hello -size 320x180 -frames 600 -trace t.csv -screenshot s.png")
 	rows, steps, locked := s.trace("t.csv"), 0, 0
 	for i := range rows.Len() {
 		f := rows.Row(i).Frame

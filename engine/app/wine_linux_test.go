@@ -17,7 +17,8 @@ import (
 
 var winePrefix = flag.String("wine", "", "run the Windows build in this Wine `prefix`, which scripts/wine-prefix makes")
 
-// wineRefresh is far from the 60 Hz that Wine's compositor always claims.
+// wineRefresh is the true rate. The monitor claims 60 Hz, and Wine invents its
+// compositor's reports from that.
 const wineRefresh = 75
 
 func TestUnderWine(t *testing.T) {
@@ -29,8 +30,9 @@ func TestUnderWine(t *testing.T) {
 	s := startServer(t, "Xvfb", "-screen", "0", "1280x720x24", "-fbdir", screenDir)
 	s.env = append(s.env, "WINEPREFIX="+*winePrefix, "WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml=;winemenubuilder.exe=d", "ISOTICK_SOUND=off")
 	s.manage()
+	s.addMode("screen", 60, "")
 	// Wine's DwmFlush does not wait, so the driver is made to.
-	vsync := append(s.withVsync(wineRefresh), "VBLANK_FORCE=1")
+	vsync := append(s.vblank(fmt.Sprint(wineRefresh)), "VBLANK_FORCE=1")
 
 	windows := []string{"CGO_ENABLED=1", "GOOS=windows", "GOARCH=amd64", "CC=x86_64-w64-mingw32-gcc"}
 	goTool(t, windows, "build", "-o", s.path("winegame.exe"), "-ldflags=-s -H windowsgui", "./testdata/winegame")
@@ -88,10 +90,17 @@ func (s *server) launch(env []string, line string) *launched {
 	return p
 }
 
-// press waits for a window with that title, and runs xdotool commands in it.
+// press waits for a window with that title, or any if it is "", and runs xdotool commands in it.
 func (p *launched) press(title, commands string) {
 	p.t.Helper()
-	p.do("timeout", fmt.Sprint(patience.Seconds(), " xdotool search --sync --onlyvisible --name ^", title, "$ windowactivate --sync"))
+	for start := time.Now(); ; time.Sleep(100 * time.Millisecond) {
+		active, _ := p.command("xdotool", "getactivewindow", "getwindowname").Output() // It fails while there is none.
+		if title == "" && len(active) > 0 || string(active) == title+"\n" {
+			break
+		} else if time.Since(start) > patience {
+			p.t.Fatalf("waiting for %q, the active window is %q", title, active)
+		}
+	}
 	p.do("xdotool", "sleep 0.3 "+commands)
 }
 
@@ -164,7 +173,7 @@ func testWineRecordings(s *server) {
 	for i, programs := range [][2]string{{windows, linux}, {linux, windows}} {
 		file := fmt.Sprint("run", i)
 		p := s.launch(nil, programs[0]+" -size 320x180 -record "+file)
-		p.press(".*latformer.*", "key Return sleep 0.3 keydown Right sleep 0.5 key --delay 300 space space space keyup Right key alt+F4")
+		p.press("", "key Return sleep 0.3 keydown Right sleep 0.5 key --delay 300 space space space keyup Right key alt+F4")
 		_, outcome, _ := strings.Cut(p.end(0), "recorded: ")
 		var ticks int
 		if _, err := fmt.Sscanf(outcome, "%d ticks", &ticks); err != nil || ticks < 30 {
@@ -192,7 +201,7 @@ func testWineAlerts(s *server) {
 		if c.key != "" {
 			p.press("winegame", "key "+c.key)
 		}
-		p.press("winegame.has.stopped", "key Return")
+		p.press("winegame has stopped", "key Return")
 		_, box, _ := strings.Cut(p.end(c.status), ":msgbox:")
 		if box, _, _ = strings.Cut(box, "\n"); !strings.Contains(box, c.want) {
 			s.t.Errorf("the box says %q, want %q", box, c.want)

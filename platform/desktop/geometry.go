@@ -172,7 +172,9 @@ func (w *Window) place() {
 	}
 	if w.settings.Fullscreen {
 		w.cover()
-	} else if r := w.windowed; !r.Empty() {
+	} else if !w.windowed.Empty() {
+		w.SetPosition(w.windowed.Min) // Its monitor may have gone.
+		r := w.windowed
 		w.windowed, w.covered = image.Rectangle{}, image.Rectangle{}
 		w.glfw.SetMonitor(nil, r.Min.X, r.Min.Y, r.Dx(), r.Dy(), glfw.DontCare)
 		w.measure()
@@ -202,8 +204,14 @@ func (w *Window) cover() {
 		w.covered = s.bounds
 		w.glfw.SetMonitor(nil, s.bounds.Min.X, s.bounds.Min.Y, s.bounds.Dx(), s.bounds.Dy(), glfw.DontCare)
 	} else {
-		// Asking for the mode that the monitor is in keeps GLFW from changing it.
 		w.covered = image.Rectangle{}
+		// Many X11 window managers ignore the choice of monitor, and fill the one
+		// that the window is on.
+		if windowSystem == x11 && w.settings.Monitor != 0 && !w.bounds.In(s.bounds) {
+			r := centred(w.windowed, s.bounds)
+			w.glfw.SetMonitor(nil, r.Min.X, r.Min.Y, r.Dx(), r.Dy(), glfw.DontCare)
+		}
+		// Asking for the mode that the monitor is in keeps GLFW from changing it.
 		w.glfw.SetMonitor(s.Monitor, 0, 0, s.bounds.Dx(), s.bounds.Dy(), s.hz)
 	}
 	w.measure()
