@@ -88,20 +88,20 @@ func (w *terminal) Swap() {
 	}
 }
 
-// tally counts presses of the space bar, and draws with the host's renderer.
-type tally struct {
+// spaceCounter counts presses of the space bar, and draws with the host's renderer.
+type spaceCounter struct {
 	screen  *terminal
 	presses int
 }
 
-func (c *tally) Step(t *engine.Tick) {
+func (c *spaceCounter) Step(t *engine.Tick) {
 	c.presses += t.Input.Control(platform.KeySpace).Presses
 	if c.presses >= 2 {
 		t.Quit()
 	}
 }
 
-func (c *tally) Draw(*render.Frame) { c.screen.line = fmt.Sprint(c.presses, " presses") }
+func (c *spaceCounter) Draw(*render.Frame) { c.screen.line = fmt.Sprint(c.presses, " presses") }
 
 // A program with a window and a renderer of its own implements platform.Window.
 func Example_ownWindow() {
@@ -111,7 +111,7 @@ func Example_ownWindow() {
 
 	window := &terminal{opened: time.Now(), keys: keys}
 	config := engine.Config{Settings: engine.Settings{NoVsync: true, FrameCap: timing.Hz(30)}}
-	loop, err := engine.New(window, nil, config, &tally{screen: window})
+	loop, err := engine.New(window, nil, config, &spaceCounter{screen: window})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -70,7 +70,7 @@ type Window struct {
 	cost     func(frame int) time.Duration
 	now      time.Duration
 	started  time.Time // when the real clock read 0, or zero if the clock is virtual
-	paid     bool // whether this frame's cost has passed
+	paid     bool      // whether this frame's cost has passed
 	state    platform.State
 	settings platform.Settings
 	waiting  []platform.Event
