@@ -78,7 +78,7 @@ func (v *View) Take(in *Input) {
 	}
 	in.Edits = append(in.Edits[:0], v.edits...)
 	in.Messages.set(&v.messages)
-	in.Match, in.Players = nil, in.Players[:0]
+	in.Match, in.Players = v.match, append(in.Players[:0], v.players...)
 	in.Pads, in.Cursor, in.Size, in.Bindings = v.pads, v.cursor, v.size, v.bindings
 	v.Settle()
 }
@@ -103,8 +103,5 @@ func (v *View) Load(in *Input) {
 	}
 	v.messages.set(&in.Messages)
 	v.pads, v.cursor, v.size, v.bindings = in.Pads, in.Cursor, in.Size, in.Bindings
-	v.players = append(v.players[:0], in.Players...)
-	if in.Match != nil {
-		v.bindings = &in.Match.bindings
-	}
+	v.match, v.players = in.Match, append(v.players[:0], in.Players...)
 }

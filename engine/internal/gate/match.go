@@ -160,3 +160,16 @@ func (v *View) settlePlayers() {
 		v.players[i].Settle()
 	}
 }
+
+// SetMatch begins a match, or with nil ends it. It lets go of every control, and
+// each player starts with nothing pressed.
+func (v *View) SetMatch(m *Match) {
+	in := Input{Pads: v.pads, Cursor: v.cursor, Size: v.size, Bindings: v.bindings, Match: m}
+	if m != nil {
+		in.Players = make([]Player, m.Players)
+	}
+	v.Load(&in)
+}
+
+// Players returns the players' input in a match, to be changed in place.
+func (v *View) Players() []Player { return v.players }

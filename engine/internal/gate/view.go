@@ -52,6 +52,7 @@ type View struct {
 
 	bindings *Bindings
 	messages Messages
+	match    *Match
 	players  []Player // only in a match
 }
 
@@ -202,6 +203,9 @@ func (v *View) Action(name string) Binding { return v.lookUp(v.bound().Actions, 
 func (v *View) Axis(name string) Binding { return v.lookUp(v.bound().Axes, "axis", name) }
 
 func (v *View) bound() Bindings {
+	if v.match != nil {
+		return v.match.bindings
+	}
 	if v.bindings == nil {
 		return Bindings{}
 	}

@@ -19,6 +19,9 @@ type Run struct {
 	// Game is the game's name, and StepRate its steps in a second.
 	Game     string
 	StepRate timing.Rate
+	// Seed is the run's, and Build returns the identity of the program's binary.
+	Seed  uint64
+	Build func() string
 	// Replaying is whether steps take their input from a recording.
 	Replaying bool
 	Warn      func(error)

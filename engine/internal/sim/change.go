@@ -81,15 +81,15 @@ func (s *Sim) applyRequests() {
 	}
 	clear(s.requests)
 	s.requests, s.applied = s.requests[:0], 0
-	s.quit = s.quit || s.popped
+	s.quit = s.quit || s.popped && !s.InMatch()
 }
 
 func (s *Sim) changeStack(r request) {
-	if r.change == Pop && len(s.stack) == 1 {
+	if r.change == Pop && len(s.stack) <= s.match.below+1 {
 		s.popped = true
 		return
 	}
-	clock := s.global.clock
+	clock := s.global.clock - s.match.origin
 	if r.change == Pop || r.change == Replace || s.popped {
 		if !s.config.FirstRules {
 			clock = s.Top().clock // Timers that are carried across stay right.

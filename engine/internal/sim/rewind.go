@@ -55,6 +55,9 @@ func (s *Sim) RequestRestore(snap *Snapshot) error {
 	if snap == nil || snap.sim != s {
 		return errNoSnapshot
 	}
+	if snap.history.match.number != s.match.number {
+		return errors.New("cannot restore the snapshot: an online match has begun or ended since it was taken")
+	}
 	if !s.reviving {
 		s.requests = append(s.requests[:s.applied], request{change: restore, snapshot: snap})
 		s.restorer = s.running

@@ -98,6 +98,7 @@ type history struct {
 	serials uint64 // how many systems have started
 	popped  bool   // the last scene has been popped
 	quit    bool
+	match   match
 
 	// How the last step and the one before it are drawn, and whether the game
 	// restored a snapshot in them.
@@ -142,6 +143,7 @@ func (s *Sim) Step(in *gate.Input) (newScene bool) {
 	for _, end := range in.Ended {
 		s.jobs.finish(end)
 	}
+	s.followMatch(in.Match)
 	s.Input.Load(in)
 	s.announceInput()
 	if s.Started() {
@@ -149,8 +151,11 @@ func (s *Sim) Step(in *gate.Input) (newScene bool) {
 		for _, scene := range s.stack {
 			scene.moving = false
 		}
-		for _, scene := range s.Active() {
-			s.stepScene(scene)
+		if _, begins := s.MatchBegins(); begins {
+			s.beginMatch(in.Match)
+		} else {
+			s.stepScene(s.Top())
+			s.stepScene(&s.global)
 		}
 	} else {
 		s.applyRequests()

@@ -109,6 +109,10 @@ func (r *Reader) Step(in *gate.Input) error {
 			}
 		case tagJobEnd:
 			r.jobEnd()
+		case tagMatch:
+			r.match()
+		case tagPlayer:
+			r.player()
 		case tagEnd:
 			r.end()
 		default:

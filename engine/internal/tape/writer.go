@@ -25,6 +25,8 @@ type Writer struct {
 	hashes       roster
 	started      bool // the first step has been written
 	bindings     *gate.Bindings
+	online       matchWriter
+	scratch      []byte
 }
 
 // NewWriter starts a recording. The caller must close it.
@@ -61,6 +63,7 @@ func appendFloat(b []byte, x float32) []byte {
 
 // Step records the input that a step is about to see.
 func (w *Writer) Step(in *gate.Input) error {
+	w.players(in)
 	if in.Bindings != w.bindings && in.Bindings != nil {
 		w.bindings = in.Bindings
 		w.record = appendBytes(append(w.record, byte(tagBindings)), in.Bindings.Text)
