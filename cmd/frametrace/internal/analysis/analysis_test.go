@@ -120,6 +120,15 @@ func TestNoRateIsFoundWhereThereIsNone(t *testing.T) {
 	}
 }
 
+func TestShortRecordingsProveNoRateByChance(t *testing.T) {
+	for seed := range uint64(100) {
+		s := newScene(seed, 20e3)
+		if r := s.free(2e6+20e6*s.rng.Float64(), 0.04+0.3*s.rng.Float64(), 30+s.rng.IntN(90)).report(t, 0); r.Vsync != Unknown || r.RefreshHz != 0 {
+			t.Errorf("seed %d: vsync %s, rates %v", seed, r.Vsync, r.Rates)
+		}
+	}
+}
+
 func TestCompositorShowsTheRateWithVsyncOff(t *testing.T) {
 	for _, fps := range []float64{23, 37, 45, 58, 61.5, 90, 119.88, 333} {
 		r := newScene(1, 0).composed(59.94, fps, 3000).report(t, 0)

@@ -130,7 +130,10 @@ func steadyPeriod(block []frame, counts []int) float64 {
 	for i := range errors {
 		errors[i] = times[i] - refreshes[i]*period
 	}
-	if spread(errors, min(last, blockSize)/4) > growth*spread(errors, 1)+floor*period {
+	// In a short recording errors have no time to add up, so they must be small.
+	const small = 0.02
+	jitter := spread(errors, 1)
+	if spread(errors, min(last, blockSize)/4) > growth*jitter+floor*period || len(block) < blockSize && jitter > small*period {
 		return 0
 	}
 	return period
