@@ -23,6 +23,7 @@ type Feed struct {
 	end     atomic.Int64 // the greatest int64 until the decoder reaches it
 
 	closed   atomic.Bool
+	done     atomic.Bool // the decoder has returned
 	err      atomic.Pointer[error]
 	room     chan struct{} // wakes the decoder
 	progress chan struct{} // wakes a mixer that waits for it
@@ -40,7 +41,10 @@ func NewFeed(clip *Clip, from int64, loop bool) *Feed {
 		if err := f.decode(from, loop); err != nil {
 			f.err.Store(&err)
 		}
-		f.end.Store(f.written.Load())
+		if !f.Closed() {
+			f.end.Store(f.written.Load())
+		}
+		f.done.Store(true)
 		signal(f.progress)
 	}()
 	return f
@@ -84,7 +88,7 @@ func (f *Feed) release(before int64) {
 // decoded are silent, so that a slow disk leaves a gap and the music keeps time.
 func (f *Feed) copy(out []Sample, from int64, wait bool) {
 	f.release(from)
-	for wait && f.written.Load() < min(from+int64(len(out)), f.end.Load()) {
+	for wait && !f.done.Load() && f.written.Load() < from+int64(len(out)) {
 		<-f.progress
 	}
 	head, needed, written := f.clip.Samples, f.needed.Load(), f.written.Load()
@@ -108,6 +112,10 @@ func (f *Feed) Close() {
 
 // Closed reports whether the feed has been closed.
 func (f *Feed) Closed() bool { return f.closed.Load() }
+
+// End returns the number of samples in the playback, or the greatest int64 if
+// the decoder has not come to its end.
+func (f *Feed) End() int64 { return f.end.Load() }
 
 // Err returns what made the decoder stop early, if anything has.
 func (f *Feed) Err() error {

@@ -35,9 +35,13 @@ type Mixer struct {
 	pending []Command // in order of At
 	now     int64     // the next sample to mix
 	speed   float64
-	groups  [MaxGroups]ramp
 	voices  []voice
 	limit   float32 // the limiter's gain
+	// silentSince is the sample after the last one that had a voice in it.
+	silentSince int64
+
+	groups     [MaxGroups]ramp
+	groupsUsed int // none from here up has had its volume set
 
 	cubic   cubicTable
 	scratch [block*maxStep + taps + 1]Sample
@@ -77,7 +81,7 @@ func (m *Mixer) MoveTo(to int64) {
 	for i := range m.voices {
 		m.voices[i].slip(float64(m.now-to) * m.voices[i].speed(m.speed))
 	}
-	m.now = to
+	m.now, m.silentSince = to, to
 }
 
 // Mix overwrites out with the timeline's next samples.
@@ -125,6 +129,7 @@ func (m *Mixer) carryOut(c *Command) {
 	case Start:
 		m.start(c, late)
 	case SetGroupVolume:
+		m.groupsUsed = max(m.groupsUsed, int(c.Group)+1)
 		if len(m.voices) == 0 && c.Fade == 0 {
 			m.groups[c.Group].jump(c.Volume) // There is nothing that could click.
 		} else {
@@ -172,9 +177,14 @@ func (m *Mixer) start(c *Command, late float64) {
 }
 
 func (m *Mixer) mixBlock(out []Sample) {
-	for i := range m.groups {
+	for i := range m.groupsUsed {
 		m.groups[i].advance(len(out))
 	}
+	if len(m.voices) == 0 {
+		m.limit = 1
+		return
+	}
+	m.silentSince = m.now + int64(len(out))
 	for i := 0; i < len(m.voices); {
 		if v := &m.voices[i]; v.mix(m, out) {
 			i++

@@ -34,6 +34,8 @@ type Run struct {
 	AfterStep, AfterSteps []func()
 	// Driver, if set, decides which steps run, in place of the loop.
 	Driver Driver
+	// Score is the run's *score.Score, once a hook has used sound.
+	Score interface{ Silence() }
 }
 
 // A Pass is the reason for which a step is run.

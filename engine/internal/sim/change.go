@@ -99,7 +99,7 @@ func (s *Sim) changeStack(r request) {
 		s.stack = slices.Delete(s.stack, len(s.stack)-1, len(s.stack))
 	}
 	if r.change != Pop {
-		top := &Scene{sceneState: sceneState{speed: s.firstSpeed, seeThrough: r.change == PushOver, clock: clock, moving: true}}
+		top := &Scene{pushed: s.ticks, sceneState: sceneState{speed: s.firstSpeed, seeThrough: r.change == PushOver, clock: clock, moving: true}}
 		s.firstSpeed = timing.Speed{}
 		s.stack = append(s.stack, top)
 		s.start(top, r.members)

@@ -5,6 +5,7 @@ import "github.com/isotick/isotick/timing"
 // A Scene is a list of systems with a clock of its own.
 type Scene struct {
 	members []*Member
+	pushed  timing.Tick
 	sceneState
 }
 
@@ -20,6 +21,9 @@ func (c *Scene) Members() []*Member { return c.members }
 
 // Clock returns the number of the scene's last step.
 func (c *Scene) Clock() timing.Tick { return c.clock }
+
+// Pushed returns the run's tick at which the scene was made.
+func (c *Scene) Pushed() timing.Tick { return c.pushed }
 
 // Speed returns the speed that the scene has asked for. Zero is normal.
 func (c *Scene) Speed() timing.Speed { return c.speed }
