@@ -90,12 +90,12 @@ func (s *server) launch(env []string, line string) *launched {
 	return p
 }
 
-// press waits for a window with that title, or any if it is "", and runs xdotool commands in it.
+// press waits for a window with that title, and runs xdotool commands in it.
 func (p *launched) press(title, commands string) {
 	p.t.Helper()
 	for start := time.Now(); ; time.Sleep(100 * time.Millisecond) {
 		active, _ := p.command("xdotool", "getactivewindow", "getwindowname").Output() // It fails while there is none.
-		if title == "" && len(active) > 0 || string(active) == title+"\n" {
+		if string(active) == title+"\n" {
 			break
 		} else if time.Since(start) > patience {
 			p.t.Fatalf("waiting for %q, the active window is %q", title, active)
@@ -144,6 +144,9 @@ func testWinePlay(s *server, vsync []string, screenFile string) {
 		}
 	}
 
+	if waited := (&game{server: s}).blocked(100); waited != 100 {
+		t.Errorf("%d of the last 100 swaps waited for the vblank", waited)
+	}
 	// Had the compositor's reports been believed, frames would get its period.
 	const period = time.Second / wineRefresh
 	rows := s.trace("t.csv")
@@ -173,7 +176,7 @@ func testWineRecordings(s *server) {
 	for i, programs := range [][2]string{{windows, linux}, {linux, windows}} {
 		file := fmt.Sprint("run", i)
 		p := s.launch(nil, programs[0]+" -size 320x180 -record "+file)
-		p.press("", "key Return sleep 0.3 keydown Right sleep 0.5 key --delay 300 space space space keyup Right key alt+F4")
+		p.press("Lamplighter", "key Return sleep 0.3 keydown Right sleep 0.5 key --delay 300 space space space keyup Right key alt+F4")
 		_, outcome, _ := strings.Cut(p.end(0), "recorded: ")
 		var ticks int
 		if _, err := fmt.Sscanf(outcome, "%d ticks", &ticks); err != nil || ticks < 30 {
