@@ -45,7 +45,7 @@ func (t *cells) within(c *table.Column, v, limit float64) float64 {
 func (t *cells) timestamp(c *table.Column) float64 {
 	c.CountsUp = true
 	v := t.within(c, t.Number(c), maxTime)
-	if v >= 1e11 && sixDigits.MatchString(t.Text(c)) {
+	if v >= 1e11 && int64(v)%1e6 == 0 && sixDigits.MatchString(t.Text(c)) {
 		t.rounded += 2
 	} else {
 		t.rounded = max(t.rounded-1, 0)

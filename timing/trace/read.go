@@ -60,7 +60,7 @@ func Read(r io.Reader) ([]*Recording, error) {
 			return nil, errTooLarge
 		}
 	}
-	recordings, err := readText(bufio.NewReader(transform.NewReader(&limited{r, maxBytes}, unicode.BOMOverride(transform.Nop))))
+	recordings, err := readText(bufio.NewReader(transform.NewReader(bufio.NewReaderSize(&limited{r, maxBytes}, 64<<10), unicode.BOMOverride(transform.Nop))))
 	if err != nil {
 		return nil, err
 	}

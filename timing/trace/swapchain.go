@@ -71,8 +71,7 @@ func (c *swapChain) timeFromStarts(unit float64) {
 	for i := 1; i < len(c.presents); i++ {
 		p := c.presents[i]
 		stamped, summed := nanoseconds((p.stamp-c.presents[1].stamp)*unit), start+c.presents[i-1].length
-		// The first stamp, from which the others count, may be the coarser.
-		grain := nanoseconds(min(unit*max(precision.grain(p.stamp), precision.grain(c.presents[1].stamp)), maxSpan))
+		grain := nanoseconds(min(unit*precision.grain(p.stamp), maxSpan))
 		start = stamped
 		if i > 1 && grain > fine && (summed-stamped).Abs() <= grain {
 			start = summed
@@ -86,7 +85,8 @@ type precision int
 
 // grain takes in a number, and returns what its last digit stands for.
 func (p *precision) grain(v float64) float64 {
-	if v == 0 {
+	const exact = 12 // so many digits have no grain worth finding
+	if v == 0 || *p >= exact {
 		return 0
 	}
 	digits, exponent, _ := strings.Cut(strconv.FormatFloat(math.Abs(v), 'e', -1, 64), "e")

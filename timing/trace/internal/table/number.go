@@ -15,7 +15,7 @@ func startsWithDigit(cell string) bool { return cell != "" && '0' <= cell[0] && 
 // parse reads a number that has the given decimal mark, and any other between thousands.
 func parse(cell, mark string) (float64, bool) {
 	whole, fraction, _ := strings.Cut(cell, mark)
-	if strings.Trim(whole, "0123456789") != "" && thousands.MatchString(whole) {
+	if len(whole) > 4 && !startsWithDigit(whole[len(whole)-4:]) && thousands.MatchString(whole) {
 		whole = punctuation.ReplaceAllString(whole, "")
 	}
 	if fraction != "" {
