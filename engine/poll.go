@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -21,6 +22,7 @@ type inputs struct {
 	screen    render.Screen
 	controls  *controls // takes the debug keys
 	replaying bool      // nothing reaches the steps
+	warn      func(error)
 
 	gate     gate.Gate
 	bindings input.Bindings
@@ -31,22 +33,37 @@ type inputs struct {
 
 // poll takes in the window's events. While the game is paused they reach only frames.
 func (in *inputs) poll(options platform.Poll, paused bool) {
+	in.gate.Flush()
 	if paused || in.replaying {
 		in.gate.Shut()
 	} else {
 		in.gate.Open(false)
 	}
 	in.gate.Frame.Settle()
-	moved := false
-	for _, e := range in.window.Poll(options) {
-		if e.Kind == platform.EventCursor {
+	polled := in.window.Now()
+	events := in.window.Poll(options)
+	if options.Wait > 0 {
+		polled = in.window.Now()
+	}
+	moved, refused := false, 0
+	for _, e := range events {
+		switch {
+		case e.Kind == platform.EventCursor:
 			in.cursor, moved = e.Vec, true
-		}
-		if in.controls.isDebugKey(e) {
+			if e.At != 0 && !in.state.Hidden() {
+				in.gate.Point(in.viewport.FromWindow(e.Vec), e.At)
+			}
+		case in.controls.isDebugKey(e):
 			in.controls.debugKey(e)
-		} else {
-			in.gate.Feed(e)
+		default:
+			if taken := in.gate.Feed(e); !taken {
+				refused++
+			}
 		}
+	}
+	in.gate.Polled(polled)
+	if refused > 0 {
+		in.warn(fmt.Errorf("%d dropped files were left out: the paths of one drop must fit in 1 MiB", refused))
 	}
 	if state := in.window.State(); moved || state != in.state {
 		in.observe(state)
@@ -76,7 +93,8 @@ func (in *inputs) send(name string, data []byte) error {
 }
 
 func (in *inputs) rebind(b input.Bindings) error {
-	text, err := b.MarshalText()
+	merged := mergeISOKey(b)
+	text, err := merged.MarshalText()
 	if err != nil {
 		return err
 	}
@@ -86,10 +104,29 @@ func (in *inputs) rebind(b input.Bindings) error {
 		in.gate.DeadZone = defaultDeadZone
 	}
 	bound := &gate.Bindings{Text: text}
-	nameControls(bound, in.bindings)
+	nameControls(bound, merged)
 	in.gate.Frame.Bind(bound)
 	in.gate.Step.Bind(bound)
 	return nil
+}
+
+// mergeISOKey returns a copy of b that names the ISO key at most once in a list.
+// The gate presses that key under both of its names, which would count twice.
+func mergeISOKey(b input.Bindings) input.Bindings {
+	merge := func(controls []platform.Control) []platform.Control {
+		if !slices.Contains(controls, platform.KeyWorld1) {
+			return controls
+		}
+		return slices.DeleteFunc(controls, func(c platform.Control) bool { return c == platform.KeyWorld2 })
+	}
+	b = b.Clone()
+	for name, controls := range b.Actions {
+		b.Actions[name] = merge(controls)
+	}
+	for name, axis := range b.Axes {
+		b.Axes[name] = input.Axis{Negative: merge(axis.Negative), Positive: merge(axis.Positive)}
+	}
+	return b
 }
 
 // nameControls fills in the gate's form of some bindings.

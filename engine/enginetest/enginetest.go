@@ -3,8 +3,10 @@
 package enginetest
 
 import (
+	"cmp"
 	"io"
 	"testing"
+	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -12,6 +14,7 @@ import (
 	"github.com/isotick/isotick/platform"
 	"github.com/isotick/isotick/platform/headless"
 	"github.com/isotick/isotick/render"
+	"github.com/isotick/isotick/timing"
 )
 
 // A Game is a run under a test's control. Input is seen by the next tick. An
@@ -24,6 +27,7 @@ type Game struct {
 
 	t      testing.TB
 	screen render.Screen
+	step   time.Duration
 	cursor mgl32.Vec2
 	ended  bool
 }
@@ -43,7 +47,7 @@ func New(t testing.TB, c engine.Config, systems ...engine.System) *Game {
 	if err != nil {
 		t.Fatal(err)
 	}
-	g := &Game{Loop: loop, Window: window, t: t, screen: c.Screen}
+	g := &Game{Loop: loop, Window: window, t: t, screen: c.Screen, step: cmp.Or(c.StepRate, timing.Hz(60)).Period()}
 	t.Cleanup(g.Close)
 	return g
 }
@@ -98,6 +102,20 @@ func (g *Game) Press(controls ...platform.Control) {
 	}
 }
 
+// PressAt is Press at a time within the next tick, from 0 at its start to 1 at its
+// end. The step sees that as the press's Phase, and the rest of the tick as its Age.
+func (g *Game) PressAt(phase float32, controls ...platform.Control) {
+	g.t.Helper()
+	if !(phase >= 0 && phase <= 1) {
+		g.t.Fatalf("PressAt's phase is %v: it must be from 0 to 1", phase)
+	}
+	// The tick ends at the next poll. The clock counts nanoseconds, and may wrap.
+	at := max(g.Window.Now()-timing.Reading(float64(1-phase)*float64(g.step)), 1)
+	for _, c := range controls {
+		g.tilt(c, 1, at)
+	}
+}
+
 // Release lets keys or buttons go.
 func (g *Game) Release(controls ...platform.Control) {
 	for _, c := range controls {
@@ -114,11 +132,13 @@ func (g *Game) Tap(controls ...platform.Control) {
 // Tilt sets a trigger, or one direction of a stick, to a value from 0 to 1. The
 // dead zone applies. A gamepad control that names no pad is on pad 1, which this
 // plugs in.
-func (g *Game) Tilt(c platform.Control, value float32) {
+func (g *Game) Tilt(c platform.Control, value float32) { g.tilt(c, value, 0) }
+
+func (g *Game) tilt(c platform.Control, value float32, at timing.Reading) {
 	if c >= platform.PadA {
 		g.Window.Send(platform.Event{Kind: platform.EventConnect, Pad: max(c.Pad(), 1)})
 	}
-	g.Window.Send(platform.Event{Kind: platform.EventControl, Control: c, Value: value})
+	g.Window.Send(platform.Event{Kind: platform.EventControl, Control: c, Value: value, At: at})
 }
 
 // MoveCursor moves the mouse to a point in screen units.
@@ -141,6 +161,13 @@ func (g *Game) Scroll(notches mgl32.Vec2) {
 func (g *Game) Type(text string) {
 	for _, r := range text {
 		g.Window.Send(platform.Event{Kind: platform.EventText, Rune: r})
+	}
+}
+
+// Drop drops files on the window.
+func (g *Game) Drop(paths ...string) {
+	for _, path := range paths {
+		g.Window.Send(platform.Event{Kind: platform.EventDrop, Path: path})
 	}
 }
 

@@ -4,13 +4,15 @@
 // from engine.Update. Each holds what happened since the last of its kind, so
 // every press, release, character and movement reaches exactly one step and
 // exactly one frame, however many steps a frame runs. Reading changes nothing:
-// two systems in one step see the same.
+// two systems in one step see the same. Per-frame code can keep a press from the
+// steps with engine.Update.Consume.
 //
 // Ask for a physical control, such as platform.KeySpace, or better for an
 // action or axis named in the game's [Bindings], which players can change.
 package input
 
 import (
+	"time"
 	"unicode/utf8"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -39,6 +41,20 @@ type Button struct {
 	// Repeats counts a key's auto-repeats, which suit text fields and menus.
 	// They are not presses, and a new scene gets none from a key held into it.
 	Repeats int
+	// Modifiers are those that were held at a press or a repeat, or while the
+	// wheel turned, even if they have been let go since.
+	Modifiers platform.Modifiers
+
+	// Phase is how far into this step the first press happened, from 0 to 1. A
+	// bullet that it fires has flown for 1-Phase of a step when this one ends.
+	Phase float32
+	// Age is the game time from the first press until this step is seen and its
+	// sounds start, to the microsecond. A rhythm game judges a press by it. It can
+	// be a little below zero.
+	//
+	// Phase and Age are 0 in per-frame code, and where the window gives no time,
+	// as for gamepads.
+	Age time.Duration
 }
 
 // Pressed reports whether it went down at least once.
@@ -48,7 +64,7 @@ func (b Button) Pressed() bool { return b.Presses > 0 }
 func (b Button) Released() bool { return b.Releases > 0 }
 
 func button(c gate.Cell) Button {
-	return Button{c.Held, c.Value, int(c.Presses), int(c.Releases), int(c.Repeats)}
+	return Button{c.Held, c.Value, int(c.Presses), int(c.Releases), int(c.Repeats), c.Modifiers, c.Phase, c.Age}
 }
 
 // Control returns the state of a physical control.
@@ -122,6 +138,11 @@ func (s *State) Edit(line string) string {
 	}
 	return line
 }
+
+// Dropped returns the paths of the files and folders that were dropped on the
+// window. The slice is reused. A recording keeps the paths and not the files, so
+// read a file in per-frame code, and send the steps what they need of it.
+func (s *State) Dropped() []string { return s.view().Dropped() }
 
 // Connected reports whether a gamepad is plugged in.
 func (s *State) Connected(pad platform.Pad) bool { return s.view().Pads().Has(pad) }

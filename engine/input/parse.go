@@ -3,6 +3,7 @@ package input
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -30,27 +31,37 @@ var errTooLong = errors.New("bindings: the text is over the limit of 1 MiB")
 // and only names of actions and axes mind letter case. The text may be UTF-8,
 // or UTF-16 with a byte order mark.
 func (b *Bindings) UnmarshalText(text []byte) error {
+	_, err := b.Load(text)
+	return err
+}
+
+// Load is [Bindings.UnmarshalText] for a file that a player may have edited. It
+// also returns a warning for each line that can be read but is likely a mistake:
+// one that names an action or axis which b lacks, or has a bare comma for a key.
+func (b *Bindings) Load(text []byte) (warnings []error, err error) {
 	if len(text) > maxText {
-		return errTooLong
+		return nil, errTooLong
 	}
-	text, _, err := transform.Bytes(textunicode.BOMOverride(textunicode.UTF8.NewDecoder()), text)
+	text, _, err = transform.Bytes(textunicode.BOMOverride(textunicode.UTF8.NewDecoder()), text)
 	if err != nil {
-		return fmt.Errorf("bindings: %w", err)
+		return nil, fmt.Errorf("bindings: %w", err)
 	}
-	p := parser{bindings: b.Clone(), firstSet: map[string]int{}}
+	p := parser{defaults: *b, bindings: b.Clone(), firstSet: map[string]int{}}
 	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))) {
 		p.line++
 		line, _, _ = strings.Cut(line, "#")
 		if err := p.parse(strings.TrimSpace(line)); err != nil {
-			return fmt.Errorf("bindings: line %d: %w", p.line, err)
+			return nil, fmt.Errorf("bindings: line %d: %w", p.line, err)
 		}
 	}
 	*b = p.bindings
-	return nil
+	return p.warnings, nil
 }
 
 type parser struct {
+	defaults Bindings
 	bindings Bindings
+	warnings []error
 	line     int
 	firstSet map[string]int // the line on which each thing was set
 }
@@ -98,7 +109,8 @@ func (p *parser) deadZone(value string) error {
 }
 
 func (p *parser) action(name, value string) (err error) {
-	p.bindings.Actions[name], err = parseControls(value)
+	p.checkKnown("action", name)
+	p.bindings.Actions[name], err = p.controls(value)
 	return errors.Join(checkName(name), err)
 }
 
@@ -107,21 +119,22 @@ func (p *parser) axis(name, value string) error {
 	if !ok {
 		return fmt.Errorf("axis %.80q needs a / between its negative and positive controls", name)
 	}
+	p.checkKnown("axis", name)
 	var (
 		axis Axis
 		err  error
 	)
-	if axis.Negative, err = parseControls(negative); err != nil {
+	if axis.Negative, err = p.controls(negative); err != nil {
 		return err
 	}
-	if axis.Positive, err = parseControls(positive); err != nil {
+	if axis.Positive, err = p.controls(positive); err != nil {
 		return err
 	}
 	p.bindings.Axes[name] = axis
 	return checkName(name)
 }
 
-func parseControls(list string) (controls []platform.Control, err error) {
+func (p *parser) controls(list string) (controls []platform.Control, err error) {
 	for word := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
 		var c platform.Control
 		if err := c.UnmarshalText([]byte(word)); err != nil {
@@ -129,5 +142,29 @@ func parseControls(list string) (controls []platform.Control, err error) {
 		}
 		controls = append(controls, c)
 	}
+	// Commas separate controls, so one with no control before it was meant as a key.
+	parts := strings.Split(list, ",")
+	if slices.ContainsFunc(parts[:len(parts)-1], func(part string) bool { return strings.TrimSpace(part) == "" }) {
+		p.warn(`a bare "," binds nothing: the key's name is Comma`)
+	}
 	return controls, nil
+}
+
+// checkKnown warns of an action or axis that the game does not have.
+func (p *parser) checkKnown(kind, name string) {
+	_, isAction := p.defaults.Actions[name]
+	_, isAxis := p.defaults.Axes[name]
+	switch {
+	case kind == "action" && isAction, kind == "axis" && isAxis:
+	case isAction:
+		p.warn(fmt.Sprintf("%q is an action and not an axis, so the line does nothing", name))
+	case isAxis:
+		p.warn(fmt.Sprintf("%q is an axis and not an action, so the line does nothing", name))
+	default:
+		p.warn(fmt.Sprintf("the game has no %s named %q, so the line does nothing", kind, name))
+	}
+}
+
+func (p *parser) warn(mistake string) {
+	p.warnings = append(p.warnings, fmt.Errorf("bindings: line %d: %s", p.line, mistake))
 }

@@ -2,10 +2,12 @@ package gate
 
 import (
 	"math"
+	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/isotick/isotick/platform"
+	"github.com/isotick/isotick/timing"
 )
 
 // A stick or trigger counts as held from pressLevel until it falls below
@@ -15,17 +17,30 @@ const (
 	releaseLevel = 0.4
 )
 
-// A Gate feeds events to the frame's view and, while it is open, to the steps'.
-// Each view gathers them until it settles, so an edge reaches exactly one frame
-// and one step, however the two interleave.
+// A Gate feeds events to the frame's view and, while it is open, queues them for
+// the steps'. Each view gathers them until it settles, so an edge reaches exactly
+// one frame and one step, however the two interleave.
 type Gate struct {
 	Frame, Step View
 	// DeadZone is the share of a stick's or trigger's travel that reads as 0.
 	DeadZone float32
+	// Counter describes the clock of the events' times.
+	Counter timing.Counter
 
-	open  bool
-	raw   [numControls]float32 // sticks before the dead zone, and the wheel's part notches
-	views [2]*View
+	open bool
+	raw  [numControls]float32 // sticks before the dead zone, and the wheel's part notches
+
+	event    platform.Event // the one being fed
+	keyEvent platform.Event // the one before it, if that pressed or repeated a key
+
+	queue     []change // from the last poll, and not yet in the steps' view
+	polled    timing.Reading
+	unshared  time.Duration               // the time before the poll that no step has stood for yet
+	pressedAt [numControls]timing.Reading // of each first press in the steps' view
+
+	withheld     [numControls]bool  // held since a press that was consumed
+	consumed     []platform.Control // by the Update hook that is running
+	consumedText bool
 }
 
 // Open lets events reach the steps. On opening, the steps catch up with what is
@@ -38,6 +53,9 @@ func (g *Gate) Open(presses bool) {
 	g.open = true
 	for i := range g.Frame.cells {
 		c, now := platform.Control(i), g.Frame.cells[i]
+		if g.withheld[i] {
+			now = Cell{}
+		}
 		if was := g.Step.cells[i]; Relative(c) || was.Value == now.Value && was.Held == now.Held {
 			continue
 		}
@@ -51,42 +69,48 @@ func (g *Gate) Open(presses bool) {
 // Shut keeps events from the steps.
 func (g *Gate) Shut() { g.open = false }
 
-func (g *Gate) listeners() []*View {
-	g.views = [2]*View{&g.Frame, &g.Step}
-	if g.open {
-		return g.views[:]
-	}
-	return g.views[:1]
-}
-
 // Locate sets the size of the screen and the pointer's place on it.
 func (g *Gate) Locate(size, cursor mgl32.Vec2) {
-	for _, v := range g.listeners() {
-		v.size, v.cursor = size, cursor
+	g.Frame.size = size
+	if g.open {
+		g.Step.size = size
+	}
+	g.Point(cursor, 0)
+	if len(g.queue) == 1 { // Nothing is ahead of it, and the first Start hooks must see it.
+		g.Flush()
 	}
 }
 
-// Feed takes one event. It ignores cursor positions, which come through Locate,
-// and any event that makes no sense.
-func (g *Gate) Feed(e platform.Event) {
+// Point says where on the screen the pointer was at some time, or at none if at is 0.
+func (g *Gate) Point(cursor mgl32.Vec2, at timing.Reading) {
+	g.event = platform.Event{At: at}
+	g.emit(change{kind: moveCursor, cursor: cursor})
+}
+
+// Feed takes one event. It ignores cursor positions, which come through Point and
+// Locate, and any event that makes no sense. It reports false for a dropped file
+// that there is no room for.
+func (g *Gate) Feed(e platform.Event) bool {
+	e.Control = SameKey(e.Control)
+	before := g.keyEvent
+	g.event, g.keyEvent = e, platform.Event{}
+	isKey := e.Control.Device() == platform.DeviceKeyboard
 	switch e.Kind {
 	case platform.EventControl:
 		if e.Control.Valid() && !Relative(e.Control) && finite(e.Value) {
 			g.control(e.Control, mgl32.Clamp(e.Value, 0, 1))
 		}
+		if isKey && g.Frame.cells[e.Control].Held {
+			g.keyEvent = e
+		}
 	case platform.EventRepeat:
-		if e.Control < platform.MouseLeft && g.Frame.cells[e.Control].Held {
-			for _, v := range g.listeners() {
-				v.Edit(e.Control).Repeats++
-				if e.Control == platform.KeyBackspace {
-					v.Type(Backspace)
-				}
-			}
+		if isKey && g.Frame.cells[e.Control].Held {
+			g.emitKey(change{kind: repeatKey, control: e.Control, modifiers: g.modifiersOf(e.Control)})
+			g.keyEvent = e
 		}
 	case platform.EventText:
-		for _, v := range g.listeners() {
-			v.Type(e.Rune)
-		}
+		// A window gives a key's character straight after its press or repeat.
+		g.emit(change{kind: typeChar, char: e.Rune, control: before.Control, repeated: before.Kind == platform.EventRepeat})
 	case platform.EventMotion:
 		g.move(platform.MotionLeft, platform.MotionRight, e.Vec[0])
 		g.move(platform.MotionUp, platform.MotionDown, e.Vec[1])
@@ -99,7 +123,13 @@ func (g *Gate) Feed(e platform.Event) {
 		}
 	case platform.EventBlur:
 		g.release(0, numControls-1)
+	case platform.EventDrop:
+		if !g.Frame.hasRoomFor(e.Path) {
+			return false
+		}
+		g.emit(change{kind: dropFile, path: e.Path})
 	}
+	return true
 }
 
 func finite(x float32) bool { return !math.IsNaN(float64(x)) && !math.IsInf(float64(x), 0) }
@@ -150,12 +180,7 @@ func (g *Gate) set(c platform.Control, value float32) {
 		return
 	}
 	held := value >= pressLevel || was.Held && value >= releaseLevel
-	for _, v := range g.listeners() {
-		v.Edit(c).set(value, held)
-		if c == platform.KeyBackspace && held {
-			v.Type(Backspace)
-		}
-	}
+	g.emitKey(change{kind: setControl, control: c, value: value, held: held, modifiers: g.modifiersOf(c)})
 }
 
 func (a *Cell) set(value float32, held bool) {
@@ -188,12 +213,7 @@ func (g *Gate) move(negative, positive platform.Control, by float32) {
 		notches = uint32(g.raw[c])
 		g.raw[c] -= float32(notches)
 	}
-	for _, v := range g.listeners() {
-		cell := v.Edit(c)
-		cell.Value += by
-		cell.Presses += notches
-		cell.Releases += notches
-	}
+	g.emit(change{kind: moveControl, control: c, value: by, notches: notches, modifiers: g.modifiersOf(c)})
 }
 
 func (g *Gate) plug(pad platform.Pad, in bool) {
@@ -202,8 +222,9 @@ func (g *Gate) plug(pad platform.Pad, in bool) {
 		pads &^= 1 << (pad - 1)
 		g.release(platform.PadA.On(pad), platform.PadRightStickDown.On(pad))
 	}
-	for _, v := range g.listeners() {
-		v.pads = pads
+	g.Frame.pads = pads
+	if g.open {
+		g.Step.pads = pads
 	}
 }
 

@@ -18,6 +18,7 @@ type Input struct {
 	Cursor, Size    mgl32.Vec2
 	// Edits is what was typed, with each Backspace in its place.
 	Edits    []rune
+	Dropped  []string
 	Messages Messages
 	Bindings *Bindings
 	// Ended has the background jobs that ended since the step before. It does not
@@ -59,6 +60,7 @@ func (in *Input) Set(other *Input) {
 	in.Changed = append(in.Changed[:0], other.Changed...)
 	in.Steady = append(in.Steady[:0], other.Steady...)
 	in.Edits = append(in.Edits[:0], other.Edits...)
+	in.Dropped = append(in.Dropped[:0], other.Dropped...)
 	in.Ended = append(in.Ended[:0], other.Ended...)
 	in.Messages.set(&other.Messages)
 	in.Match, in.Players = other.Match, append(in.Players[:0], other.Players...)
@@ -77,6 +79,7 @@ func (v *View) Take(in *Input) {
 		}
 	}
 	in.Edits = append(in.Edits[:0], v.edits...)
+	in.Dropped = append(in.Dropped[:0], v.dropped...)
 	in.Messages.set(&v.messages)
 	in.Match, in.Players = v.match, append(in.Players[:0], v.players...)
 	in.Pads, in.Cursor, in.Size, in.Bindings = v.pads, v.cursor, v.size, v.bindings
@@ -100,6 +103,9 @@ func (v *View) Load(in *Input) {
 	}
 	for _, r := range in.Edits {
 		v.Type(r)
+	}
+	for _, path := range in.Dropped {
+		v.Drop(path)
 	}
 	v.messages.set(&in.Messages)
 	v.pads, v.cursor, v.size, v.bindings = in.Pads, in.Cursor, in.Size, in.Bindings

@@ -6,6 +6,7 @@ package gate
 
 import (
 	"slices"
+	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -29,6 +30,11 @@ type Cell struct {
 	Value                      float32
 	Held                       bool
 	Presses, Releases, Repeats uint32
+	// Modifiers are those of all its presses and repeats. Phase and Age are the
+	// first press's, as in input.Button.
+	Modifiers platform.Modifiers
+	Phase     float32
+	Age       time.Duration
 }
 
 // A Binding is an action, which has only Positive controls, or an axis.
@@ -49,6 +55,9 @@ type View struct {
 	edits   []rune                   // text, with its backspaces
 	muted   [platform.MouseLeft]bool // keys whose repeats belong to an earlier scene
 	unknown string                   // the first name that was asked for and is not bound
+
+	dropped      []string
+	droppedBytes int // counted against MaxDroppedBytes
 
 	bindings *Bindings
 	messages Messages
@@ -71,7 +80,7 @@ func Relative(c platform.Control) bool { return c >= platform.WheelLeft && c <= 
 func (v *View) Cell(c platform.Control) Cell {
 	if c < platform.PadA {
 		cell := v.cells[c]
-		if c < platform.MouseLeft && v.muted[c] && cell.Presses == 0 {
+		if c < platform.MouseLeft && v.isMuted(c) {
 			cell.Repeats = 0
 		}
 		return cell
@@ -94,7 +103,12 @@ func (v *View) Cell(c platform.Control) Cell {
 
 // Merge returns the state of two controls that mean the same thing.
 func (a Cell) Merge(b Cell) Cell {
-	return Cell{max(a.Value, b.Value), a.Held || b.Held, a.Presses + b.Presses, a.Releases + b.Releases, a.Repeats + b.Repeats}
+	if b.Presses > 0 && (a.Presses == 0 || b.Phase < a.Phase || b.Phase == a.Phase && b.Age > a.Age) {
+		a.Phase, a.Age = b.Phase, b.Age
+	}
+	a.Value, a.Held, a.Modifiers = max(a.Value, b.Value), a.Held || b.Held, a.Modifiers|b.Modifiers
+	a.Presses, a.Releases, a.Repeats = a.Presses+b.Presses, a.Releases+b.Releases, a.Repeats+b.Repeats
+	return a
 }
 
 // Edit returns a valid control's cell to be changed.
@@ -136,6 +150,7 @@ func (v *View) Settle() {
 		}
 	}
 	v.changed, v.text, v.edits = v.changed[:0], v.text[:0], v.edits[:0]
+	v.dropped, v.droppedBytes = v.dropped[:0], 0
 	v.messages.Clear()
 	v.settlePlayers()
 }

@@ -113,6 +113,10 @@ func (r *Reader) Step(in *gate.Input) error {
 			r.match()
 		case tagPlayer:
 			r.player()
+		case tagPress:
+			r.press()
+		case tagDrop:
+			r.drop()
 		case tagEnd:
 			r.end()
 		default:

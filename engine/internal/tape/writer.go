@@ -77,6 +77,7 @@ func (w *Writer) Step(in *gate.Input) error {
 	for _, changed := range in.Changed {
 		w.control(changed.Control, changed.Cell)
 	}
+	w.pressesAndDrops(in)
 	for _, r := range in.Edits {
 		w.record = binary.AppendUvarint(append(w.record, byte(tagText)), uint64(uint32(r)))
 	}
