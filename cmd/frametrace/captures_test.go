@@ -206,7 +206,7 @@ func TestOneLateFrameIsListedThoughItProvesNoRate(t *testing.T) {
 }
 
 func TestThirtyFramesASecondMissNothing(t *testing.T) {
-	for seed, hz := range []float64{60, 120, 180} {
+	for seed, hz := range []float64{60, 120, 240, 360} {
 		file := layout1("game.exe", unstated, onGrid(hz, uint64(seed), steady(600, int(hz/30))))
 		for _, file := range []string{file, strings.Replace(file, "MsUntilDisplayed", "Other", 1)} {
 			if v := judge(t, file, "-refresh", fmt.Sprint(hz)); !v.at(hz) || v.Vsync != analysis.Held || v.Missed != 0 {

@@ -92,7 +92,12 @@ func cadenceOf(all [][]frame, periods []float64, period, reportedHz float64) int
 			}
 		}
 	}
-	reported := multiple(period, 1e9/reportedHz, sameRate)
+	// A reported rate is rounded or cut to whole hertz. It stands for any cadence.
+	const reportError = 1.25 // in hertz
+	reported := int(math.Round(period * reportedHz / 1e9))
+	if math.Abs(float64(reported)*1e9/period-reportedHz) > reportError {
+		reported = 0
+	}
 	for cadence := 2; cadence <= maxCadence && IsRefreshRate(1e9/period*float64(cadence)); cadence++ {
 		explained := 0
 		for _, f := range slips {
@@ -103,7 +108,7 @@ func cadenceOf(all [][]frame, periods []float64, period, reportedHz float64) int
 			return cadence
 		}
 	}
-	return 1
+	return max(reported, 1)
 }
 
 // follow puts the frame on a grid, if it fits and is on none yet.
