@@ -136,9 +136,9 @@ func (w *watched) until(what string, met func() bool) {
 }
 
 // xdotool runs commands in which ID stands for the window.
-func (w *watched) xdotool(commands string) string {
+func (w *watched) xdotool(commands string) {
 	w.t.Helper()
-	return run(w.t, "xdotool", strings.Fields(strings.ReplaceAll(commands, "ID", w.id))...)
+	run(w.t, "xdotool", strings.Fields(strings.ReplaceAll(commands, "ID", w.id))...)
 }
 
 // input runs xdotool commands, and returns the events of one kind that follow.

@@ -103,7 +103,7 @@ func testSizeAndPosition(t *testing.T, w *watched) {
 	}
 }
 
-func testBorderless(t *testing.T, w *watched) {
+func testBorderless(_ *testing.T, w *watched) {
 	framed := func() bool { return !strings.HasSuffix(w.property("_NET_FRAME_EXTENTS"), "0, 0, 0, 0") }
 	w.SetPosition(image.Pt(100, 100))
 	w.reach(100, 100, 320, 240)
@@ -186,7 +186,8 @@ func pointerSeen(events []platform.Event) (position, motion mgl32.Vec2) {
 	for _, e := range events {
 		if e.Kind == platform.EventCursor {
 			position = e.Vec
-		} else if e.Kind == platform.EventMotion {
+		}
+		if e.Kind == platform.EventMotion {
 			motion = motion.Add(e.Vec)
 		}
 	}
