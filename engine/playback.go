@@ -32,7 +32,7 @@ func openReplay(c *Config) (*tape.Reader, error) {
 		return nil, fmt.Errorf("%w: it was made by %.80q, and this is %q", replay.ErrForeign, h.Game, c.Name)
 	}
 	if build := buildID(); h.Build != build {
-		c.Warn(fmt.Errorf("the recording is from another build (%.80q, not %q), so it may diverge", h.Build, build))
+		c.Warn(anotherBuild(h.Build, build))
 	}
 	c.Seed, c.StepRate = h.Seed, h.StepRate
 	return reader, nil
