@@ -100,8 +100,8 @@ type Settings struct {
 	NoVsync bool
 
 	// Cadence is the number of refreshes that each frame is shown for, up to
-	// 16. Zero chooses it from the frames' cost, so that a game which cannot
-	// hold the full rate holds a steady fraction of it. 1 turns that off.
+	// 16. Zero lets recent costs choose it for each frame, so that a game which
+	// cannot hold the full rate still moves evenly. 1 turns that off.
 	Cadence int
 	// LowLatency waits before polling input, instead of after drawing.
 	LowLatency bool
@@ -109,6 +109,9 @@ type Settings struct {
 	// vsync is asked for and does not work. A capped frame must fit in the
 	// stall limit, which by default allows 5 Hz and up.
 	FrameCap timing.Rate
+	// NoReports stops the loop from asking the system when frames were shown,
+	// for a driver whose reports do harm. Frames are then paced by the clock alone.
+	NoReports bool
 	// Overlay shows the timing overlay.
 	Overlay bool
 }
@@ -123,7 +126,8 @@ const (
 	PauseHidden Away = iota
 	// PauseUnfocused also pauses while another window has the keyboard.
 	PauseUnfocused
-	// KeepRunning never pauses, as a networked game must not.
+	// KeepRunning never pauses, as a networked game must not. For the same
+	// reason it also plays the time that a change of scene takes.
 	KeepRunning
 )
 

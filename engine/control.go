@@ -78,7 +78,8 @@ func (c *controls) apply(scene timing.Speed) error {
 	s := &c.settings
 	c.schedule.Configure(schedule.Options{
 		Paused: s.Paused || c.debugPaused, PauseHidden: s.Away != KeepRunning, PauseUnfocused: s.Away == PauseUnfocused,
-		Vsync: !s.NoVsync, Cadence: s.Cadence, LowLatency: s.LowLatency, Cap: s.FrameCap,
+		Vsync: !s.NoVsync, Cadence: s.Cadence, LowLatency: s.LowLatency, Cap: s.FrameCap, NoReports: s.NoReports,
+		KeepLoadTime: s.Away == KeepRunning,
 	})
 	wanted := s.window(c.title)
 	if wanted == c.applied && c.everApplied {

@@ -20,8 +20,8 @@ type painter struct {
 }
 
 // advance moves the picture on to the moment that a frame's plan and steps have reached.
-func (p *painter) advance(plan schedule.Plan, steps int) {
-	m, alpha := &p.moment, float32(plan.Alpha)
+func (p *painter) advance(plan schedule.Plan, steps int, reached float64) {
+	m, alpha := &p.moment, float32(reached)
 	m.Advance = 0
 	if !plan.Paused {
 		m.Advance = max(float32(steps)+alpha-m.Alpha, 0)

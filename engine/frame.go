@@ -69,7 +69,7 @@ func (l *Loop) redrawDuringPoll() {
 		return
 	}
 	if err := l.Redraw(); err == nil {
-		l.window.Swap()
+		l.schedule.SwapAgain()
 	}
 }
 
@@ -118,14 +118,14 @@ func (l *Loop) runSteps(plan schedule.Plan) {
 		}
 		count++
 		l.schedule.StepDone(l.steps.takeLoad())
-	}
-	if !l.outcome.failed() {
-		l.outcome.fail(l.controls.applySpeed(l.sim.Speed()))
+		if !l.outcome.failed() {
+			l.outcome.fail(l.controls.applySpeed(l.sim.Speed()))
+		}
 	}
 	for _, listener := range l.inside.AfterSteps {
 		listener()
 	}
-	l.painter.advance(plan, count)
+	l.painter.advance(plan, count, l.schedule.Alpha())
 }
 
 // draw calls the Draw hooks, and adds the overlay.

@@ -47,7 +47,8 @@ type Loop struct {
 // New starts a game in a window, with the given systems as its first scene, and
 // runs their Start hooks. The renderer may be nil: Draw hooks then run, and
 // nothing is shown. If the renderer has a method Finish(), the loop calls it to
-// wait for the GPU.
+// wait for the GPU. If it has GPUTime() time.Duration, which returns the GPU's time
+// for the newest frame that it has finished or 0, the loop plans frames by that.
 //
 // Unless it returns an error, the loop must be closed. The window and the
 // renderer remain the caller's to close, after the loop.
@@ -98,11 +99,7 @@ func (l *Loop) assemble(r render.Renderer, systems []System) error {
 			return err
 		}
 	}
-	finish := func() {}
-	if gpu, ok := r.(interface{ Finish() }); ok {
-		finish = gpu.Finish
-	}
-	l.schedule, err = schedule.New(schedule.Config{Window: w, Finish: finish, Timing: c.timing(w.Counter()), LongestFrame: c.longestFrame(), Warn: c.Warn})
+	l.schedule, err = schedule.New(schedule.Config{Window: w, GPU: schedule.GPUOf(r), Timing: c.timing(w.Counter()), Warn: c.Warn})
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package engine
 import (
 	"time"
 
+	"github.com/isotick/isotick/engine/internal/schedule"
 	"github.com/isotick/isotick/timing"
 )
 
@@ -24,10 +25,22 @@ type Stats struct {
 	Paused bool
 	// Speed includes the debug key's slow motion.
 	Speed timing.Speed
-	// Cadence is the number of refreshes that each frame is being held for.
+	// Cadence is the number of refreshes that each frame is being held for, or
+	// the nearest to their recent mean if costs choose it.
 	Cadence int
 	// FrameCap is the cap in force, whether set or automatic, or zero.
 	FrameCap timing.Rate
+	// Source is where the loop's knowledge of the display comes from.
+	Source DisplaySource
+	// Aimed is whether the last frame showed the instant at which it was to appear.
+	// Otherwise it was given the time that the frame before it took.
+	Aimed bool
+	// Latency is the time from the poll to the screen, for the latest frame that
+	// the system has reported. It is 0 unless Source is FromReports.
+	Latency time.Duration
+	// Late counts the frames that are known to have appeared after the refresh
+	// that they were aimed at.
+	Late int
 	// Overloaded is whether steps cost more than they simulate, so that some
 	// are being dropped and the game runs slowly.
 	Overloaded bool
@@ -45,6 +58,30 @@ type Stats struct {
 	GCCycles uint64
 }
 
+// A DisplaySource says how the loop knows when frames are shown.
+type DisplaySource uint8
+
+// The sources, from the weakest.
+const (
+	// FromClock means that only the times at which frames begin are known.
+	FromClock = DisplaySource(schedule.FromClock)
+	// FromSwaps means that swaps which waited have shown when the refreshes are.
+	FromSwaps = DisplaySource(schedule.FromSwaps)
+	// FromReports means that the system reports each frame, and is believed.
+	FromReports = DisplaySource(schedule.FromReports)
+)
+
+// String returns "clock", "swaps" or "reports".
+func (s DisplaySource) String() string {
+	switch s {
+	case FromSwaps:
+		return "swaps"
+	case FromReports:
+		return "reports"
+	}
+	return "clock"
+}
+
 // SystemCost is the time that a system's hooks took in one frame.
 type SystemCost struct {
 	Name               string
@@ -58,6 +95,7 @@ func (l *Loop) Stats() Stats {
 		Timing: paced.Timing, Frame: paced.Frame, Frames: paced.Frames,
 		Ticks: l.sim.Ticks(), Seed: l.config.Seed,
 		Paused: paced.Paused, Speed: paced.Speed, Cadence: paced.Cadence, FrameCap: paced.FrameCap,
+		Source: DisplaySource(paced.Source), Aimed: paced.Aimed, Latency: paced.Latency, Late: paced.Late,
 		Overloaded: paced.Overloaded, ReplayDone: l.steps.playback != nil && l.steps.playback.matched,
 		Update: m.update, Step: paced.Step, Draw: m.draw, Render: m.render, Swap: paced.Swap, Wait: paced.Wait,
 		Systems: m.lastFrame, GCCycles: m.gcCycles(),

@@ -1,31 +1,30 @@
-// Package schedule owns real time. It gives a plan for each frame, hands out the
-// frame's steps, and presents it. Pause, speed, loading, overload and every sleep
-// are decided here. It knows nothing of systems, scenes or input.
-//
-// A frame calls, in this order: [Schedule.Begin], [Schedule.Polled],
-// [Schedule.NextStep] and [Schedule.StepDone] for each step, and [Schedule.Present].
 package schedule
 
 import (
+	"cmp"
+	"fmt"
 	"time"
 
 	"github.com/isotick/isotick/platform"
 	"github.com/isotick/isotick/timing"
 )
 
-// hiddenFrame is how long a hidden window's frames last: short enough that a
-// game which keeps running stays well inside the stall limit.
-const hiddenFrame = 50 * time.Millisecond
+const (
+	// hiddenFrame is how long a hidden window's frames last: short enough that a
+	// game which keeps running stays well inside the stall limit.
+	hiddenFrame = 50 * time.Millisecond
+	// searchTime is how long frames may run at the full rate, against the cadence
+	// that was asked for, to find the refreshes.
+	searchTime = 3 * time.Second
+)
 
 // Config is what stays the same for a whole run.
 type Config struct {
 	Window platform.Window
-	// Finish waits until the GPU has done all that it was given.
-	Finish func()
+	GPU    GPU
+	// Timing must have a StepRate.
 	Timing timing.Config
-	// LongestFrame is the longest frame that the game plays in full.
-	LongestFrame time.Duration
-	Warn         func(error)
+	Warn   func(error)
 }
 
 // Options are what the game and the player ask for, and may change at any frame.
@@ -33,17 +32,20 @@ type Options struct {
 	// Paused stops the steps. The other two stop them only while the window is
 	// hidden, or has no focus.
 	Paused, PauseHidden, PauseUnfocused bool
+	// KeepLoadTime plays the time that loading takes, like any other.
+	KeepLoadTime bool
 
 	Vsync      bool
-	Cadence    int // refreshes to a frame, or AutoCadence
+	Cadence    int // refreshes to a frame; 0 lets costs choose, and 1 never holds one back
 	LowLatency bool
 	Cap        timing.Rate
+	NoReports  bool // the system is not asked when frames were shown
 }
 
 // A Plan says what a frame is to do.
 type Plan struct {
-	// Frame has the steps that are due, and where between steps to draw.
-	timing.Frame
+	// Delta is the real time that the frame is given.
+	Delta time.Duration
 	// Paused is whether game time stands still in this frame.
 	Paused bool
 	// Hidden is whether nothing could be seen when the frame began.
@@ -54,69 +56,116 @@ type Plan struct {
 
 // A Schedule times the frames of one window.
 type Schedule struct {
-	config   Config
-	counter  timing.Counter
-	pacer    *timing.Pacer
-	governor *governor
+	config    Config
+	presenter platform.Presenter // may be nil
+	options   Options
+	state     platform.State
+	paused    bool
 
-	state  platform.State
-	pacing pacing
-	paused bool
-	speed  timing.Speed
+	clock    clock
+	display  display
+	costs    costs
+	gpu      gpuMeter
+	follower follower
+	limiter  limiter
+	timeline timeline
+	steps    steps
 
-	plan   Plan           // of the frame in progress
-	began  timing.Reading // when it began
-	polled timing.Reading // when its poll returned
-	busy   time.Duration  // from then until its steps began
-	loaded bool           // it loaded something, so its length may not be the game's
-	steps  steps
+	books  timing.Stats
+	misses timing.MissCounter
+	// offset is how far the instant that a frame shows is ahead of the time played.
+	// It is fixed by the first aimed frame, so that aiming begins without a jump.
+	offset    time.Duration
+	everAimed bool
+	load      float64 // by how many refreshes recent frames exceeded one, on average
+	searchEnd time.Duration
 
-	frames     uint64
-	last       timing.Frame // the last whole frame
+	// The frame in progress, or else the last.
+	plan       Plan
+	frame      timing.Frame
+	aim        aim
+	wasAimed   bool
+	woke       time.Duration // when its work was to begin
+	polled     time.Duration
+	loaded     bool // it loaded something, so its length may not be the game's
+	untimed    bool
 	swap, wait time.Duration
+
+	started bool // the clock runs
+	frames  uint64
+	last    lastFrame
 }
 
 // New returns a schedule, or an error that names the field of c.Timing at fault.
 func New(c Config) (*Schedule, error) {
-	pacer, err := timing.NewPacer(c.Timing)
+	if _, err := timing.NewPacer(c.Timing); err != nil {
+		return nil, err
+	}
+	c.Timing.StallLimit = cmp.Or(c.Timing.StallLimit, timing.DefaultStallLimit)
+	// The pacer only measures frames. Steps and stalls are the schedule's business.
+	pacer, err := timing.NewPacer(timing.Config{Counter: c.Timing.Counter, StallLimit: time.Minute, NoQuantize: c.Timing.NoQuantize})
 	if err != nil {
 		return nil, err
 	}
-	return &Schedule{config: c, counter: c.Window.Counter(), pacer: pacer, governor: newGovernor(c.Window, pacer, c.Finish)}, nil
+	pacer.SetPaused(true)
+	watch, err := timing.NewStopwatch(c.Timing.Counter)
+	if err != nil {
+		return nil, err
+	}
+	s := &Schedule{
+		config: c, gpu: gpuMeter{GPU: c.GPU}, follower: follower{pacer: pacer},
+		clock:   clock{window: c.Window, counter: c.Timing.Counter, watch: *watch, reading: c.Window.Now()},
+		display: display{nominal: timing.Hz(60)},
+	}
+	s.presenter, _ = c.Window.(platform.Presenter)
+	s.timeline, err = newTimeline(c.Timing.StepRate)
+	return s, err
 }
 
 // Observe takes in the window's state.
 func (s *Schedule) Observe(state platform.State) {
-	if state.Refresh != s.state.Refresh {
-		s.pacer.SetRefresh(state.Refresh)
-	}
-	if state != s.state {
-		s.governor.Recheck()
-	}
+	d, old := &s.display, s.state
 	s.state = state
+	if state.Refresh != old.Refresh {
+		s.follower.pacer.SetRefresh(state.Refresh)
+		s.books.Reported, d.nominal, d.blind = state.Refresh, timing.Hz(60), blind{}
+		if isRefreshPeriod(state.Refresh.Period()) {
+			d.nominal = state.Refresh
+		}
+	}
+	if state.Refresh != old.Refresh || state.Framebuffer != old.Framebuffer || state.Minimized != old.Minimized {
+		s.reconsider()
+	}
+}
+
+// reconsider follows a change after which frames may take another way to the screen.
+func (s *Schedule) reconsider() {
+	d := &s.display
+	d.replaces, d.vsync.expires, d.deadline.patience = false, 0, 0
+	s.searchEnd = s.clock.began + searchTime
 }
 
 // Configure takes the options in force. They hold from the next frame.
 func (s *Schedule) Configure(o Options) {
 	s.paused = o.Paused || o.PauseHidden && s.state.Hidden() || o.PauseUnfocused && !s.state.Focused
-	s.pacer.SetPaused(s.paused)
-	p := pacing{
-		Vsync: o.Vsync, Cadence: o.Cadence, LowLatency: o.LowLatency, Cap: o.Cap,
-		Reported: s.state.Refresh, Longest: s.config.LongestFrame,
+	if o.Vsync != s.options.Vsync {
+		s.display.blind, s.display.vsync = blind{}, vsync{}
 	}
-	if p != s.pacing {
-		s.pacing = p
-		s.governor.Reset(p)
+	if o.Vsync != s.options.Vsync || o.Cadence != s.options.Cadence {
+		s.reconsider()
 	}
+	s.options = o
 }
 
-// SetSpeed sets the ratio of game time to real time.
+// SetSpeed sets the ratio of game time to real time. Called after a step, it holds
+// from exactly that step on.
 func (s *Schedule) SetSpeed(speed timing.Speed) error {
-	if speed == s.speed {
-		return nil
+	speed = cmp.Or(speed, timing.Speed{Num: 1, Den: 1})
+	if speed.Num < 1 || speed.Den < 1 || speed.Float() > timing.MaxSpeed {
+		return fmt.Errorf("the speed is %d/%d: it must be above 0 and at most %d", speed.Num, speed.Den, timing.MaxSpeed)
 	}
-	s.speed = speed
-	return s.pacer.SetSpeed(speed)
+	s.timeline.setSpeed(speed)
+	return nil
 }
 
 // Loaded says that this frame has done slow work which is not the game's, such
@@ -126,14 +175,21 @@ func (s *Schedule) Loaded() { s.loaded = true }
 // Begin starts a frame. In low-latency mode it returns only when the frame's
 // work must begin.
 func (s *Schedule) Begin() Plan {
+	wasHidden := s.plan.Hidden
 	s.plan = Plan{Paused: s.paused, Hidden: s.state.Hidden()}
-	if s.frames > 0 {
-		s.plan.Frame = s.readClock()
+	s.wasAimed, s.aim, s.wait = s.aim.target != 0, aim{}, 0
+	if s.started {
+		s.frame = s.timeFrame(wasHidden)
+		s.wait = s.clock.sleepUntil(s.aim.start)
+		s.woke = max(s.clock.began, s.aim.start)
+	} else {
+		s.frame = timing.Frame{}
 	}
+	s.plan.Delta, s.loaded, s.untimed = s.frame.Delta, false, false
 	if s.plan.Hidden {
-		s.plan.Wait = max(s.frameLength()-s.steps.took-s.busy, 0)
+		s.plan.Wait = max(s.frameLength()-s.steps.took-s.steps.before, 0)
 	}
-	s.steps.begin(s.plan.Steps, true)
+	s.beginSteps(0)
 	return s.plan
 }
 
@@ -145,80 +201,155 @@ func (s *Schedule) BeginUntimed(steps int, despitePause bool) Plan {
 	if s.paused && !despitePause {
 		steps = 0
 	}
-	s.plan = Plan{Frame: timing.Frame{Steps: steps, Alpha: 1, Mode: timing.Raw, Raw: delta, Delta: delta}, Paused: s.paused}
-	s.steps.begin(steps, false)
+	s.plan, s.untimed = Plan{Delta: delta, Paused: s.paused}, true
+	s.frame = timing.Frame{Mode: timing.Raw, Raw: delta, Delta: delta}
+	s.beginSteps(steps)
 	return s.plan
 }
 
-// Polled says that the frame's poll has returned.
-func (s *Schedule) Polled() { s.polled = s.config.Window.Now() }
-
-// Present ends the frame. If a picture was drawn it swaps at the right time,
-// and returns when the next frame may start.
-func (s *Schedule) Present(drawn bool) {
-	frame := s.plan.Frame
-	frame.Steps = s.steps.done
-	if s.frames == 0 {
-		// The first picture compiles shaders and uploads textures, so the clock
-		// starts only once that is done.
-		s.config.Finish()
-		frame = s.readClock()
-		s.loaded = true
-	}
-	s.swap, s.wait = 0, s.plan.Wait
-	if drawn {
-		s.governor.Present(Work{Steps: frame.Steps, StepTime: s.steps.took})
-		s.swap, s.wait = s.governor.Swap, s.governor.Wait
-	}
-	s.frames, s.last = s.frames+1, frame
-}
-
-// EndUntimed ends a frame that is not presented.
+// EndUntimed ends a frame that is not presented. The next timed frame goes on
+// from the end of the last step.
 func (s *Schedule) EndUntimed() {
-	s.frames, s.last = s.frames+1, s.plan.Frame
-	s.last.Steps = s.steps.done
+	s.timeline.finishStep()
+	s.endFrame()
 }
 
-// readClock tells the pacer and the governor that a frame starts now.
-func (s *Schedule) readClock() timing.Frame {
-	now, hidden := s.config.Window.Now(), s.plan.Hidden
-	// A load that fitted in its frame has cost nothing, and to skip that frame
-	// would be a hitch.
-	if hidden && s.paused || s.loaded && s.overran(now) {
-		s.pacer.Skip()
+// Polled says that the frame's poll has returned.
+func (s *Schedule) Polled() { s.polled = s.clock.now() }
+
+// played returns all the time that frames have been given or denied.
+func (s *Schedule) played() time.Duration { return s.books.Issued + s.books.Dropped }
+
+// drawn returns the instant that the latest frame shows.
+func (s *Schedule) drawn() time.Duration { return s.played() + s.offset }
+
+// timeFrame reads the clock, gives the new frame its time, and keeps the books.
+func (s *Schedule) timeFrame(wasHidden bool) timing.Frame {
+	b, length := &s.books, s.frameLength()
+	raw, forward := s.clock.lap()
+	b.Elapsed = s.clock.began
+	s.readReports()
+
+	// A load that fitted in its frame has cost nothing, and to drop that frame's
+	// time would be a hitch.
+	length = max(length, s.frame.Delta)
+	loading := s.loaded && (!s.options.KeepLoadTime || s.frames == 1) && raw > length+s.display.period()/2
+	var f timing.Frame
+	switch limit := s.longestFrame(); {
+	case !forward:
+		b.BackJumps++
+		f = s.unpacedFrame(0, 0)
+	case s.untimed:
+		f = s.unpacedFrame(raw, s.frameLength())
+	case loading || s.plan.Hidden && s.paused:
+		f = s.unpacedFrame(raw, 0)
+	case raw > limit:
+		b.Stalls++
+		f = s.unpacedFrame(raw, limit)
+	case s.plan.Hidden || wasHidden:
+		f = s.unpacedFrame(raw, raw)
+	default:
+		f = s.pacedFrame(raw)
+		b.Dropped += max(f.Delta-limit, 0)
+		f.Delta = min(max(f.Delta, 0), limit)
 	}
-	if s.frames > 0 && !hidden {
-		s.governor.End(now)
-	}
-	s.began, s.loaded = now, false
-	f := s.pacer.Frame(now)
-	if !hidden {
-		s.governor.Begin(now, f)
-	}
+	f.Raw = raw
+	b.Issued += f.Delta
 	return f
 }
 
-// overran reports whether the frame that ends now took a refresh longer than it should.
-func (s *Schedule) overran(now timing.Reading) bool {
-	length := s.frameLength()
-	if _, _, locked := s.pacer.NextRefresh(now); !locked {
-		length = max(length, s.last.Delta)
+// unpacedFrame plays part of a frame whose length says nothing of the display, and
+// drops the rest.
+func (s *Schedule) unpacedFrame(raw, played time.Duration) timing.Frame {
+	played = min(played, raw)
+	s.books.Dropped += raw - played
+	mode := s.follower.skip(&s.clock)
+	if s.wasAimed {
+		mode = s.frame.Mode
 	}
-	return s.counter.Duration(s.began, now) > length+length/time.Duration(2*s.governor.Divisor())
+	return timing.Frame{Mode: mode, Delta: played}
+}
+
+// pacedFrame aims a frame if it can, and otherwise lets it follow the last.
+func (s *Schedule) pacedFrame(raw time.Duration) (f timing.Frame) {
+	d, now := &s.display, s.clock.began
+	period := d.period()
+	s.load += (min(float64(raw)/float64(period), maxQueue) - 1 - s.load) / 32
+
+	testing := s.testsGrid(now)
+	if testing {
+		d.blind.test()
+	}
+	switch {
+	case s.aims():
+		s.follower.skip(&s.clock)
+		s.aim = s.takeAim(now, testing)
+		f = s.aimedFrame(s.aim.target)
+		s.searchEnd = now + searchTime
+	case s.wasAimed:
+		// The last frame's time has been given already, so there is none to follow.
+		f = timing.Frame{Mode: s.follower.skip(&s.clock), Delta: period}
+	default:
+		f = s.follower.frame(&s.clock)
+		f.Delta += steer(now-s.played()-f.Delta, maxStray*max(period, raw))
+	}
+	asked := max(s.options.Cadence, int((s.cap().Period()+period*9/10)/period))
+	missed, _ := s.misses.Add(f.Refreshes, asked)
+	s.books.Missed += missed
+	return f
+}
+
+func (s *Schedule) readReports() {
+	d := &s.display
+	if s.presenter == nil || s.options.NoReports {
+		d.reports.sane = credit{}
+		return
+	}
+	if !s.plan.Hidden {
+		d.read(s.presenter.Presented(), &s.clock, s.worstGPU())
+	}
+}
+
+// worstGPU returns the most that the GPU may have taken over a recent frame, or a
+// negative time if nothing is measuring it.
+func (s *Schedule) worstGPU() time.Duration {
+	if s.gpu.blind() {
+		return -1
+	}
+	c := &s.costs.gpu
+	return max(c.high(), c.back(0).took, c.back(1).took)
+}
+
+// cap returns the frame cap in force, or zero. Where no frame can be aimed, a cap
+// stands in for vsync that does not work, and for a cadence that was asked for.
+func (s *Schedule) cap() timing.Rate {
+	o, d := &s.options, &s.display
+	absent := o.Vsync && d.vsync.verdict == doesNotWait
+	searching := o.Vsync && !absent && o.Cap.IsZero() && !s.config.Timing.NoQuantize && s.clock.began < s.searchEnd
+	if s.aim.target != 0 || !absent && (o.Cadence <= 1 || searching) {
+		return o.Cap
+	}
+	standIn := d.nominal
+	standIn.Den *= int64(max(o.Cadence, 1))
+	if o.Cap.IsZero() || standIn.Float() < o.Cap.Float() {
+		return standIn
+	}
+	return o.Cap
 }
 
 // frameLength returns how long frames are meant to last.
 func (s *Schedule) frameLength() time.Duration {
 	if s.state.Hidden() {
-		return min(hiddenFrame, s.config.LongestFrame/2)
+		return min(hiddenFrame, s.config.Timing.StallLimit*9/20)
 	}
-	_, period, locked := s.pacer.NextRefresh(s.began)
-	if !locked {
-		period = time.Second / 60
-	}
-	return max(time.Duration(s.governor.Divisor())*period, s.governor.Cap().Period())
+	return max(time.Duration(max(s.options.Cadence, 1))*s.display.period(), s.cap().Period())
 }
 
-func (s *Schedule) since(t timing.Reading) time.Duration {
-	return max(s.counter.Duration(t, s.config.Window.Now()), 0)
+// longestFrame returns the most time that one frame plays: the stall limit, unless
+// the cadence that was asked for needs more.
+func (s *Schedule) longestFrame() time.Duration {
+	if k := s.options.Cadence; k > 1 {
+		return max(s.config.Timing.StallLimit, time.Duration(k+maxQueue)*s.display.period())
+	}
+	return s.config.Timing.StallLimit
 }

@@ -8,9 +8,9 @@ import (
 )
 
 const (
-	// stepBudget is how long a frame goes on starting steps, unless it is meant
-	// to last longer. Past it, steps are dropped so that input and drawing keep
-	// up about 15 frames a second.
+	// stepBudget is how long a frame goes on starting steps that cost more than
+	// they simulate, unless it is meant to last longer. Past it, steps are dropped
+	// so that input and drawing keep up about 15 frames a second.
 	stepBudget = 35 * time.Millisecond
 	// warnEvery spaces the warnings of overload.
 	warnEvery = 10 * time.Second
@@ -19,47 +19,58 @@ const (
 	slowStart = 10 * time.Millisecond
 )
 
-// steps hands out one frame's steps, and drops those that it cannot afford.
+// steps is the account of one frame's steps.
 type steps struct {
-	due, done int
-	budgeted  bool // steps may be dropped
-	started   bool // NextStep has been called in this frame
-	single    bool // a single step was asked for
+	forced  int // steps to run whatever the clock says
+	done    int
+	started bool // NextStep has been called in this frame
+	single  bool // a single step was asked for
 
-	began   timing.Reading
+	before  time.Duration // the time from the poll to the steps
+	began   time.Duration
 	took    time.Duration // by the frame's steps so far, apart from loading
 	longest time.Duration // by the slowest of them
 	loading time.Duration
 
 	overloaded  bool          // the last frame dropped steps
-	dropped     time.Duration // the real time that all dropped steps stood for
 	nextWarning time.Duration // the age of the run from which to warn again
 }
 
-func (s *steps) begin(due int, budgeted bool) {
-	s.due, s.done, s.budgeted, s.started = due, 0, budgeted, false
+// beginSteps gives the frame's time to the timeline.
+func (s *Schedule) beginSteps(forced int) {
+	st, f := &s.steps, &s.frame
+	st.forced, st.done, st.started = forced, 0, false
+	if s.plan.Paused || s.untimed {
+		return
+	}
+	delta := f.Delta
+	if s.config.Timing.LockSpeed && f.Refreshes > 0 {
+		if locked, ok := s.timeline.lockedTime(f.Refreshes, delta/time.Duration(f.Refreshes)); ok {
+			delta = locked
+		}
+	}
+	s.timeline.left = min(s.timeline.left, 0) + delta
 }
 
 // StepOnce asks for a single step in this frame, if the game is paused.
 func (s *Schedule) StepOnce() { s.steps.single = true }
 
-// NextStep reports whether the frame is to run another step.
+// NextStep reports whether the frame is to run another step. If that step cannot
+// run now, leave out StepDone, and call NextStep no more in this frame. The picture
+// then waits at the end of the last step, and the next frame offers it again.
 func (s *Schedule) NextStep() bool {
 	st := &s.steps
 	if !st.started {
 		s.startSteps()
 	}
-	if st.done >= st.due {
+	if s.plan.Paused || s.untimed {
+		return st.done < st.forced
+	}
+	if !s.timeline.next(s.frame.Mode == timing.Locked && !s.config.Timing.LockSpeed) {
 		st.overloaded = false
 		return false
 	}
-	// One slow step is taken for a spike, and is not counted against the budget.
-	// Once the game is overloaded, every step counts.
-	spent := st.took
-	if !st.overloaded {
-		spent -= st.longest
-	}
-	if st.budgeted && spent > stepBudget && spent > s.frameLength() {
+	if s.overBudget() {
 		s.dropSteps()
 		return false
 	}
@@ -68,12 +79,12 @@ func (s *Schedule) NextStep() bool {
 
 func (s *Schedule) startSteps() {
 	st := &s.steps
-	if st.single && s.plan.Paused && st.due == 0 {
-		st.due, st.budgeted = 1, false
+	if st.single && s.plan.Paused {
+		st.forced = max(st.forced, 1)
 	}
-	st.started, st.single, st.began = true, false, s.config.Window.Now()
-	st.took, st.longest, st.loading = 0, 0, 0
-	s.busy = max(s.counter.Duration(s.polled, st.began), 0)
+	st.started, st.single, st.began = true, false, s.clock.now()
+	st.took, st.longest, st.loading, st.before = 0, 0, 0, max(st.began-s.polled, 0)
+	st.overloaded = st.overloaded && !s.plan.Paused
 }
 
 // A Load is the part of a step that started and stopped systems.
@@ -87,18 +98,102 @@ func (s *Schedule) StepDone(load Load) {
 	st := &s.steps
 	st.done++
 	st.loading += load.Took
-	took := s.since(st.began) - st.loading
+	took := s.clock.now() - st.began - st.loading
 	st.longest, st.took = max(st.longest, took-st.took), took
 	s.loaded = s.loaded || load.NewScene || load.Took > slowStart
+	if !s.plan.Paused && !s.untimed {
+		s.timeline.due = false
+	}
+}
+
+// Freeze is called after a step. The picture glides to the end of that step, and
+// stands there for d of real time before the next one runs. Of two freezes after
+// one step, the longer holds. Steps that ignore the clock ignore this too.
+func (s *Schedule) Freeze(d time.Duration) {
+	if !s.untimed {
+		s.timeline.frozen = max(s.timeline.frozen, d)
+	}
+}
+
+// Alpha returns where the frame is to be drawn, from the state before its last
+// step to the state after it. Call it when the frame's steps are over.
+func (s *Schedule) Alpha() float64 {
+	if s.untimed {
+		return 1
+	}
+	return s.timeline.alpha()
+}
+
+// StepTime returns the reading of the window's clock at which the step that is
+// running, or has just run, is meant to start being seen. It is free of the frames'
+// jitter: it moves on by a step's length at the speed, and otherwise only by time
+// that is paused, frozen or dropped.
+func (s *Schedule) StepTime() timing.Reading { return s.clock.readingAt(s.reached()) }
+
+// NextStepTime returns what StepTime will be at the next step, if the game is not
+// paused. Call it after StepDone, SetSpeed and Freeze, or between frames.
+func (s *Schedule) NextStepTime() timing.Reading {
+	return s.clock.readingAt(s.reached() + s.timeline.untilDue() + s.timeline.frozen)
+}
+
+// StepsLeft returns how many more steps the frame will run after the one that
+// NextStep has just allowed, if the speed stays and nothing freezes.
+func (s *Schedule) StepsLeft() int {
+	switch st := &s.steps; {
+	case s.plan.Paused || s.untimed:
+		return max(st.forced-st.done-1, 0)
+	case st.overloaded:
+		return 0
+	}
+	return s.timeline.stepsAfterDue()
+}
+
+// Paused reports whether steps are stopped.
+func (s *Schedule) Paused() bool { return s.paused }
+
+// Speed returns the speed in force.
+func (s *Schedule) Speed() timing.Speed { return s.timeline.speed }
+
+// Timed reports whether the frame in progress, or else the last, follows the clock.
+func (s *Schedule) Timed() bool { return !s.untimed }
+
+// reached returns the instant that the timeline has played up to.
+func (s *Schedule) reached() time.Duration { return s.drawn() - s.timeline.left }
+
+// overBudget reports whether steps cost more than they simulate, and have used up
+// the frame's time for them.
+func (s *Schedule) overBudget() bool {
+	st := &s.steps
+	// One slow step is taken for a spike, and is not counted. Once the game is
+	// overloaded, every step counts.
+	spent, counted := st.took, st.done
+	if !st.overloaded {
+		spent, counted = spent-st.longest, counted-1
+	}
+	return spent > stepBudget && spent > s.frameLength() && spent > s.timeline.realTime(float64(counted))
 }
 
 func (s *Schedule) dropSteps() {
-	st, step := &s.steps, s.config.Timing.StepRate.Period()
-	st.dropped += time.Duration(float64(st.due-st.done) * float64(step) / s.speed.Float())
-	if age := s.pacer.Stats().Elapsed; st.overloaded && age >= st.nextWarning {
-		st.nextWarning = age + warnEvery
-		each := (st.took / time.Duration(st.done)).Round(10 * time.Microsecond)
-		s.config.Warn(fmt.Errorf("the game is running slowly: a step takes %v and simulates %v", each, step.Round(10*time.Microsecond)))
+	st, b := &s.steps, &s.books
+	dropped := s.timeline.skip()
+	b.Issued, b.Dropped = b.Issued-dropped, b.Dropped+dropped
+	if st.overloaded && b.Elapsed >= st.nextWarning {
+		st.nextWarning = b.Elapsed + warnEvery
+		s.config.Warn(s.overloadWarning())
 	}
 	st.overloaded = true
+}
+
+func (s *Schedule) overloadWarning() error {
+	round := func(d time.Duration) time.Duration {
+		if d < time.Millisecond {
+			return d.Round(100 * time.Nanosecond)
+		}
+		return d.Round(10 * time.Microsecond)
+	}
+	each, step := round(s.steps.took/time.Duration(s.steps.done)), round(s.config.Timing.StepRate.Period())
+	if speed := s.timeline.speed; speed.Num != speed.Den {
+		return fmt.Errorf("the game is running slowly: a step takes %v, and at speed %v one is due every %v", each, speed, round(s.timeline.realTime(1)))
+	}
+	return fmt.Errorf("the game is running slowly: a step takes %v and simulates %v", each, step)
 }

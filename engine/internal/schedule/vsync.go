@@ -6,106 +6,97 @@ import (
 )
 
 const (
-	// batch frames give a median that the filling of a swap queue, or a few
-	// late wake-ups, cannot move.
-	batch = 11
-	// instant is too short a swap to have waited for anything.
-	instant = 200 * time.Microsecond
-	// deepestQueue is more frames than any driver queues. Filling one lets frames
-	// gain that much on the display, and no more.
-	deepestQueue = 6
-	// trustBatches is how long a verdict stands at first. It doubles each time
-	// that it is upheld, since an experiment disturbs some frames.
-	trustBatches = 32
+	// trials is how many swaps of each kind an experiment compares. Their median
+	// is not moved by a late wake-up or two.
+	trials = 5
+	// fillFrames let a queue fill before an experiment.
+	fillFrames = 6
+	// verdictLife is how long a verdict stands before it is tried again.
+	verdictLife = 8 * time.Second
 )
 
-// vsyncProbe finds out whether swaps wait for the display.
-//
-// Frames that outrun the reported rate prove nothing, since the report may be
-// wrong, and neither does a slow swap, since a software renderer draws in it.
-// So it experiments: it delays a batch of swaps a little. A swap that waits for
-// a refresh gets shorter by that much, and one that only works does not. A game
-// too slow to fill a queue never waits either, so every verdict is tried again.
-type vsyncProbe struct {
-	stage stage
-	delay time.Duration // before each swap, while delaying
+// vsync finds out whether swaps wait for the display, when frames come faster than
+// its stated rate. That alone proves nothing, since the rate may be misstated. Nor
+// does a slow swap, since a software renderer draws in it. So every other swap is
+// delayed a little: one that waits for a refresh gets shorter by that much, and
+// one that only works does not.
+type vsync struct {
+	verdict verdict
+	expires time.Duration
+	gained  time.Duration // on the stated rate, by the latest fast frames
 
-	frames, swaps [batch]time.Duration
-	seen          int
-	gained        time.Duration // on the reported rate, by the latest run of fast batches
+	mean, meanThen time.Duration // the time in a swap, lately and at the verdict
 
-	frame, swap time.Duration // the medians that the last experiment started from
-	trust       int           // batches until the last verdict is tried again
-	verdict     stage         // the last one
-	upheld      int           // times in a row that it was reached
-	result      stage         // of the last experiment, which the verdict may not have followed
-	tried       bool          // there has been one
+	experimenting  bool
+	frame          int // of the experiment; negative while the queue fills
+	plain, delayed [trials]time.Duration
+	delay          time.Duration
+	result         verdict // of the last experiment, if that did not settle the matter
 }
 
-type stage uint8
+type verdict uint8
 
 const (
-	watching  stage = iota // swaps block, for all that is known
-	measuring              // a batch with no sleeps of the governor's, for comparison
-	delaying               // the experiment
-	absent                 // swaps do not block
+	untried verdict = iota
+	waits
+	doesNotWait
 )
 
-func (p *vsyncProbe) observe(took, inSwap, nominal time.Duration) {
-	p.frames[p.seen], p.swaps[p.seen] = took, inSwap
-	if p.seen++; p.seen < batch {
+// capped reports whether the loop must stand in for vsync in this frame.
+func (v *vsync) capped() bool { return v.verdict == doesNotWait && !v.experimenting }
+
+// pause returns how long to wait before this frame's swap.
+func (v *vsync) pause() time.Duration {
+	if v.experimenting && v.frame > 0 && v.frame%2 == 1 {
+		return v.delay
+	}
+	return 0
+}
+
+// observe takes in a frame of the given length, which has just spent inSwap in its swap.
+func (v *vsync) observe(now, length, inSwap, nominal time.Duration) {
+	v.mean += (inSwap - v.mean) / 16
+	v.gained = min(max(v.gained+nominal*9/10-length, 0), fillFrames*nominal)
+	switch {
+	case v.experimenting:
+		v.record(now, inSwap)
+	case v.verdict == doesNotWait && (now >= v.expires || v.mean > 2*v.meanThen+time.Millisecond):
+		v.experimenting, v.frame = true, -fillFrames
+	case v.verdict != doesNotWait && now >= v.expires && v.gained > (maxQueue+1)*nominal:
+		v.experimenting, v.frame = true, 0
+	}
+}
+
+func (v *vsync) record(now, inSwap time.Duration) {
+	switch i := v.frame / 2; {
+	case v.frame < 0:
+	case v.frame == 0:
+		v.plain[0], v.delay = inSwap, min(inSwap, v.mean*2)/2
+	case v.frame%2 == 0:
+		v.plain[i] = inSwap
+	default:
+		v.delayed[i] = inSwap
+	}
+	v.frame++
+	if v.frame < 2*trials {
 		return
 	}
-	p.seen = 0
-	frame, swap := median(p.frames), median(p.swaps)
-	switch p.stage {
-	case watching:
-		p.gained += batch * (nominal - frame)
-		switch {
-		case frame > nominal*9/10: // there is nothing to cap
-			p.gained = 0
-		case p.trust > 0 && frame > p.frame*4/5:
-			p.trust--
-		case p.gained > deepestQueue*nominal:
-			p.stage = measuring
-		}
-	case measuring:
-		p.frame, p.swap = frame, swap
-		if swap < instant {
-			p.conclude(absent)
-		} else {
-			p.stage, p.delay = delaying, min(swap/2, frame/3)
-		}
-	case delaying:
-		if pushedPastRefresh := frame > p.frame*7/4; pushedPastRefresh || p.swap-swap >= p.delay/2 {
-			p.conclude(watching)
-		} else {
-			p.conclude(absent)
-		}
-	case absent:
-		if p.trust--; p.trust == 0 || swap > 2*p.swap+2*time.Millisecond {
-			p.stage, p.trust = watching, 0
-		}
+
+	plain := median(v.plain)
+	certain := plain < 2*instant
+	result := doesNotWait
+	if !certain && plain-median(v.delayed) > v.delay/2 {
+		result = waits
 	}
+	// Noise can sway one experiment, so it takes two in a row to change the verdict.
+	if !certain && result != v.verdict && result != v.result {
+		v.result, v.frame = result, 0
+		return
+	}
+	*v = vsync{verdict: result, expires: now + verdictLife, mean: plain, meanThen: plain}
 }
 
-// conclude acts on an experiment. Noise can sway one, so it takes two in a row
-// to reach a new verdict.
-func (p *vsyncProbe) conclude(s stage) {
-	agrees, upholds := p.tried && s == p.result, p.upheld > 0 && s == p.verdict
-	p.delay, p.gained, p.result, p.tried = 0, 0, s, true
-	if !upholds {
-		if !agrees {
-			p.stage = measuring
-			return
-		}
-		p.upheld = 0
-	}
-	p.stage, p.verdict = s, s
-	p.trust, p.upheld = trustBatches<<p.upheld, min(p.upheld+1, 8)
-}
-
-func median(values [batch]time.Duration) time.Duration {
+func median(values [trials]time.Duration) time.Duration {
 	slices.Sort(values[:])
-	return values[batch/2]
+	return values[trials/2]
 }

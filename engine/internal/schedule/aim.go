@@ -1,0 +1,166 @@
+package schedule
+
+import (
+	"math"
+	"time"
+
+	"github.com/isotick/isotick/timing"
+)
+
+const (
+	// startMargin is how much earlier than its costs require a frame starts in
+	// low-latency mode, for a late wake-up and an error in the grid.
+	startMargin = time.Millisecond
+	// holdMargin is how long after the last chance of an earlier refresh a held
+	// frame is swapped. It covers the deadline's error.
+	holdMargin = 3 * deadlineStep
+	// With no reports, frames are aimed once they last heavyLoad more than a
+	// refresh on average, and until that falls to lightLoad.
+	heavyLoad, lightLoad = 0.2, 0.05
+	// A grid that only swaps have shown is tested this often. A test shows a few
+	// frames at the full rate, so it is rarer under a cadence that was asked for.
+	testEvery, testCadenceEvery = 4 * time.Second, time.Minute
+)
+
+// An aim is the plan for one aimed frame.
+type aim struct {
+	target time.Duration // when it is to appear; 0 if the frame is not aimed
+	start  time.Duration // its work must not begin sooner
+	swap   time.Duration // it must not be swapped sooner
+	// careful is set if it allows for high costs, and is kept from appearing early.
+	careful bool
+	// skips is set if costs make it leave out a refresh.
+	skips bool
+}
+
+// aims reports whether the next frame should be aimed.
+func (s *Schedule) aims() bool {
+	o, d := &s.options, &s.display
+	if !o.Vsync || s.config.Timing.NoQuantize || s.steps.overloaded {
+		return false
+	}
+	asked := o.LowLatency || o.Cadence > 1
+	switch d.source() {
+	case FromReports:
+		// Under variable refresh, aiming costs more frames than it is worth.
+		return d.grid() != nil || asked
+	case FromSwaps:
+		// The pacer is the better judge of unseen misses, so it is left in charge
+		// unless there is something to gain. A test would break a cap.
+		capped := o.Cap.Period() > d.period()
+		return !capped && (asked || s.load > heavyLoad || s.wasAimed && s.load > lightLoad)
+	}
+	return false
+}
+
+// testsGrid reports whether the next frame must run free, to test a grid that the
+// loop's own sleeps have hidden for too long.
+func (s *Schedule) testsGrid(now time.Duration) bool {
+	d := &s.display
+	if d.source() != FromSwaps {
+		return false
+	}
+	if s.options.Cadence <= 1 {
+		return d.blind.stale(now, testEvery)
+	}
+	// Frames that cannot fill the queue would learn nothing, and break the cadence.
+	hopeless := d.blind.queue > 0 && s.costs.cpu.typical()+s.costs.step.typical() > d.period()*9/10
+	return !hopeless && d.blind.stale(now, testCadenceEvery)
+}
+
+// takeAim picks the first refresh that the next frame will make, and says when
+// to start it and when to swap it.
+func (s *Schedule) takeAim(now time.Duration, testing bool) aim {
+	o, d := &s.options, &s.display
+	period, last := d.period(), d.lastShown()
+	if !s.everAimed {
+		s.everAimed, s.offset = true, last-s.played()
+	}
+	careful := !testing && (o.Cadence != 1 || o.LowLatency)
+	cadence := time.Duration(max(o.Cadence, 1))
+	if testing {
+		cadence = 1
+	}
+
+	earliest := max(last+period, s.drawn()+cadence*period)
+	if d.source() == FromSwaps && o.LowLatency && !d.blind.drained {
+		// Nothing shows how many frames are queued, so all that may be are let go.
+		d.blind.drained, earliest = true, earliest+(maxQueue-1)*period
+	}
+	if interval := o.Cap.Period(); interval > period {
+		earliest = max(earliest, s.limiter.take(earliest, interval))
+	}
+
+	cost := s.costs.typical()
+	if careful {
+		cost = s.costs.high()
+	}
+	target, fits := s.firstTarget(now, earliest, cost, maxFrameCost+cadence*period)
+	if !fits {
+		// The steps that are owed need one long frame. Shorter ones would each owe more.
+		cost.step = s.costs.step.typical()
+		target, _ = s.firstTarget(now, earliest, cost, s.longestFrame())
+	}
+
+	a := aim{target: target, careful: careful, skips: target > earliest+period/2}
+	a.start = target - (maxQueue+2)*period - s.work(target, cost) // A queue is never deeper.
+	if o.LowLatency && !testing {
+		a.start = target - d.lead() - startMargin - s.work(target, cost)
+	}
+	queuedBehind := !d.replaces && target < last+period*3/2
+	switch {
+	case d.grid() == nil:
+		a.swap = target - d.lead()
+	case d.replaces || careful && !queuedBehind:
+		a.swap = target - period - d.deadline.lead + min(holdMargin, period/4)
+		if d.source() == FromSwaps {
+			a.swap = target - period*3/4 // A grid that is out of sight drifts.
+		}
+	}
+	return a
+}
+
+// work returns how long the CPU and then the GPU take over a frame that is aimed at target.
+func (s *Schedule) work(target time.Duration, cost estimate) time.Duration {
+	work := cost.cpu + cost.gpu
+	if !s.paused {
+		work += time.Duration(s.timeline.stepsIn(target-s.drawn())) * cost.step
+	}
+	return work
+}
+
+// firstTarget returns the first instant, from earliest on, at which a frame that
+// starts now can appear. A later one owes more steps, which may put it off again.
+// If it is not found within the limit, the steps are left out and fits is false.
+func (s *Schedule) firstTarget(now, earliest time.Duration, cost estimate, limit time.Duration) (target time.Duration, fits bool) {
+	d := &s.display
+	var margin time.Duration
+	if d.grid() == nil {
+		margin = startMargin / 2 // There is no wait for a refresh to absorb a slow frame.
+	}
+	gpuDone := d.back(0).gpuStart + 2*cost.gpu
+	first := d.appears(max(now+cost.cpu+cost.gpu, gpuDone)+margin, earliest)
+	for target = first; ; {
+		next := d.appears(now+s.work(target, cost)+margin, earliest)
+		switch {
+		case next <= target:
+			return target, true
+		case next-s.drawn() > limit:
+			return first, false
+		}
+		target = next
+	}
+}
+
+// aimedFrame returns the time that brings the game to the target: whole refreshes,
+// since a constant offset cannot be seen and every correction can.
+func (s *Schedule) aimedFrame(target time.Duration) timing.Frame {
+	gap, g := target-s.drawn(), s.display.grid()
+	if g == nil {
+		return timing.Frame{Mode: timing.Free, Delta: gap}
+	}
+	period := time.Duration(g.period)
+	refreshes := max(refreshesIn(gap, period), 1)
+	whole := time.Duration(math.Ceil(float64(refreshes) * g.period))
+	return timing.Frame{Mode: timing.Locked, Refreshes: refreshes, Delta: whole + steer(gap-whole, period/5)}
+}

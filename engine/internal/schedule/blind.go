@@ -1,0 +1,95 @@
+package schedule
+
+import "time"
+
+const (
+	// instant is too short a swap to have waited for anything.
+	instant = 100 * time.Microsecond
+	// This many swaps in a row must return on a grid to find it, or to uphold it.
+	swapsToFind, swapsToUphold = 12, 2
+	// testFrames is how long a test of the grid may take: enough to fill a queue.
+	testFrames = 24
+)
+
+// blind is what swaps show of the display when there are no reports. A swap that
+// waits returns at a refresh. But a frame in which the loop slept ends where the
+// loop put it, so it can correct a grid and never prove one. While the loop goes
+// on sleeping, the grid has to be tested now and then by frames that do not.
+type blind struct {
+	grid  grid
+	known bool
+	// run counts the swaps in a row that proved the grid, or if negative, that
+	// contradicted it.
+	run    int
+	upheld time.Duration // when the grid was last proved
+	tested int           // the frames of the test in progress
+
+	queue    int           // at least this many frames can be unshown when a swap returns
+	earliest time.Duration // the latest swap cannot be shown before this
+	drained  bool          // the queue has been let run empty since the grid was found
+}
+
+// stale reports whether the grid is due for a test. It is trusted for four times
+// as long as it was measured, and at most for the limit.
+func (b *blind) stale(now, limit time.Duration) bool {
+	return b.run <= -swapsToUphold || now-b.upheld > min(time.Duration(4*b.grid.baseline*b.grid.period), limit)
+}
+
+// test counts a frame of a test, and gives the grid up if that has gone on too long.
+func (b *blind) test() {
+	b.tested++
+	if b.tested > testFrames {
+		*b = blind{}
+	}
+}
+
+// propose offers the period that the pacer has measured from frames that did not sleep.
+func (b *blind) propose(now, period time.Duration) {
+	if !b.grid.hasPeriod(period) || !b.known && b.run <= 0 {
+		*b = blind{grid: newGrid(now, period)}
+	}
+}
+
+// hear takes in the report of a refresh that is tied to no frame. It may be another
+// monitor's, so it only refines a grid that it agrees with.
+func (b *blind) hear(at, period time.Duration) {
+	if b.known && b.grid.hasPeriod(period) {
+		b.grid.confirm(at)
+	}
+}
+
+// observe takes in a swap, and reports whether it returned at a refresh.
+func (b *blind) observe(submitted, returned time.Duration, slept bool) bool {
+	if b.grid.period == 0 {
+		return false
+	}
+	period := time.Duration(b.grid.period)
+	if b.known {
+		b.earliest = b.grid.after(max(submitted-period/8, b.earliest+period/2))
+		b.earliest = min(b.earliest, b.grid.after(returned+maxQueue*period))
+		b.queue = min(max(b.queue, int((b.earliest-returned+period*3/4)/period)), maxQueue)
+	}
+	waited := returned - submitted
+	if waited < instant {
+		b.run = 0
+		return false
+	}
+	onGrid := b.grid.confirm(returned)
+	if onGrid {
+		b.earliest = max(b.earliest, b.grid.refresh+time.Duration(b.queue)*period)
+	}
+	// No sleep of the loop's explains a wait of most of a period.
+	if slept && waited < period*6/10 {
+		return onGrid
+	}
+
+	if onGrid {
+		b.run = max(b.run, 0) + 1
+	} else {
+		b.run = min(b.run, 0) - 1
+	}
+	if b.run >= swapsToFind || b.known && b.run >= swapsToUphold {
+		b.known, b.upheld, b.tested = true, returned, 0
+	}
+	return onGrid
+}

@@ -1,0 +1,183 @@
+package schedule
+
+import (
+	"time"
+
+	"github.com/isotick/isotick/timing"
+)
+
+const (
+	// maxQueue is the most frames that wait to be shown: drivers queue three at
+	// most, and a compositor adds one.
+	maxQueue = 4
+	// swapHistory is how many swaps are remembered, for reports that come late.
+	swapHistory = 64
+)
+
+// A Source is where the schedule's knowledge of the display comes from.
+type Source uint8
+
+// The sources, from the weakest.
+const (
+	FromClock   Source = iota // only the times at which frames begin
+	FromSwaps                 // swaps that waited for a refresh
+	FromReports               // the system's reports of each frame
+)
+
+// A swap is the record of one frame that was presented.
+type swap struct {
+	number    uint64        // from 1
+	polled    time.Duration // when it read its input
+	gpuStart  time.Duration // when the GPU probably began it
+	submitted time.Duration // when the swap was called
+	ready     time.Duration // when it was probably both submitted and finished
+	measured  bool          // the GPU was waited for, so ready is sure
+	target    time.Duration // when it was meant to appear; 0 unless it was aimed with care
+
+	shown     time.Duration // when it appeared, or until that is known, when it should
+	known     bool
+	discarded bool
+	inferred  bool // it is known from a swap that waited, and not from a report
+}
+
+// A display is the one model of the screen and the driver in front of it.
+type display struct {
+	nominal timing.Rate // the rate that the window states, or 60 Hz
+	reports reports
+	blind   blind
+	vsync   vsync
+
+	deadline deadline
+	// replaces is set once a frame has been discarded. A later frame can then
+	// take an earlier one's place, so that none holds the next back.
+	replaces bool
+
+	swaps [swapHistory]swap // a ring
+	count uint64
+
+	latency time.Duration // of the latest frame whose fate is known
+	late    int           // frames that appeared later than they were aimed
+	// unexplained is set when a frame was late and unmeasured GPU work may be why.
+	unexplained bool
+}
+
+// back returns the swap that is age swaps older than the latest.
+func (d *display) back(age int) *swap { return &d.swaps[(d.count-uint64(age))%swapHistory] }
+
+// find returns the record of a swap, or nil if there is none.
+func (d *display) find(number uint64) *swap {
+	if f := &d.swaps[number%swapHistory]; number > 0 && f.number == number {
+		return f
+	}
+	return nil
+}
+
+func (d *display) source() Source {
+	switch {
+	case d.reports.believed():
+		return FromReports
+	case d.blind.known:
+		return FromSwaps
+	}
+	return FromClock
+}
+
+// grid returns the refreshes, or nil if they are unknown or follow no grid.
+func (d *display) grid() *grid {
+	switch {
+	case d.reports.believed() && d.reports.onGrid.held:
+		return &d.reports.grid
+	case !d.reports.believed() && d.blind.known:
+		return &d.blind.grid
+	}
+	return nil
+}
+
+// period returns the shortest time between two frames, as far as is known.
+func (d *display) period() time.Duration {
+	if g := d.grid(); g != nil {
+		return time.Duration(g.period)
+	}
+	return d.nominal.Period()
+}
+
+// lead returns how long before it appears a frame must be ready.
+func (d *display) lead() time.Duration {
+	if d.source() == FromSwaps && d.blind.queue > 0 {
+		// Behind a queue nothing shows that a frame was late, so be generous.
+		return max(d.deadline.lead, d.period()/4)
+	}
+	return d.deadline.lead
+}
+
+// appears returns when a frame that is ready at the given instant is shown, if it
+// may not be before notBefore.
+func (d *display) appears(ready, notBefore time.Duration) time.Duration {
+	if g := d.grid(); g != nil {
+		return g.after(max(ready+d.lead(), notBefore-time.Duration(g.period/2)))
+	}
+	return max(ready+d.lead(), notBefore)
+}
+
+// lastShown predicts when the latest swap is shown, from the last whose fate is known.
+func (d *display) lastShown() time.Duration {
+	age := 0
+	for age < 2*maxQueue && !d.back(age).known {
+		age++
+	}
+	shown, gap := d.back(age).shown, d.period()
+	if d.replaces {
+		gap = 0
+	}
+	for age--; age >= 0; age-- {
+		f := d.back(age)
+		shown = d.appears(f.ready, shown+gap)
+		f.shown = shown
+	}
+	return shown
+}
+
+// add records a swap that has just been made.
+func (d *display) add(f swap) {
+	d.count++
+	f.number = d.count
+	*d.back(0) = f
+}
+
+// settle records what became of a frame, and learns from it. gpu is the most that
+// the GPU may have taken, or negative if nothing measures it. It reports whether
+// the frame appeared at a time that its costs do not explain.
+func (d *display) settle(f *swap, shown time.Duration, discarded bool, gpu time.Duration) (surprise bool) {
+	f.known, f.discarded, f.inferred = true, discarded, false
+	if discarded {
+		d.replaces = true
+	} else {
+		f.shown, d.latency = shown, shown-f.polled
+		d.deadline.met(shown - f.submitted)
+	}
+	if f.target == 0 {
+		return false
+	}
+	tolerance := d.period() / 4
+	if !discarded && shown <= f.target+tolerance {
+		d.deadline.relax(shown)
+		return shown < f.target-tolerance
+	}
+
+	d.late++
+	ready := f.ready
+	if !f.measured {
+		ready = max(f.submitted, f.gpuStart+gpu)
+	}
+	before := d.find(f.number - 1)
+	heldBack := before != nil && !before.discarded && before.shown > f.target-d.period()+tolerance
+	switch {
+	case heldBack || ready+d.deadline.lead > f.target+tolerance/64:
+		return false
+	case gpu < 0 && !f.measured:
+		d.unexplained = true
+	default:
+		d.deadline.missed(f.target-ready, f.target, d.period())
+	}
+	return true
+}

@@ -1,0 +1,56 @@
+package schedule
+
+import (
+	"time"
+
+	"github.com/isotick/isotick/timing"
+)
+
+const (
+	// lockMemory is how long a lost lock counts against the pacer.
+	lockMemory = 4 * time.Second
+	// maxStray is how many frames' time the game may stray from the clock. The
+	// pacer never strays so far by itself, but switching to and from it can add up.
+	maxStray = 2 * maxQueue
+	// payShare is the share of a stray that one frame makes up: too little to see,
+	// and enough to be done in a second.
+	payShare = 16
+)
+
+// A follower gives a frame the time that the last one took. The pacer takes the
+// jitter out of that. But where frames follow no lasting grid, and their lengths
+// change in leaps or trends, the clock's own deltas are the better forecast. So
+// it keeps a score of both.
+type follower struct {
+	pacer *timing.Pacer
+	last  timing.Frame
+	// These are the mean errors of each as a forecast of the next frame's length.
+	pacedError, rawError time.Duration
+	unlockedUntil        time.Duration
+}
+
+// frame returns the time for a frame that begins now.
+func (f *follower) frame(c *clock) timing.Frame {
+	frame := f.pacer.Frame(c.reading)
+	f.pacedError += ((frame.Raw - f.last.Delta).Abs() - f.pacedError) / 128
+	f.rawError += ((frame.Raw - f.last.Raw).Abs() - f.rawError) / 128
+	f.last = frame
+	if frame.Mode == timing.Free {
+		f.unlockedUntil = c.began + lockMemory
+	}
+	if c.began < f.unlockedUntil && f.rawError < f.pacedError {
+		frame.Delta = frame.Raw
+	}
+	return frame
+}
+
+// skip passes over a frame whose length was not the display's doing.
+func (f *follower) skip(c *clock) timing.Mode {
+	f.pacer.Skip()
+	return f.pacer.Frame(c.reading).Mode
+}
+
+// steer returns the part of a stray to make up in one frame, if leeway is allowed.
+func steer(stray, leeway time.Duration) time.Duration {
+	return (stray - min(max(stray, -leeway), leeway)) / payShare
+}

@@ -1,0 +1,127 @@
+package schedule
+
+import "time"
+
+// Present ends the frame. If a picture was drawn it swaps at the right time,
+// and returns when the next frame may start.
+func (s *Schedule) Present(drawn bool) {
+	if !s.started {
+		s.startClock()
+	}
+	s.swap = 0
+	s.wait += s.plan.Wait
+	if drawn {
+		s.present()
+	}
+	s.endFrame()
+}
+
+// SwapAgain presents a picture that was drawn between frames.
+func (s *Schedule) SwapAgain() {
+	now := s.clock.now()
+	s.display.add(swap{polled: now, gpuStart: now, submitted: now, ready: now})
+	s.config.Window.Swap()
+}
+
+// startClock is called when the first picture has been drawn. That compiles shaders
+// and uploads textures, which is not the game's time.
+func (s *Schedule) startClock() {
+	if s.gpu.Finish != nil {
+		s.gpu.Finish()
+	}
+	if s.presenter != nil && !s.options.NoReports {
+		for _, p := range s.presenter.Presented() {
+			s.display.reports.before = max(s.display.reports.before, p.Swap)
+		}
+	}
+	s.clock.lap()
+	s.frame.Mode = s.follower.skip(&s.clock)
+	s.started, s.loaded, s.polled, s.offset = true, true, 0, s.display.period()
+}
+
+func (s *Schedule) present() {
+	d, c := &s.display, &s.clock
+	f := s.measure()
+	if s.aim.careful {
+		f.target = s.aim.target
+	}
+	s.wait += c.sleepUntil(max(s.aim.swap, c.now()+d.vsync.pause()))
+
+	f.submitted = c.now()
+	f.ready = max(f.ready, f.submitted)
+	d.add(f)
+	s.config.Window.Swap()
+	if s.options.LowLatency && d.source() != FromReports && s.gpu.Finish != nil {
+		s.gpu.Finish() // With many drivers this also waits for the frames in the queue.
+	}
+	returned := c.now()
+	s.swap += returned - f.submitted
+	s.observeSwap(d.back(0), returned)
+
+	interval := s.cap().Period()
+	switch {
+	case s.aim.target != 0 && interval > d.period(): // The aim has allowed for the cap.
+	case interval == 0:
+		s.limiter = limiter{next: returned}
+	case d.vsync.experimenting && s.options.Cap.IsZero():
+		s.limiter.waive(returned, interval)
+	default:
+		s.wait += c.sleepUntil(s.limiter.take(returned, interval))
+	}
+}
+
+// measure takes the costs of the frame that has just been rendered, and starts the
+// record of its swap.
+func (s *Schedule) measure() swap {
+	d, rendered := &s.display, s.clock.now()
+	if !s.loaded {
+		s.costs.cpu.add(rendered, max(rendered-s.woke-s.steps.took, 0))
+		if s.steps.done > 0 {
+			s.costs.step.add(rendered, s.steps.took/time.Duration(s.steps.done))
+		}
+	}
+	s.gpu.readTimer(&s.costs.gpu, rendered)
+	gpu := s.costs.gpu.typical()
+	f := swap{polled: s.polled, gpuStart: max(rendered, d.back(0).gpuStart+gpu)}
+	f.ready = f.gpuStart + gpu
+
+	// Waiting for the GPU keeps the driver's queue empty, and shows what the GPU
+	// costs. But the CPU then cannot overlap it, so it is done only where needed.
+	drains := s.options.LowLatency && (!s.gpu.timed || s.aim.target == 0)
+	if drains || d.unexplained || s.aim.skips && s.gpu.due(rendered) {
+		s.gpu.wait(&s.costs.gpu, &s.clock, rendered)
+		f.ready, f.measured, d.unexplained = s.clock.now(), true, false
+		f.gpuStart = f.ready - s.costs.gpu.high()
+		s.swap = f.ready - rendered
+	}
+	return f
+}
+
+// observeSwap learns what it can from how long a swap took.
+func (s *Schedule) observeSwap(f *swap, returned time.Duration) {
+	d, slept := &s.display, s.wait > 0 || s.last.capped
+	if !s.options.Vsync {
+		return
+	}
+	if d.source() == FromReports && d.grid() != nil {
+		d.vsync, d.blind = vsync{}, blind{}
+		return
+	}
+	if s.aim.target == 0 && s.options.Cap.IsZero() {
+		d.vsync.observe(returned, s.frame.Raw, returned-f.submitted, d.nominal.Period())
+		_, period, locked := s.follower.pacer.NextRefresh(s.clock.reading)
+		// A grid that is faster than the stated rate may be only a steady renderer.
+		plausible := d.vsync.verdict == waits || d.vsync.verdict == untried && period > d.nominal.Period()*9/10
+		if !locked || !plausible {
+			d.blind = blind{}
+		} else if !slept {
+			d.blind.propose(returned, period)
+		}
+	}
+	if d.blind.observe(f.submitted, returned, slept) && d.source() == FromSwaps {
+		if shown := d.back(d.blind.queue); !shown.known {
+			d.settle(shown, d.blind.grid.refresh, false, s.worstGPU())
+			shown.inferred = true
+		}
+	}
+}

@@ -1,0 +1,114 @@
+package schedule
+
+import (
+	"time"
+
+	"github.com/isotick/isotick/platform"
+)
+
+const (
+	// fullCredit good observations in a row earn a belief, and each bad one takes
+	// away half of that.
+	fullCredit = 8
+	// Reports have stopped when a swap goes unreported for both of these.
+	silentSwaps, silentTime = 2 * maxQueue, 100 * time.Millisecond
+	// clockSlack is how far a report may lie in the future, or before its swap. A
+	// system may give the time at which the picture is due to start.
+	clockSlack = 2 * time.Millisecond
+	// Reports that keep leading frames astray are set aside for reportPenalty.
+	maxAstray, reportPenalty = 0.6, 8 * time.Second
+)
+
+// A credit is a belief that is slow to come and quick to go.
+type credit struct {
+	score int
+	held  bool
+}
+
+func (c *credit) note(good bool) {
+	if good {
+		c.score = min(c.score+1, fullCredit)
+	} else {
+		c.score = max(c.score-fullCredit/2, 0)
+	}
+	c.held = c.score == fullCredit || c.held && c.score > 0
+}
+
+// reports is what has been made of the system's reports of when frames were shown.
+type reports struct {
+	before uint64 // the window's swaps before this run's first
+
+	sane   credit // they agree with the clock and with the swaps
+	onGrid credit // they fall on the refreshes of the period that they state
+	grid   grid
+	latest uint64        // the last swap that was reported sanely
+	shown  time.Duration // when the last of those was shown
+
+	astray        float64 // the share of recent aimed frames that appeared unaccountably
+	setAside      bool
+	setAsideUntil time.Duration
+}
+
+func (r *reports) believed() bool { return r.sane.held && !r.setAside }
+
+// read takes in the latest reports. gpu is as for settle.
+func (d *display) read(news []platform.Presentation, clock *clock, gpu time.Duration) {
+	r, now := &d.reports, clock.now()
+	for _, p := range news {
+		at := clock.instant(p.At)
+		switch f := d.find(p.Swap - r.before); {
+		case p.Swap == 0:
+			if !p.Discarded && (now-at).Abs() < silentTime {
+				d.blind.hear(at, p.Period)
+			}
+		case f == nil:
+			r.sane.note(false)
+		case f.number <= r.latest: // This is a repeat.
+		case !p.Discarded && (at < f.submitted-clockSlack || at > now+clockSlack || at <= r.shown):
+			r.sane.note(false)
+		default:
+			d.accept(f, p, at, gpu)
+		}
+	}
+
+	if f := d.find(r.latest + 1); d.count-r.latest > silentSwaps && (f == nil || now-f.submitted > silentTime) {
+		r.sane = credit{}
+	}
+	if r.astray > maxAstray {
+		r.astray, r.setAsideUntil, d.deadline = 0, now+reportPenalty, deadline{}
+	}
+	r.setAside = now < r.setAsideUntil
+}
+
+// accept takes in a report that could be true.
+func (d *display) accept(f *swap, p platform.Presentation, at, gpu time.Duration) {
+	r := &d.reports
+	r.sane.note(true)
+	r.latest = f.number
+	if !p.Discarded {
+		r.shown = at
+		r.checkGrid(at, p.Period)
+	}
+	if !r.believed() {
+		f.target = 0 // It was not aimed by these reports, so it cannot test them.
+	}
+	surprise := d.settle(f, at, p.Discarded, gpu)
+	if f.target != 0 {
+		r.astray += (share(surprise) - r.astray) / 32
+	}
+}
+
+func (r *reports) checkGrid(at, period time.Duration) {
+	fits := r.grid.hasPeriod(period) && isRefreshPeriod(period) && r.grid.confirm(at)
+	r.onGrid.note(fits)
+	if !fits && !r.onGrid.held && isRefreshPeriod(period) {
+		r.grid = newGrid(at, period)
+	}
+}
+
+func share(happened bool) float64 {
+	if happened {
+		return 1
+	}
+	return 0
+}
