@@ -146,15 +146,21 @@ func TestRigWayland(t *testing.T) {
 	s := noServer(t)
 	goTool(t, nil, "build", "-tags", "wayland", "-o", s.dir, "../../cmd/hello")
 	s.onMutter("./hello -size 320x180 -frames 600 -trace t.csv -screenshot s.png")
-	rows, steps, locked := s.trace("t.csv"), 0, 0
+	rows, steps, locked, shown := s.trace("t.csv"), 0, 0, 0
 	for i := range rows.Len() {
 		f := rows.Row(i).Frame
 		if steps += f.Steps; f.Mode == timing.Locked {
 			locked++
 		}
+		if rows.Row(i).Shown {
+			shown++
+		}
 	}
 	seconds := rows.Row(rows.Len() - 1).CPU.Seconds()
-	t.Logf("%.1f frames and %.2f steps a second, with %d frames of %d locked", float64(rows.Len())/seconds, float64(steps)/seconds, locked, rows.Len())
+	t.Logf("%.1f frames and %.2f steps a second, and of %d frames, %d locked and %d with a display time", float64(rows.Len())/seconds, float64(steps)/seconds, rows.Len(), locked, shown)
+	if shown < rows.Len()*9/10 {
+		t.Error("too few frames have a display time")
+	}
 	if rows.Len() != 600 || math.Abs(float64(steps)/seconds-60) > 1 || len(s.read("s.png")) == 0 {
 		t.Error("the run was incomplete, or its speed wrong")
 	}
