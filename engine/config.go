@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"fmt"
+	"image"
 	"io"
 	"math"
 	"time"
@@ -34,8 +35,8 @@ type Config struct {
 	// StallLimit, LockSpeed and NoQuantize are those of [timing.Config].
 	StallLimit            time.Duration
 	LockSpeed, NoQuantize bool
-	// Seed seeds [Tick.Rand]. For a real window, package app replaces 0 with a
-	// random seed.
+	// Seed seeds [Tick.Rand]. For a real window or the real clock, package app
+	// replaces 0 with a random seed.
 	Seed uint64
 
 	// Bindings name the game's actions and axes.
@@ -94,8 +95,29 @@ type Settings struct {
 	// Away says what the game does while the player is elsewhere.
 	Away Away
 
+	// Fullscreen covers a monitor.
 	Fullscreen bool
-	Cursor     platform.Cursor
+	// Borderless removes the window's frame. With Fullscreen, an ordinary window
+	// covers the monitor, and stays there when it loses the focus.
+	Borderless bool
+	// Monitor chooses among [Update.Monitors], counting from 1. Fullscreen covers
+	// that one, and a window moves to its middle when the choice changes. Zero, or
+	// a monitor that is not there, means the one that the window is on.
+	Monitor int
+	// MinSize is the window's smallest size, in window units. Zero sets no limit.
+	MinSize image.Point
+	// Icon is for the title bar and the task bar. Nil means the system's own.
+	Icon *platform.Icon
+
+	Cursor platform.Cursor
+	// CursorShape is the look of a visible pointer, unless CursorIcon is set.
+	CursorShape platform.CursorShape
+	CursorIcon  *platform.Icon
+	// GamepadMappings describes gamepads that the window does not know, in the
+	// format of SDL's gamecontrollerdb.txt. A mapping stays until the run ends. The
+	// player's SDL_GAMECONTROLLERCONFIG overrides it.
+	GamepadMappings string
+
 	// NoVsync presents frames without waiting for the display.
 	NoVsync bool
 
@@ -134,7 +156,11 @@ const (
 const maxCadence = 16
 
 func (s Settings) window(title string) platform.Settings {
-	return platform.Settings{Title: title, Fullscreen: s.Fullscreen, NoVsync: s.NoVsync, Cursor: s.Cursor}
+	return platform.Settings{
+		Title: title, NoVsync: s.NoVsync, GamepadMappings: s.GamepadMappings,
+		Fullscreen: s.Fullscreen, Borderless: s.Borderless, Monitor: s.Monitor, MinSize: s.MinSize, Icon: s.Icon,
+		Cursor: s.Cursor, CursorShape: s.CursorShape, CursorIcon: s.CursorIcon,
+	}
 }
 
 // longestFrame leaves a tenth of the stall limit for a late wake-up.
@@ -160,6 +186,9 @@ func (c Config) validateSettings(s Settings) error {
 		return fmt.Errorf("Settings.Away is %d: it must be PauseHidden, PauseUnfocused or KeepRunning", s.Away)
 	case s.Cursor > platform.CursorCaptured:
 		return fmt.Errorf("Settings.Cursor is %d: it must be CursorVisible, CursorHidden or CursorCaptured", s.Cursor)
+	}
+	if err := s.window("").Validate(); err != nil {
+		return fmt.Errorf("in the Settings, %w", err)
 	}
 	return validateSpeed(s.Speed, 1e9)
 }

@@ -85,7 +85,7 @@ func (c *controls) apply(scene timing.Speed) error {
 	if wanted == c.applied && c.everApplied {
 		return nil
 	}
-	if wanted.Fullscreen != c.applied.Fullscreen {
+	if wanted.Fullscreen != c.applied.Fullscreen || wanted.Borderless != c.applied.Borderless || wanted.Monitor != c.applied.Monitor {
 		c.schedule.Loaded() // Changing the video mode can take a second.
 	}
 	c.applied, c.everApplied = wanted, true

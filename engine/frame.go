@@ -76,6 +76,7 @@ func (l *Loop) redrawDuringPoll() {
 func (l *Loop) poll(plan schedule.Plan, redraw func()) {
 	l.inputs.poll(platform.Poll{Wait: plan.Wait, Redraw: redraw}, plan.Paused)
 	l.schedule.Polled()
+	l.inputs.passOnWarnings()
 	l.observeWindow()
 }
 
@@ -95,6 +96,7 @@ func (l *Loop) runUpdates(plan schedule.Plan) {
 		for _, m := range scene.Members() {
 			if h := hooksOf(m); h.updater != nil && !l.outcome.ended {
 				h.runUpdate(&l.config)
+				l.inputs.gate.HideConsumed()
 			}
 		}
 	}
@@ -113,6 +115,7 @@ func (l *Loop) runSteps(plan schedule.Plan) {
 		if plan.Paused && !l.inside.Replaying {
 			l.inputs.gate.Open(true) // A single step sees what was pressed during the pause.
 		}
+		l.inputs.deliver(l.schedule, l.config.StepRate)
 		if ran := l.steps.next(); !ran {
 			break
 		}

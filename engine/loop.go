@@ -114,7 +114,8 @@ func (l *Loop) assemble(r render.Renderer, systems []System) error {
 	l.outcome.sim, l.redraw = l.sim, l.redrawDuringPoll
 	l.meters = meters{window: w, counter: w.Counter(), ctx: context.Background()}
 	l.controls = controls{window: w, schedule: l.schedule, settings: c.Settings, title: c.Title, debugKeys: !c.NoDebugKeys}
-	l.inputs = inputs{window: w, screen: c.Screen, controls: &l.controls, replaying: replay != nil}
+	l.inputs = inputs{window: w, screen: c.Screen, controls: &l.controls, replaying: replay != nil, warn: c.Warn}
+	l.inputs.gate.Counter = w.Counter()
 	l.steps = steps{sim: l.sim, inside: &l.inside, gate: &l.inputs.gate, caller: &l.caller, outcome: &l.outcome, playback: replay}
 	l.painter = painter{sim: l.sim, renderer: r, outcome: &l.outcome, meters: &l.meters, moment: render.Moment{Step: c.StepRate.Period(), Rate: c.StepRate}}
 	l.inside = plug.Run{

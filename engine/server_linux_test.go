@@ -9,8 +9,8 @@ import (
 	"github.com/isotick/isotick/platform/headless"
 )
 
-// BenchmarkServer runs for 5 s on the real clock, and reports the steps made and
-// the whole process's share of a core.
+// BenchmarkServer makes 300 steps on the real clock, and reports how long they
+// took and the whole process's share of a core.
 func BenchmarkServer(b *testing.B) {
 	cpuTime := func() time.Duration {
 		var usage syscall.Rusage
@@ -29,11 +29,11 @@ func BenchmarkServer(b *testing.B) {
 			b.Fatal(err)
 		}
 		began, cpuBefore := time.Now(), cpuTime()
-		for time.Since(began) < 5*time.Second && loop.Frame() {
+		for loop.Stats().Ticks < 300 && loop.Frame() {
 			continue
 		}
 		b.ReportMetric(100*(cpuTime()-cpuBefore).Seconds()/time.Since(began).Seconds(), "%core")
-		b.ReportMetric(float64(loop.Stats().Ticks), "steps")
+		b.ReportMetric(time.Since(began).Seconds(), "s/300-steps")
 		if err := loop.Close(); err != nil {
 			b.Fatal(err)
 		}

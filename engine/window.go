@@ -18,7 +18,8 @@ func (u *Update) Window() platform.State { return u.loop.inputs.state }
 func (u *Update) SetWindowSize(size image.Point) error {
 	size, err := platform.Config{Width: size.X, Height: size.Y}.Size()
 	if w, ok := u.loop.window.(platform.Placer); ok && err == nil {
-		err = w.SetSize(size)
+		least := u.Settings.MinSize
+		err = w.SetSize(image.Pt(max(size.X, least.X), max(size.Y, least.Y)))
 	}
 	return err
 }
