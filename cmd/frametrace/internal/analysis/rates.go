@@ -178,9 +178,9 @@ type lineFit struct {
 }
 
 func (l *lineFit) add(f frame, sameRun bool) {
-	// The pacer counts a miss a frame or two late. A wider gap is time that
-	// it was told to skip, after which the frames are on a new line.
-	const maxGap = 2.5
+	// The pacer counts a miss a frame late. A wider gap is time that it skipped
+	// or caught up on, after which the frames are on a new line.
+	const maxGap = 1.5
 	l.time += float64(f.length)
 	if !sameRun || math.Abs(float64(f.length)/f.period-float64(f.refreshes)) > maxGap {
 		*l = lineFit{from: l.from, time: l.time, n: 1, xx: l.xx, xy: l.xy}
