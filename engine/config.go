@@ -52,7 +52,8 @@ type Config struct {
 	Settings Settings
 	// NoDebugKeys turns off the keys that every game otherwise has: F3 for the
 	// timing overlay, F6 to pause, F7 for a single step, F8 for slow motion and
-	// F11 for fullscreen. While they are on, the game does not see those keys.
+	// F11 for fullscreen. A replay also has F5 for a step back, and F9 and F10 to
+	// jump. While they are on, the game does not see those keys.
 	NoDebugKeys bool
 
 	// Record, if set, is given a recording of the run, and Trace a row of CSV
@@ -64,6 +65,10 @@ type Config struct {
 	// of the window's. Its seed and rate replace Seed and StepRate. The run ends
 	// with the recording, or with a [replay.DivergenceError].
 	Replay io.Reader
+	// SyncTest, if above 0, goes back that many ticks after every step, up to 600,
+	// and runs them again. If anything then differs, the run ends with an error that
+	// names the system and the field. It is for development: see [Keeper].
+	SyncTest int
 	// Warn is told of trouble that does not end the run, such as overload or a
 	// full disk. Nil prints it on standard error.
 	Warn func(error)
@@ -204,6 +209,9 @@ func (c Config) Validate() error {
 	}
 	if _, err := c.Bindings.MarshalText(); err != nil {
 		return err
+	}
+	if c.SyncTest < 0 || c.SyncTest > maxSyncTest {
+		return fmt.Errorf("SyncTest is %d: it must be from 1 to %d ticks, or 0 for none", c.SyncTest, maxSyncTest)
 	}
 	if _, err := timing.NewPacer(c.timing(timing.Counter{})); err != nil {
 		return err

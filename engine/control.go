@@ -11,6 +11,7 @@ import (
 type controls struct {
 	window   platform.Window
 	schedule *schedule.Schedule
+	viewer   *viewer // nil unless replaying
 
 	settings Settings
 	title    string
@@ -35,12 +36,15 @@ func (c *controls) isDebugKey(e platform.Event) bool {
 	case platform.KeyF3, platform.KeyF6, platform.KeyF7, platform.KeyF8, platform.KeyF11:
 		return true
 	}
-	return false
+	return c.viewer != nil && isViewerKey(e.Control)
 }
 
 // debugKey acts on an event of a debug key.
 func (c *controls) debugKey(e platform.Event) {
 	pressed, repeated := e.Kind == platform.EventControl && e.Value > 0, e.Kind == platform.EventRepeat
+	if c.viewer != nil && (pressed || repeated) {
+		c.viewer.press(e.Control)
+	}
 	switch key := e.Control; {
 	case key == platform.KeyF3 && pressed:
 		c.settings.Overlay = !c.settings.Overlay

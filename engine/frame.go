@@ -78,6 +78,7 @@ func (l *Loop) poll(plan schedule.Plan, redraw func()) {
 	l.schedule.Polled()
 	l.inputs.passOnWarnings()
 	l.observeWindow()
+	l.controls.viewer.frame(plan.Delta)
 }
 
 func (l *Loop) observeWindow() {
@@ -110,8 +111,9 @@ func (l *Loop) runSteps(plan schedule.Plan) {
 	if driver := l.inside.Driver; driver != nil && !l.outcome.ended {
 		driver.BeforeSteps()
 	}
+	l.steps.workers.patient = !l.schedule.Timed()
 	count := 0
-	for l.schedule.NextStep() && !l.outcome.ended {
+	for l.schedule.NextStep() && !l.outcome.ended && !l.controls.viewer.hasMoved() {
 		if plan.Paused && !l.inside.Replaying {
 			l.inputs.gate.Open(true) // A single step sees what was pressed during the pause.
 		}
@@ -123,6 +125,7 @@ func (l *Loop) runSteps(plan schedule.Plan) {
 		l.schedule.StepDone(l.steps.takeLoad())
 		if !l.outcome.failed() {
 			l.outcome.fail(l.controls.applySpeed(l.sim.Speed()))
+			l.schedule.Freeze(l.sim.Freeze())
 		}
 	}
 	for _, listener := range l.inside.AfterSteps {
@@ -131,13 +134,17 @@ func (l *Loop) runSteps(plan schedule.Plan) {
 	l.painter.advance(plan, count, l.schedule.Alpha())
 }
 
-// draw calls the Draw hooks, and adds the overlay.
+// draw calls the Draw hooks, and adds the timeline and the overlay.
 func (l *Loop) draw() {
 	if l.outcome.failed() {
 		return
 	}
 	p := &l.painter
 	p.drawScenes(l.inputs.viewport)
+	if viewer := l.controls.viewer; viewer.visible() {
+		p.frame.BeginOverlay(p.moment)
+		viewer.draw(&p.frame, l.inputs.state.Size)
+	}
 	if l.controls.settings.Overlay {
 		p.frame.BeginOverlay(p.moment)
 		l.overlay.draw(&p.frame, l.Stats())

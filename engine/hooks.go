@@ -100,6 +100,14 @@ type hooks struct {
 
 func hooksOf(m *sim.Member) *hooks { return m.Hooks.(*hooks) }
 
+// hidesState reports whether steps may change the system in ways that no snapshot holds.
+func (h *hooks) hidesState() bool {
+	if h.stepper == nil || h.keeper != nil {
+		return false
+	}
+	return reflect.Indirect(reflect.ValueOf(h.system)).Type().Size() > 0
+}
+
 func (c *caller) newMembers(systems []System) ([]*sim.Member, error) {
 	members := make([]*sim.Member, len(systems))
 	for i, s := range systems {

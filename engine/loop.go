@@ -116,7 +116,13 @@ func (l *Loop) assemble(r render.Renderer, systems []System) error {
 	l.controls = controls{window: w, schedule: l.schedule, settings: c.Settings, title: c.Title, debugKeys: !c.NoDebugKeys}
 	l.inputs = inputs{window: w, screen: c.Screen, controls: &l.controls, replaying: replay != nil, warn: c.Warn}
 	l.inputs.gate.Counter = w.Counter()
-	l.steps = steps{sim: l.sim, inside: &l.inside, gate: &l.inputs.gate, caller: &l.caller, outcome: &l.outcome, playback: replay}
+	l.steps = steps{sim: l.sim, inside: &l.inside, gate: &l.inputs.gate, mail: &l.inputs.mail, caller: &l.caller, outcome: &l.outcome, playback: replay}
+	if c.SyncTest > 0 {
+		l.steps.syncTest = &syncTest{steps: &l.steps, depth: c.SyncTest}
+	}
+	if replay != nil {
+		l.controls.viewer = &viewer{steps: &l.steps, controls: &l.controls, rate: c.StepRate}
+	}
 	l.painter = painter{sim: l.sim, renderer: r, outcome: &l.outcome, meters: &l.meters, moment: render.Moment{Step: c.StepRate.Period(), Rate: c.StepRate}}
 	l.inside = plug.Run{
 		Sim: l.sim, Schedule: l.schedule, Window: w, Steps: &l.steps,

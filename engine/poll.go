@@ -8,7 +8,6 @@ import (
 
 	"github.com/isotick/isotick/engine/input"
 	"github.com/isotick/isotick/engine/internal/gate"
-	"github.com/isotick/isotick/engine/internal/tape"
 	"github.com/isotick/isotick/platform"
 	"github.com/isotick/isotick/render"
 )
@@ -25,6 +24,7 @@ type inputs struct {
 	warn      func(error)
 
 	gate     gate.Gate
+	mail     mailbox
 	bindings input.Bindings
 	state    platform.State // as of the last poll
 	viewport render.Viewport
@@ -79,18 +79,7 @@ func (in *inputs) observe(state platform.State) {
 	}
 }
 
-func (in *inputs) send(name string, data []byte) error {
-	if tape.Clip(name) != name {
-		return fmt.Errorf("the name of message %.20q is longer than 1 KiB", name)
-	}
-	if in.replaying {
-		return nil
-	}
-	if sent := in.gate.Step.Send(name, data); !sent {
-		return fmt.Errorf("message %q does not fit: at most %d bytes can wait for a step", name, gate.MaxMessageBytes)
-	}
-	return nil
-}
+func (in *inputs) send(name string, data []byte) error { return in.mail.send(name, data, in.replaying) }
 
 func (in *inputs) rebind(b input.Bindings) error {
 	merged := mergeISOKey(b)

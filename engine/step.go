@@ -13,13 +13,16 @@ type steps struct {
 	sim     *sim.Sim
 	inside  *plug.Run
 	gate    *gate.Gate
+	mail    *mailbox
 	caller  *caller
 	outcome *outcome
 
 	playback  *playback  // nil unless replaying
 	recording *recording // nil unless recording
 
-	workers workers
+	syncTest  *syncTest // nil unless asked for
+	keyframes keyframes
+	workers   workers
 
 	input gate.Input
 	load  schedule.Load // of the steps since takeLoad
@@ -29,9 +32,25 @@ type steps struct {
 // call starts the first scene, which is recorded and checked as tick 0.
 func (s *steps) next() bool {
 	s.gate.Flush()
+	s.mail.deliver(&s.gate.Step)
 	if driver := s.inside.Driver; driver != nil {
+		s.syncTest.restart()
 		return driver.Step(&s.gate.Step)
 	}
+	s.syncTest.beforeStep()
+	if s.outcome.failed() {
+		return false
+	}
+	ran := s.runOnce(plug.Played)
+	if ran && !s.outcome.failed() {
+		s.syncTest.afterStep(&s.input)
+	}
+	return ran
+}
+
+// runOnce takes the next input and runs its step, which it records and checks. It
+// reports whether there was an input.
+func (s *steps) runOnce(pass plug.Pass) bool {
 	if s.playback == nil {
 		s.gate.Step.Take(&s.input)
 		s.input.Ended = s.workers.collect(s.input.Ended)
@@ -40,14 +59,15 @@ func (s *steps) next() bool {
 	}
 	// The input is recorded first, so that a step which crashes can be replayed.
 	s.recording.input(&s.input)
-	if ok := s.Run(&s.input, plug.Played); !ok {
+	if ok := s.Run(&s.input, pass); !ok {
 		return true
 	}
 	if s.hashesEveryStep() {
 		s.recording.hashes(s.sim.Hash())
 	}
-	if s.playback != nil {
+	if s.playback != nil && !s.outcome.failed() {
 		s.playback.check()
+		s.takeKeyframe()
 	}
 	if s.sim.Quitting() {
 		s.outcome.end()

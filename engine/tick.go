@@ -94,6 +94,12 @@ func (t *Tick) SetSpeed(s timing.Speed) {
 	}
 }
 
+// Freeze holds the game still for d of real time after this step, for a hit-stop.
+// The picture reaches the end of this step, and stays there. No step runs, so timers
+// wait, and the next step gets whatever was pressed meanwhile. Of several calls in
+// one step the longest holds, up to a minute.
+func (t *Tick) Freeze(d time.Duration) { t.loop.sim.RequestFreeze(min(d, time.Minute)) }
+
 // Quit ends the run when this step ends.
 func (t *Tick) Quit() { t.loop.sim.Quit() }
 

@@ -36,6 +36,10 @@ type Update struct {
 // a mouse-look camera, a saved game, a network packet. The data is copied and
 // recorded. During a replay Send does nothing, and steps get what was recorded.
 //
+// Unlike the rest of Update, Send may be called from any goroutine, and after the
+// hook has returned. The top scene and the global systems get the message, and a
+// covered scene does not.
+//
 // Messages wait through a pause. Send returns an error, and sends nothing, if
 // more than 1 MiB would be waiting, or if the name is longer than 1 KiB.
 func (u *Update) Send(name string, data []byte) error {

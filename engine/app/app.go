@@ -24,17 +24,21 @@
 //	-trace FILE      write each frame's timing as CSV
 //	-record FILE     record the run, to a new file
 //	-replay FILE     play a recording, and check that it matches
+//	-seek WHERE      start the replay at a time, such as 10m, or at a tick
+//	-sync-test N     roll back N ticks after every step, and check them
 //	-cpuprofile FILE write a profile for go tool pprof
 //	-gotrace FILE    write an execution trace for go tool trace
 package app
 
 import (
 	"context"
+	"errors"
 	"os"
 	"os/signal"
 	"syscall"
 
 	"github.com/isotick/isotick/engine"
+	"github.com/isotick/isotick/engine/replay"
 )
 
 // Main parses the command line, runs the game, and returns when it ends. After
@@ -70,8 +74,10 @@ type App struct {
 	// Config. RecordFile must not exist. A line on standard output gives the
 	// tick count and final hash of a recording or a replay. A headless replay
 	// runs Update and Draw only once in 1,024 ticks, unless it has Frames,
-	// RealTime or a trace.
+	// RealTime, a trace or a sync test.
 	TraceFile, RecordFile, ReplayFile string
+	// Seek is where in the replay to start.
+	Seek replay.Position
 	// CPUProfileFile and GoTraceFile are for Go's own profile and execution
 	// trace, in which systems appear by name.
 	CPUProfileFile, GoTraceFile string
@@ -90,7 +96,19 @@ func (a *App) Launch(systems ...engine.System) {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
+	returned := false
+	defer func() {
+		if returned {
+			return
+		}
+		if cause := recover(); cause != nil {
+			panic(cause)
+		}
+		// Without this, the goroutines that wait for signals would keep the process alive.
+		a.exit(1, errors.New("a hook called runtime.Goexit"))
+	}()
 	err := a.Run(ctx, systems...)
+	returned = true
 	stop()
 	if err != nil {
 		a.exit(1, err)

@@ -75,9 +75,17 @@ func (a *App) standardFlags() *flag.FlagSet {
 	setting("speed", "the game's speed, as a `RATIO`: 2, 0.25 or 1/3", func(c *engine.Config, value string) error {
 		return c.Settings.Speed.UnmarshalText([]byte(value))
 	})
+	setting("sync-test", "roll back `N` ticks after every step, and name any field that then differs", func(c *engine.Config, value string) (err error) {
+		c.SyncTest, err = count(value)
+		return err
+	})
+	fs.Func("seek", "start the replay at `WHERE`: a time such as 10m, or a tick", func(value string) error {
+		return a.Seek.UnmarshalText([]byte(value))
+	})
 	fs.BoolFunc("vsync", "wait for the display; -vsync=false does not (default true)", func(value string) error {
 		on, err := strconv.ParseBool(value)
-		if s.NoVsync = !on; err != nil {
+		s.NoVsync = !on
+		if err != nil {
 			return errors.New("want true or false")
 		}
 		return nil

@@ -33,6 +33,7 @@ func TestMain(m *testing.M) {
 	flag.DurationVar(&p.spread, "spread", 0, "the most extra work in a frame")
 	flag.BoolVar(&p.churn, "churn", false, "make garbage")
 	flag.BoolVar(&p.polls, "polls", false, "report when each frame polled")
+	flag.BoolVar(&p.goexit, "goexit", false, "end the goroutine in tick 20")
 	config := engine.Config{Title: "probe", Width: 320, Height: 240}
 	if mode == "few flags" {
 		flag.String("size", "", "the game's own flag of that name")
@@ -69,6 +70,7 @@ type seen struct {
 type probe struct {
 	work, spread time.Duration
 	churn, polls bool
+	goexit       bool
 	random       *rand.Rand
 	garbage      [][]byte
 	x            render.Smooth[float32]
@@ -97,6 +99,9 @@ func (p *probe) Update(u *engine.Update) {
 	if p.churn {
 		p.garbage = append(p.garbage[max(len(p.garbage)-8, 0):], make([]byte, 2<<20))
 		runtime.Gosched()
+	}
+	if p.goexit && u.Stats().Ticks >= 20 {
+		runtime.Goexit()
 	}
 	r.Hopped = r.Hopped || unix.Gettid() != os.Getpid()
 	if now-r.At >= 100*time.Millisecond {

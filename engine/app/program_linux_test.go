@@ -39,6 +39,12 @@ func TestBadInputGetsOneLineAndLosesNothing(t *testing.T) {
 		"-speed 0":                               "above 0",
 		"-cadence 17":                            "from 1 to 16",
 		"-frames -1":                             "0 or more",
+		"-seek soon":                             "such as 90s",
+		"-seek -1s":                              "such as 90s",
+		"-headless -seek 5":                      "give -replay",
+		"-headless -replay good -seek 1h":        "the recording ends at tick",
+		"-sync-test 601":                         "from 1 to 600",
+		"-headless -sync-test 2":                 "has no State hook",
 		"-seed x":                                "whole number",
 		"-headless -trace no/such/folder":        "cannot write the trace",
 		"-headless -trace .":                     "is a directory",
@@ -49,7 +55,7 @@ func TestBadInputGetsOneLineAndLosesNothing(t *testing.T) {
 		"-headless -replay missing":              "no such file",
 		"-headless -replay .":                    "is a directory",
 		"-headless -replay precious -record new": "precious: not a recording",
-		"-headless -replay damaged":              "damaged: the recording is damaged",
+		"-headless -replay damaged":              "damaged: after tick 0: the recording is damaged",
 	} {
 		g := s.start(nil, args)
 		if status, message := g.wait(), g.stderr.String(); status == 0 || strings.Count(message, "\n") != 1 || !strings.Contains(message, want) {
@@ -72,6 +78,17 @@ func TestAFullDiskDoesNotStopTheGame(t *testing.T) {
 	g := noServer(t).start(nil, "-headless -frames 5000 -record /dev/full")
 	if g.wait() != 1 || !g.last.Stopping || !strings.Contains(g.stderr.String(), "no space left") {
 		t.Errorf("it ended with %q", &g.stderr)
+	}
+}
+
+func TestAHookThatEndsItsGoroutineEndsTheRun(t *testing.T) {
+	s := noServer(t)
+	g := s.start(nil, "-headless -goexit -record run")
+	if g.wait() != 1 || !g.last.Stopping || !strings.Contains(g.stderr.String(), "runtime.Goexit") {
+		t.Errorf("it ended with %q, Stop hook run: %v", &g.stderr, g.last.Stopping)
+	}
+	if info, err := replay.Inspect(bytes.NewReader(s.read("run"))); err != nil || !info.Complete || info.Ticks < 20 {
+		t.Errorf("the recording is %+v, %v", info, err)
 	}
 }
 

@@ -34,6 +34,9 @@ func (a *App) Run(ctx context.Context, systems ...engine.System) (err error) {
 	if err := a.Config.Validate(); err != nil {
 		return err
 	}
+	if a.Seek != (replay.Position{}) && a.ReplayFile == "" && a.Config.Replay == nil {
+		return errors.New("only a replay can seek: give -replay FILE too")
+	}
 	r := run{App: a}
 	defer r.release(&err, r.files.close)
 	if err := r.files.open(a); err != nil {
@@ -184,9 +187,18 @@ func (r *run) play(ctx context.Context, systems []engine.System) (err error) {
 	}
 	defer func() { _ = loop.Close() }() // for a panic: otherwise it is closed below
 
+	if r.Seek != (replay.Position{}) {
+		if err := loop.Seek(ctx, r.Seek); err != nil {
+			return err
+		}
+	}
 	frame := loop.Frame
 	if r.Headless && !r.RealTime && c.Replay != nil && r.Frames == 0 && c.Trace == nil {
-		frame = func() bool { return loop.Advance(replayBatch) }
+		steps := replayBatch
+		if c.SyncTest > 0 {
+			steps = 1 // It must see what each Update and Draw does.
+		}
+		frame = func() bool { return loop.Advance(steps) }
 	}
 	for n := 1; ctx.Err() == nil && frame() && n != r.Frames; n++ {
 		continue

@@ -33,13 +33,19 @@ type Game struct {
 }
 
 // New starts a game, and closes it when the test ends. Warnings go to the test's
-// log, unless c has a Warn of its own.
+// log, unless c has a Warn of its own. With c.SyncTest, every tick is also rolled
+// back and checked.
 func New(t testing.TB, c engine.Config, systems ...engine.System) *Game {
+	t.Helper()
+	return start(t, headless.Config{Window: c.Window()}, c, systems)
+}
+
+func start(t testing.TB, display headless.Config, c engine.Config, systems []engine.System) *Game {
 	t.Helper()
 	if c.Warn == nil {
 		c.Warn = func(err error) { t.Log("warning:", err) }
 	}
-	window, err := headless.New(headless.Config{Window: c.Window()})
+	window, err := headless.New(display)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -181,9 +187,15 @@ func Replay(t testing.TB, recording io.Reader, c engine.Config, systems ...engin
 	for g.Loop.Advance(1) {
 		continue
 	}
+	return g.endReplay()
+}
+
+func (g *Game) endReplay() uint64 {
+	g.t.Helper()
 	hash, done := g.Loop.Hash(), g.Loop.Stats().ReplayDone
-	if g.Close(); !done {
-		t.Fatal("per-frame code quit before the recording's end")
+	g.Close()
+	if !done {
+		g.t.Fatal("per-frame code quit before the recording's end")
 	}
 	return hash
 }

@@ -8,11 +8,9 @@
 package replay
 
 import (
-	"errors"
 	"fmt"
 	"io"
 
-	"github.com/isotick/isotick/engine/internal/gate"
 	"github.com/isotick/isotick/engine/internal/tape"
 	"github.com/isotick/isotick/timing"
 )
@@ -70,15 +68,7 @@ func Inspect(recording io.Reader) (Info, error) {
 		return Info{}, err
 	}
 	info := Info{Game: r.Header.Game, Build: r.Header.Build, Seed: r.Header.Seed, StepRate: r.Header.StepRate}
-	in := new(gate.Input)
-	for {
-		if err = r.Step(in); err != nil {
-			break
-		}
-		info.Ticks = timing.Tick(r.Steps - 1)
-		r.Hashes()
-	}
-	if !errors.Is(err, io.EOF) {
+	if info.Ticks, err = r.Skim(); err != nil {
 		return info, err
 	}
 	if r.End != nil {

@@ -52,7 +52,14 @@ type chunkReader struct {
 	offset  int64 // in the file, of the next chunk
 	sum     uint32
 	buffer  []byte
+	current chunkPlace
 	rest    []byte // of the current payload
+}
+
+// A chunkPlace is where a chunk starts, with the checksum of all before it.
+type chunkPlace struct {
+	offset int64
+	sum    uint32
 }
 
 func (c *chunkReader) open() error {
@@ -111,6 +118,7 @@ func (c *chunkReader) next() error {
 	if err != nil {
 		return err
 	}
+	c.current = chunkPlace{c.offset, c.sum}
 	c.sum = crc32.Update(c.sum, crc32.IEEETable, body[:length])
 	if c.sum != binary.LittleEndian.Uint32(body[length:]) {
 		return fmt.Errorf("%w: the chunk at byte %d fails its checksum", ErrDamaged, c.offset)

@@ -22,6 +22,9 @@ type Reader struct {
 	// End is set once the mark that closes a complete recording has been read.
 	End *End
 
+	seeker io.Seeker // nil if the file can be read only once
+	origin int64     // where in it the recording starts
+
 	in      decoder
 	unread  tag // a tag that was read ahead, and left for Step
 	hashes  sim.Hashes
@@ -35,6 +38,12 @@ type Reader struct {
 // NewReader reads the header.
 func NewReader(file io.Reader) (*Reader, error) {
 	r := &Reader{in: decoder{chunks: chunkReader{r: file}}}
+	if seeker, ok := file.(io.Seeker); ok {
+		// A pipe is an *os.File too, and only fails to seek.
+		if origin, err := seeker.Seek(0, io.SeekCurrent); err == nil {
+			r.seeker, r.origin = seeker, origin
+		}
+	}
 	if err := r.in.chunks.open(); err != nil {
 		return nil, err
 	}

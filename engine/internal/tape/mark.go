@@ -1,0 +1,87 @@
+package tape
+
+import (
+	"errors"
+	"io"
+
+	"github.com/isotick/isotick/engine/internal/gate"
+	"github.com/isotick/isotick/engine/internal/sim"
+	"github.com/isotick/isotick/timing"
+)
+
+// A Mark is a place between two steps of a recording, which a Reader can return to.
+type Mark struct {
+	chunk  chunkPlace
+	left   int // bytes of that chunk's payload that were still to be read
+	unread tag
+	steps  uint64
+	hashes sim.Hashes
+	held   gate.Input
+}
+
+// Size returns about how many bytes the mark takes.
+func (m *Mark) Size() int { return 512 + 24*len(m.hashes.Names) }
+
+// Seekable reports whether the file can be read again from an earlier place, as a
+// pipe cannot. Only then may Mark, Return and Length be called.
+func (r *Reader) Seekable() bool { return r.seeker != nil }
+
+// Mark fills in the present place. It reports false if the file has ended or failed.
+func (r *Reader) Mark(m *Mark) bool {
+	c := &r.in.chunks
+	m.chunk, m.left, m.unread, m.steps = c.current, len(c.rest), r.unread, r.Steps
+	m.hashes.Set(r.hashes)
+	r.view.Take(&m.held)
+	return r.in.err == nil
+}
+
+// Return goes to a mark, which may be before or after the present place.
+func (r *Reader) Return(m *Mark) error {
+	if _, err := r.seeker.Seek(r.origin+m.chunk.offset, io.SeekStart); err != nil {
+		return err
+	}
+	c := &r.in.chunks
+	c.offset, c.sum = m.chunk.offset, m.chunk.sum
+	if err := c.next(); err != nil || len(c.rest) < m.left {
+		return errors.Join(errors.New("the recording has changed while it was being played"), err)
+	}
+	c.rest = c.rest[len(c.rest)-m.left:]
+	r.in.err, r.unread, r.Steps, r.End = nil, m.unread, m.steps, nil
+	r.hashes.Set(m.hashes)
+	r.view.Load(&m.held)
+	return nil
+}
+
+// Length reads the whole file, up to any damage, and returns its last tick. The
+// reader stays where it was.
+func (r *Reader) Length() (timing.Tick, error) {
+	here, err := r.seeker.Seek(0, io.SeekCurrent)
+	if err != nil {
+		return 0, err
+	}
+	if _, err := r.seeker.Seek(r.origin, io.SeekStart); err != nil {
+		return 0, err
+	}
+	var last timing.Tick
+	scan, err := NewReader(r.in.chunks.r)
+	if err == nil {
+		last, _ = scan.Skim() // The replay will report any damage when it gets there.
+	}
+	_, seekErr := r.seeker.Seek(here, io.SeekStart)
+	return last, errors.Join(err, seekErr)
+}
+
+// Skim reads the rest of the recording, and returns its last whole tick. The end
+// of the file is no error.
+func (r *Reader) Skim() (last timing.Tick, err error) {
+	var in gate.Input
+	for {
+		if err := r.Step(&in); errors.Is(err, io.EOF) {
+			return last, nil
+		} else if err != nil {
+			return last, err
+		}
+		last = timing.Tick(r.Steps - 1)
+		r.Hashes()
+	}
+}

@@ -1,0 +1,41 @@
+package engine
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/isotick/isotick/engine/internal/gate"
+	"github.com/isotick/isotick/engine/internal/tape"
+)
+
+// A mailbox holds the messages that wait for a step. Any goroutine may send.
+type mailbox struct {
+	mutex   sync.Mutex
+	waiting gate.Messages
+}
+
+// send keeps a message for the next step, or during a replay only checks its name.
+func (m *mailbox) send(name string, data []byte, replaying bool) error {
+	if tape.Clip(name) != name {
+		return fmt.Errorf("the name of message %.20q is longer than 1 KiB", name)
+	}
+	if replaying {
+		return nil
+	}
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if added := m.waiting.Add(name, data); !added {
+		return fmt.Errorf("message %q does not fit: at most %d bytes can wait for a step", name, gate.MaxMessageBytes)
+	}
+	return nil
+}
+
+// deliver moves the waiting messages to the view of the next step, which has none.
+func (m *mailbox) deliver(to *gate.View) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	for _, message := range m.waiting.All() {
+		to.Send(message.Name, message.Data)
+	}
+	m.waiting.Clear()
+}
