@@ -37,8 +37,10 @@ func (o *options) Update(u *engine.Update) {
 }
 
 func (o *options) Step(t *engine.Tick) {
-	if len(t.Messages) > 0 {
-		t.Pop()
+	for _, m := range t.Messages {
+		if m.Name == "close" {
+			t.Pop()
+		}
 	}
 }
 
