@@ -19,7 +19,7 @@ import (
 type Config struct {
 	// Title is the window's title.
 	Title string
-	// Name identifies the game in its recordings: a game refuses another's.
+	// Name identifies the game in its recordings and saves: a game refuses another's.
 	// Empty means Title, so set it if the title is to change between versions.
 	Name string
 	// Width and Height are the window's size at the start, in window units.
@@ -69,6 +69,9 @@ type Config struct {
 	// and runs them again. If anything then differs, the run ends with an error that
 	// names the system and the field. It is for development: see [Keeper].
 	SyncTest int
+	// SaveFolder is where [Tick.Save] keeps its files. It is made when it is first
+	// needed. Empty means the folder named Name in [os.UserConfigDir].
+	SaveFolder string
 	// Warn is told of trouble that does not end the run, such as overload or a
 	// full disk. Nil prints it on standard error.
 	Warn func(error)

@@ -140,7 +140,7 @@ func (c *caller) newHooks(s System) (*hooks, error) {
 		h.name = namer.SystemName()
 	}
 	h.name = tape.Clip(h.name)
-	h.member = sim.Member{Hooks: h, Name: h.name, Steps: h.stepper != nil, Hashes: h.hasher != nil, Keeps: h.keeper != nil}
+	h.member = sim.Member{Hooks: h, System: s, Name: h.name, Steps: h.stepper != nil, Hashes: h.hasher != nil, Keeps: h.keeper != nil}
 	// Pointers to empty structs may all be equal, so they have no identity.
 	if v.Kind() == reflect.Pointer && v.Type().Elem().Size() > 0 {
 		h.member.Identity = sim.Identity{Address: v.UnsafePointer(), Type: v.Type()}

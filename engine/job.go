@@ -10,7 +10,8 @@ import (
 	"github.com/isotick/isotick/engine/internal/tape"
 )
 
-// A Job stands for work that [Tick.Go] has started. It is plain data, and may be
+// A Job stands for work that [Tick.Go] has started, or for a save or a load.
+// It is plain data, and may be
 // kept in a system's state. The zero Job is no work, and is never done.
 type Job struct{ id gate.JobID }
 
@@ -44,12 +45,17 @@ func (t *Tick) Go(work func(ctx context.Context) error) Job {
 func (j Job) Done(t *Tick) bool { return j.id != 0 && !t.loop.sim.JobRunning(j.id) }
 
 // Err returns an error with the text of the one that the work ended with, up to
-// 1 KiB of it, or nil. Only the text is recorded, so it wraps nothing.
+// 1 KiB of it, or nil. Only the text is recorded, so it wraps nothing, and the
+// only error that can be told by errors.Is is [ErrNoSave].
 func (j Job) Err(t *Tick) error {
-	if text, failed := t.loop.sim.JobFailure(j.id); failed {
+	switch text, failed := t.loop.sim.JobFailure(j.id); {
+	case !failed:
+		return nil
+	case text == ErrNoSave.Error():
+		return ErrNoSave
+	default:
 		return errors.New(text)
 	}
-	return nil
 }
 
 // workers are the goroutines of the jobs whose end no step has yet seen.
@@ -64,20 +70,28 @@ type workers struct {
 type worker struct {
 	id   gate.JobID
 	done chan struct{}
-	err  error // may be read once done is closed
+	// These two may be read once done is closed.
+	data []byte
+	err  error
 }
 
 func (ws *workers) start(id gate.JobID, work func(context.Context) error) {
 	if ws.ctx == nil {
 		ws.ctx, ws.cancel = context.WithCancel(context.Background())
 	}
+	ws.startWithData(id, func() ([]byte, error) { return nil, work(ws.ctx) })
+}
+
+// startWithData starts work whose result is recorded along with its end.
+func (ws *workers) startWithData(id gate.JobID, work func() ([]byte, error)) *worker {
 	_ = ws.await(id) // The step is being repeated, and its first work is replaced.
 	w := &worker{id: id, done: make(chan struct{})}
 	ws.list = append(ws.list, w)
 	go func() {
 		defer close(w.done)
-		w.err = work(ws.ctx)
+		w.data, w.err = work()
 	}()
+	return w
 }
 
 // collect appends the jobs that have ended.
@@ -87,7 +101,7 @@ func (ws *workers) collect(ended []gate.JobEnd) []gate.JobEnd {
 			<-w.done
 		}
 		if w.returned() && len(ended) < tape.MaxJobEnds {
-			end := gate.JobEnd{Job: w.id, Failed: w.err != nil}
+			end := gate.JobEnd{Job: w.id, Failed: w.err != nil, Data: w.data}
 			if end.Failed {
 				end.Error = tape.Clip(w.err.Error())
 			}

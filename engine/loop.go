@@ -123,6 +123,7 @@ func (l *Loop) assemble(r render.Renderer, systems []System) error {
 	if replay != nil {
 		l.controls.viewer = &viewer{steps: &l.steps, controls: &l.controls, rate: c.StepRate}
 	}
+	l.steps.saves.config, l.sim.Walker().Unsaved = c, reflect.TypeFor[*Snapshot]()
 	l.painter = painter{sim: l.sim, renderer: r, outcome: &l.outcome, meters: &l.meters, moment: render.Moment{Step: c.StepRate.Period(), Rate: c.StepRate}}
 	l.inside = plug.Run{
 		Sim: l.sim, Schedule: l.schedule, Window: w, Steps: &l.steps,
@@ -200,6 +201,7 @@ func (l *Loop) Close() (err error) {
 	}()
 	o.fail(l.controls.restoreDesktop())
 	l.steps.workers.close()
+	l.steps.saves.warn()
 	l.sim.Close()
 	return nil
 }

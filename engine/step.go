@@ -23,6 +23,7 @@ type steps struct {
 	syncTest  *syncTest // nil unless asked for
 	keyframes keyframes
 	workers   workers
+	saves     saves
 
 	input gate.Input
 	load  schedule.Load // of the steps since takeLoad
@@ -83,6 +84,7 @@ func (s *steps) Run(in *gate.Input, pass plug.Pass) bool {
 	s.awaitJobs(in.Ended)
 	newScene := s.sim.Step(in)
 	s.load.Took += s.caller.loading
+	s.saves.afterStep(s.sim, &s.workers, s.outcome.failed())
 	if newScene && pass == plug.Played {
 		s.load.NewScene = true
 		s.gate.Frame.MuteRepeats()

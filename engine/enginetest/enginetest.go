@@ -4,7 +4,11 @@ package enginetest
 
 import (
 	"cmp"
+	"crypto/rand"
+	"errors"
 	"io"
+	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -25,16 +29,17 @@ type Game struct {
 	Loop   *engine.Loop
 	Window *headless.Window
 
-	t      testing.TB
-	screen render.Screen
-	step   time.Duration
-	cursor mgl32.Vec2
-	ended  bool
+	t         testing.TB
+	screen    render.Screen
+	step      time.Duration
+	cursor    mgl32.Vec2
+	ended     bool
+	temporary string // a folder of saves to remove at the end, or ""
 }
 
 // New starts a game, and closes it when the test ends. Warnings go to the test's
-// log, unless c has a Warn of its own. With c.SyncTest, every tick is also rolled
-// back and checked.
+// log, unless c has a Warn of its own, and saves to a new temporary folder, unless
+// it has a SaveFolder. With c.SyncTest, every tick is also rolled back and checked.
 func New(t testing.TB, c engine.Config, systems ...engine.System) *Game {
 	t.Helper()
 	return start(t, headless.Config{Window: c.Window()}, c, systems)
@@ -45,6 +50,12 @@ func start(t testing.TB, display headless.Config, c engine.Config, systems []eng
 	if c.Warn == nil {
 		c.Warn = func(err error) { t.Log("warning:", err) }
 	}
+	var temporary string
+	if c.SaveFolder == "" {
+		// The engine makes the folder, and only if the game saves.
+		temporary = filepath.Join(os.TempDir(), "enginetest-"+rand.Text())
+		c.SaveFolder = temporary
+	}
 	window, err := headless.New(display)
 	if err != nil {
 		t.Fatal(err)
@@ -53,7 +64,7 @@ func start(t testing.TB, display headless.Config, c engine.Config, systems []eng
 	if err != nil {
 		t.Fatal(err)
 	}
-	g := &Game{Loop: loop, Window: window, t: t, screen: c.Screen, step: cmp.Or(c.StepRate, timing.Hz(60)).Period()}
+	g := &Game{Loop: loop, Window: window, t: t, temporary: temporary, screen: c.Screen, step: cmp.Or(c.StepRate, timing.Hz(60)).Period()}
 	t.Cleanup(g.Close)
 	return g
 }
@@ -96,7 +107,7 @@ func (g *Game) Close() {
 		return
 	}
 	g.ended = true
-	if err := g.Loop.Close(); err != nil {
+	if err := errors.Join(g.Loop.Close(), os.RemoveAll(g.temporary)); err != nil {
 		g.t.Fatal(err)
 	}
 }

@@ -39,6 +39,8 @@ type JobEnd struct {
 	Job    JobID
 	Failed bool
 	Error  string
+	// Data is the save that the job has read for a load. It is never changed.
+	Data []byte
 }
 
 // A ControlState is a control with its cell.

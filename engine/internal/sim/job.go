@@ -13,12 +13,14 @@ type jobs struct {
 	last    gate.JobID
 	running []gate.JobID
 	failed  []gate.JobEnd
+	loads   []Load
 }
 
 func (j *jobs) set(other *jobs) {
 	j.last = other.last
 	j.running = append(j.running[:0], other.running...)
 	j.failed = append(j.failed[:0], other.failed...)
+	j.loads = append(j.loads[:0], other.loads...)
 }
 
 func (j *jobs) finish(end gate.JobEnd) {

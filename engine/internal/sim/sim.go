@@ -37,6 +37,10 @@ type Member struct {
 	Keeps   bool
 	Roots   []state.Root
 	Lasting int
+	// System is the game's own value, and Types are those that interfaces in its
+	// state may hold. Only saves need them.
+	System any
+	Types  []reflect.Type
 
 	serial  uint64 // tells it from other systems of its name
 	scene   *Scene
@@ -72,6 +76,8 @@ type Sim struct {
 	stack  []*Scene // never empty once started: the last scene stays until Close
 	// firstSpeed is set by a global system that starts before there is a scene.
 	firstSpeed timing.Speed
+	// givenGlobals is how many global systems the run began with. They start first.
+	givenGlobals uint64
 
 	// The step in progress.
 	running   *Member
@@ -79,6 +85,7 @@ type Sim struct {
 	applied   int     // how many of the requests have been taken up
 	restorer  *Member // has asked for a restore that is still to come
 	reviving  bool
+	offer     func([]*Member) // during a load, takes the systems that hooks ask for
 	toCapture []*Snapshot
 	newScene  bool
 	freeze    time.Duration
@@ -109,7 +116,7 @@ type history struct {
 // New returns a simulation whose first Step runs the Start hooks.
 func New(c Config) *Sim {
 	s := &Sim{source: *rand.NewPCG(c.Seed, 0), config: c, living: map[Identity]int{}}
-	s.walker.Foreign = s.isOutside
+	s.walker.Foreign, s.givenGlobals = s.isOutside, uint64(len(c.Global))
 	s.Rand = rand.New(&s.source)
 	s.requests = []request{{change: Add, scene: &s.global, members: c.Global}, {change: Push, members: c.First}}
 	s.config.Global, s.config.First, s.global.moving = nil, nil, true
@@ -140,14 +147,14 @@ func (s *Sim) Step(in *gate.Input) (newScene bool) {
 	s.newScene, s.freeze = false, 0
 	s.lastMotion, s.motion = s.motion, Forward
 	s.lastRestored, s.restored = s.restored, false
-	for _, end := range in.Ended {
-		s.jobs.finish(end)
-	}
 	s.followMatch(in.Match)
 	s.Input.Load(in)
 	s.announceInput()
 	if s.Started() {
 		s.ticks++
+		for _, end := range in.Ended {
+			s.finishJob(end)
+		}
 		for _, scene := range s.stack {
 			scene.moving = false
 		}

@@ -89,6 +89,9 @@ func (s *Sim) restoreWorld(snap *Snapshot) error {
 		scene := saved.scene
 		scene.members = append(scene.members[:0], members[:saved.members]...)
 		members = members[saved.members:]
+		for _, m := range scene.members {
+			m.scene = scene // A load may have moved it.
+		}
 		if i > 0 {
 			s.stack = append(s.stack, scene)
 		}

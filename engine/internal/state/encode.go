@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 	"unsafe"
 )
 
@@ -19,7 +20,10 @@ func (w *Walker) Encode(b []byte, holders []Holder, limit int) ([]byte, error) {
 	var roots []Root
 	for i, h := range holders {
 		roots = append(roots, h.Roots...)
-		for range h.Roots {
+		for j, r := range h.Roots {
+			if slices.ContainsFunc(h.Roots[:j], func(other Root) bool { return other.Name == r.Name }) {
+				return nil, fmt.Errorf("system %q keeps two variables under the name %q", h.Name, r.Name)
+			}
 			e.holderOf = append(e.holderOf, i)
 		}
 		if v := reflect.ValueOf(h.System); v.Kind() == reflect.Pointer {
@@ -187,11 +191,11 @@ func (e *encoder) shape(p *plan) int {
 // link writes a pointer, slice, map, interface or reference.
 func (e *encoder) link(p *plan, at unsafe.Pointer) {
 	w, to := e.w, *(*unsafe.Pointer)(at)
-	if to == nil {
+	r := w.referent(p, at)
+	if to == nil || r.typ == w.Unsaved {
 		e.out = append(e.out, tagNil)
 		return
 	}
-	r := w.referent(p, at)
 	if i, ok := e.systems[r]; ok {
 		e.tagged(tagSystem, i)
 		return

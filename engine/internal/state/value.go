@@ -104,6 +104,10 @@ func (d *decoder) list(p *plan, at unsafe.Pointer) {
 }
 
 func (d *decoder) refer(p *plan, at unsafe.Pointer, to reflect.Value) {
+	if !to.IsValid() {
+		d.refuse("it points at a system that the game no longer has")
+		return
+	}
 	if p.kind < pointerKind || p.kind > referenceKind || !to.Type().AssignableTo(p.typ) {
 		d.mismatch(p, "a "+typeName(to.Type()))
 		return

@@ -12,6 +12,9 @@ type Walker struct {
 	// Foreign, if set, reports whether a pointer of the given pointer type is
 	// another system. Such a pointer is restored, and never followed.
 	Foreign func(unsafe.Pointer, reflect.Type) bool
+	// Unsaved, if set, is a type of reference that means nothing to another run,
+	// and that Encode therefore writes as nil.
+	Unsaved reflect.Type
 
 	plans  plans
 	roots  []Root

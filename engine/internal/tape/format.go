@@ -51,6 +51,9 @@ const (
 	tagJobEnd     // background work has ended
 )
 
+// tagSave is the save that the job of the last tagJobEnd has read.
+const tagSave tag = 32
+
 // Flags of tagControl, which say which fields follow.
 const (
 	flagHeld = 1 << iota

@@ -9,6 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/isotick/isotick/engine/internal/gate"
+	"github.com/isotick/isotick/engine/internal/savefile"
 	"github.com/isotick/isotick/engine/internal/sim"
 	"github.com/isotick/isotick/platform"
 	"github.com/isotick/isotick/timing"
@@ -118,6 +119,8 @@ func (r *Reader) Step(in *gate.Input) error {
 			}
 		case tagJobEnd:
 			r.jobEnd()
+		case tagSave:
+			r.save()
 		case tagMatch:
 			r.match()
 		case tagPlayer:
@@ -164,6 +167,14 @@ func (r *Reader) jobEnd() {
 		r.in.damaged("too many jobs end in one step")
 	}
 	r.ended = append(r.ended, gate.JobEnd{Job: gate.JobID(r.in.number(math.MaxUint64)), Failed: r.in.number(1) == 1, Error: r.string()})
+}
+
+func (r *Reader) save() {
+	if last := len(r.ended) - 1; last >= 0 {
+		r.ended[last].Data = r.in.bytes(nil, savefile.MaxPayload)
+	} else {
+		r.in.damaged("a save belongs to no job")
+	}
 }
 
 func (r *Reader) end() {

@@ -87,6 +87,9 @@ func (w *Writer) Step(in *gate.Input) error {
 	for _, end := range in.Ended {
 		w.record = binary.AppendUvarint(append(w.record, byte(tagJobEnd)), uint64(end.Job))
 		w.record = appendString(append(w.record, flagIf(end.Failed)), end.Error)
+		if len(end.Data) > 0 {
+			w.record = appendBytes(append(w.record, byte(tagSave)), end.Data)
+		}
 	}
 	w.record = append(w.record, byte(tagStep))
 	err := w.flush()

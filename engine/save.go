@@ -1,0 +1,200 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+
+	"github.com/isotick/isotick/engine/internal/gate"
+	"github.com/isotick/isotick/engine/internal/plug"
+	"github.com/isotick/isotick/engine/internal/savefile"
+	"github.com/isotick/isotick/engine/internal/sim"
+)
+
+// ErrNoSave is the [Job.Err] of a load or a check, when there is no such save.
+var ErrNoSave = errors.New("there is no save of that name")
+
+// Save saves the game as it will be when this step ends: all that a [Snapshot]
+// holds, and what [State.KeepThroughRestore] lists. The file is name + ".save", in
+// [Config.SaveFolder]. It is written from another goroutine, and takes the place of
+// the old one only once it is whole. The run does not end until it is written.
+//
+// The job tells how it went, and a failure is also a warning. A replay writes
+// nothing, and sees the outcome that was recorded.
+func (t *Tick) Save(name string) Job {
+	id, live := t.newFileJob()
+	if live {
+		s := &t.loop.steps.saves
+		s.requested = append(s.requested, saveRequest{id, name})
+	}
+	return Job{id}
+}
+
+// Load reads a save from another goroutine, while the game goes on. The first step
+// after that runs in the saved game: every scene is stopped, and the saved ones
+// take their place. If the save is missing, damaged or another game's, or does not
+// fit this one, nothing changes and the job has an error. The save's content is
+// recorded, so a replay does not need the file.
+//
+// A save holds the systems' state, and not the systems. So Load calls newSystems
+// with the names of those that were saved, in order, but for the global ones that
+// are running. It must return a new system for each, and may return more: the
+// first of each name goes to the first that was saved, and any left over are not
+// used. Each is started, and then given its state. What those Start hooks ask for
+// is ignored, except that a system that they add can be used as well.
+func (t *Tick) Load(name string, newSystems func(t *Tick, names []string) []System) Job {
+	id, live := t.newFileJob()
+	if id == 0 {
+		return Job{}
+	}
+	l := t.loop
+	l.sim.RequestLoad(sim.Load{Job: id, What: fmt.Sprintf("cannot load the save %q", name), Make: func(names []string) []*sim.Member {
+		members, err := l.caller.newMembers(newSystems(t, names))
+		t.Fail(err)
+		return members
+	}})
+	if live {
+		l.steps.saves.read(&l.steps.workers, id, name, true)
+	}
+	return Job{id}
+}
+
+// CheckSave reads a save as Load does, and loads nothing. The job ends with no
+// error if the file is whole and this game's: for a menu that offers to continue.
+func (t *Tick) CheckSave(name string) Job {
+	id, live := t.newFileJob()
+	if live {
+		t.loop.steps.saves.read(&t.loop.steps.workers, id, name, false)
+	}
+	return Job{id}
+}
+
+// Types names the types that interfaces in the state may hold, by a value of each,
+// as in s.Types(&bat{}, &slime{}). Only saves need it, since a load has to make
+// such values. The basic types, and those of the state's own fields, are known.
+func (s *State) Types(values ...any) {
+	for _, v := range values {
+		if v == nil {
+			s.caller.blame(errors.New("State.Types was given nil, which has no type"))
+			return
+		}
+		s.member.Types = append(s.member.Types, reflect.TypeOf(v))
+	}
+}
+
+// newFileJob numbers a job on a save's file, and reports whether the file is really
+// to be touched. In a replay or a repeated step it is not: the job's end is already
+// part of the input to come.
+func (t *Tick) newFileJob() (id gate.JobID, live bool) {
+	t.mustBeInHook()
+	l := t.loop
+	switch {
+	case l.sim.Reviving():
+		return 0, false
+	case l.inside.Driver != nil:
+		t.Fail(errors.New("saves cannot be used during an online match, since each player has other files"))
+		return 0, false
+	}
+	return l.sim.NewJob(), !l.inside.Replaying && l.inside.Pass == plug.Played
+}
+
+// saves does the reading and writing of saves, in the order asked.
+type saves struct {
+	config    *Config
+	requested []saveRequest // by the step in progress
+	writing   []*worker     // whose failure has yet to be a warning
+	last      *worker
+}
+
+type saveRequest struct {
+	id   gate.JobID
+	name string
+}
+
+func (s *saves) game() savefile.Game {
+	return savefile.Game{Name: s.config.Name, StepRate: s.config.StepRate}
+}
+
+func (s *saves) path(name string) (string, error) {
+	isFileName := func(name string) bool { return filepath.IsLocal(name) && filepath.Base(name) == name }
+	if !isFileName(name) {
+		return "", errors.New("its name must be one that a file can have, with no folder")
+	}
+	if folder := s.config.SaveFolder; folder != "" {
+		return filepath.Join(folder, name+".save"), nil
+	}
+	if !isFileName(s.config.Name) {
+		return "", fmt.Errorf("the game's name, %q, cannot name a folder: set Config.Name or Config.SaveFolder", s.config.Name)
+	}
+	home, err := os.UserConfigDir()
+	return filepath.Join(home, s.config.Name, name+".save"), err
+}
+
+// start runs work when all the work before it is over, so that a load finds what
+// was last saved. It is not cancelled at the end of the run.
+func (s *saves) start(ws *workers, id gate.JobID, work func() ([]byte, error)) {
+	before := s.last
+	s.last = ws.startWithData(id, func() ([]byte, error) {
+		if before != nil {
+			<-before.done
+		}
+		return work()
+	})
+}
+
+func (s *saves) read(ws *workers, id gate.JobID, name string, forLoad bool) {
+	game := s.game()
+	path, err := s.path(name)
+	s.start(ws, id, func() (payload []byte, _ error) {
+		if err == nil {
+			payload, err = savefile.Read(game, path)
+		}
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			return nil, ErrNoSave
+		case err != nil:
+			return nil, fmt.Errorf("cannot load the save %q: %w", name, err)
+		case forLoad:
+			return payload, nil
+		}
+		return nil, nil
+	})
+}
+
+// afterStep encodes the game, if the step has asked for that, and starts to write it.
+func (s *saves) afterStep(game *sim.Sim, ws *workers, failed bool) {
+	s.warn()
+	if len(s.requested) == 0 || failed {
+		return
+	}
+	payload, unfit := game.Save(savefile.MaxPayload)
+	for _, r := range s.requested {
+		header := s.game()
+		path, err := s.path(r.name)
+		s.start(ws, r.id, func() ([]byte, error) {
+			if err = errors.Join(unfit, err); err == nil {
+				err = savefile.Write(header, path, payload)
+			}
+			if err != nil {
+				return nil, fmt.Errorf("cannot save %q: %w", r.name, err)
+			}
+			return nil, nil
+		})
+		s.writing = append(s.writing, s.last)
+	}
+	s.requested = s.requested[:0]
+}
+
+// warn tells of the saves that have failed, since a game may not look at its jobs.
+func (s *saves) warn() {
+	for len(s.writing) > 0 && s.writing[0].returned() {
+		if err := s.writing[0].err; err != nil {
+			s.config.Warn(err)
+		}
+		s.writing = slices.Delete(s.writing, 0, 1)
+	}
+}
