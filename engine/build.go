@@ -6,12 +6,15 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"sync"
 	"strings"
 )
 
 // buildID identifies the running program by its content, since floating-point
 // results are certain to repeat only for one binary.
-func buildID() string {
+var buildID = sync.OnceValue(readBuildID)
+
+func readBuildID() string {
 	id := fmt.Sprintf("%s %s/%s %s", runtime.Version(), runtime.GOOS, runtime.GOARCH, fusing())
 	path, err := os.Executable()
 	if err != nil {

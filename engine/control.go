@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"github.com/isotick/isotick/engine/internal/plug"
 	"github.com/isotick/isotick/engine/internal/schedule"
 	"github.com/isotick/isotick/platform"
 	"github.com/isotick/isotick/timing"
@@ -11,6 +12,7 @@ import (
 type controls struct {
 	window   platform.Window
 	schedule *schedule.Schedule
+	inside   *plug.Run
 	viewer   *viewer // nil unless replaying
 
 	settings Settings
@@ -61,9 +63,13 @@ func (c *controls) debugKey(e platform.Event) {
 }
 
 // applySpeed multiplies the player's speed, the top scene's and the debug key's.
+// In an online match the peers' common pace takes the place of the player's choices.
 func (c *controls) applySpeed(scene timing.Speed) error {
-	speed := timing.Speed{Num: 1, Den: slowdowns[c.slowdown]}
-	for _, factor := range [...]timing.Speed{c.settings.Speed, scene} {
+	speed, chosen := timing.Speed{Num: 1, Den: slowdowns[c.slowdown]}, c.settings.Speed
+	if c.inside.Driver != nil {
+		speed.Den, chosen = 1, c.inside.Link.Speed
+	}
+	for _, factor := range [...]timing.Speed{chosen, scene} {
 		if factor != (timing.Speed{}) {
 			speed.Num, speed.Den = speed.Num*factor.Num, speed.Den*factor.Den
 		}
@@ -79,9 +85,12 @@ func (c *controls) apply(scene timing.Speed) error {
 	if err := c.applySpeed(scene); err != nil {
 		return err
 	}
-	s := &c.settings
+	s, paused := c.settings, c.settings.Paused || c.debugPaused
+	if c.inside.Driver != nil { // One player cannot stop an online match.
+		s.Away, paused = KeepRunning, false
+	}
 	c.schedule.Configure(schedule.Options{
-		Paused: s.Paused || c.debugPaused, PauseHidden: s.Away != KeepRunning, PauseUnfocused: s.Away == PauseUnfocused,
+		Paused: paused, PauseHidden: s.Away != KeepRunning, PauseUnfocused: s.Away == PauseUnfocused,
 		Vsync: !s.NoVsync, Cadence: s.Cadence, LowLatency: s.LowLatency, Cap: s.FrameCap, NoReports: s.NoReports,
 		KeepLoadTime: s.Away == KeepRunning,
 	})

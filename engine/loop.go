@@ -113,7 +113,7 @@ func (l *Loop) assemble(r render.Renderer, systems []System) error {
 
 	l.outcome.sim, l.redraw = l.sim, l.redrawDuringPoll
 	l.meters = meters{window: w, counter: w.Counter(), ctx: context.Background()}
-	l.controls = controls{window: w, schedule: l.schedule, settings: c.Settings, title: c.Title, debugKeys: !c.NoDebugKeys}
+	l.controls = controls{window: w, schedule: l.schedule, inside: &l.inside, settings: c.Settings, title: c.Title, debugKeys: !c.NoDebugKeys}
 	l.inputs = inputs{window: w, screen: c.Screen, controls: &l.controls, replaying: replay != nil, warn: c.Warn}
 	l.inputs.gate.Counter = w.Counter()
 	l.steps = steps{sim: l.sim, inside: &l.inside, gate: &l.inputs.gate, mail: &l.inputs.mail, caller: &l.caller, outcome: &l.outcome, playback: replay}
@@ -127,7 +127,7 @@ func (l *Loop) assemble(r render.Renderer, systems []System) error {
 	l.painter = painter{sim: l.sim, renderer: r, outcome: &l.outcome, meters: &l.meters, moment: render.Moment{Step: c.StepRate.Period(), Rate: c.StepRate}}
 	l.inside = plug.Run{
 		Sim: l.sim, Schedule: l.schedule, Window: w, Steps: &l.steps,
-		Game: c.Name, StepRate: c.StepRate, Replaying: replay != nil, Warn: c.Warn,
+		Game: c.Name, Seed: c.Seed, Build: buildID, StepRate: c.StepRate, Replaying: replay != nil, Warn: c.Warn,
 	}
 	handle := plug.NewHandle(&l.inside)
 	l.caller.sim, l.caller.outcome, l.caller.meters = l.sim, &l.outcome, &l.meters
@@ -171,8 +171,12 @@ func (l *Loop) Run(ctx context.Context) (err error) {
 }
 
 // Hash returns one hash of the present state of every [Hasher] and [Keeper].
-// Call it before the loop is closed.
+// Call it before the loop is closed. In an online match, it is the hash after the
+// last step that is not predicted.
 func (l *Loop) Hash() uint64 {
+	if l.inside.Driver != nil {
+		return l.inside.Link.Hash
+	}
 	if l.steps.hashesEveryStep() {
 		return l.sim.LastHash().Total()
 	}

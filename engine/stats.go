@@ -17,6 +17,8 @@ type Stats struct {
 	// Frames and Ticks count the whole run.
 	Frames uint64
 	Ticks  timing.Tick
+	// Predicted is how many of those Ticks an online match may yet roll back.
+	Predicted int
 	// Seed is the run's seed.
 	Seed uint64
 
@@ -93,7 +95,7 @@ func (l *Loop) Stats() Stats {
 	paced, m := l.schedule.Figures(), &l.meters
 	return Stats{
 		Timing: paced.Timing, Frame: paced.Frame, Frames: paced.Frames,
-		Ticks: l.sim.Ticks(), Seed: l.config.Seed,
+		Ticks: l.sim.Ticks(), Predicted: l.inside.Link.Predicted, Seed: l.config.Seed,
 		Paused: paced.Paused, Speed: paced.Speed, Cadence: paced.Cadence, FrameCap: paced.FrameCap,
 		Source: DisplaySource(paced.Source), Aimed: paced.Aimed, Latency: paced.Latency, Late: paced.Late,
 		Overloaded: paced.Overloaded, ReplayDone: l.steps.playback != nil && l.steps.playback.matched,

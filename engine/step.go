@@ -85,7 +85,8 @@ func (s *steps) Run(in *gate.Input, pass plug.Pass) bool {
 	newScene := s.sim.Step(in)
 	s.load.Took += s.caller.loading
 	s.saves.afterStep(s.sim, &s.workers, s.outcome.failed())
-	if newScene && pass == plug.Played {
+	// In a match, presses may have gathered for a later step, and steps see no repeats.
+	if newScene && pass == plug.Played && in.Match == nil {
 		s.load.NewScene = true
 		s.gate.Frame.MuteRepeats()
 		s.gate.Step.MuteRepeats()

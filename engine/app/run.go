@@ -226,7 +226,7 @@ func (r *run) outcome(loop *engine.Loop, c engine.Config) string {
 	} else if c.Replay != nil {
 		what = "replay stopped before its end"
 	}
-	return fmt.Sprintf("%s: %d ticks, final hash %016x", what, stats.Ticks, loop.Hash())
+	return fmt.Sprintf("%s: %d ticks, final hash %016x", what, stats.Ticks-timing.Tick(stats.Predicted), loop.Hash())
 }
 
 func (r *run) screenshot() error {

@@ -4,6 +4,8 @@
 package plug
 
 import (
+	"time"
+
 	"github.com/isotick/isotick/engine/internal/gate"
 	"github.com/isotick/isotick/engine/internal/schedule"
 	"github.com/isotick/isotick/engine/internal/sim"
@@ -34,6 +36,8 @@ type Run struct {
 	AfterStep, AfterSteps []func()
 	// Driver, if set, decides which steps run, in place of the loop.
 	Driver Driver
+	// Link is kept up to date by the Driver, while there is one.
+	Link Link
 	// Score is the run's *score.Score, once a hook has used sound.
 	Score interface{ Silence() }
 }
@@ -69,6 +73,21 @@ type Driver interface {
 	// Step is called for each step that is due, with the local input. It reports
 	// whether it could run the step.
 	Step(local *gate.View) bool
+}
+
+// A Link is what the loop needs to know of an online match.
+type Link struct {
+	// Speed takes the place of the player's, and keeps the peers level.
+	Speed timing.Speed
+	// Predicted is how many of the latest steps may yet be undone, and Hash is
+	// the hash of all the systems before those.
+	Predicted int
+	Hash      uint64
+
+	// The rest is for the overlay. Rollback is the deepest of late, in steps.
+	RoundTrip time.Duration
+	Rollback  int
+	Waiting   bool
 }
 
 // A Handle is embedded in engine.Tick and engine.Update.

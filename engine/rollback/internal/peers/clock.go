@@ -110,9 +110,21 @@ func (g *Group) countDown() {
 				return
 			}
 		}
-		g.clock.counting, g.clock.at = true, g.now+countdown+g.RoundTrip()
+		g.clock.counting, g.clock.at = true, g.now+countdown+g.RoundTrip()+g.headStart()
 	}
-	g.Started = g.Started || g.Outcome == nil && g.clock.counting && g.clock.positionAt(g.now) >= 0
+	g.Started = g.Started || g.Outcome == nil && g.clock.counting && g.Countdown(g.now) <= g.headStart()
+}
+
+// headStart is how long before the countdown's end the group counts as started:
+// enough for a slow frame and a step, so that tick 0 can be run in good time.
+func (g *Group) headStart() time.Duration {
+	return 50*time.Millisecond + g.config.Identity.StepRate.Period()
+}
+
+// Countdown returns what is left of the countdown at a time. It is valid until
+// the first call of Locate.
+func (g *Group) Countdown(at time.Duration) time.Duration {
+	return time.Duration(-g.clock.positionAt(at) / g.clock.nominal * float64(time.Second))
 }
 
 // Speed returns the factor on this peer's speed that brings it level with the others.

@@ -50,7 +50,7 @@ type Group struct {
 	// Terms and Local, this peer's player, are settled once Started is set.
 	Terms wire.Terms
 	Local int
-	// Started is set when the countdown is over.
+	// Started is set when the countdown is nearly over.
 	Started bool
 	// Outcome is set when the group has ended.
 	Outcome *Outcome

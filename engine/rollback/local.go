@@ -1,0 +1,74 @@
+package rollback
+
+import (
+	"errors"
+	"math"
+
+	"github.com/isotick/isotick/engine/internal/gate"
+	"github.com/isotick/isotick/engine/rollback/internal/peers"
+	"github.com/isotick/isotick/timing"
+)
+
+// localInput makes the input of the player at this machine.
+type localInput struct {
+	names  gate.PlayerNames
+	sample func(name string, value float32) float32 // may be nil
+	delay  timing.Tick
+	// paused is set while the game wants to pause. A match cannot, so the player
+	// lets go of the controls instead.
+	paused bool
+
+	last   gate.Player
+	warned bool
+}
+
+// inputDelay returns the delay for a match that is about to begin.
+func (s *Session) inputDelay() timing.Tick {
+	if o := s.options; o.Delay > 0 || o.Window > 0 {
+		return timing.Tick(o.Delay)
+	}
+	trip := s.group.RoundTrip().Seconds()
+	if s.group.Terms.Players == 2 {
+		trip /= 2 // Otherwise one guest's input reaches another through the host.
+	}
+	// Input waits for a frame at each end, and one more allows for a lost packet.
+	const frames = 3.0 / 60
+	return timing.Tick(min(math.Ceil((trip+frames)*s.run.StepRate.Float()), peers.MaxAhead))
+}
+
+// take returns the input for the next tick.
+func (l *localInput) take(view *gate.View, warn func(error)) *gate.Player {
+	var p gate.Player
+	view.TakePlayer(l.names, &p)
+	if len(view.Messages()) > 0 && !l.warned {
+		l.warned = true
+		warn(errors.New("a message was sent during an online match: the other peers cannot see it, so it waits until the match ends"))
+	}
+	for i := range l.names.Count() {
+		value, level := &p[i], p[i].Level
+		if l.paused {
+			*value, level = gate.Value{}, 0
+		}
+		if l.sample != nil {
+			level = l.sample(l.names.Name(i), level)
+		}
+		// Peers refuse a level that is not finite, or is minus zero.
+		if level == 0 || math.IsNaN(float64(level)) || math.IsInf(float64(level), 0) {
+			level = 0
+		}
+		isAction := i < len(l.names.Actions)
+		if isAction && level != value.Level {
+			*value = gate.Value{Held: level >= 0.5}
+		}
+		value.Level = level
+		// A change that no control made needs its edge too.
+		switch wasHeld := l.last[i].Held; {
+		case value.Held && !wasHeld && l.sample != nil:
+			value.Presses = max(value.Presses, 1)
+		case !value.Held && wasHeld:
+			value.Releases = max(value.Releases, 1)
+		}
+	}
+	l.last = p
+	return &l.last
+}

@@ -1,0 +1,217 @@
+package rollback
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"net"
+	"time"
+
+	"github.com/isotick/isotick/engine"
+	"github.com/isotick/isotick/engine/internal/gate"
+	"github.com/isotick/isotick/engine/internal/plug"
+	"github.com/isotick/isotick/engine/rollback/internal/peers"
+	"github.com/isotick/isotick/engine/rollback/internal/wire"
+	"github.com/isotick/isotick/render"
+	"github.com/isotick/isotick/timing"
+)
+
+// A Session plays matches with other peers, one after another. It is a system:
+// put it in [engine.Config.Global], for replays too, and use it in one run.
+//
+// A match ends when a step pops its first scene or quits, once that step is
+// confirmed. It also ends when it fails or this player leaves, and then the game
+// goes back to the last confirmed tick. Either way the match's scenes are
+// removed, and the scene below them goes on with local input.
+type Session struct {
+	scene func(players int) []engine.System
+	run   *plug.Run
+
+	// What Host or Join asked for. The group takes conn over in the next frame.
+	conn    net.PacketConn
+	host    net.Addr
+	options Options
+	leaving bool
+
+	group  *peers.Group
+	names  gate.PlayerNames
+	match  *match // nil until the group has started
+	status Status
+
+	matches   int // begun so far
+	rollbacks int // made so far
+	scratch   render.Frame
+
+	// The session's clock: the time since it started, at the window's last reading.
+	elapsed time.Duration
+	reading timing.Reading
+}
+
+// New returns a session that is not connected. When a match begins, it calls
+// scene in a step, and pushes the systems that it returns. They must start alike
+// on every peer: their Start hooks see [engine.Tick.N] at 0, the host's
+// [engine.Tick.Size], and a random source with a seed that the peers have agreed.
+func New(scene func(players int) []engine.System) *Session { return &Session{scene: scene} }
+
+// Host waits on conn for guests, for as long as it takes, and is player 1.
+//
+// Host and Join may be called before the run or from a hook, and return at once:
+// [Session.Status] tells what comes of it. They return an error only for bad
+// options, or if the session is not idle. Otherwise the session owns conn, and
+// closes it when the match or the run ends. In a replay they only close it.
+func (s *Session) Host(conn net.PacketConn, o Options) error { return s.connect(conn, nil, o) }
+
+// Join asks the host at an address for a seat. The host's packets must come from
+// exactly that address. See [Session.Host].
+func (s *Session) Join(conn net.PacketConn, host net.Addr, o Options) error {
+	if host == nil {
+		return errors.New("rollback: the host's address is nil")
+	}
+	return s.connect(conn, host, o)
+}
+
+func (s *Session) connect(conn net.PacketConn, host net.Addr, o Options) error {
+	switch err := o.validate(); {
+	case err != nil:
+		return err
+	case conn == nil:
+		return errors.New("rollback: the connection is nil")
+	case s.status.Phase != Idle:
+		return errors.New("rollback: the session is not idle: leave, and wait for the next frame")
+	}
+	s.conn, s.host, s.options, s.leaving, s.status = conn, host, o, false, Status{Phase: Connecting}
+	return nil
+}
+
+// Leave ends the match, or stops waiting for one, by the next frame. The other
+// peers are told, and their match ends with [ErrLeft].
+func (s *Session) Leave() { s.leaving = true }
+
+// Status returns how the match is going. That differs between peers, so it is
+// for Update and Draw, and panics in a Start or Step hook.
+func (s *Session) Status() Status {
+	s.refuseSteps("Status")
+	return s.status
+}
+
+// Confirmed reports whether a step of the top scene, given as its
+// [engine.Tick.N], can no longer be rolled back. Wait for that before showing or
+// storing a result. Outside a match every step is confirmed. Like Status, it is
+// for Update and Draw.
+func (s *Session) Confirmed(tick timing.Tick) bool {
+	s.refuseSteps("Confirmed")
+	return s.match == nil || tick+s.match.tick-s.match.confirmed <= s.run.Sim.Top().Clock()
+}
+
+func (s *Session) refuseSteps(method string) {
+	if s.run != nil && s.run.Sim.InHook() {
+		panic("rollback: a Start or Step hook called Session." + method + ", whose result differs between peers")
+	}
+}
+
+// Start is the hook.
+func (s *Session) Start(t *engine.Tick) error {
+	run := plug.Of(t)
+	if s.run != nil || run.Sim.Scene() != run.Sim.Global() {
+		return errors.New("a rollback session belongs in Config.Global, of one run")
+	}
+	s.run, s.reading = run, run.Window.Now()
+	run.AfterSteps = append(run.AfterSteps, s.afterSteps)
+	return nil
+}
+
+// Step is the hook. The start of a match is part of a step's input, so this does
+// the same in a replay.
+func (s *Session) Step(t *engine.Tick) {
+	if players, begins := s.run.Sim.MatchBegins(); begins {
+		t.Push(s.scene(players)...)
+	}
+}
+
+// Update is the hook.
+func (s *Session) Update(u *engine.Update) {
+	if !s.run.Schedule.Timed() { // as in package enginetest, where no time passes on the clock
+		s.elapsed += u.Delta
+	}
+	if s.conn != nil {
+		s.open(u)
+	}
+	if s.group == nil {
+		return
+	}
+	if s.leaving {
+		s.group.Leave()
+	}
+	s.group.Receive(s.now())
+	if s.match == nil && s.group.Started && s.group.Outcome == nil {
+		s.matches++
+		s.match = newMatch(s)
+		s.run.Driver = s.match
+	}
+	if s.match != nil {
+		s.match.local.paused = u.Settings.Paused
+	} else if s.group.Outcome != nil {
+		s.end() // A match is ended between hooks, by BeforeSteps, since that restores.
+	}
+}
+
+// Stop is the hook.
+func (s *Session) Stop() error {
+	if s.group != nil {
+		s.group.Leave()
+	}
+	s.group, s.match, s.status.Phase = nil, nil, Idle
+	if s.conn != nil {
+		return s.conn.Close()
+	}
+	return nil
+}
+
+// now adds up short spans, since a window's clock may wrap round.
+func (s *Session) now() time.Duration {
+	reading := s.run.Window.Now()
+	s.elapsed += max(s.run.Window.Counter().Duration(s.reading, reading), 0)
+	s.reading = reading
+	return s.elapsed
+}
+
+// open hands the connection to a new group.
+func (s *Session) open(u *engine.Update) {
+	conn, run := s.conn, s.run
+	s.conn, s.names = nil, (*gate.View)(u.Input).PlayerNames()
+	if count := s.names.Count(); count > gate.MaxPlayerNames {
+		u.Fail(fmt.Errorf("the bindings have %d actions and axes, and a match can have %d", count, gate.MaxPlayerNames))
+	}
+	if run.Replaying || s.names.Count() > gate.MaxPlayerNames {
+		s.status = Status{Err: conn.Close()}
+		return
+	}
+	names := fnv.New64a()
+	fmt.Fprint(names, s.names.Actions, s.names.Axes)
+	s.group = peers.New(peers.Config{
+		Conn: conn, Host: s.host, Timeout: cmp.Or(s.options.Timeout, defaultTimeout), Warn: run.Warn,
+		Identity: wire.Identity{Game: run.Game, Build: run.Build(), StepRate: run.StepRate, Names: names.Sum64()},
+		Terms:    wire.Terms{Players: cmp.Or(s.options.Players, 2), Seed: run.Seed + uint64(s.matches), Size: u.Size},
+	}, s.now())
+}
+
+func (s *Session) afterSteps() {
+	if s.group == nil {
+		return
+	}
+	if s.match != nil && s.match.begun {
+		s.match.afterSteps()
+	}
+	s.group.Send(s.now())
+}
+
+// end gives the steps back to the loop.
+func (s *Session) end() {
+	err := s.failure()
+	if s.match != nil {
+		s.match.end(err)
+	}
+	s.status = Status{Err: err, Player: s.status.Player, Tick: s.status.Confirmed, Confirmed: s.status.Confirmed, Hash: s.status.Hash}
+	s.group, s.match, s.run.Driver, s.run.Link = nil, nil, nil, plug.Link{}
+}
