@@ -61,6 +61,11 @@ func (o *orbit) Draw(f *render.Frame) {
 	f.Text(help, mgl32.Vec2{24, f.Size()[1] - 36}, 15, render.RGB(0xaab4d4))
 }
 
+func (o *orbit) State(s *engine.State) {
+	s.Keep("planets", &o.sky.planets)
+	s.Keep("belt", &o.sky.belt)
+}
+
 func (o *orbit) Hash(h *engine.Hash) { o.sky.hash(h) }
 
 func main() {

@@ -132,6 +132,12 @@ func label(f *render.Frame, text string, pos mgl32.Vec2, size float32) {
 	f.Text(text, pos, size, render.RGB(0xdde4fa))
 }
 
+func (s *swarm) State(state *engine.State) {
+	state.Keep("darts", &s.darts)
+	state.Keep("turn", &s.turn)
+	state.Keep("zoom", &s.zoom)
+}
+
 func (s *swarm) Hash(h *engine.Hash) {
 	h.Float32(float32(s.turn.Get()), s.zoom.Get())
 	for i := range s.darts {

@@ -100,3 +100,5 @@ func (h *hand) Draw(f *render.Frame) {
 }
 
 func (h *hand) Hash(sum *engine.Hash) { sum.Int(slices.Index(h.physics.bodies, h.held)) }
+
+func (h *hand) State(s *engine.State) { s.Keep("", h) }

@@ -41,8 +41,13 @@ func (p *physics) Start(t *engine.Tick) error {
 
 func (p *physics) Step(t *engine.Tick) {
 	p.world.Step(float64(t.DT), velocityPasses, positionPasses)
+	p.world.M_profile = box2d.B2Profile{} // Its times come from the clock, and would never repeat.
 	p.publish(t)
 }
+
+// State keeps the whole of Box2D's world, which is ordinary Go data: its bodies,
+// contacts and tree, with all the pointers between them.
+func (p *physics) State(s *engine.State) { s.Keep("", p) }
 
 // publish is all that smooth motion takes.
 func (p *physics) publish(t *engine.Tick) {

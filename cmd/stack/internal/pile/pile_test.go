@@ -136,3 +136,29 @@ func TestRecordingReplays(t *testing.T) {
 		t.Errorf("the replay ends in hash %x, want %x", got, want)
 	}
 }
+
+// The ball's first blow makes and breaks contacts, and the hand a joint.
+func TestTheWorldRollsBack(t *testing.T) {
+	var hashes [2]uint64
+	for i, depth := range []int{0, 3} {
+		c := Config()
+		c.SyncTest = depth
+		g, p := start(t, c)
+		point(g, p.bodies[0].pos.Get())
+		g.Run(20)
+		g.Press(platform.MouseLeft)
+		g.Run(1)
+		point(g, mgl32.Vec2{9, -6})
+		if n := displaced(g, p, 20); n < 10 {
+			t.Fatalf("only %d bodies moved", n)
+		}
+		g.Release(platform.MouseLeft)
+		g.Run(5)
+		g.Tap(platform.KeyR)
+		g.Run(5)
+		hashes[i] = g.Loop.Hash()
+	}
+	if hashes[0] != hashes[1] {
+		t.Errorf("the run ends on %x, and rolled back at every tick, on %x", hashes[0], hashes[1])
+	}
+}
