@@ -1,8 +1,10 @@
 // Platformer is Lamplighter, a small game to copy as the start of your own.
-// Carry the flame to the lighthouse, and light the lanterns on the way.
+// Carry the flame to the lighthouse, and light the lanterns on the way. Each lantern
+// saves the game, for CONTINUE on the title screen.
 //
 //	run     arrows, A and D     left stick, directional pad
 //	jump    Space, Up, W        A; hold it to go higher
+//	rewind  R                   X; hold it to go back by up to three seconds
 //	pause   Escape              Start
 //	choose  Enter, Space        A
 //

@@ -46,6 +46,8 @@ func (c *camera) goal() mgl32.Vec2 {
 	return mgl32.Vec2{x, min(c.ground-headroom, float32(size.Y)-screenHeight/2)}
 }
 
+func (c *camera) State(s *engine.State) { s.Keep("", c) }
+
 func (c *camera) Hash(h *engine.Hash) {
 	h.Vec2(c.center.Get())
 	h.Float32(c.lead, c.ground)

@@ -23,6 +23,9 @@ var levelText string
 
 const screenWidth, screenHeight = 320, 180
 
+// saveName is the game's one save, which is written at each lantern.
+const saveName = "lantern"
+
 // Config returns the game's window, screen and controls.
 func Config() engine.Config {
 	type controls = []platform.Control
@@ -37,6 +40,7 @@ func Config() engine.Config {
 			}},
 			Actions: map[string]controls{
 				"jump":   {platform.KeySpace, platform.KeyUp, platform.KeyW, platform.PadA},
+				"rewind": {platform.KeyR, platform.PadX},
 				"pause":  {platform.KeyEscape, platform.PadStart},
 				"choose": {platform.KeyEnter, platform.KeySpace, platform.PadA, platform.PadStart},
 				"up":     {platform.KeyUp, platform.KeyW, platform.PadUp, platform.PadLeftStickUp},
@@ -76,17 +80,23 @@ func (g *Game) Start(t *engine.Tick) (err error) {
 // showTitle replaces the top scene with the title.
 func (g *Game) showTitle(t *engine.Tick) {
 	g.level = newLevel(t, g)
-	t.Replace(&title{level: g.level}, &menu{font: g.art.Font, top: 96, options: []option{
+	s := &title{level: g.level}
+	s.menu = &menu{font: g.art.Font, top: 96, hidden: 1, options: []option{
+		{"CONTINUE", func(t *engine.Tick) { s.reading = t.Load(saveName, g.newSystems) }},
 		{"PLAY", g.play},
 		{"QUIT", (*engine.Tick).Quit},
-	}})
+	}}
+	t.Replace(s, s.menu)
+}
+
+// newSystems makes a level at its start, to play or for a load to fill.
+func (g *Game) newSystems(t *engine.Tick, _ []string) []engine.System {
+	g.level = newLevel(t, g)
+	return g.level.systems(t)
 }
 
 // play replaces the top scene with the level, from its start.
-func (g *Game) play(t *engine.Tick) {
-	g.level = newLevel(t, g)
-	t.Replace(g.level.systems()...)
-}
+func (g *Game) play(t *engine.Tick) { t.Replace(g.newSystems(t, nil)...) }
 
 // pause freezes the level under a menu.
 func (g *Game) pause(t *engine.Tick) {

@@ -70,6 +70,7 @@ func (is *items) touch(t *engine.Tick, it *item) {
 	case lanternTile:
 		it.used = true
 		is.checkpoint = it.pos
+		t.Save(saveName)
 		l.sparks.burst(t, it.above(lanternHeight), 16, 80, gold)
 	case beaconTile:
 		it.used = true
@@ -127,6 +128,8 @@ func (is *items) shine(f *render.Frame, at mgl32.Vec2, radius, strength float32)
 	is.level.art.Shine(f, at, radius, render.RGB(0xffa040).Fade(strength))
 	f.SetLayer(itemLayer)
 }
+
+func (is *items) State(s *engine.State) { s.Keep("", is) }
 
 func (is *items) Hash(h *engine.Hash) {
 	h.Vec2(is.checkpoint)

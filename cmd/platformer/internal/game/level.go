@@ -26,7 +26,13 @@ type level struct {
 	sparks  sparks
 	camera  camera
 	hud     hud
+	rewind  rewind
 
+	progress
+}
+
+// progress is the level's own state.
+type progress struct {
 	began   timing.Tick
 	seconds float32 // played so far, not counting pauses
 	falls   int
@@ -37,9 +43,9 @@ type level struct {
 }
 
 func newLevel(t *engine.Tick, g *Game) *level {
-	l := &level{assets: g.assets, game: g, began: t.N}
+	l := &level{assets: g.assets, game: g, progress: progress{began: t.N}}
 	l.scenery.level, l.player.level, l.items.level, l.camera.level, l.hud.level = l, l, l, l, l
-	l.lifts.art = g.art
+	l.rewind.level, l.lifts.art = l, g.art
 	for cell, kind := range g.tiles.all() {
 		switch kind {
 		case startTile:
@@ -56,8 +62,11 @@ func newLevel(t *engine.Tick, g *Game) *level {
 
 // systems returns the scene, in the order that it steps and draws. Lifts move
 // before the player whom they carry, and the camera after.
-func (l *level) systems() []engine.System {
-	return []engine.System{&l.scenery, &l.lifts, &l.player, &l.items, &l.sparks, l, &l.camera, &l.hud}
+func (l *level) systems(t *engine.Tick) (all []engine.System) {
+	if t.Input.HasAction("rewind") { // The game's earliest recordings have none.
+		all = append(all, &l.rewind)
+	}
+	return append(all, &l.scenery, &l.lifts, &l.player, &l.items, &l.sparks, l, &l.camera, &l.hud)
 }
 
 func (l *level) Step(t *engine.Tick) {
@@ -103,6 +112,8 @@ func (l *level) finish(t *engine.Tick) {
 	l.won = true
 	l.finale.Start(t, finaleLength)
 }
+
+func (l *level) State(s *engine.State) { s.Keep("progress", &l.progress) }
 
 // Hash leaves out what only the picture depends on, as every Hash here does.
 func (l *level) Hash(h *engine.Hash) {

@@ -86,6 +86,8 @@ func (ls *lifts) Draw(f *render.Frame) {
 	}
 }
 
+func (ls *lifts) State(s *engine.State) { s.Keep("all", &ls.all) }
+
 func (ls *lifts) Hash(h *engine.Hash) {
 	for _, l := range ls.all {
 		h.Vec2(l.pos.Get(), l.to)

@@ -23,21 +23,23 @@ type menu struct {
 	options  []option
 	back     func(*engine.Tick) // what the pause button does, if anything
 	selected int
+	hidden   int // how many of the first options are not on offer
 }
 
 func (m *menu) Step(t *engine.Tick) {
-	n := len(m.options)
+	options := m.options[m.hidden:]
+	n := len(options)
 	moves := t.Input.Action("down").Presses - t.Input.Action("up").Presses
 	m.selected = (m.selected + moves%n + n) % n
 	if m.back != nil && t.Input.Action("pause").Pressed() {
 		m.back(t)
 	} else if t.Input.Action("choose").Pressed() {
-		m.options[m.selected].choose(t)
+		options[m.selected].choose(t)
 	}
 }
 
 func (m *menu) Draw(f *render.Frame) {
-	for i, o := range m.options {
+	for i, o := range m.options[m.hidden:] {
 		at, c := mgl32.Vec2{screenWidth / 2, m.top + 13*float32(i)}, cream
 		if i == m.selected {
 			c = gold
@@ -46,6 +48,11 @@ func (m *menu) Draw(f *render.Frame) {
 		}
 		m.font.Write(f, o.label, at, art.Center, 1, c)
 	}
+}
+
+func (m *menu) State(s *engine.State) {
+	s.Keep("selected", &m.selected)
+	s.Keep("hidden", &m.hidden)
 }
 
 func (m *menu) Hash(h *engine.Hash) { h.Int(m.selected) }

@@ -172,6 +172,8 @@ func (p *player) Draw(f *render.Frame) {
 	f.Sprite(sprite, p.pos.At(f), mgl32.Vec2{size[0] * (1 - stretch), size[1] * (1 + stretch)}, 0, render.White)
 }
 
+func (p *player) State(s *engine.State) { s.Keep("", p) }
+
 func (p *player) Hash(h *engine.Hash) {
 	h.Vec2(p.pos.Get(), p.vel)
 	h.Float32(p.facing)

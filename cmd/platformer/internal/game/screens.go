@@ -1,17 +1,48 @@
 package game
 
 import (
+	"errors"
 	"strconv"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/isotick/isotick/cmd/platformer/internal/art"
+	"github.com/isotick/isotick/engine"
 	"github.com/isotick/isotick/render"
 )
 
-// title draws the game's name, over the start of a level that is not running.
-type title struct{ level *level }
+// title draws the game's name, over the start of a level that is not running. It
+// has the menu offer to continue, if there is a save to continue from.
+type title struct {
+	level *level
+	menu  *menu
+
+	reading engine.Job // of the save: first to check it, and later to load it
+	badSave bool
+}
+
+func (s *title) Start(t *engine.Tick) error {
+	s.reading = t.CheckSave(saveName)
+	return nil
+}
+
+func (s *title) State(state *engine.State) {
+	state.Keep("reading", &s.reading)
+	state.Keep("badSave", &s.badSave)
+}
+
+func (s *title) Step(t *engine.Tick) {
+	if !s.reading.Done(t) {
+		return
+	}
+	err := s.reading.Err(t)
+	s.reading, s.badSave = engine.Job{}, err != nil && !errors.Is(err, engine.ErrNoSave)
+	s.menu.selected, s.menu.hidden = 0, 0
+	if err != nil {
+		s.menu.hidden = 1
+	}
+}
 
 func (s *title) Draw(f *render.Frame) {
 	l := s.level
@@ -24,7 +55,10 @@ func (s *title) Draw(f *render.Frame) {
 	at := mgl32.Vec2{screenWidth / 2, 52 + 1.5*sway(f, 4*time.Second, 0)}
 	l.art.Font.Write(f, "LAMPLIGHTER", at, art.Center, 3, gold)
 	l.art.Font.Write(f, "CARRY THE FLAME TO THE LIGHTHOUSE", mgl32.Vec2{screenWidth / 2, 70}, art.Center, 1, cream)
-	l.art.Font.Write(f, "ARROWS: RUN   SPACE: JUMP   ESC: PAUSE", mgl32.Vec2{screenWidth / 2, 175}, art.Center, 1, lilac)
+	if s.badSave {
+		l.art.Font.Write(f, "THE SAVED GAME CANNOT BE LOADED", mgl32.Vec2{screenWidth / 2, 82}, art.Center, 1, lilac)
+	}
+	l.art.Font.Write(f, "ARROWS: RUN   SPACE: JUMP   R: REWIND   ESC: PAUSE", mgl32.Vec2{screenWidth / 2, 175}, art.Center, 1, lilac)
 }
 
 // pause draws the panel behind the pause menu.

@@ -17,11 +17,13 @@ type spark struct {
 }
 
 // sparks are particles, in a ring where the newest replaces the oldest. Nothing
-// depends on them, so they have no Hash.
+// depends on them, but they are state, so that they too fly backwards in a rewind.
 type sparks struct {
 	ring [96]spark
 	next int
 }
+
+func (ss *sparks) State(s *engine.State) { s.Keep("", ss) }
 
 // burst throws sparks in every direction.
 func (ss *sparks) burst(t *engine.Tick, at mgl32.Vec2, count int, speed float32, c render.Color) {

@@ -1,0 +1,151 @@
+package game
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
+	"testing"
+	"time"
+
+	"github.com/isotick/isotick/engine/enginetest"
+	"github.com/isotick/isotick/engine/replay"
+	"github.com/isotick/isotick/platform"
+	"github.com/isotick/isotick/timing"
+)
+
+func TestTheWholeLevelPassesTheSyncTest(t *testing.T) {
+	c := Config()
+	c.SyncTest = 8
+	b := playing(t, c)
+	b.playUntil(t, func() bool { return b.pos()[0] > 40*tileSize })
+	b.rewind(20)
+	b.runTo(47) // into the water
+	b.tap(platform.KeyEscape, platform.KeyEscape)
+	b.playUntil(t, b.won)
+	b.tap(platform.KeyDown, platform.KeyEnter)
+	b.wait(2)
+	if b.tap(platform.KeyEnter); b.showing("hud") {
+		t.Fatal("the title was passed over")
+	}
+	if b.wait(10); b.game.level.falls != 1 || !b.showing("hud") {
+		t.Error("CONTINUE did not load the last lantern")
+	}
+}
+
+func (b *bot) rewind(ticks int) {
+	b.Press(platform.KeyR)
+	b.wait(ticks)
+	b.Release(platform.KeyR)
+}
+
+func TestRewindUndoesAFallAndPassesOverAPause(t *testing.T) {
+	b := playing(t, Config())
+	b.playUntil(t, func() bool { return b.pos()[0] > 40*tileSize })
+	b.wait(20)
+	safe, l := b.pos(), b.game.level
+	began := b.ticks
+	b.tap(platform.KeyEscape, platform.KeyEscape)
+	if b.runTo(47); !l.player.gone {
+		t.Fatal("the player did not fall")
+	}
+	b.rewind(b.ticks - began)
+	if l.player.gone || l.falls != 0 || b.pos() != safe || b.showing("pause") {
+		t.Errorf("the player is at %v after %d falls, want %v and none", b.pos(), l.falls, safe)
+	}
+	b.wait(300)
+	seconds := l.seconds
+	if b.rewind(300); seconds-l.seconds < 2.9 || seconds-l.seconds > 3 {
+		t.Errorf("the longest rewind is %v s", seconds-l.seconds)
+	}
+}
+
+func TestContinueGoesOnFromTheLastLantern(t *testing.T) {
+	c := Config()
+	c.SaveFolder = t.TempDir()
+	first := playing(t, c)
+	start := first.game.level.items.checkpoint
+	first.playUntil(t, func() bool { return first.pos()[0] > 35*tileSize })
+	for first.game.level.items.checkpoint == start {
+		first.tick(1)
+	}
+	// Both runs go on with the same input, which for the second includes the step that loads.
+	goOn := func(b *bot) uint64 {
+		for range 90 {
+			b.tick(1)
+		}
+		return b.Loop.Hash()
+	}
+	want := goOn(first)
+	first.Close()
+
+	c.Seed++
+	second := newBot(t, c)
+	second.wait(1)
+	second.tap(platform.KeyEnter)
+	if got := goOn(second); got != want || second.game.level.items.taken == 0 {
+		t.Errorf("the continued game has the hash %x, and the unbroken one %x", got, want)
+	}
+	if second.rewind(200); second.pos()[0] < 36*tileSize {
+		t.Errorf("a rewind went back past the load, to %v", second.pos())
+	}
+	second.playUntil(t, second.won)
+}
+
+func TestADamagedSaveIsNotOffered(t *testing.T) {
+	c := Config()
+	c.SaveFolder = t.TempDir()
+	if err := os.WriteFile(filepath.Join(c.SaveFolder, saveName+".save"), []byte("junk"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	b := newBot(t, c)
+	b.wait(1)
+	if b.tap(platform.KeyEnter); !b.showing("hud") {
+		t.Error("the first option is not PLAY")
+	}
+}
+
+// The recording is from before the game had State hooks, saves or a rewind, and
+// holds down the key that now rewinds.
+func TestARecordingOfVersion1StillMatches(t *testing.T) {
+	if fuses() {
+		t.Skip("the recording is from a build that does not fuse multiplications with additions")
+	}
+	file, err := os.ReadFile("testdata/version1.replay")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if hash := enginetest.Replay(t, bytes.NewReader(file), Config(), &Game{}); hash != 0x8195e2644a661ce7 {
+		t.Errorf("the final hash is %#x", hash)
+	}
+}
+
+// BenchmarkJumpInAnHour jumps about at random in an hour of play, after a first
+// pass through it. It reports the slowest jump, and the memory that the process has
+// from the system, the recording's included.
+func BenchmarkJumpInAnHour(b *testing.B) {
+	const hour = 60 * 60 * 60
+	recording, _ := record(b, hour)
+	c := Config()
+	c.Replay = bytes.NewReader(recording)
+	loop := enginetest.New(b, c, &Game{}).Loop
+	jump := func(to timing.Tick) time.Duration {
+		began := time.Now()
+		if err := loop.Seek(b.Context(), replay.Position{Tick: to}); err != nil {
+			b.Fatal(err)
+		}
+		return time.Since(began)
+	}
+	firstPass := jump(hour - 1)
+	random := rand.New(rand.NewPCG(1, 2))
+	var slowest time.Duration
+	for b.Loop() {
+		slowest = max(slowest, jump(timing.Tick(random.IntN(hour))))
+	}
+	var memory runtime.MemStats
+	runtime.ReadMemStats(&memory)
+	b.ReportMetric(firstPass.Seconds(), "s/first-pass")
+	b.ReportMetric(slowest.Seconds()*1e3, "ms/slowest")
+	b.ReportMetric(float64(memory.Sys)/1e6, "MB/process")
+}
