@@ -36,6 +36,7 @@ type drift struct {
 	last     float64 // the last window's
 	smoothed float64
 	windows  int
+	jumps    int // after the starting windows
 }
 
 // observe takes the number of samples by which the device seems to lag, as it
@@ -55,6 +56,9 @@ func (d *drift) observe(lag float64, samples int) (jump float64) {
 
 	starting := d.windows <= startingWindows
 	if math.Abs(lag) > lost || starting && math.Abs(lag) > startingError {
+		if !starting {
+			d.jumps++
+		}
 		if !starting && math.Abs(growth) < maxDrift*length {
 			// The error crept up, so the clocks differ by more than had been learnt.
 			d.rate = d.ratio + growth/length
@@ -85,7 +89,6 @@ type Follower struct {
 	mixer *Mixer
 	drift drift
 	begun bool
-	jumps int
 
 	mixed []Sample // the timeline, up to the mixer's position
 	at    float64  // the position of the next output, from mixed[sincBefore]
@@ -120,8 +123,8 @@ func (f *Follower) Position() float64 {
 	return float64(f.mixer.Position()-int64(len(f.mixed)-sincBefore)) + f.at
 }
 
-// Jumps counts the times that the follower has lost its place, since it began.
-func (f *Follower) Jumps() int { return f.jumps }
+// Jumps counts the times that the follower has lost its place, once it had found it.
+func (f *Follower) Jumps() int { return f.drift.jumps }
 
 // Fill overwrites out with the next samples for the device. By the clock, the
 // first of them ought to be the timeline's sample due, which may be a noisy guess.
@@ -131,7 +134,6 @@ func (f *Follower) Fill(out []Sample, due float64) {
 		f.jump(due - f.Position())
 	}
 	if jump := f.drift.observe(due-f.Position(), len(out)); jump != 0 {
-		f.jumps++
 		f.jump(jump)
 	}
 	for len(out) > 0 {

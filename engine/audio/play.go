@@ -1,0 +1,84 @@
+package audio
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/isotick/isotick/engine/internal/plug"
+	"github.com/isotick/isotick/engine/internal/score"
+)
+
+// A Hook is the *engine.Tick or the *engine.Update that the caller was given. It
+// says when something is to happen: at the step's own sample, or from per-frame
+// code, as soon as possible. A mistake, such as a volume that is not a number,
+// ends the run through it.
+type Hook interface {
+	plug.Holder
+	Fail(err error)
+}
+
+// A Voice is one playing of a sound. It is a plain number that is the same in a
+// replay, so a game may keep, copy, hash and save it with the rest of its state.
+// Zero, and a voice that has ended, can be changed and stopped with no effect.
+type Voice uint64
+
+// Play starts the sound.
+//
+// From a step, it follows the caller's scene, unless it is [RealTime]: it pauses
+// with the game and while the scene is covered, and its pitch follows the game's
+// speed. When the scene ends, a short sound plays on to its end, and one that
+// loops, is streamed or lasts over two seconds fades out.
+//
+// From per-frame code it is always RealTime, and the voice is not for steps to keep.
+func (s *Sound) Play(h Hook, options ...Option) Voice {
+	if s == nil || s.clip == nil {
+		h.Fail(errors.New("a sound was played that has not been loaded"))
+		return 0
+	}
+	r, err := request(options)
+	var voice score.Voice
+	if err == nil {
+		r.Clip = s.clip
+		voice, err = score.Of(h).Play(r)
+	}
+	if err != nil {
+		h.Fail(fmt.Errorf("sound %q: %w", s.clip.Name, err))
+	}
+	return Voice(voice)
+}
+
+// Set changes the voice's [Volume], [Pan] or [Pitch], over the time of a [Fade].
+func (v Voice) Set(h Hook, options ...Option) {
+	r, err := request(options)
+	if r.Loop || r.RealTime || r.Group != "" {
+		err = errors.New("the options Loop, RealTime and In are only for Play")
+	}
+	if h.Fail(err); err == nil {
+		score.Of(h).Change(score.Voice(v), r.Change)
+	}
+}
+
+// Stop fades the voice out. A fade of 0 is as quick as can be without a click.
+func (v Voice) Stop(h Hook, fade time.Duration) {
+	r, _ := request([]Option{Fade(fade)})
+	r.Stop = true
+	score.Of(h).Change(score.Voice(v), r.Change)
+}
+
+// A Group is the name of some sounds that share a volume, such as "music". There
+// can be 63, and each starts at volume 1. [In] puts a sound in one.
+type Group string
+
+// Master is the group whose volume applies to every sound, on top of its own group's.
+const Master Group = ""
+
+// SetVolume changes the group's volume over the time of fade. It is cheap to set
+// the same volume again in every frame.
+func (g Group) SetVolume(h Hook, volume float32, fade time.Duration) {
+	r, err := request([]Option{Volume(volume), Fade(fade)})
+	if err == nil {
+		err = score.Of(h).ChangeGroup(string(g), r.Change)
+	}
+	h.Fail(err)
+}

@@ -1,0 +1,197 @@
+package score
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/isotick/isotick/engine/internal/mix"
+	"github.com/isotick/isotick/engine/internal/plug"
+)
+
+// A Voice names a sound that was played. One from a step depends only on the
+// sound, the scene's clock and the order of calls, so that it is the same in a
+// replay, in a step that is run again, and on another peer.
+type Voice uint64
+
+// A Change has new settings for a sound. Those that are not set stay as they are.
+type Change struct {
+	Volume, Pan, Pitch          float32
+	SetVolume, SetPan, SetPitch bool
+	Stop                        bool
+	// Fade is the number of samples that the change takes.
+	Fade int64
+}
+
+func (c Change) applied(s mix.Settings) mix.Settings {
+	if c.SetVolume {
+		s.Volume = c.Volume
+	}
+	if c.SetPan {
+		s.Pan = c.Pan
+	}
+	if c.SetPitch {
+		s.Pitch = c.Pitch
+	}
+	return s
+}
+
+// A Request says how to play a sound.
+type Request struct {
+	Change
+	Clip           *mix.Clip
+	Group          string
+	Loop, RealTime bool
+}
+
+// name makes a voice from a sound's name and a number, with FNV-1a. It is never 0.
+func name(sound string, number uint64) Voice {
+	const offset, prime = 14695981039346656037, 1099511628211
+	sum := uint64(offset)
+	for i := range len(sound) {
+		sum = (sum ^ uint64(sound[i])) * prime
+	}
+	for shift := 0; shift < 64; shift += 8 {
+		sum = (sum ^ number>>shift&0xff) * prime
+	}
+	return Voice(max(sum, 1))
+}
+
+// Play notes a sound that a hook has started.
+func (s *Score) Play(r Request) (Voice, error) {
+	group, err := s.group(r.Group)
+	sim := s.run.Sim
+	if err != nil || sim.Reviving() {
+		return 0, err
+	}
+	voice, perFrame := s.newVoice(r.Clip.Name), !sim.InHook()
+	if !s.noting() {
+		return voice, nil
+	}
+	first := state{tick: s.tick, Settings: r.applied(mix.Settings{Volume: 1, Pitch: 1}), fade: r.Fade, perStep: Rate / s.run.StepRate.Float()}
+	if !perFrame && !r.RealTime && sim.Scene() != sim.Global() {
+		first.scene = sceneAt(sim, slices.Index(sim.Stack(), sim.Scene()))
+	}
+
+	t := s.playedBefore(voice)
+	if t == nil {
+		t = s.newTrack()
+		t.voice, t.born, t.slowest = voice, s.tick, first.Pitch
+		t.Playback = mix.Playback{Clip: r.Clip, Group: group, Loop: r.Loop, RealTime: r.RealTime || perFrame}
+		if !r.Loop && r.Clip.Open == nil {
+			t.length = int64(len(r.Clip.Samples))
+		}
+	}
+	if len(t.states) == 0 {
+		t.states = append(t.states, first)
+	}
+	if perFrame {
+		t.perFrame, t.born, t.pinned = true, 0, s.tick
+		s.tellTrack(t, mix.Now)
+	} else if s.run.Pass != plug.Repeated {
+		t.heard = s.run.Pass == plug.Skipped
+	}
+	return voice, nil
+}
+
+func (s *Score) newVoice(sound string) Voice {
+	if !s.run.Sim.InHook() {
+		s.framePlays++
+		return name(sound, -s.framePlays) // No scene's clock gets as far.
+	}
+	s.enterStep()
+	voice := name(sound, uint64(s.run.Sim.Scene().Clock()))
+	for _, taken := range s.stepPlays {
+		if voice == taken {
+			voice = name(sound, uint64(voice))
+		}
+	}
+	s.stepPlays = append(s.stepPlays, voice)
+	return voice
+}
+
+// playedBefore returns the track from an earlier run of this step, or nil.
+func (s *Score) playedBefore(voice Voice) *track {
+	if s.run.Pass == plug.Repeated || s.run.Replaying {
+		for _, t := range s.tracks {
+			if t.voice == voice && t.born == s.tick {
+				return t
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Score) newTrack() *track {
+	if len(s.spare) == 0 {
+		s.spare = append(s.spare, new(track))
+	}
+	t := s.spare[len(s.spare)-1]
+	*t = track{states: t.states[:0], length: math.MaxInt64, toldAt: mix.Now}
+	s.spare, s.tracks = s.spare[:len(s.spare)-1], append(s.tracks, t)
+	return t
+}
+
+// Change notes a change to a sound. One that has ended is left alone.
+func (s *Score) Change(voice Voice, c Change) {
+	// A game that has gone back in time can have played the same voice twice.
+	for _, t := range s.tracks {
+		if t.voice == voice {
+			s.change(t, c)
+		}
+	}
+}
+
+// ChangeGroup notes a change to a group's volume.
+func (s *Score) ChangeGroup(group string, c Change) error {
+	number, err := s.group(group)
+	if err == nil && s.noting() {
+		s.change(s.groups[number], c)
+	}
+	return err
+}
+
+func (s *Score) change(t *track, c Change) {
+	if s.run.Sim.Reviving() {
+		return
+	}
+	inStep := s.run.Sim.InHook()
+	if inStep {
+		s.enterStep()
+	}
+	current := t.playing(s.tick)
+	if current == nil || !c.Stop && c.applied(current.Settings) == current.Settings {
+		return
+	}
+	var changed *state
+	switch {
+	case !inStep:
+		changed = t.pin(s.tick)
+		defer s.tellTrack(t, mix.Now)
+	case s.run.Pass == plug.Repeated && s.tick <= t.pinned:
+		return
+	default:
+		changed = t.edit(s.tick)
+	}
+	changed.Settings, changed.stopped = c.applied(changed.Settings), c.Stop
+	if inStep && !c.Stop {
+		changed.fade = max(changed.fade, c.Fade) // The changes of one step are sent as one.
+	} else {
+		changed.fade = c.Fade
+	}
+}
+
+// group returns the mixer's number for a group. Its track has no clip.
+func (s *Score) group(name string) (uint8, error) {
+	if i := slices.Index(s.groupNames, name); i >= 0 {
+		return uint8(i), nil
+	}
+	number := len(s.groups)
+	if number == mix.MaxGroups {
+		return 0, fmt.Errorf("group %q is one too many: there can be %d", name, mix.MaxGroups-1)
+	}
+	full := mix.Settings{Volume: 1}
+	s.groupNames = append(s.groupNames, name)
+	s.groups = append(s.groups, &track{Playback: mix.Playback{Group: uint8(number)}, states: []state{{Settings: full}}, told: full, toldAt: mix.Now})
+	return uint8(number), nil
+}

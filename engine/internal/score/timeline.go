@@ -1,0 +1,145 @@
+package score
+
+import (
+	"math"
+	"time"
+
+	"github.com/isotick/isotick/engine/internal/mix"
+	"github.com/isotick/isotick/engine/internal/plug"
+	"github.com/isotick/isotick/timing"
+)
+
+// maxSlew is how far a step may be from where the one before led us to expect
+// it, and still count as following on: a millisecond, and a hundredth of the
+// step for a game whose speed is locked to its display.
+const maxSlew, maxSlewShare = Rate / 1000, 0.011
+
+// A timeline gives each step its sample. Steps follow each other by exact
+// arithmetic. The clock is consulted only to notice when they do not, after a
+// pause, a stall or a freeze, and to tell the device where the timeline stands.
+type timeline struct {
+	run *plug.Run
+	// samples turns steps into samples of game time.
+	samples *timing.Resampler
+
+	begun      bool    // the last step has a sample
+	last, next float64 // the samples of the last step, and of the one to come
+	gameLength float64 // of the step between them, in samples of game time
+	speed      float64 // at which it passes
+	toldSpeed  float64 // what the mixer was last told: that, or 0 for a pause
+
+	// The window's clock: a recent reading, and the time from the start until then.
+	reading timing.Reading
+	elapsed time.Duration
+	// offset is the clock, in samples, less the timeline. It changes only as
+	// slowly as the schedule corrects its own course.
+	offset float64
+	// floating means that the timeline need not agree with the clock, so the first
+	// step that is compared with it sets the offset.
+	floating bool
+	// accepted is the part of the schedule's own offset that has been taken in.
+	accepted time.Duration
+}
+
+func (l *timeline) start(run *plug.Run) {
+	// A step is Den ticks of a counter of Num hertz. The engine has checked the rate.
+	samples, _ := timing.NewResampler(timing.Counter{Frequency: uint64(run.StepRate.Num)}, timing.Hz(Rate))
+	*l = timeline{run: run, samples: samples, speed: 1, toldSpeed: 1, reading: run.Window.Now()}
+	l.measureStep()
+}
+
+func (l *timeline) measureStep() {
+	before := l.samples.Alpha()
+	l.gameLength = float64(l.samples.Add(uint64(l.run.StepRate.Den))) + (l.samples.Alpha() - before)
+	l.next = l.last + l.stepLength()
+}
+
+func (l *timeline) stepLength() float64 { return l.gameLength / l.speed }
+
+// sample returns that of the last step.
+func (l *timeline) sample() int64 { return int64(math.Round(l.last)) }
+
+// at returns the sample that belongs to a reading of the clock.
+func (l *timeline) at(r timing.Reading) float64 {
+	return mix.Samples(l.elapsed+l.run.Window.Counter().Duration(l.reading, r)) - l.offset
+}
+
+// reached returns roughly how far the timeline has come.
+func (l *timeline) reached() float64 { return max(l.last, mix.Samples(l.elapsed)-l.offset) }
+
+// step gives a sample to the step that has just run.
+func (l *timeline) step(send func(mix.Command) bool) {
+	l.followSpeed(send)
+	if !l.begun {
+		l.accepted = l.run.Schedule.Offset()
+	}
+	if l.run.Schedule.Timed() {
+		l.expect(l.run.Schedule.StepTime(), send)
+	}
+	l.begun, l.last = true, l.next
+	l.measureStep()
+	if l.toldSpeed != l.speed {
+		l.tellSpeed(l.speed, l.sample(), send)
+	}
+}
+
+// frame follows what a frame's steps, or the player, have done to time.
+func (l *timeline) frame(send func(mix.Command) bool) {
+	now := l.run.Window.Now()
+	l.reading, l.elapsed = now, l.elapsed+l.run.Window.Counter().Duration(l.reading, now)
+	l.followSpeed(send)
+	switch schedule := l.run.Schedule; {
+	case !l.begun || l.toldSpeed == 0:
+	case schedule.Paused():
+		l.tellSpeed(0, int64(math.Round(l.next)), send)
+	case schedule.Timed() && !l.floating:
+		l.expect(schedule.NextStepTime(), send)
+	}
+}
+
+// followSpeed applies a new speed from the last step on.
+func (l *timeline) followSpeed(send func(mix.Command) bool) {
+	speed := l.run.Schedule.Speed().Float()
+	if speed == l.speed {
+		return
+	}
+	l.next += l.gameLength/speed - l.stepLength()
+	l.speed = speed
+	if l.begun && l.toldSpeed != 0 {
+		l.tellSpeed(speed, l.sample(), send)
+	}
+}
+
+func (l *timeline) tellSpeed(speed float64, at int64, send func(mix.Command) bool) {
+	if sent := send(mix.Command{Kind: mix.SetSpeed, At: at, Speed: speed}); sent {
+		l.toldSpeed = speed
+	}
+}
+
+// expect takes in when the next step is to be seen.
+func (l *timeline) expect(seen timing.Reading, send func(mix.Command) bool) {
+	gap := l.at(seen) - mix.Samples(l.run.Schedule.Offset()-l.accepted) - l.next
+	switch {
+	case l.floating:
+		l.offset, l.floating = l.offset+gap, false
+	case !l.begun:
+		l.next += gap
+	case l.toldSpeed == 0:
+		l.next += max(gap, 0) // Single steps can come faster than they would have played.
+	case l.run.Driver != nil:
+		// A match hurries and waits a little all the time, to stay level with its
+		// peers. Music that followed that would waver and stutter.
+		l.next += gap
+	case math.Abs(gap) <= maxSlew+maxSlewShare*l.stepLength():
+		l.offset += gap
+	default:
+		l.putOff(gap, send)
+	}
+}
+
+// putOff makes the next step later, and has the sounds that keep their place wait.
+func (l *timeline) putOff(samples float64, send func(mix.Command) bool) {
+	samples = math.Round(samples)
+	l.next += samples
+	send(mix.Command{Kind: mix.Hold, At: l.sample(), Length: int64(samples)})
+}
