@@ -32,7 +32,6 @@ type steps struct {
 // next runs the next step, and reports whether there was one to run. The first
 // call starts the first scene, which is recorded and checked as tick 0.
 func (s *steps) next() bool {
-	s.gate.Flush()
 	s.mail.deliver(&s.gate.Step)
 	if driver := s.inside.Driver; driver != nil {
 		s.syncTest.restart()

@@ -52,6 +52,7 @@ type report struct {
 	Size     mgl32.Vec2
 	Seen     seen
 	Polls    []time.Duration
+	Presses  []pressTime
 	Heap     uint64
 	Hopped   bool // the loop has been on another thread than the main one
 	Stopping bool
@@ -131,6 +132,7 @@ func (p *probe) Step(t *engine.Tick) {
 	s.Clicks += in.Control(platform.MouseRight).Presses
 	s.Held, s.Text = in.Control(platform.KeyLeft).Held, s.Text[max(len(s.Text)-40, 0):]+string(in.Text())
 	s.Cursor, s.Motion, s.Wheel = in.Cursor(), s.Motion.Add(in.Motion()), s.Wheel.Add(in.Wheel())
+	p.timePress(t)
 	p.x.Set(t.N, float32(t.N%200)+t.Rand.Float32())
 	if in.Control(platform.KeyP).Pressed() {
 		panic("the probe was told to")
