@@ -111,6 +111,9 @@ func (s *steps) takeKeyframe() {
 		return
 	}
 	ks.list, ks.bytes = append(ks.list, k), ks.bytes+k.size()
+	if ks.bytes > maxKeyframeBytes {
+		ks.recount()
+	}
 	if len(ks.list) > maxKeyframes || ks.bytes > maxKeyframeBytes {
 		ks.thin()
 	}
@@ -138,6 +141,14 @@ func (s *steps) newKeyframe() (*keyframe, error) {
 		return nil, errors.New("its file ends too soon")
 	}
 	return k, s.sim.Capture(&k.snapshot)
+}
+
+// recount sees what the game has released of the snapshots that keyframes hold.
+func (ks *keyframes) recount() {
+	ks.bytes = 0
+	for _, k := range ks.list {
+		ks.bytes += k.size()
+	}
 }
 
 // thin drops every second keyframe, and keeps the first.

@@ -33,14 +33,22 @@ func (s *Sim) captureRequested() {
 // maxSpare is how many released snapshots wait to be used again.
 const maxSpare = 16
 
-// Release lets a later RequestSnapshot reuse a snapshot's memory. It does nothing
-// if the run itself may go back to a time when the game still had the snapshot.
+// Release lets a later RequestSnapshot reuse a snapshot's memory.
+//
+// If the run itself may go back, the game may come to hold the snapshot again. It
+// will then do just what it did before, so one that it never restored is still not
+// needed. In a match it may do otherwise, so there every snapshot is kept.
 func (snap *Snapshot) Release() {
 	s := snap.sim
-	if s == nil || s.mayGoBack {
+	if s == nil || s.mayGoBack && (snap.wanted || s.InMatch()) {
 		return
 	}
-	snap.sim = nil
+	if s.mayGoBack {
+		// The game's pointer must go on meaning this snapshot, so only the memory moves.
+		moved := *snap
+		*snap, snap = Snapshot{}, &moved
+	}
+	snap.sim, snap.wanted = nil, false
 	if len(s.spare) < maxSpare {
 		s.spare = append(s.spare, snap)
 	}
@@ -59,6 +67,7 @@ func (s *Sim) RequestRestore(snap *Snapshot) error {
 		return errors.New("cannot restore the snapshot: an online match has begun or ended since it was taken")
 	}
 	if !s.reviving {
+		snap.wanted = true
 		s.requests = append(s.requests[:s.applied], request{change: restore, snapshot: snap})
 		s.restorer = s.running
 	}

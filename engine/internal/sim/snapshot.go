@@ -17,6 +17,8 @@ import (
 // Snapshot is empty, and capturing into one again reuses its memory.
 type Snapshot struct {
 	sim *Sim // nil while it is empty
+	// wanted says that the game has asked to restore it.
+	wanted bool
 
 	// The game's world, which every restore brings back.
 	source  rand.PCG
@@ -39,13 +41,25 @@ type savedScene struct {
 // Ticks returns the run's tick count at the snapshot.
 func (snap *Snapshot) Ticks() timing.Tick { return snap.history.ticks }
 
-// Size returns about how many bytes the snapshot keeps in use.
+// Size returns about how many bytes the snapshot keeps in use, with the game's own
+// snapshots that its state holds. It falls as the game releases those.
 func (snap *Snapshot) Size() int {
+	size := snap.ownSize()
+	for _, held := range [...][]unsafe.Pointer{snap.world.Unsaved(), snap.lasting.Unsaved()} {
+		for _, other := range held {
+			size += (*Snapshot)(other).ownSize()
+		}
+	}
+	return size
+}
+
+func (snap *Snapshot) ownSize() int {
 	const pointer = int(unsafe.Sizeof(snap))
 	return int(unsafe.Sizeof(*snap)) + len(snap.members)*pointer + 2*(snap.world.Size()+snap.lasting.Size())
 }
 
-// Capture takes a snapshot, between steps, for going back in the run itself. An
+// Capture takes a snapshot, between steps, for going back in the run itself.
+// Outside a match, the steps after it must be given the same input each time. An
 // error is a [*MemberError].
 func (s *Sim) Capture(snap *Snapshot) error {
 	s.mayGoBack = true

@@ -16,6 +16,7 @@ type Copy struct {
 	// the pointers. Each of them is therefore listed in pointers too.
 	content  []byte
 	pointers []savedPointer
+	unsaved  []unsafe.Pointer
 	foreign  map[extent]bool
 	index    map[extent]int // of blocks; made by Diff
 }
@@ -53,15 +54,21 @@ func (c *Copy) Reset() {
 	clear(c.roots)
 	clear(c.blocks)
 	clear(c.pointers)
+	clear(c.unsaved)
 	clear(c.foreign)
 	clear(c.index)
 	c.roots, c.blocks, c.content, c.pointers = c.roots[:0], c.blocks[:0], c.content[:0], c.pointers[:0]
+	c.unsaved = c.unsaved[:0]
 }
+
+// Unsaved returns the state's references of the type [Walker.Unsaved], which the
+// copy keeps alive.
+func (c *Copy) Unsaved() []unsafe.Pointer { return c.unsaved }
 
 // Size returns the bytes that the copy itself takes. It also keeps the blocks
 // alive, which at worst takes about as much again.
 func (c *Copy) Size() int {
-	return cap(c.content) + cap(c.roots)*int(unsafe.Sizeof(Root{})) +
+	return cap(c.content) + cap(c.unsaved)*int(wordSize) + cap(c.roots)*int(unsafe.Sizeof(Root{})) +
 		cap(c.blocks)*int(unsafe.Sizeof(savedBlock{})) + cap(c.pointers)*int(unsafe.Sizeof(savedPointer{}))
 }
 
@@ -123,6 +130,10 @@ func (w *Walker) captureLinks(c *Copy, p *plan, value unsafe.Pointer, inPlace bo
 			continue
 		case nilOnlyKind:
 			w.check(p, at)
+		case referenceKind:
+			if to := *(*unsafe.Pointer)(at); to != nil && p.typ == w.Unsaved {
+				c.unsaved = append(c.unsaved, to)
+			}
 		case pointerKind, sliceKind, mapKind:
 			if w.follow(p, at) == toForeign && p.kind == pointerKind {
 				c.noteForeign(extent{*(*unsafe.Pointer)(at), p.elem, 1})
