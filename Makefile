@@ -7,7 +7,7 @@ LINT = .cache/golangci-lint-$(LINT_VERSION)/golangci-lint
 APIDIFF_VERSION = v0.0.0-20261121134650-e1094eeca1b5
 APIDIFF = .cache/apidiff-$(APIDIFF_VERSION)/apidiff
 
-.PHONY: demo test api race lint cross wine bench rigs
+.PHONY: demo test api race lint cross wine travel bench rigs
 
 # Open the showpiece, or with no display, run it under Xvfb.
 demo:
@@ -54,6 +54,11 @@ wine:
 	@scripts/deps build display test sound wine
 	scripts/wine-prefix .cache/wine
 	go test -v -count 1 -timeout 20m -run '^TestUnderWine' ./engine/app -wine "$(CURDIR)/.cache/wine"
+
+# Replay an amd64 recording on arm64, under qemu.
+travel:
+	@scripts/deps travel
+	scripts/travel
 
 # Measure everything in docs/benchmarks.md. Run it on a quiet machine.
 bench:
