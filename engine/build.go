@@ -6,12 +6,12 @@ import (
 	"io"
 	"os"
 	"runtime"
-	"sync"
 	"strings"
+	"sync"
 )
 
 // buildID identifies the running program by its content, since floating-point
-// results are certain to repeat only for one binary.
+// results are certain to repeat only for one binary. It reads the file only once.
 var buildID = sync.OnceValue(readBuildID)
 
 func readBuildID() string {

@@ -64,7 +64,7 @@ func main() {
 		var err error
 		h.practice, err = newPractice(d, a.Config.StepRate, link, options)
 		exitIf(2, err)
-		a.Config.Global = append(a.Config.Global, h.practice)
+		a.Config.Global = []engine.System{h.practice, d.session, h}
 	}
 	a.Launch(lobby{d})
 

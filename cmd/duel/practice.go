@@ -20,12 +20,13 @@ type practice struct {
 	network *netsim.Network
 	window  *headless.Window
 	loop    *engine.Loop
-	elapsed time.Duration // the network's clock
+	// now is the network's clock, which is that of the peer that is running.
+	now time.Duration
 }
 
 func newPractice(d *duel, rate timing.Rate, link netsim.Conditions, options rollback.Options) (p *practice, err error) {
 	p = &practice{}
-	p.network = netsim.New(func() time.Duration { return p.elapsed }, 1)
+	p.network = netsim.New(func() time.Duration { return p.now }, 1)
 	p.network.Conditions = link
 	here := p.network.Listen("you")
 	if err := d.session.Host(here, options); err != nil {
@@ -53,11 +54,13 @@ func (p *practice) Update(u *engine.Update) {
 	link.Lag = min(max(link.Lag+time.Duration(change(platform.Key1, platform.Key2))*25*time.Millisecond, 0), maxLag)
 	link.Loss = min(max(link.Loss+float64(change(platform.Key3, platform.Key4))*0.05, 0), 1)
 
-	// The virtual clock counts nanoseconds.
-	p.elapsed += u.Delta
-	for time.Duration(p.window.Now()) < p.elapsed && p.loop.Frame() {
-		continue
+	// The opponent runs until it has caught up. Its virtual clock counts nanoseconds.
+	present := p.now + u.Delta
+	for running := true; running && time.Duration(p.window.Now()) < present; {
+		p.now = time.Duration(p.window.Now())
+		running = p.loop.Frame()
 	}
+	p.now = present
 }
 
 func (p *practice) Stop() error { return errors.Join(p.loop.Close(), p.window.Close()) }

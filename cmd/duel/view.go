@@ -47,11 +47,11 @@ func (v *view) Draw(f *render.Frame) {
 	}
 	f.SetCamera(render.Camera{Center: mgl32.Vec2{shake, -8}})
 	drawIce(f)
+	v.drawPuck(f)
 	for i := range r.mallets {
 		m := &r.mallets[i]
 		drawMallet(f, v.mallets[i].At(f, &m.pos, v.session), colors[i], m.recharge.At(f))
 	}
-	v.drawPuck(f)
 	f.SetBlend(render.BlendAdd)
 	for _, b := range r.bursts {
 		drawBurst(f, b)
