@@ -5,29 +5,8 @@
 // flags' values before it makes its systems, wants fewer flags or none, or
 // handles errors itself.
 //
-// The standard flags are:
-//
-//	-size WxH        the window's size
-//	-fullscreen      start in fullscreen
-//	-vsync=false     do not wait for the display
-//	-fps N           cap the frame rate
-//	-cadence N       show each frame for N refreshes; 0 is automatic
-//	-low-latency     poll input just in time for each refresh
-//	-overlay         show the timing overlay
-//	-rate HZ         steps a second: 60, 59.94 or 60000/1001
-//	-speed RATIO     the game's speed: 2, 0.25 or 1/3
-//	-seed N          seed the random source
-//	-frames N        stop after N frames
-//	-headless        run on a virtual display, as fast as the CPU goes
-//	-realtime        with -headless: run on the real clock, as a server does
-//	-screenshot FILE save the last frame as a PNG
-//	-trace FILE      write each frame's timing as CSV
-//	-record FILE     record the run, to a new file
-//	-replay FILE     play a recording, and check that it matches
-//	-seek WHERE      start the replay at a time, such as 10m, or at a tick
-//	-sync-test N     roll back N ticks after every step, and check them
-//	-cpuprofile FILE write a profile for go tool pprof
-//	-gotrace FILE    write an execution trace for go tool trace
+// Run any game with -help to list the standard flags: those for the window, for
+// pacing, for recording and replay, and for testing. docs/desktop.md explains them.
 package app
 
 import (

@@ -16,12 +16,14 @@ import (
 // ParseFlags adds the standard flags to package flag's command line, but for
 // those named in omit and any that the program has defined itself. It then parses
 // the command line into a, whose fields are the defaults. It exits after -help,
-// or with one line and status 2 after a mistake.
+// which lists the program's own flags first, or with one line and status 2 after a mistake.
 func (a *App) ParseFlags(omit ...string) {
 	line := flag.CommandLine
+	own, offered := copyFlags(line), new(flag.FlagSet)
 	a.standardFlags().VisitAll(func(f *flag.Flag) {
 		if line.Lookup(f.Name) == nil && !slices.Contains(omit, f.Name) {
 			line.Var(f.Value, f.Name, f.Usage)
+			offered.Var(f.Value, f.Name, f.Usage)
 		}
 	})
 	// Package flag would bury its one useful line under the whole usage.
@@ -33,7 +35,7 @@ func (a *App) ParseFlags(omit ...string) {
 	line.Usage = usage
 	line.SetOutput(output)
 	if errors.Is(err, flag.ErrHelp) {
-		flag.Usage()
+		printHelp(own, offered)
 		os.Exit(0)
 	}
 	if err != nil {
