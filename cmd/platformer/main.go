@@ -13,7 +13,14 @@ package main
 
 import (
 	"github.com/isotick/isotick/cmd/platformer/internal/game"
+	"github.com/isotick/isotick/engine"
 	"github.com/isotick/isotick/engine/app"
+	"github.com/isotick/isotick/engine/audio"
+	"github.com/isotick/isotick/platform/speaker"
 )
 
-func main() { app.Main(game.Config(), &game.Game{}) }
+func main() {
+	config := game.Config()
+	config.Global = []engine.System{&audio.Mixer{Device: speaker.Device{}}}
+	app.Main(config, &game.Game{})
+}

@@ -98,7 +98,7 @@ func TestUseFromAnotherModule(t *testing.T) {
 			// A cache of its own keeps the made-up version out of the user's, and
 			// -trimpath lets what is built from it be reused by the next run.
 			bin, elsewhere := t.TempDir(), t.TempDir()
-			env := append(publish(t, proxies), "GOMODCACHE="+t.TempDir(), "GOFLAGS=-modcacherw -mod=mod -trimpath", "GOSUMDB=off", "GOWORK=off", "GOBIN="+bin, "ISOTICK_GL_DEBUG=1")
+			env := append(publish(t, proxies), "GOMODCACHE="+t.TempDir(), "GOFLAGS=-modcacherw -mod=mod -trimpath", "GOSUMDB=off", "GOWORK=off", "GOBIN="+bin, "ISOTICK_GL_DEBUG=1", "ISOTICK_SOUND=off")
 			program := func(name, source string) (dir string) {
 				dir = t.TempDir()
 				write(t, filepath.Join(dir, "go.mod"), "module "+name+"\n\ngo 1.26.0\n\nrequire "+module+" "+version+"\n")

@@ -10,9 +10,12 @@ import (
 	_ "embed" // the program runs from any folder
 	"fmt"
 	"image"
+	"time"
 
 	"github.com/isotick/isotick/cmd/platformer/internal/art"
+	"github.com/isotick/isotick/cmd/platformer/internal/sound"
 	"github.com/isotick/isotick/engine"
+	"github.com/isotick/isotick/engine/audio"
 	"github.com/isotick/isotick/engine/input"
 	"github.com/isotick/isotick/platform"
 	"github.com/isotick/isotick/render"
@@ -25,6 +28,11 @@ const screenWidth, screenHeight = 320, 180
 
 // saveName is the game's one save, which is written at each lantern.
 const saveName = "lantern"
+
+// music is a group of its own, so that a menu can turn it down.
+const music audio.Group = "music"
+
+const musicFade = 400 * time.Millisecond
 
 // Config returns the game's window, screen and controls.
 func Config() engine.Config {
@@ -58,6 +66,7 @@ type Game struct {
 
 type assets struct {
 	art     *art.Art
+	sounds  sound.Sounds
 	tiles   *tileMap
 	terrain render.Sprite
 }
@@ -73,15 +82,20 @@ func (g *Game) Start(t *engine.Tick) (err error) {
 	if g.terrain, err = art.Terrain(g.tiles.size(), g.tiles.groundAt); err != nil {
 		return err
 	}
+	if g.sounds, err = sound.Load(); err != nil {
+		return err
+	}
+	g.sounds.Music.Play(t, audio.Loop(), audio.RealTime(), audio.In(music))
 	g.showTitle(t)
 	return nil
 }
 
 // showTitle replaces the top scene with the title.
 func (g *Game) showTitle(t *engine.Tick) {
+	music.SetVolume(t, 1, musicFade)
 	g.level = newLevel(t, g)
 	s := &title{level: g.level}
-	s.menu = &menu{font: g.art.Font, top: 96, hidden: 1, options: []option{
+	s.menu = &menu{assets: g.assets, top: 96, hidden: 1, options: []option{
 		{"CONTINUE", func(t *engine.Tick) { s.reading = t.Load(saveName, g.newSystems) }},
 		{"PLAY", g.play},
 		{"QUIT", (*engine.Tick).Quit},
@@ -100,7 +114,9 @@ func (g *Game) play(t *engine.Tick) { t.Replace(g.newSystems(t, nil)...) }
 
 // pause freezes the level under a menu.
 func (g *Game) pause(t *engine.Tick) {
-	t.PushOver(&pause{font: g.art.Font}, &menu{font: g.art.Font, top: 92, back: (*engine.Tick).Pop, options: []option{
+	g.sounds.Choose.Play(t, audio.Pitch(0.75))
+	music.SetVolume(t, 0.35, musicFade)
+	t.PushOver(&pause{font: g.art.Font}, &menu{assets: g.assets, top: 92, back: (*engine.Tick).Pop, options: []option{
 		{"RESUME", (*engine.Tick).Pop},
 		{"RESTART", popThen(g.play)},
 		{"TITLE", popThen(g.showTitle)},
@@ -109,7 +125,7 @@ func (g *Game) pause(t *engine.Tick) {
 
 // win freezes the level under the results.
 func (g *Game) win(t *engine.Tick) {
-	t.PushOver(newResults(g.level), &menu{font: g.art.Font, top: 128, options: []option{
+	t.PushOver(newResults(g.level), &menu{assets: g.assets, top: 128, options: []option{
 		{"PLAY AGAIN", popThen(g.play)},
 		{"TITLE", popThen(g.showTitle)},
 	}})

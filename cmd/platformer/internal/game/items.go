@@ -14,6 +14,10 @@ import (
 // The heights of the flames in a lantern and in the beacon.
 const lanternHeight, beaconHeight = 20, 46
 
+// emberPitches make a row of embers ring in the music's key. They do not come
+// from Tick.Rand, so that changing a sound cannot change a recording.
+var emberPitches = [...]float32{2.0 / 3, 4.0 / 5, 8.0 / 9, 1}
+
 // An item is something that acts when the player touches it.
 type item struct {
 	kind  tile
@@ -66,21 +70,25 @@ func (is *items) touch(t *engine.Tick, it *item) {
 	case emberTile:
 		it.used = true
 		is.taken++
+		l.playAt(t, l.sounds.Ember, it.pos, emberPitches[is.taken%len(emberPitches)])
 		l.sparks.burst(t, it.above(8), 8, 60, gold)
 	case lanternTile:
 		it.used = true
 		is.checkpoint = it.pos
+		l.playAt(t, l.sounds.Lantern, it.pos, 1)
 		t.Save(saveName)
 		l.sparks.burst(t, it.above(lanternHeight), 16, 80, gold)
 	case beaconTile:
 		it.used = true
 		l.sparks.burst(t, it.above(beaconHeight), 64, 170, gold)
+		l.playAt(t, l.sounds.Beacon, it.pos, 1)
 		l.finish(t)
 	case thornsTile:
 		l.lose(t, render.RGB(0xff8558))
 	case mushroomTile:
 		if l.player.vel[1] >= 0 {
 			l.player.launch(t, bounceSpeed)
+			l.playAt(t, l.sounds.Bounce, it.pos, 1)
 		}
 	}
 }

@@ -3,7 +3,10 @@ package game
 import (
 	"time"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/isotick/isotick/engine"
+	"github.com/isotick/isotick/engine/audio"
 	"github.com/isotick/isotick/render"
 	"github.com/isotick/isotick/timing"
 )
@@ -70,6 +73,7 @@ func (l *level) systems(t *engine.Tick) (all []engine.System) {
 }
 
 func (l *level) Step(t *engine.Tick) {
+	music.SetVolume(t, 1, musicFade) // after a pause
 	if !l.won {
 		l.seconds = float32(t.N-l.began) * t.DT
 	}
@@ -103,8 +107,14 @@ func (l *level) lose(t *engine.Tick, splash render.Color) {
 	}
 	l.player.gone = true
 	l.falls++
+	l.playAt(t, l.sounds.Fall, l.player.middle(), 1)
 	l.respawn.Start(t, respawnDelay)
 	l.sparks.burst(t, l.player.middle(), 24, 110, splash)
+}
+
+// playAt plays a sound from the side of the screen that its place is on.
+func (l *level) playAt(t *engine.Tick, s *audio.Sound, place mgl32.Vec2, pitch float32) {
+	s.Play(t, audio.Pan((place[0]-l.camera.center.Get()[0])/screenWidth), audio.Pitch(pitch))
 }
 
 // finish stops the clock, and leaves time to watch the beacon light up.

@@ -18,7 +18,7 @@ type option struct {
 // A menu is a list to choose from. It reads its input in steps, as the rest of
 // the game does, so a recording holds every choice.
 type menu struct {
-	font     art.Font
+	assets
 	top      float32 // where the first option stands
 	options  []option
 	back     func(*engine.Tick) // what the pause button does, if anything
@@ -31,9 +31,13 @@ func (m *menu) Step(t *engine.Tick) {
 	n := len(options)
 	moves := t.Input.Action("down").Presses - t.Input.Action("up").Presses
 	m.selected = (m.selected + moves%n + n) % n
+	if moves != 0 {
+		m.sounds.Move.Play(t)
+	}
 	if m.back != nil && t.Input.Action("pause").Pressed() {
 		m.back(t)
 	} else if t.Input.Action("choose").Pressed() {
+		m.sounds.Choose.Play(t)
 		options[m.selected].choose(t)
 	}
 }
@@ -44,9 +48,9 @@ func (m *menu) Draw(f *render.Frame) {
 		if i == m.selected {
 			c = gold
 			left := 3*float32(len(o.label)) + 5 + sway(f, 800*time.Millisecond, 0)
-			m.font.Write(f, ">", at.Sub(mgl32.Vec2{left, 0}), art.Right, 1, c)
+			m.art.Font.Write(f, ">", at.Sub(mgl32.Vec2{left, 0}), art.Right, 1, c)
 		}
-		m.font.Write(f, o.label, at, art.Center, 1, c)
+		m.art.Font.Write(f, o.label, at, art.Center, 1, c)
 	}
 }
 

@@ -93,6 +93,7 @@ func (p *player) jump(t *engine.Tick) {
 	if p.buffer.Running(t) && p.coyote.Running(t) {
 		p.launch(t, jumpSpeed)
 		p.jumping = true
+		p.level.playAt(t, p.level.sounds.Jump, p.middle(), 1)
 	}
 	gravity := float32(riseGravity)
 	if p.vel[1] >= 0 {
@@ -144,6 +145,7 @@ func (p *player) move(t *engine.Tick) {
 		if p.vel[1] > fallSpeed/2 {
 			p.stretch.Set(t.N, -0.3*p.vel[1]/fallSpeed)
 			p.level.sparks.dust(t, to)
+			p.level.playAt(t, p.level.sounds.Land, to, 1)
 		}
 		p.vel[1] = 0
 	}
