@@ -3,14 +3,17 @@ package engine_test
 import (
 	"bytes"
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/isotick/isotick/engine"
 	"github.com/isotick/isotick/engine/enginetest"
 	"github.com/isotick/isotick/engine/input"
 	"github.com/isotick/isotick/platform"
 	"github.com/isotick/isotick/platform/headless"
+	"github.com/isotick/isotick/timing"
 )
 
 func typed(r rune) platform.Event { return platform.Event{Kind: platform.EventText, Rune: r} }
@@ -47,6 +50,44 @@ func TestAConsumedPressNeverReachesAStep(t *testing.T) {
 		w.consume(c)
 		w.frame(1, down(c), up(c))
 		w.expect("[1/1-]")
+	}
+}
+
+func TestStepsGetExactlyThePressesThatWereNotConsumed(t *testing.T) {
+	for seed := range uint64(30) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		w := watch(t, engine.Config{}, func(s *input.State) input.Button { return s.Control(space) })
+		held, want := false, 0
+		for range 200 {
+			consumed := random.IntN(3) == 0
+			if consumed {
+				w.consume(space)
+			}
+			for range random.IntN(4) {
+				e := up(space)
+				if held = !held; held {
+					e = down(space)
+				}
+				if held && !consumed {
+					want++
+				}
+				w.window.Sleep(time.Duration(random.IntN(20)) * ms)
+				e.At = w.window.Now() * timing.Reading(random.IntN(2)) // Half have no time.
+				w.window.Send(e)
+			}
+			w.frame(random.IntN(4))
+		}
+		w.frame(1, up(space))
+		presses, releases := 0, 0
+		for _, b := range w.steps {
+			presses, releases = presses+b.Presses, releases+b.Releases
+			if b.Held != (presses > releases) {
+				t.Fatalf("seed %d: Held is %v after %d presses and %d releases", seed, b.Held, presses, releases)
+			}
+		}
+		if presses != want || releases != want {
+			t.Errorf("seed %d: %d presses and %d releases, want %d", seed, presses, releases, want)
+		}
 	}
 }
 

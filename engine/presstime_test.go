@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"testing"
 	"time"
@@ -15,6 +16,7 @@ import (
 	"github.com/isotick/isotick/engine/input"
 	"github.com/isotick/isotick/platform"
 	"github.com/isotick/isotick/platform/headless"
+	"github.com/isotick/isotick/render"
 	"github.com/isotick/isotick/timing"
 )
 
@@ -104,6 +106,27 @@ func TestPressesKeepTheirTimesAndComeNoLater(t *testing.T) {
 	}
 }
 
+func TestAgeTellsWhatWasOnTheScreen(t *testing.T) {
+	for _, hz := range []int{30, 60, 144} {
+		for queue := range 3 {
+			const at = 5*time.Second + 7*ms
+			r := &rig{t: t, window: newWindow(t, headless.Config{Refresh: timing.Hz(hz), Queue: queue, Reports: true, Cost: constant(ms)})}
+			var byAge, drawn time.Duration
+			r.start(&typist{Window: r.window, script: []platform.Event{happening(down(space), at)}}, nil, engine.Config{}, &hooks{
+				step: func(t *engine.Tick) {
+					if b := t.Input.Control(space); b.Pressed() {
+						byAge = time.Duration(t.N-1)*time.Second/60 - b.Age
+					}
+				},
+				draw: func(f *render.Frame) { drawn = f.Time() },
+			})
+			r.play(at + 100*ms)
+			onScreen := drawn - (time.Duration(r.window.Shown()) - at)
+			near(t, fmt.Sprintf("at %d Hz with a queue of %d, the press's game time", hz, queue), byAge.Seconds(), onScreen.Seconds(), 0.001)
+		}
+	}
+}
+
 func TestAFramesStepsShareItsEvents(t *testing.T) {
 	w := watch(t, engine.Config{}, func(s *input.State) string {
 		b := s.Action("jump")
@@ -142,6 +165,9 @@ func TestAHitStopLosesNoPress(t *testing.T) {
 	r.start(w, nil, engine.Config{}, &hooks{step: func(t *engine.Tick) {
 		presses += t.Input.Control(space).Presses
 		t.SetSpeed(timing.Speed{Num: 1, Den: 1 + 9*int64(t.N%5/4)})
+		if t.N%7 == 0 {
+			t.Freeze(100 * ms)
+		}
 	}})
 	if r.play(3 * time.Second); presses != taps {
 		t.Errorf("%d taps came as %d presses", taps, presses)
@@ -175,6 +201,12 @@ func TestTimesModifiersAndDropsAreRecorded(t *testing.T) {
 	g.Close()
 	want := []string{`1: 0.000 20ms 0 []`, `2: 0.250 15ms 0 []`, `3: 1.000 0s 0 []`, `4: 0.000 0s 4 ["/levels/één.txt" "C:\\a b"]`}
 	c.Record = nil
+	// The fixture is this same run, and its hashes hold the format to what it was.
+	fixture, err := os.ReadFile("testdata/presses2.replay")
+	if err != nil {
+		t.Fatal(err)
+	}
+	enginetest.Replay(t, bytes.NewReader(fixture), c, new(pressLog))
 	enginetest.Replay(t, &recording, c, replayed)
 	if !slices.Equal(live.lines, want) || !slices.Equal(replayed.lines, want) {
 		t.Errorf("the steps saw %q, and in the replay %q, want %q", live.lines, replayed.lines, want)

@@ -48,9 +48,9 @@ type Button struct {
 	// Phase is how far into this step the first press happened, from 0 to 1. A
 	// bullet that it fires has flown for 1-Phase of a step when this one ends.
 	Phase float32
-	// Age is the game time from the first press until this step is seen and its
-	// sounds start, to the microsecond. A rhythm game judges a press by it. It can
-	// be a little below zero.
+	// Age is the game time from the first press until this step starts to be seen,
+	// which is when its sounds are due. It is in whole microseconds, and can be a
+	// little below zero. A rhythm game judges a press by it.
 	//
 	// Phase and Age are 0 in per-frame code, and where the window gives no time,
 	// as for gamepads.
