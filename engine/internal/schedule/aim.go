@@ -36,7 +36,7 @@ type aim struct {
 // aims reports whether the next frame should be aimed.
 func (s *Schedule) aims() bool {
 	o, d := &s.options, &s.display
-	if !o.Vsync || s.config.Timing.NoQuantize || s.steps.overloaded {
+	if !o.Vsync || s.config.Timing.NoQuantize || s.steps.overloaded || s.clock.began < d.misledUntil {
 		return false
 	}
 	asked := o.LowLatency || o.Cadence > 1
@@ -48,9 +48,20 @@ func (s *Schedule) aims() bool {
 		// The pacer is the better judge of unseen misses, so it is left in charge
 		// unless there is something to gain. A test would break a cap.
 		capped := o.Cap.Period() > d.period()
-		return !capped && (asked || s.load > heavyLoad || s.wasAimed && s.load > lightLoad)
+		return !capped && (asked || s.strained())
 	}
 	return false
+}
+
+// strained reports whether frames have been too slow for the display, and aiming
+// would help. Frames that are all equally slow are even as they are, unless what
+// makes them slow is the steps that they owe.
+func (s *Schedule) strained() bool {
+	if s.wasAimed {
+		return s.load > lightLoad
+	}
+	period := s.display.period()
+	return s.load > heavyLoad && (s.follower.pacedError > period/16 || s.steps.done > 1 && s.steps.took > period/2)
 }
 
 // testsGrid reports whether the next frame must run free, to test a grid that the
@@ -64,7 +75,7 @@ func (s *Schedule) testsGrid(now time.Duration) bool {
 		return d.blind.stale(now, testEvery)
 	}
 	// Frames that cannot fill the queue would learn nothing, and break the cadence.
-	hopeless := d.blind.queue > 0 && s.costs.cpu.typical()+s.costs.step.typical() > d.period()*9/10
+	hopeless := d.blind.queue > 0 && s.cpu.typical()+s.step.typical() > d.period()*9/10
 	return !hopeless && d.blind.stale(now, testCadenceEvery)
 }
 
@@ -91,14 +102,14 @@ func (s *Schedule) takeAim(now time.Duration, testing bool) aim {
 		earliest = max(earliest, s.limiter.take(earliest, interval))
 	}
 
-	cost := s.costs.typical()
+	cost := estimate{s.cpu.typical(), s.step.typical(), s.gpu.cost.typical()}
 	if careful {
-		cost = s.costs.high()
+		cost = estimate{s.cpu.high(), s.step.high(), s.gpu.cost.high()}
 	}
 	target, fits := s.firstTarget(now, earliest, cost, maxFrameCost+cadence*period)
 	if !fits {
 		// The steps that are owed need one long frame. Shorter ones would each owe more.
-		cost.step = s.costs.step.typical()
+		cost.step = s.step.typical()
 		target, _ = s.firstTarget(now, earliest, cost, s.longestFrame())
 	}
 
@@ -124,7 +135,7 @@ func (s *Schedule) takeAim(now time.Duration, testing bool) aim {
 func (s *Schedule) work(target time.Duration, cost estimate) time.Duration {
 	work := cost.cpu + cost.gpu
 	if !s.paused {
-		work += time.Duration(s.timeline.stepsIn(target-s.drawn())) * cost.step
+		work += time.Duration(s.timeline.stepsIn(s.aimedFrame(target).Delta)) * cost.step
 	}
 	return work
 }
@@ -138,7 +149,7 @@ func (s *Schedule) firstTarget(now, earliest time.Duration, cost estimate, limit
 	if d.grid() == nil {
 		margin = startMargin / 2 // There is no wait for a refresh to absorb a slow frame.
 	}
-	gpuDone := d.back(0).gpuStart + 2*cost.gpu
+	gpuDone := s.gpu.free(d, cost.gpu) + cost.gpu
 	first := d.appears(max(now+cost.cpu+cost.gpu, gpuDone)+margin, earliest)
 	for target = first; ; {
 		next := d.appears(now+s.work(target, cost)+margin, earliest)

@@ -7,6 +7,8 @@ const (
 	instant = 100 * time.Microsecond
 	// This many swaps in a row must return on a grid to find it, or to uphold it.
 	swapsToFind, swapsToUphold = 12, 2
+	// minBaseline refreshes measure a period well enough to follow it unseen.
+	minBaseline = 64
 	// testFrames is how long a test of the grid may take: enough to fill a queue.
 	testFrames = 24
 )
@@ -45,7 +47,7 @@ func (b *blind) test() {
 
 // propose offers the period that the pacer has measured from frames that did not sleep.
 func (b *blind) propose(now, period time.Duration) {
-	if !b.grid.hasPeriod(period) || !b.known && b.run <= 0 {
+	if !b.grid.hasPeriod(period) || !b.known && b.run <= -swapsToUphold {
 		*b = blind{grid: newGrid(now, period)}
 	}
 }
@@ -88,7 +90,7 @@ func (b *blind) observe(submitted, returned time.Duration, slept bool) bool {
 	} else {
 		b.run = min(b.run, 0) - 1
 	}
-	if b.run >= swapsToFind || b.known && b.run >= swapsToUphold {
+	if b.run >= swapsToFind && b.grid.baseline >= minBaseline || b.known && b.run >= swapsToUphold {
 		b.known, b.upheld, b.tested = true, returned, 0
 	}
 	return onGrid

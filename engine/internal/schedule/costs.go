@@ -54,8 +54,8 @@ func (c *cost) typical() time.Duration {
 	return c.sorted[c.n/2]
 }
 
-// high returns the most that the work is likely to take next time: the highest
-// recent cost that was not a spike. A spike is a quarter dearer than four costs in
+// high returns the most that the work is likely to take next time: a little
+// over the highest recent cost that was not a spike. A spike is a quarter dearer than four costs in
 // five. Two in a row are the start of a load, which is expected to go on.
 func (c *cost) high() time.Duration {
 	if c.n == 0 {
@@ -66,7 +66,8 @@ func (c *cost) high() time.Duration {
 	for c.sorted[i] > usual+usual/4 {
 		i--
 	}
-	return max(c.sorted[i], min(c.back(0).took, c.back(1).took))
+	high := max(c.sorted[i], min(c.back(0).took, c.back(1).took))
+	return high + high/50
 }
 
 // An estimate is what a frame is expected to cost.
@@ -74,13 +75,4 @@ type estimate struct {
 	cpu  time.Duration // all of the CPU's work but the steps
 	step time.Duration // each step
 	gpu  time.Duration
-}
-
-// costs holds the history of each part of a frame.
-type costs struct{ cpu, step, gpu cost }
-
-func (c *costs) high() estimate { return estimate{c.cpu.high(), c.step.high(), c.gpu.high()} }
-
-func (c *costs) typical() estimate {
-	return estimate{c.cpu.typical(), c.step.typical(), c.gpu.typical()}
 }

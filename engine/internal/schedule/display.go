@@ -12,6 +12,9 @@ const (
 	maxQueue = 4
 	// swapHistory is how many swaps are remembered, for reports that come late.
 	swapHistory = 64
+	// A model that leads more than maxAstray of the frames astray is wrong in some
+	// way that it cannot see, and is not used for misledPenalty.
+	maxAstray, misledPenalty = 0.5, 8 * time.Second
 )
 
 // A Source is where the schedule's knowledge of the display comes from.
@@ -28,6 +31,7 @@ const (
 type swap struct {
 	number    uint64        // from 1
 	polled    time.Duration // when it read its input
+	rendered  time.Duration // when the GPU was given it
 	gpuStart  time.Duration // when the GPU probably began it
 	submitted time.Duration // when the swap was called
 	ready     time.Duration // when it was probably both submitted and finished
@@ -59,6 +63,8 @@ type display struct {
 	late    int           // frames that appeared later than they were aimed
 	// unexplained is set when a frame was late and unmeasured GPU work may be why.
 	unexplained bool
+	astray      float64       // the share of recent aimed frames that appeared unaccountably
+	misledUntil time.Duration // no frame is aimed before then
 }
 
 // back returns the swap that is age swaps older than the latest.
@@ -137,17 +143,16 @@ func (d *display) lastShown() time.Duration {
 	return shown
 }
 
-// add records a swap that has just been made.
-func (d *display) add(f swap) {
+// add starts the record of a swap whose picture has just been rendered.
+func (d *display) add(polled, rendered time.Duration) *swap {
 	d.count++
-	f.number = d.count
-	*d.back(0) = f
+	*d.back(0) = swap{number: d.count, polled: polled, rendered: rendered, gpuStart: rendered, submitted: rendered, ready: rendered}
+	return d.back(0)
 }
 
 // settle records what became of a frame, and learns from it. gpu is the most that
-// the GPU may have taken, or negative if nothing measures it. It reports whether
-// the frame appeared at a time that its costs do not explain.
-func (d *display) settle(f *swap, shown time.Duration, discarded bool, gpu time.Duration) (surprise bool) {
+// the GPU may have taken, or negative if nothing measures it.
+func (d *display) settle(f *swap, shown time.Duration, discarded bool, gpu time.Duration) {
 	f.known, f.discarded, f.inferred = true, discarded, false
 	if discarded {
 		d.replaces = true
@@ -156,12 +161,24 @@ func (d *display) settle(f *swap, shown time.Duration, discarded bool, gpu time.
 		d.deadline.met(shown - f.submitted)
 	}
 	if f.target == 0 {
-		return false
+		return
 	}
+	d.astray -= d.astray / 32
+	if d.judge(f, gpu) {
+		d.astray += 1.0 / 32
+	}
+	if d.astray > maxAstray {
+		d.astray, d.misledUntil, d.deadline = 0, f.target+misledPenalty, deadline{}
+	}
+}
+
+// judge compares an aimed frame's fate with its target, and moves the deadline by
+// it. It reports whether the frame appeared at a time that its costs do not explain.
+func (d *display) judge(f *swap, gpu time.Duration) (astray bool) {
 	tolerance := d.period() / 4
-	if !discarded && shown <= f.target+tolerance {
-		d.deadline.relax(shown)
-		return shown < f.target-tolerance
+	if !f.discarded && f.shown <= f.target+tolerance {
+		d.deadline.ease(f.shown)
+		return f.shown < f.target-tolerance
 	}
 
 	d.late++
@@ -172,7 +189,7 @@ func (d *display) settle(f *swap, shown time.Duration, discarded bool, gpu time.
 	before := d.find(f.number - 1)
 	heldBack := before != nil && !before.discarded && before.shown > f.target-d.period()+tolerance
 	switch {
-	case heldBack || ready+d.deadline.lead > f.target+tolerance/64:
+	case heldBack || ready+d.deadline.lead > f.target:
 		return false
 	case gpu < 0 && !f.measured:
 		d.unexplained = true

@@ -11,7 +11,7 @@ const (
 	// guessWeight is how many refreshes of measurement a first guess of the period
 	// is worth, and longestBaseline how many are remembered. Crystals warm up, so
 	// the oldest are let go.
-	guessWeight, longestBaseline = 64, 8192
+	guessWeight, longestBaseline = 16, 8192
 	// samePeriod is the share by which two measures of one period may differ. It
 	// allows for 60 against 59.94, and for a short measurement.
 	samePeriod = 0.005

@@ -19,7 +19,7 @@ func (s *Schedule) Present(drawn bool) {
 // SwapAgain presents a picture that was drawn between frames.
 func (s *Schedule) SwapAgain() {
 	now := s.clock.now()
-	s.display.add(swap{polled: now, gpuStart: now, submitted: now, ready: now})
+	s.display.add(now, now)
 	s.config.Window.Swap()
 }
 
@@ -41,60 +41,62 @@ func (s *Schedule) startClock() {
 
 func (s *Schedule) present() {
 	d, c := &s.display, &s.clock
-	f := s.measure()
+	f := d.add(s.polled, c.now())
 	if s.aim.careful {
 		f.target = s.aim.target
 	}
-	s.wait += c.sleepUntil(max(s.aim.swap, c.now()+d.vsync.pause()))
+	s.measure(f)
 
+	// A cap that stands in for vsync holds the swap, as vsync would, which spaces
+	// the pictures evenly. Any other waits before the next poll, which adds no latency.
+	standsIn := s.cap() != s.options.Cap && !s.options.LowLatency
+	if standsIn {
+		s.limit()
+	}
+	s.wait += c.sleepUntil(max(s.aim.swap, c.now()+d.vsync.pause()))
 	f.submitted = c.now()
 	f.ready = max(f.ready, f.submitted)
-	d.add(f)
 	s.config.Window.Swap()
 	if s.options.LowLatency && d.source() != FromReports && s.gpu.Finish != nil {
 		s.gpu.Finish() // With many drivers this also waits for the frames in the queue.
 	}
 	returned := c.now()
 	s.swap += returned - f.submitted
-	s.observeSwap(d.back(0), returned)
+	if !standsIn {
+		s.limit()
+	}
+	s.observeSwap(f, returned)
+}
 
-	interval := s.cap().Period()
+// limit sleeps for as long as the frame cap requires.
+func (s *Schedule) limit() {
+	interval, now := s.cap().Period(), s.clock.now()
 	switch {
-	case s.aim.target != 0 && interval > d.period(): // The aim has allowed for the cap.
+	case s.aim.target != 0 && interval > s.display.period(): // The aim has allowed for it.
 	case interval == 0:
-		s.limiter = limiter{next: returned}
-	case d.vsync.experimenting && s.options.Cap.IsZero():
-		s.limiter.waive(returned, interval)
+		s.limiter = limiter{next: now}
+	case s.display.vsync.experimenting && s.options.Cap.IsZero():
+		s.limiter.waive(now, interval)
 	default:
-		s.wait += c.sleepUntil(s.limiter.take(returned, interval))
+		s.wait += s.clock.sleepUntil(s.limiter.take(now, interval))
 	}
 }
 
-// measure takes the costs of the frame that has just been rendered, and starts the
-// record of its swap.
-func (s *Schedule) measure() swap {
-	d, rendered := &s.display, s.clock.now()
+// measure takes the costs of the frame that has just been rendered.
+func (s *Schedule) measure(f *swap) {
 	if !s.loaded {
-		s.costs.cpu.add(rendered, max(rendered-s.woke-s.steps.took, 0))
+		s.cpu.add(f.rendered, max(f.rendered-s.woke-s.steps.took, 0))
 		if s.steps.done > 0 {
-			s.costs.step.add(rendered, s.steps.took/time.Duration(s.steps.done))
+			s.step.add(f.rendered, s.steps.took/time.Duration(s.steps.done))
 		}
 	}
-	s.gpu.readTimer(&s.costs.gpu, rendered)
-	gpu := s.costs.gpu.typical()
-	f := swap{polled: s.polled, gpuStart: max(rendered, d.back(0).gpuStart+gpu)}
-	f.ready = f.gpuStart + gpu
-
 	// Waiting for the GPU keeps the driver's queue empty, and shows what the GPU
 	// costs. But the CPU then cannot overlap it, so it is done only where needed.
 	drains := s.options.LowLatency && (!s.gpu.timed || s.aim.target == 0)
-	if drains || d.unexplained || s.aim.skips && s.gpu.due(rendered) {
-		s.gpu.wait(&s.costs.gpu, &s.clock, rendered)
-		f.ready, f.measured, d.unexplained = s.clock.now(), true, false
-		f.gpuStart = f.ready - s.costs.gpu.high()
-		s.swap = f.ready - rendered
+	if drains || s.display.unexplained || s.aim.skips && s.gpu.due(f.rendered) {
+		s.gpu.wait(f, &s.clock)
+		s.swap, s.display.unexplained = f.ready-f.rendered, false
 	}
-	return f
 }
 
 // observeSwap learns what it can from how long a swap took.
@@ -108,6 +110,9 @@ func (s *Schedule) observeSwap(f *swap, returned time.Duration) {
 		return
 	}
 	if s.aim.target == 0 && s.options.Cap.IsZero() {
+		if s.options.Cadence > 1 && d.vsync.capped() {
+			return // The cap gives the rate that was asked for, so there is nothing to gain.
+		}
 		d.vsync.observe(returned, s.frame.Raw, returned-f.submitted, d.nominal.Period())
 		_, period, locked := s.follower.pacer.NextRefresh(s.clock.reading)
 		// A grid that is faster than the stated rate may be only a steady renderer.
@@ -120,7 +125,7 @@ func (s *Schedule) observeSwap(f *swap, returned time.Duration) {
 	}
 	if d.blind.observe(f.submitted, returned, slept) && d.source() == FromSwaps {
 		if shown := d.back(d.blind.queue); !shown.known {
-			d.settle(shown, d.blind.grid.refresh, false, s.worstGPU())
+			d.settle(shown, d.blind.grid.refresh, false, s.gpu.worst())
 			shown.inferred = true
 		}
 	}

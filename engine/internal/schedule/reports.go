@@ -15,8 +15,6 @@ const (
 	// clockSlack is how far a report may lie in the future, or before its swap. A
 	// system may give the time at which the picture is due to start.
 	clockSlack = 2 * time.Millisecond
-	// Reports that keep leading frames astray are set aside for reportPenalty.
-	maxAstray, reportPenalty = 0.6, 8 * time.Second
 )
 
 // A credit is a belief that is slow to come and quick to go.
@@ -43,13 +41,9 @@ type reports struct {
 	grid   grid
 	latest uint64        // the last swap that was reported sanely
 	shown  time.Duration // when the last of those was shown
-
-	astray        float64 // the share of recent aimed frames that appeared unaccountably
-	setAside      bool
-	setAsideUntil time.Duration
 }
 
-func (r *reports) believed() bool { return r.sane.held && !r.setAside }
+func (r *reports) believed() bool { return r.sane.held }
 
 // read takes in the latest reports. gpu is as for settle.
 func (d *display) read(news []platform.Presentation, clock *clock, gpu time.Duration) {
@@ -74,10 +68,6 @@ func (d *display) read(news []platform.Presentation, clock *clock, gpu time.Dura
 	if f := d.find(r.latest + 1); d.count-r.latest > silentSwaps && (f == nil || now-f.submitted > silentTime) {
 		r.sane = credit{}
 	}
-	if r.astray > maxAstray {
-		r.astray, r.setAsideUntil, d.deadline = 0, now+reportPenalty, deadline{}
-	}
-	r.setAside = now < r.setAsideUntil
 }
 
 // accept takes in a report that could be true.
@@ -92,10 +82,7 @@ func (d *display) accept(f *swap, p platform.Presentation, at, gpu time.Duration
 	if !r.believed() {
 		f.target = 0 // It was not aimed by these reports, so it cannot test them.
 	}
-	surprise := d.settle(f, at, p.Discarded, gpu)
-	if f.target != 0 {
-		r.astray += (share(surprise) - r.astray) / 32
-	}
+	d.settle(f, at, p.Discarded, gpu)
 }
 
 func (r *reports) checkGrid(at, period time.Duration) {
@@ -104,11 +91,4 @@ func (r *reports) checkGrid(at, period time.Duration) {
 	if !fits && !r.onGrid.held && isRefreshPeriod(period) {
 		r.grid = newGrid(at, period)
 	}
-}
-
-func share(happened bool) float64 {
-	if happened {
-		return 1
-	}
-	return 0
 }

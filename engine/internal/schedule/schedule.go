@@ -62,14 +62,14 @@ type Schedule struct {
 	state     platform.State
 	paused    bool
 
-	clock    clock
-	display  display
-	costs    costs
-	gpu      gpuMeter
-	follower follower
-	limiter  limiter
-	timeline timeline
-	steps    steps
+	clock     clock
+	display   display
+	cpu, step cost // of all the CPU's work but the steps, and of one step
+	gpu       gpuModel
+	follower  follower
+	limiter   limiter
+	timeline  timeline
+	steps     steps
 
 	books  timing.Stats
 	misses timing.MissCounter
@@ -113,7 +113,7 @@ func New(c Config) (*Schedule, error) {
 		return nil, err
 	}
 	s := &Schedule{
-		config: c, gpu: gpuMeter{GPU: c.GPU}, follower: follower{pacer: pacer},
+		config: c, gpu: gpuModel{GPU: c.GPU}, follower: follower{pacer: pacer},
 		clock:   clock{window: c.Window, counter: c.Timing.Counter, watch: *watch, reading: c.Window.Now()},
 		display: display{nominal: timing.Hz(60)},
 	}
@@ -228,7 +228,10 @@ func (s *Schedule) timeFrame(wasHidden bool) timing.Frame {
 	b, length := &s.books, s.frameLength()
 	raw, forward := s.clock.lap()
 	b.Elapsed = s.clock.began
-	s.readReports()
+	if !s.plan.Hidden {
+		s.gpu.update(&s.display, s.clock.began)
+		s.readReports()
+	}
 
 	// A load that fitted in its frame has cost nothing, and to drop that frame's
 	// time would be a hitch.
@@ -305,19 +308,7 @@ func (s *Schedule) readReports() {
 		d.reports.sane = credit{}
 		return
 	}
-	if !s.plan.Hidden {
-		d.read(s.presenter.Presented(), &s.clock, s.worstGPU())
-	}
-}
-
-// worstGPU returns the most that the GPU may have taken over a recent frame, or a
-// negative time if nothing is measuring it.
-func (s *Schedule) worstGPU() time.Duration {
-	if s.gpu.blind() {
-		return -1
-	}
-	c := &s.costs.gpu
-	return max(c.high(), c.back(0).took, c.back(1).took)
+	d.read(s.presenter.Presented(), &s.clock, s.gpu.worst())
 }
 
 // cap returns the frame cap in force, or zero. Where no frame can be aimed, a cap
