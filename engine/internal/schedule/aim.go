@@ -13,7 +13,10 @@ const (
 	startMargin = time.Millisecond
 	// holdMargin is how long after the last chance of an earlier refresh a held
 	// frame is swapped. It covers the deadline's error.
-	holdMargin = 3 * deadlineStep
+	holdMargin = deadlineStep * 7 / 4
+	// spareLead is allowed beyond a deadline that has been found, where a queue
+	// makes that cheap. The true one may be longer than any miss has shown yet.
+	spareLead = 2 * deadlineStep
 	// With no reports, frames are aimed once they last heavyLoad more than a
 	// refresh on average, and until that falls to lightLoad.
 	heavyLoad, lightLoad = 0.2, 0.05
@@ -61,7 +64,8 @@ func (s *Schedule) strained() bool {
 		return s.load > lightLoad
 	}
 	period := s.display.period()
-	return s.load > heavyLoad && (s.follower.pacedError > period/16 || s.steps.done > 1 && s.steps.took > period/2)
+	owing := s.steps.done > 1 && s.steps.took > period && s.frame.Raw > period*3/2
+	return owing || s.load > heavyLoad && s.follower.pacedError > period/16
 }
 
 // testsGrid reports whether the next frame must run free, to test a grid that the
@@ -93,7 +97,10 @@ func (s *Schedule) takeAim(now time.Duration, testing bool) aim {
 		cadence = 1
 	}
 
-	earliest := max(last+period, s.drawn()+cadence*period)
+	earliest := s.drawn() + cadence*period
+	if !d.replaces { // Otherwise a frame that is late is best replaced.
+		earliest = max(earliest, last+period)
+	}
 	if d.source() == FromSwaps && o.LowLatency && !d.blind.drained {
 		// Nothing shows how many frames are queued, so all that may be are let go.
 		d.blind.drained, earliest = true, earliest+(maxQueue-1)*period
@@ -113,6 +120,11 @@ func (s *Schedule) takeAim(now time.Duration, testing bool) aim {
 		target, _ = s.firstTarget(now, earliest, cost, s.longestFrame())
 	}
 
+	// A deadline that is too long is worth correcting only while it costs something.
+	if o.LowLatency || !d.queues && target-period > max(now+s.work(target, cost), earliest-period/2) {
+		d.deadline.ease(now)
+	}
+
 	a := aim{target: target, careful: careful, skips: target > earliest+period/2}
 	a.start = target - (maxQueue+2)*period - s.work(target, cost) // A queue is never deeper.
 	if o.LowLatency && !testing {
@@ -123,9 +135,12 @@ func (s *Schedule) takeAim(now time.Duration, testing bool) aim {
 	case d.grid() == nil:
 		a.swap = target - d.lead()
 	case d.replaces || careful && !queuedBehind:
-		a.swap = target - period - d.deadline.lead + min(holdMargin, period/4)
+		a.swap = target - period - d.deadline.lead + min(holdMargin, d.deadline.lead+holdMargin-deadlineStep, period/4)
 		if d.source() == FromSwaps {
-			a.swap = target - period*3/4 // A grid that is out of sight drifts.
+			a.swap = target - period*3/4 - d.deadline.lead // A grid that is out of sight drifts.
+		}
+		if a.skips || cadence > 1 { // Time to spare is better spent before the poll.
+			a.start = max(a.start, a.swap-s.work(target, cost))
 		}
 	}
 	return a
@@ -148,6 +163,8 @@ func (s *Schedule) firstTarget(now, earliest time.Duration, cost estimate, limit
 	var margin time.Duration
 	if d.grid() == nil {
 		margin = startMargin / 2 // There is no wait for a refresh to absorb a slow frame.
+	} else if d.queues && !s.options.LowLatency {
+		margin = min(d.deadline.lead, spareLead)
 	}
 	gpuDone := s.gpu.free(d, cost.gpu) + cost.gpu
 	first := d.appears(max(now+cost.cpu+cost.gpu, gpuDone)+margin, earliest)

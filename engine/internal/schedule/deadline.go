@@ -5,8 +5,8 @@ import "time"
 const (
 	// deadlineStep is how far the deadline is moved beyond what a miss has proved.
 	deadlineStep = 500 * time.Microsecond
-	// A miss is a hiccup of the system's, unless another came within missMemory.
-	missMemory = 2 * time.Second
+	// leadMemory is how long the leads of earlier frames bear on a miss.
+	leadMemory = 2 * time.Second
 	// After minPatience with no miss, the deadline is eased. Finding a true one
 	// again costs a late frame, so each time that happens the wait grows.
 	minPatience, maxPatience = 2 * time.Second, 32 * time.Second
@@ -14,30 +14,42 @@ const (
 
 // A deadline is how long before a refresh a frame must be ready, for a compositor
 // or a slow swap. It is learned from frames that seemed to be in time and were not.
+// A frame's lead is how long before its refresh it was ready.
 type deadline struct {
-	lead     time.Duration
+	lead time.Duration // frames with less are expected to miss
+
+	enough, enoughAt time.Duration // the least lead that has lately sufficed, and when
+	missedAt         time.Duration
+
 	proved   time.Duration // what lead was before it was eased
 	patience time.Duration
 	changed  time.Duration
-	wary     time.Duration // until then, a miss is not a hiccup
 }
 
-// met takes in that a frame was shown this long after its swap.
-func (d *deadline) met(lead time.Duration) { d.lead = min(d.lead, max(lead, 0)) }
+// met takes in a frame that made its refresh. Its lead is an estimate, and limit is
+// the most that it can have been.
+func (d *deadline) met(lead, limit, now time.Duration) {
+	d.lead = min(d.lead, max(limit, 0))
+	if lead < d.enough || now-d.enoughAt > leadMemory {
+		d.enough, d.enoughAt = lead, now
+	}
+}
 
-// missed takes in that a frame which was ready this long before a refresh missed it.
+// missed takes in a frame that missed its refresh in spite of its lead.
 func (d *deadline) missed(lead, now, period time.Duration) {
+	// If others made it with less, one miss is only a hiccup of the system's.
+	hiccup := lead > d.enough && (d.missedAt == 0 || now-d.missedAt > leadMemory/4)
 	switch {
 	case lead < d.proved && d.lead < d.proved:
 		d.lead, d.patience = d.proved, min(4*max(d.patience, minPatience), maxPatience)
-	case now < d.wary:
-		d.lead = min(lead+deadlineStep, 2*d.lead+2*deadlineStep, 2*period)
+	case !hiccup:
+		d.lead = min(lead+deadlineStep, 2*d.lead+period/4, 2*period)
 		d.proved = d.lead
 	}
-	d.changed, d.wary = now, now+missMemory
+	d.changed, d.missedAt = now, now
 }
 
-// ease follows a frame that was on time.
+// ease tries a shorter deadline, if the last try was long enough ago.
 func (d *deadline) ease(now time.Duration) {
 	if now-d.changed < max(d.patience, minPatience) {
 		return

@@ -10,6 +10,8 @@ const (
 	// maxQueue is the most frames that wait to be shown: drivers queue three at
 	// most, and a compositor adds one.
 	maxQueue = 4
+	// inFlight is how many of the latest frames may be on their way to the screen.
+	inFlight = 2 * maxQueue
 	// swapHistory is how many swaps are remembered, for reports that come late.
 	swapHistory = 64
 	// A model that leads more than maxAstray of the frames astray is wrong in some
@@ -33,7 +35,9 @@ type swap struct {
 	polled    time.Duration // when it read its input
 	rendered  time.Duration // when the GPU was given it
 	gpuStart  time.Duration // when the GPU probably began it
+	gpuEnd    time.Duration // and finished it
 	submitted time.Duration // when the swap was called
+	returned  time.Duration // when that call returned
 	ready     time.Duration // when it was probably both submitted and finished
 	measured  bool          // the GPU was waited for, so ready is sure
 	target    time.Duration // when it was meant to appear; 0 unless it was aimed with care
@@ -52,6 +56,8 @@ type display struct {
 	vsync   vsync
 
 	deadline deadline
+	// queues is set if the last frame shown left its swap well before that.
+	queues bool
 	// replaces is set once a frame has been discarded. A later frame can then
 	// take an earlier one's place, so that none holds the next back.
 	replaces bool
@@ -128,7 +134,7 @@ func (d *display) appears(ready, notBefore time.Duration) time.Duration {
 // lastShown predicts when the latest swap is shown, from the last whose fate is known.
 func (d *display) lastShown() time.Duration {
 	age := 0
-	for age < 2*maxQueue && !d.back(age).known {
+	for age < inFlight && !d.back(age).known {
 		age++
 	}
 	shown, gap := d.back(age).shown, d.period()
@@ -146,7 +152,7 @@ func (d *display) lastShown() time.Duration {
 // add starts the record of a swap whose picture has just been rendered.
 func (d *display) add(polled, rendered time.Duration) *swap {
 	d.count++
-	*d.back(0) = swap{number: d.count, polled: polled, rendered: rendered, gpuStart: rendered, submitted: rendered, ready: rendered}
+	*d.back(0) = swap{number: d.count, polled: polled, rendered: rendered, gpuStart: rendered, gpuEnd: rendered, submitted: rendered, ready: rendered}
 	return d.back(0)
 }
 
@@ -158,7 +164,8 @@ func (d *display) settle(f *swap, shown time.Duration, discarded bool, gpu time.
 		d.replaces = true
 	} else {
 		f.shown, d.latency = shown, shown-f.polled
-		d.deadline.met(shown - f.submitted)
+		d.deadline.met(shown-f.ready, shown-f.submitted, shown)
+		d.queues = f.returned < shown-d.period()/2
 	}
 	if f.target == 0 {
 		return
@@ -177,7 +184,6 @@ func (d *display) settle(f *swap, shown time.Duration, discarded bool, gpu time.
 func (d *display) judge(f *swap, gpu time.Duration) (astray bool) {
 	tolerance := d.period() / 4
 	if !f.discarded && f.shown <= f.target+tolerance {
-		d.deadline.ease(f.shown)
 		return f.shown < f.target-tolerance
 	}
 
@@ -187,7 +193,7 @@ func (d *display) judge(f *swap, gpu time.Duration) (astray bool) {
 		ready = max(f.submitted, f.gpuStart+gpu)
 	}
 	before := d.find(f.number - 1)
-	heldBack := before != nil && !before.discarded && before.shown > f.target-d.period()+tolerance
+	heldBack := before != nil && !d.replaces && before.shown > f.target-d.period()+tolerance
 	switch {
 	case heldBack || ready+d.deadline.lead > f.target:
 		return false

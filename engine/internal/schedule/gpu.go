@@ -37,8 +37,7 @@ type gpuModel struct {
 	ignoreUntil time.Duration // the timer is not believed before then
 	lastWait    time.Duration
 
-	done   uint64        // the last swap that the GPU is taken to have finished
-	doneAt time.Duration // and when
+	done uint64 // the last swap that the GPU is taken to have finished; later ones are open
 }
 
 // update reads the timer, and works out when each frame in flight is ready.
@@ -53,21 +52,28 @@ func (g *gpuModel) update(d *display, now time.Duration) {
 		g.cost.add(now, took)
 	}
 
-	// The timer does not say which frame it timed. A new reading is given to the
-	// oldest frame that is open, and a frame is closed when it must be finished.
-	end, high := g.doneAt, g.cost.high()
-	for n := max(g.done, d.count-min(d.count, 2*maxQueue)) + 1; n <= d.count; n++ {
-		f := d.find(n)
+	// The timer does not say which frame it timed, so a new reading is given to
+	// the oldest open frame, if that could be finished by now. A frame that must be
+	// finished is closed even without a reading.
+	typical, high := g.cost.typical(), g.cost.high()
+	oldest := int(min(d.count, inFlight))
+	end := d.back(oldest).gpuEnd
+	for age := oldest - 1; age >= 0; age-- {
+		f := d.back(age)
 		f.gpuStart = max(f.rendered, end)
-		end = f.gpuStart + g.cost.typical()
-		switch open := n == g.done+1 || d.count-n >= maxQueue; {
-		case open && fresh && f.gpuStart+took <= now:
-			end, fresh = f.gpuStart+took, false
-			g.done, g.doneAt = n, end
-		case open && (f.gpuStart+high <= now || d.count-n >= maxQueue):
-			end = min(end, now)
-			g.done, g.doneAt = n, end
+		switch {
+		case f.number <= g.done:
+		case f.number == g.done+1 && fresh && f.gpuStart+took <= now:
+			g.done, f.gpuEnd, fresh = f.number, f.gpuStart+took, false
+		case f.known || f.gpuStart+high <= now || age == inFlight-1:
+			g.done, f.gpuEnd = f.number, min(f.gpuStart+high, now)
+		default:
+			f.gpuEnd = f.gpuStart + typical
 		}
+		if f.known && !f.discarded && !f.inferred {
+			f.gpuEnd = min(f.gpuEnd, f.shown)
+		}
+		end = f.gpuEnd
 		f.ready = max(f.submitted, end)
 	}
 }
@@ -75,9 +81,10 @@ func (g *gpuModel) update(d *display, now time.Duration) {
 // free returns when the GPU will have finished every frame so far, if those that
 // are open cost this much each.
 func (g *gpuModel) free(d *display, each time.Duration) time.Duration {
-	end := g.doneAt
-	for n := g.done + 1; n <= d.count; n++ {
-		end = max(end, d.find(n).rendered) + each
+	open := int(min(d.count-g.done, inFlight))
+	end := d.back(open).gpuEnd
+	for age := open - 1; age >= 0; age-- {
+		end = max(end, d.back(age).rendered) + each
 	}
 	return end
 }
@@ -101,8 +108,8 @@ func (g *gpuModel) wait(f *swap, clock *clock) {
 		g.Finish()
 	}
 	now := clock.now()
-	g.lastWait, g.done, g.doneAt = now, f.number, now
-	f.ready, f.measured = now, true
+	g.lastWait, g.done = now, f.number
+	f.gpuEnd, f.ready, f.measured = now, now, true
 	// The GPU may have begun while the CPU was still rendering, so only a claim
 	// that is far too high is held against the timer.
 	if g.timed && g.Finish != nil && g.cost.typical() > 2*(now-f.polled) {

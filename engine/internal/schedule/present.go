@@ -61,6 +61,7 @@ func (s *Schedule) present() {
 		s.gpu.Finish() // With many drivers this also waits for the frames in the queue.
 	}
 	returned := c.now()
+	f.returned = returned
 	s.swap += returned - f.submitted
 	if !standsIn {
 		s.limit()
