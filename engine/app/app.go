@@ -57,6 +57,11 @@ type App struct {
 	TraceFile, RecordFile, ReplayFile string
 	// Seek is where in the replay to start.
 	Seek replay.Position
+	// ExportDir is a folder in which a replay is saved as frame-000000.png and so
+	// on, and sound.wav. The run is then on a virtual clock, with no window, though
+	// it needs a real display for OpenGL. The pictures have the size of Config's
+	// window, and the rate of its FrameCap or else 60 a second. No file is overwritten.
+	ExportDir string
 	// CPUProfileFile and GoTraceFile are for Go's own profile and execution
 	// trace, in which systems appear by name.
 	CPUProfileFile, GoTraceFile string

@@ -113,6 +113,7 @@ func (a *App) standardFlags() *flag.FlagSet {
 	fs.StringVar(&a.RecordFile, "record", a.RecordFile, "record the run in a new `FILE`")
 	fs.StringVar(&a.ReplayFile, "replay", a.ReplayFile, "play the recording in `FILE`, and check that it matches")
 	fs.StringVar(&c.SaveFolder, "saves", c.SaveFolder, "keep save games in `FOLDER`")
+	fs.StringVar(&a.ExportDir, "export", a.ExportDir, "save a replay in the folder `DIR` as PNGs and a WAV, at -fps and -size")
 	fs.StringVar(&a.CPUProfileFile, "cpuprofile", a.CPUProfileFile, "write a profile for go tool pprof to `FILE`")
 	fs.StringVar(&a.GoTraceFile, "gotrace", a.GoTraceFile, "write an execution trace for go tool trace to `FILE`")
 	return fs

@@ -42,6 +42,12 @@ func (a *App) Run(ctx context.Context, systems ...engine.System) (err error) {
 	if err := r.files.open(a); err != nil {
 		return err
 	}
+	if a.ExportDir != "" {
+		if r.export, err = newExport(a); err != nil {
+			return err
+		}
+		defer func() { err = r.export.finish(err) }()
+	}
 	defer r.release(&err, r.closeDisplay)
 	if err := r.openDisplay(); err != nil {
 		return err
@@ -61,8 +67,9 @@ func (a *App) Run(ctx context.Context, systems ...engine.System) (err error) {
 type run struct {
 	*App
 	files   files
+	export  *export // nil unless one was asked for
 	window  platform.Window
-	desktop *desktop.Window  // nil if headless, unless for a screenshot
+	desktop *desktop.Window  // nil if headless, unless for a screenshot or an export
 	gl      *opengl.Renderer // likewise
 
 	profiling, tracing bool
@@ -75,34 +82,37 @@ func (*run) release(err *error, free func() error) {
 }
 
 func (r *run) openDisplay() (err error) {
-	config := r.Config.Window()
-	if !r.Headless || r.ScreenshotFile != "" {
+	config, virtual := r.Config.Window(), r.Headless || r.export != nil
+	if !virtual || r.ScreenshotFile != "" || r.export != nil {
 		onDesktop := config
-		if r.Headless { // The window is there only for its GL context.
+		if virtual { // The window is there only for its GL context.
 			onDesktop = platform.Config{Width: 1, Height: 1, Invisible: true}
 		}
-		if r.desktop, err = desktop.Open(onDesktop); err != nil && r.Headless {
+		r.desktop, err = desktop.Open(onDesktop)
+		switch {
+		case err != nil && r.export != nil:
+			return fmt.Errorf("an export needs OpenGL, though it shows no window: %w", err)
+		case err != nil && r.Headless:
 			return fmt.Errorf("a screenshot needs OpenGL, even when headless: %w", err)
-		} else if err != nil {
+		case err != nil:
 			return err
 		}
 		r.window = r.desktop
 		if r.gl, err = opengl.New(); err != nil {
 			return err
 		}
-		r.gl.SetOffscreen(r.Headless)
+		r.gl.SetOffscreen(virtual)
 	}
-	if r.Headless {
-		virtual, err := headless.New(r.virtualDisplay(config))
-		if err != nil {
-			return err
-		}
-		r.window = virtual
+	if virtual {
+		r.window, err = headless.New(r.virtualDisplay(config))
 	}
-	return nil
+	return err
 }
 
 func (r *run) virtualDisplay(window platform.Config) headless.Config {
+	if r.export != nil {
+		return headless.Config{Window: window, Sync: headless.SyncOff}
+	}
 	if !r.RealTime {
 		return headless.Config{Window: window, Cost: func(int) time.Duration { return virtualCost }}
 	}
@@ -164,6 +174,9 @@ func (r *run) config() engine.Config {
 	if r.files.replay != nil {
 		c.Replay = r.files.replay
 	}
+	if r.export != nil {
+		return r.export.configure(c)
+	}
 	return c
 }
 
@@ -172,7 +185,7 @@ func (r *run) renderer() render.Renderer {
 	switch {
 	case r.gl == nil:
 		return nil
-	case r.Headless:
+	case r.Headless || r.export != nil:
 		// This hides GPUTime, since the real GPU's speed must not change a virtual run.
 		return struct{ render.Renderer }{r.gl}
 	}
@@ -192,6 +205,28 @@ func (r *run) play(ctx context.Context, systems []engine.System) (err error) {
 			return err
 		}
 	}
+	if r.export != nil {
+		err = r.export.play(ctx, loop, r.window, r.gl, r.Frames)
+	} else {
+		r.runFrames(ctx, loop, c)
+	}
+	if r.files.screenshot != nil {
+		r.gl.SetOffscreen(true) // The window may be covered.
+		if loop.Redraw() == nil {
+			err = errors.Join(err, r.screenshot())
+		}
+	}
+	var outcome string
+	if c.Replay != nil || c.Record != nil {
+		outcome = r.outcome(loop, c)
+	}
+	if err = errors.Join(loop.Close(), err); err == nil && outcome != "" {
+		fmt.Println(outcome)
+	}
+	return err
+}
+
+func (r *run) runFrames(ctx context.Context, loop *engine.Loop, c engine.Config) {
 	frame := loop.Frame
 	if r.Headless && !r.RealTime && c.Replay != nil && r.Frames == 0 && c.Trace == nil {
 		steps := replayBatch
@@ -203,20 +238,6 @@ func (r *run) play(ctx context.Context, systems []engine.System) (err error) {
 	for n := 1; ctx.Err() == nil && frame() && n != r.Frames; n++ {
 		continue
 	}
-	if r.files.screenshot != nil {
-		r.gl.SetOffscreen(true) // The window may be covered.
-		if loop.Redraw() == nil {
-			err = r.screenshot()
-		}
-	}
-	var outcome string
-	if c.Replay != nil || c.Record != nil {
-		outcome = r.outcome(loop, c)
-	}
-	if err = errors.Join(loop.Close(), err); err == nil && outcome != "" {
-		fmt.Println(outcome)
-	}
-	return err
 }
 
 func (r *run) outcome(loop *engine.Loop, c engine.Config) string {
