@@ -11,7 +11,7 @@ func (r *rink) botInput(player int, name string) float32 {
 	me, puck := m.pos.Get(), r.puck.pos.Get().Add(r.puck.velocity.Mul(0.1))
 
 	// It guards its goal, unless the puck is in reach and is not about to pass it.
-	target, strike := mgl32.Vec2{side * (halfLength - 70), mgl32.Clamp(puck[1]/2, -halfGoal, halfGoal)}, false
+	target, strike := mgl32.Vec2{side * (halfLength - 70), puck[1] / 4}, false
 	if side*puck[0] > -puckRadius && side*r.puck.velocity[0] < 350 {
 		// It aims at one post and then the other, so that no rally repeats for ever.
 		post := mgl32.Vec2{-side * halfLength, 55 * sides[int(mgl32.Abs(me[0]+puck[1]))/90%2]}

@@ -14,13 +14,15 @@ import (
 // The rink, whose middle is the origin. Speeds are in units a second.
 const (
 	halfLength, halfWidth = 420, 200
-	halfGoal              = 78
+	halfGoal              = 90
 	malletRadius          = 27
 	puckRadius            = 13
 
 	malletSpeed, dashSpeed = 380, 950
 	puckSpeed              = 1050
 	winningScore           = 5
+	// turnTime is how long a player can keep the puck before it goes to the other.
+	turnTime = 7 * time.Second
 	// slices divides a step, so that a fast puck cannot pass through a mallet.
 	slices = 4
 )
@@ -54,6 +56,7 @@ type rink struct {
 	puck    disc
 	hitter  int          // who touched the puck last
 	serve   engine.Timer // the puck is held until this runs out
+	turn    engine.Timer // the puck must cross the middle before this runs out
 	goal    timing.Tick  // when the last one was scored
 
 	trail  [14]mgl32.Vec2 // the puck's past, newest first
@@ -75,6 +78,7 @@ func (r *rink) faceOff(t *engine.Tick, player int, wait time.Duration) {
 	r.puck.pos.Teleport(t.N, mgl32.Vec2{sides[player] * 120, 160*t.Rand.Float32() - 80})
 	r.puck.velocity, r.hitter = mgl32.Vec2{}, player
 	r.serve.Start(t, wait)
+	r.turn.Start(t, wait+turnTime)
 	for i := range r.trail {
 		r.trail[i] = r.puck.pos.Get()
 	}
@@ -104,6 +108,14 @@ func (r *rink) Step(t *engine.Tick) {
 		if !r.serve.Running(t) {
 			r.slidePuck(t)
 		}
+	}
+	switch x := r.puck.pos.Get().X(); {
+	case x*r.trail[0].X() < 0:
+		r.turn.Start(t, turnTime)
+	case r.turn.Fired(t) && x < 0:
+		r.faceOff(t, 1, time.Second)
+	case r.turn.Fired(t):
+		r.faceOff(t, 0, time.Second)
 	}
 }
 

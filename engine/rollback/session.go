@@ -121,6 +121,9 @@ func (s *Session) Start(t *engine.Tick) error {
 	return nil
 }
 
+// State is the hook. A session's Step keeps nothing, so replays can seek.
+func (*Session) State(*engine.State) {}
+
 // Step is the hook. The start of a match is part of a step's input, so this does
 // the same in a replay.
 func (s *Session) Step(t *engine.Tick) {
