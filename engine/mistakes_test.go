@@ -53,7 +53,7 @@ func TestSilentMistakesGetOneWarning(t *testing.T) {
 	}{
 		{[]engine.System{&byValue{x: 1}, byValue{}}, `"byValue": Step has a value receiver`},
 		{[]engine.System{&wrapsByValue{}}, `"wrapsByValue": Step has a value receiver`},
-		{[]engine.System{&twoSteps{}}, `"twoSteps": its embedded runner and hookless are both a Stepper`},
+		{[]engine.System{&twoSteps{runner{}, hookless{}}}, `"twoSteps": its embedded runner and hookless are both a Stepper`},
 		{[]engine.System{twice, twice, twice}, `"hookless": it was given twice`},
 		{[]engine.System{twice, &hooks{step: func(t *engine.Tick) { t.Add(twice) }}}, `"hookless": it was given twice`},
 		{[]engine.System{&hooks{name: "title", step: func(t *engine.Tick) { t.Push() }}}, `"title": it started a scene with no systems`},

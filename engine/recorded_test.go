@@ -115,7 +115,7 @@ func TestSendIsSafeFromAnyGoroutine(t *testing.T) {
 	game := func() *hooks {
 		return &hooks{step: func(t *engine.Tick) {
 			for _, m := range t.Messages {
-				seen = append(seen, fmt.Sprint(t.N, m.Name, m.Data))
+				seen = append(seen, fmt.Sprint(t.N, m.Name, string(m.Data)))
 			}
 		}}
 	}

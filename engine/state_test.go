@@ -281,9 +281,10 @@ func TestARestoreDropsWhatOthersAskedForInItsStep(t *testing.T) {
 		}}
 	}
 	r := newRig(t, headless.Config{}, engine.Config{}, meddler("before"), &hooks{step: func(t *engine.Tick) {
-		if t.N == 1 {
+		switch t.N {
+		case 1:
 			snapshot = t.Snapshot()
-		} else if t.N == 3 {
+		case 3:
 			t.Restore(snapshot)
 			t.Add(logged("own"))
 			t.SetSpeed(timing.Speed{Num: 1, Den: 4})
@@ -326,11 +327,11 @@ type plainEntity struct {
 }
 
 // newCrowd returns a run of 10,000 entities, whose steps each do one thing with a snapshot.
-func newCrowd(tb testing.TB) (r *rig, entities []plainEntity, take, restore func()) {
-	entities = make([]plainEntity, 10_000)
+func newCrowd(tb testing.TB) (entities []plainEntity, take, restore func()) {
+	entities = slices.Repeat([]plainEntity{{render.Smooth[float32]{}, render.Smooth[float32]{}, engine.Timer{}, 0}}, 10_000)
 	var snapshot *engine.Snapshot
 	var restoring bool
-	r = newRig(tb, headless.Config{}, engine.Config{}, &keeps{func(s *engine.State) { s.Keep("entities", &entities) }}, &hooks{step: func(t *engine.Tick) {
+	r := newRig(tb, headless.Config{}, engine.Config{}, &keeps{func(s *engine.State) { s.Keep("entities", &entities) }}, &hooks{step: func(t *engine.Tick) {
 		if restoring {
 			t.Restore(snapshot)
 		} else {
@@ -341,11 +342,11 @@ func newCrowd(tb testing.TB) (r *rig, entities []plainEntity, take, restore func
 	take = func() { restoring = false; r.Advance(1) }
 	restore = func() { restoring = true; r.Advance(1) }
 	take()
-	return r, entities, take, restore
+	return entities, take, restore
 }
 
 func TestWarmSnapshotsAllocateNothing(t *testing.T) {
-	_, entities, take, restore := newCrowd(t)
+	entities, take, restore := newCrowd(t)
 	allocs := testing.AllocsPerRun(10, func() {
 		take()
 		entities[9].health++
@@ -359,7 +360,7 @@ func TestWarmSnapshotsAllocateNothing(t *testing.T) {
 // BenchmarkSnapshot gives the cost of a whole frame that takes or restores a
 // snapshot of 10,000 entities, over that of a copy of their bytes.
 func BenchmarkSnapshot(b *testing.B) {
-	_, entities, take, restore := newCrowd(b)
+	entities, take, restore := newCrowd(b)
 	spare := slices.Clone(entities)
 	var took [3]time.Duration
 	for b.Loop() {
