@@ -115,7 +115,7 @@ func (m *Mixer) Stop() error {
 	s.score.Silence()
 	if s.ended != nil {
 		select {
-		case <-s.ended:
+		case <-s.ended: //nolint:errcheck // A device's failure is no error of the run's, which is over.
 		case <-time.After(closeWait):
 		}
 		s.ended = nil

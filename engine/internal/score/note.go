@@ -186,12 +186,15 @@ func (s *Score) group(name string) (uint8, error) {
 	if i := slices.Index(s.groupNames, name); i >= 0 {
 		return uint8(i), nil
 	}
-	number := len(s.groups)
-	if number == mix.MaxGroups {
+	if len(s.groups) == mix.MaxGroups {
 		return 0, fmt.Errorf("group %q is one too many: there can be %d", name, mix.MaxGroups-1)
 	}
-	full := mix.Settings{Volume: 1}
+	return s.addGroup(name), nil
+}
+
+func (s *Score) addGroup(name string) uint8 {
+	number, full := uint8(len(s.groups)), mix.Settings{Volume: 1}
 	s.groupNames = append(s.groupNames, name)
-	s.groups = append(s.groups, &track{Playback: mix.Playback{Group: uint8(number)}, states: []state{{Settings: full}}, told: full, toldAt: mix.Now})
-	return uint8(number), nil
+	s.groups = append(s.groups, &track{Playback: mix.Playback{Group: number}, states: []state{{Settings: full}}, told: full, toldAt: mix.Now})
+	return number
 }

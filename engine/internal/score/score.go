@@ -64,7 +64,7 @@ func Of(h plug.Holder) *Score {
 	}
 	s := &Score{run: run, tick: run.Sim.Ticks(), inStep: run.Sim.InHook() && !run.Sim.Reviving()}
 	s.timeline.start(run)
-	s.group("")
+	s.addGroup("") // the master
 	run.Score = s
 	run.AfterStep = append(run.AfterStep, s.afterStep)
 	run.AfterSteps = append(run.AfterSteps, s.afterSteps)

@@ -100,6 +100,9 @@ func (l *timeline) frame(send func(mix.Command) bool) {
 // followSpeed applies a new speed from the last step on.
 func (l *timeline) followSpeed(send func(mix.Command) bool) {
 	speed := l.run.Schedule.Speed().Float()
+	if l.run.Driver != nil {
+		speed = l.run.Sim.Speed().Float() // without the match's own corrections
+	}
 	if speed == l.speed {
 		return
 	}

@@ -114,6 +114,9 @@ func (l *level) lose(t *engine.Tick, splash render.Color) {
 
 // playAt plays a sound from the side of the screen that its place is on.
 func (l *level) playAt(t *engine.Tick, s *audio.Sound, place mgl32.Vec2, pitch float32) {
+	if t.Input.HasAction("rewind") && t.Input.Action("rewind").Held {
+		return // This step is about to be undone.
+	}
 	s.Play(t, audio.Pan((place[0]-l.camera.center.Get()[0])/screenWidth), audio.Pitch(pitch))
 }
 
