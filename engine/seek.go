@@ -48,6 +48,7 @@ func (s *steps) seek(ctx context.Context, target timing.Tick) error {
 	}
 	if nearest != nil && (target < now || nearest.snapshot.Ticks() > now) {
 		s.inside.Pass = plug.Skipped
+		s.sim.Abandon()
 		s.outcome.fail(errors.Join(s.sim.Restore(&nearest.snapshot), s.playback.tape.Return(&nearest.mark)))
 		s.sim.Hash()
 	}

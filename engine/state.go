@@ -66,7 +66,7 @@ func (s *State) add(root state.Root, err error) {
 // A Snapshot is the game as it was at the end of a step: the state of every
 // [Keeper], which systems there were, the scenes with their clocks and speeds, and
 // the random source. It serves only the run that took it, and never changes.
-type Snapshot sim.Snapshot
+type Snapshot sim.Handle
 
 // Snapshot returns a snapshot of the game as it will be when this step ends, for
 // a checkpoint, a rewind or a kill-cam. Hold it in state that is listed with
@@ -87,7 +87,7 @@ func (t *Tick) Snapshot() *Snapshot {
 // except those that the caller asks for after Restore.
 func (t *Tick) Restore(s *Snapshot) {
 	t.mustBeInHook()
-	t.Fail(t.loop.sim.RequestRestore((*sim.Snapshot)(s)))
+	t.Fail(t.loop.sim.RequestRestore((*sim.Handle)(s)))
 }
 
 // Release says that the snapshot will never be used again, so that a later one
@@ -95,7 +95,7 @@ func (t *Tick) Restore(s *Snapshot) {
 // step from allocating. Do not release one that this step is to restore.
 func (s *Snapshot) Release() {
 	if s != nil {
-		(*sim.Snapshot)(s).Release()
+		(*sim.Handle)(s).Release()
 	}
 }
 

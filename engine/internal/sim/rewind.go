@@ -1,23 +1,31 @@
 package sim
 
-import "errors"
+import (
+	"errors"
+
+	"github.com/isotick/isotick/engine/internal/state"
+)
 
 // This file has the snapshots that a game takes and restores in its own steps.
 // Such a restore brings back the game's world while the run goes on: the tick
 // count keeps growing, so the run is recorded like any other.
 
+// A Handle is the game's hold on a snapshot. It is small, because a replay's
+// keyframes keep many of them after their snapshots have been released.
+type Handle struct{ snapshot *Snapshot }
+
 // RequestSnapshot returns a snapshot that is filled when this step ends.
-func (s *Sim) RequestSnapshot() *Snapshot {
-	var snap *Snapshot
+func (s *Sim) RequestSnapshot() *Handle {
+	var h *Handle
 	if last := len(s.spare) - 1; last >= 0 {
-		snap, s.spare = s.spare[last], s.spare[:last]
+		h, s.spare = s.spare[last], s.spare[:last]
 	} else {
-		snap = new(Snapshot)
+		h = &Handle{new(Snapshot)}
 	}
 	if !s.reviving {
-		s.toCapture = append(s.toCapture, snap)
+		s.toCapture = append(s.toCapture, h.snapshot)
 	}
-	return snap
+	return h
 }
 
 func (s *Sim) captureRequested() {
@@ -37,20 +45,38 @@ const maxSpare = 16
 //
 // If the run itself may go back, the game may come to hold the snapshot again. It
 // will then do just what it did before, so one that it never restored is still not
-// needed. In a match it may do otherwise, so there every snapshot is kept.
-func (snap *Snapshot) Release() {
-	s := snap.sim
-	if s == nil || s.mayGoBack && (snap.wanted || s.InMatch()) {
+// needed. In a match it may do otherwise, so there every snapshot is kept. So is one
+// released by a Stop hook or a revived Start, which the going back itself may call.
+func (h *Handle) Release() {
+	snap := h.snapshot
+	if snap == nil || snap.sim == nil {
 		return
 	}
-	if s.mayGoBack {
-		// The game's pointer must go on meaning this snapshot, so only the memory moves.
-		moved := *snap
-		*snap, snap = Snapshot{}, &moved
+	s := snap.sim
+	if s.captures > 0 && (snap.wanted || s.InMatch() || !s.InHook() || s.reviving) {
+		return
+	}
+	if s.captures > 0 {
+		// The game's handle must not come to mean another snapshot.
+		h.snapshot = nil
+		h = &Handle{snap}
 	}
 	snap.sim, snap.wanted = nil, false
 	if len(s.spare) < maxSpare {
-		s.spare = append(s.spare, snap)
+		s.spare = append(s.spare, h)
+	}
+}
+
+// Abandon frees the game's snapshots that are newer than the last Capture, just
+// before a Restore. Nothing can come to hold them again, but the systems that the
+// restore stops would keep them alive for as long as any capture has those systems.
+func (s *Sim) Abandon() {
+	var present state.Copy
+	_ = s.walker.Capture(&present, s.gather(allRoots)) // After an error it is empty.
+	for _, held := range present.Unsaved() {
+		if h := (*Handle)(held); h.snapshot != nil && h.snapshot.captures == s.captures {
+			h.snapshot = nil
+		}
 	}
 }
 
@@ -59,10 +85,11 @@ var errNoSnapshot = errors.New("cannot restore the snapshot: it is nil, released
 // RequestRestore asks for the world to be restored when this step ends. That
 // undoes the step, so every other change that it asks for is dropped, except
 // those that the same hook asks for afterwards.
-func (s *Sim) RequestRestore(snap *Snapshot) error {
-	if snap == nil || snap.sim != s {
+func (s *Sim) RequestRestore(h *Handle) error {
+	if h == nil || h.snapshot == nil || h.snapshot.sim != s {
 		return errNoSnapshot
 	}
+	snap := h.snapshot
 	if snap.history.match.number != s.match.number {
 		return errors.New("cannot restore the snapshot: an online match has begun or ended since it was taken")
 	}

@@ -91,12 +91,13 @@ type Sim struct {
 	freeze    time.Duration
 	halted    bool
 
-	walker    state.Walker
-	living    map[Identity]int
-	roots     []state.Root // working memory
-	spare     []*Snapshot
-	mayGoBack bool // Capture has been called
-	hashes    Hashes
+	walker   state.Walker
+	living   map[Identity]int
+	roots    []state.Root // working memory
+	spare    []*Handle
+	room     state.Room // of the last snapshot
+	captures uint64     // how often Capture has been called, so that the run may go back
+	hashes   Hashes
 }
 
 // history is the part of a run that only ever goes on, whatever the game restores.

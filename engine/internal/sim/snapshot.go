@@ -19,6 +19,8 @@ type Snapshot struct {
 	sim *Sim // nil while it is empty
 	// wanted says that the game has asked to restore it.
 	wanted bool
+	// captures is the simulation's count of them when this was taken.
+	captures uint64
 
 	// The game's world, which every restore brings back.
 	source  rand.PCG
@@ -46,8 +48,10 @@ func (snap *Snapshot) Ticks() timing.Tick { return snap.history.ticks }
 func (snap *Snapshot) Size() int {
 	size := snap.ownSize()
 	for _, held := range [...][]unsafe.Pointer{snap.world.Unsaved(), snap.lasting.Unsaved()} {
-		for _, other := range held {
-			size += (*Snapshot)(other).ownSize()
+		for _, handle := range held {
+			if other := (*Handle)(handle).snapshot; other != nil {
+				size += other.ownSize()
+			}
 		}
 	}
 	return size
@@ -62,7 +66,7 @@ func (snap *Snapshot) ownSize() int {
 // Outside a match, the steps after it must be given the same input each time. An
 // error is a [*MemberError].
 func (s *Sim) Capture(snap *Snapshot) error {
-	s.mayGoBack = true
+	s.captures++
 	if err := s.captureWorld(snap); err != nil {
 		return err
 	}
@@ -78,10 +82,11 @@ func (s *Sim) captureWorld(snap *Snapshot) error {
 		snap.scenes = append(snap.scenes, savedScene{scene, len(scene.members), scene.sceneState})
 		snap.members = append(snap.members, scene.members...)
 	}
+	snap.world.Reserve(s.room)
 	if err := s.walker.Capture(&snap.world, s.gather(worldRoots)); err != nil {
 		return s.explain(err, worldRoots)
 	}
-	snap.sim = s
+	snap.sim, snap.captures, s.room = s, s.captures, snap.world.Room()
 	return nil
 }
 

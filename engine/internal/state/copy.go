@@ -65,6 +65,23 @@ func (c *Copy) Reset() {
 // copy keeps alive.
 func (c *Copy) Unsaved() []unsafe.Pointer { return c.unsaved }
 
+// A Room is how long the lists of a copy are.
+type Room struct{ roots, blocks, content, pointers int }
+
+// Room returns what the copy needed.
+func (c *Copy) Room() Room {
+	return Room{len(c.roots), len(c.blocks), len(c.content) + 8, len(c.pointers)}
+}
+
+// Reserve gives a new copy the room that one of a like state needed. Growing bit by
+// bit would leave it with up to twice that, and as much again in garbage.
+func (c *Copy) Reserve(r Room) {
+	if c.content == nil {
+		c.roots, c.blocks = make([]Root, 0, r.roots), make([]savedBlock, 0, r.blocks)
+		c.content, c.pointers = make([]byte, 0, (r.content+7)&^7), make([]savedPointer, 0, r.pointers)
+	}
+}
+
 // Size returns the bytes that the copy itself takes. It also keeps the blocks
 // alive, which at worst takes about as much again.
 func (c *Copy) Size() int {

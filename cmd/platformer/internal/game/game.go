@@ -113,19 +113,25 @@ func (g *Game) newSystems(t *engine.Tick, _ []string) []engine.System {
 func (g *Game) play(t *engine.Tick) { t.Replace(g.newSystems(t, nil)...) }
 
 // pause freezes the level under a menu.
-func (g *Game) pause(t *engine.Tick) {
+func (g *Game) pause(t *engine.Tick, l *level) {
+	leave := func(next func(*engine.Tick)) func(*engine.Tick) {
+		return func(t *engine.Tick) {
+			l.rewind.forget()
+			popThen(next)(t)
+		}
+	}
 	g.sounds.Choose.Play(t, audio.Pitch(0.75))
 	music.SetVolume(t, 0.35, musicFade)
 	t.PushOver(&pause{font: g.art.Font}, &menu{assets: g.assets, top: 92, back: (*engine.Tick).Pop, options: []option{
 		{"RESUME", (*engine.Tick).Pop},
-		{"RESTART", popThen(g.play)},
-		{"TITLE", popThen(g.showTitle)},
+		{"RESTART", leave(g.play)},
+		{"TITLE", leave(g.showTitle)},
 	}})
 }
 
 // win freezes the level under the results.
-func (g *Game) win(t *engine.Tick) {
-	t.PushOver(newResults(g.level), &menu{assets: g.assets, top: 128, options: []option{
+func (g *Game) win(t *engine.Tick, l *level) {
+	t.PushOver(newResults(l), &menu{assets: g.assets, top: 128, options: []option{
 		{"PLAY AGAIN", popThen(g.play)},
 		{"TITLE", popThen(g.showTitle)},
 	}})

@@ -86,10 +86,10 @@ func (l *level) Step(t *engine.Tick) {
 	case l.respawn.Fired(t):
 		l.spawn(t)
 	case l.finale.Fired(t):
-		l.game.win(t)
+		l.game.win(t, l)
 	}
 	if !l.won && t.Input.Action("pause").Pressed() {
-		l.game.pause(t)
+		l.game.pause(t, l)
 	}
 }
 

@@ -21,6 +21,7 @@ func (r *rewind) State(s *engine.State) { s.KeepThroughRestore("past", &r.past) 
 func (r *rewind) Step(t *engine.Tick) {
 	switch last := len(r.past) - 1; {
 	case r.level.won:
+		r.forget()
 	case t.Input.Action("pause").Pressed(): // A snapshot of this step would hold the menu.
 	case t.Input.Action("rewind").Held && last >= 0 && r.past[last] != nil:
 		t.Restore(r.past[last])
@@ -34,4 +35,13 @@ func (r *rewind) Step(t *engine.Tick) {
 		}
 		r.past = append(r.past, t.Snapshot())
 	}
+}
+
+// forget is for the end of the level. A replay's viewer can come back to any
+// level, so it would otherwise keep the last snapshots of them all.
+func (r *rewind) forget() {
+	for _, snapshot := range r.past {
+		snapshot.Release()
+	}
+	r.past = nil
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"testing"
 	"time"
 
@@ -122,11 +123,13 @@ func TestARecordingOfVersion1StillMatches(t *testing.T) {
 }
 
 // BenchmarkJumpInAnHour jumps about at random in an hour of play, after a first
-// pass through it. It reports the slowest jump, and the memory that the process has
-// from the system, the recording's included.
+// pass through it. It reports the slowest jump, and the most memory that the process
+// had from the system after any jump, the recording's included.
 func BenchmarkJumpInAnHour(b *testing.B) {
 	const hour = 60 * 60 * 60
-	recording, _ := record(b, hour)
+	recording, _ := record(noCleanup{b}, hour)
+	debug.FreeOSMemory()
+	var mostMemory uint64
 	c := Config()
 	c.Replay = bytes.NewReader(recording)
 	loop := enginetest.New(b, c, &Game{}).Loop
@@ -135,17 +138,48 @@ func BenchmarkJumpInAnHour(b *testing.B) {
 		if err := loop.Seek(b.Context(), replay.Position{Tick: to}); err != nil {
 			b.Fatal(err)
 		}
-		return time.Since(began)
+		took := time.Since(began)
+		var memory runtime.MemStats
+		runtime.ReadMemStats(&memory)
+		mostMemory = max(mostMemory, memory.Sys-memory.HeapReleased)
+		return took
 	}
-	firstPass := jump(hour - 1)
+	var firstPass time.Duration
+	for to := timing.Tick(999); to < hour; to += 1000 {
+		firstPass += jump(to)
+	}
 	random := rand.New(rand.NewPCG(1, 2))
 	var slowest time.Duration
 	for b.Loop() {
 		slowest = max(slowest, jump(timing.Tick(random.IntN(hour))))
 	}
-	var memory runtime.MemStats
-	runtime.ReadMemStats(&memory)
 	b.ReportMetric(firstPass.Seconds(), "s/first-pass")
 	b.ReportMetric(slowest.Seconds()*1e3, "ms/slowest")
-	b.ReportMetric(float64(memory.Sys)/1e6, "MB/process")
+	b.ReportMetric(float64(mostMemory)/1e6, "MB/process")
+}
+
+// noCleanup lets go of a game that has been closed, so that its memory is not counted.
+type noCleanup struct{ testing.TB }
+
+func (noCleanup) Cleanup(func()) {}
+
+// Rewinds, saves and a load are all in the recording, and each jump checks the
+// hashes on its way.
+func TestAReplayCanBeSoughtAnywhere(t *testing.T) {
+	var file bytes.Buffer
+	c := Config()
+	c.Record = &file
+	b := newBot(t, c)
+	playEverything(t, b, 4000)
+	c = Config()
+	c.Replay = bytes.NewReader(file.Bytes())
+	g := enginetest.New(t, c, &Game{})
+	random := rand.New(rand.NewPCG(1, 2))
+	for i := range 60 {
+		// The first jumps go on bit by bit, so that some leave a rewind half done.
+		to := timing.Tick(random.IntN(min(2000+40*i, 4000)))
+		if err := g.Loop.Seek(t.Context(), replay.Position{Tick: to}); err != nil {
+			t.Fatal(err)
+		}
+	}
 }

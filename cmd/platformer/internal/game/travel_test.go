@@ -61,7 +61,7 @@ func TestTravelRecord(t *testing.T) {
 		path, c := travelPath(t, name), Config()
 		c.Record, c.Seed = &file, 7
 		if game, ok := system.(*Game); ok {
-			playEverything(t, botFor(t, c, game))
+			playEverything(t, botFor(t, c, game), 10_000)
 		} else {
 			g := enginetest.New(t, c, system)
 			g.Run(300)
@@ -74,16 +74,18 @@ func TestTravelRecord(t *testing.T) {
 }
 
 // playEverything wins, continues from the save, rewinds, and then fools about.
-func playEverything(t *testing.T, b *bot) {
+func playEverything(t *testing.T, b *bot, ticks int) {
 	b.takeGamepad(3)
 	b.tap(platform.PadA)
 	b.playUntil(t, b.won)
 	b.tap(platform.PadDown, platform.PadA)
 	b.wait(2)
 	b.tap(platform.PadA)
-	b.wait(60)
-	b.rewind(30)
-	b.limit = 10_000
+	for range 4 {
+		b.wait(100)
+		b.rewind(80)
+	}
+	b.limit = ticks
 	b.fool()
 	b.Close()
 }
