@@ -1,54 +1,50 @@
 package rollback_test
 
 import (
+	"fmt"
 	"testing"
 	"time"
+
+	"github.com/gopxl/beep/v2/generators"
 
 	"github.com/isotick/isotick/engine"
 	"github.com/isotick/isotick/engine/audio"
 	"github.com/isotick/isotick/engine/rollback/netsim"
+	"github.com/isotick/isotick/platform"
 )
 
-// silence is a source of a tenth of a second.
-type silence struct{ done int }
-
-func (s *silence) Stream(samples [][2]float64) (n int, ok bool) {
-	n = min(len(samples), 4800-s.done)
-	clear(samples[:n])
-	s.done += n
-	return n, n > 0
-}
-
-func (*silence) Err() error { return nil }
-
-func TestEachSoundIsPlayedOnce(t *testing.T) {
-	sounds := map[string]*audio.Sound{}
-	for _, name := range []string{"beat", "jump"} {
-		sound, err := audio.LoadSource(name, 48000, &silence{})
-		if err != nil {
+func TestEachPeerHearsEachSoundOnce(t *testing.T) {
+	var sounds [3]*audio.Sound // a metronome's, and each player's
+	for i := range sounds {
+		var err error
+		if sounds[i], err = audio.LoadSource(fmt.Sprint(i), 48000, generators.Silence(100)); err != nil {
 			t.Fatal(err)
 		}
-		sounds[name] = sound
 	}
-	guest := with(usual, func(g *game, t *engine.Tick) {
-		if t.N%10 == 0 {
-			sounds["beat"].Play(t)
+	// The voices go into the state, so peers that named them differently would desync.
+	play := func(g *game, t *engine.Tick) {
+		if g.ticks%10 == 0 {
+			g.sum += uint64(sounds[0].Play(t))
 		}
-		if t.Input.Player(2).Action("jump").Pressed() { // which the host never predicts
-			sounds["jump"].Play(t)
+		for player := 1; player <= 2; player++ {
+			if t.Input.Player(player).Action("jump").Pressed() {
+				g.sum += uint64(sounds[player].Play(t))
+			}
 		}
-		quitAt(305)(g, t)
-	})
-	host, plays := guest, map[string]int{}
-	host.global = []engine.System{&audio.Mixer{OnPlay: func(name string) { plays[name]++ }}}
-	r := newRig(t, netsim.Conditions{Lag: 80 * time.Millisecond, Loss: 0.1}, 1, host, guest).start()
-	repeated := 0
-	r.run(time.Minute, newHands(1, 280).play, func(*peer) { repeated += r.peers[0].status().Rollback })
-	jumps := 0
-	for _, tick := range r.peers[0].game.log {
-		jumps += min(tick.input[1].jump.Presses, 1)
 	}
-	if plays["beat"] != 30 || plays["jump"] != jumps || jumps < 10 || repeated < 300 {
-		t.Errorf("30 beats and %d jumps, with %d steps repeated, played %v", jumps, repeated, plays)
+	heard := [2]map[string]int{{}, {}}
+	listener := func(i int) setup {
+		return setup{extra: play, global: []engine.System{&audio.Mixer{OnPlay: func(name string) { heard[i][name]++ }}}}
+	}
+	r := newRig(t, netsim.Conditions{Lag: 80 * time.Millisecond, Loss: 0.1}, 1, listener(0), listener(1)).start()
+	for i := range 20 {
+		r.peers[i%2].set(platform.PadA, float32(1-i/2%2))
+		r.run(150 * time.Millisecond)
+	}
+	r.run(time.Second)
+	for i, p := range r.peers {
+		if got := heard[i]; p.ended || p.status().Err != nil || got["0"] != int(p.game.ticks/10) || got["1"] != 5 || got["2"] != 5 {
+			t.Errorf("in %d ticks, peer %d heard %v: %+v", p.game.ticks, i, got, p.status())
+		}
 	}
 }
