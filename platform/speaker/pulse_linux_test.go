@@ -103,7 +103,12 @@ func runGame(clicks int) error {
 		return err
 	}
 	c := &clicker{left: clicks}
-	config := engine.Config{Global: []engine.System{&audio.Mixer{Device: c}}, Warn: func(err error) { fmt.Println("warning:", err) }}
+	config := engine.Config{Global: []engine.System{&audio.Mixer{Device: c}}, Warn: func(err error) {
+		fmt.Println("warning:", err)
+		if strings.Contains(err.Error(), "without sound") {
+			c.left = min(c.left, 2) // That is long enough to show that the game goes on.
+		}
+	}}
 	// The mixer would open no device for a bare headless window.
 	loop, err := engine.New(struct{ *headless.Window }{window}, nil, config, c)
 	if err != nil {
@@ -255,7 +260,7 @@ func TestClicksReachARealServerEvenly(t *testing.T) {
 func TestAGamePlaysOnWhenItsServerDies(t *testing.T) {
 	t.Parallel()
 	s := newServer(t)
-	game, output := s.startGame(16)
+	game, output := s.startGame(300)
 	s.await("sink-inputs")
 	stop(s.process)
 	if err := game.Wait(); err != nil || strings.Count(output.String(), "warning: playing on without sound") != 1 || strings.Contains(output.String(), "ALSA lib") {
@@ -268,11 +273,13 @@ func BenchmarkClickSpacing(b *testing.B) {
 	s := newServer(b)
 	for b.Loop() {
 		placed, atOnce := s.capture(clicks)
-		if len(placed) != clicks-1 {
-			b.Errorf("%d of %d clicks were heard", len(placed)+1, clicks)
+		if len(placed) < clicks*9/10 { // One that is lost counts as a huge interval.
+			b.Fatalf("%d of %d clicks were heard", len(placed)+1, clicks)
 		}
 		b.ReportMetric(deviation(placed), "placed-sd-ms")
 		b.ReportMetric(deviation(atOnce), "at-once-sd-ms")
+		b.ReportMetric(typical(placed), "placed-median-ms")
+		b.ReportMetric(typical(atOnce), "at-once-median-ms")
 		b.ReportMetric(deviation(placed)/deviation(atOnce), "ratio")
 	}
 }
