@@ -280,3 +280,26 @@ func TestTheTestKitCanPlayAMatch(t *testing.T) {
 		t.Errorf("the host has %+v", s)
 	}
 }
+
+func TestPeersAreLevelAfterHitStopAndSlowMotion(t *testing.T) {
+	s := with(usual, func(_ *game, t *engine.Tick) {
+		if t.Input.Player(2).Action("jump").Pressed() {
+			t.Freeze(200 * time.Millisecond)
+		}
+		if t.N == 30 {
+			t.SetSpeed(timing.Speed{Num: 1, Den: 4})
+		} else if t.N == 45 {
+			t.SetSpeed(timing.Speed{})
+		}
+	})
+	r := newRig(t, lagging, 1, s, s).start()
+	r.run(2 * time.Second)
+	r.peers[1].set(platform.PadA, 1) // The host learns of the freeze only in a rollback.
+	r.run(400 * time.Millisecond)
+	_, apart := track(r)
+	r.run(time.Second)
+	// Of 3.4 s, slow motion took 0.75 s and the freeze 0.2 s.
+	if tick := r.peers[0].status().Tick; *apart >= 1 || tick < 140 || tick > 148 {
+		t.Errorf("at tick %d the peers are %.1f ticks apart", tick, *apart)
+	}
+}
