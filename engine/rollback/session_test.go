@@ -286,9 +286,10 @@ func TestPeersAreLevelAfterHitStopAndSlowMotion(t *testing.T) {
 		if t.Input.Player(2).Action("jump").Pressed() {
 			t.Freeze(200 * time.Millisecond)
 		}
-		if t.N == 30 {
+		switch t.N {
+		case 30:
 			t.SetSpeed(timing.Speed{Num: 1, Den: 4})
-		} else if t.N == 45 {
+		case 45:
 			t.SetSpeed(timing.Speed{})
 		}
 	})

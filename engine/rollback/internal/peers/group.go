@@ -7,6 +7,7 @@
 package peers
 
 import (
+	"errors"
 	"fmt"
 	"net"
 	"time"
@@ -139,7 +140,7 @@ func (g *Group) dispatch(d *datagram, arrived time.Duration) {
 	p := &g.in
 	err := p.Decode(d.data[:d.size])
 	switch {
-	case err == wire.ErrDamaged: //nolint:errorlint // Decode does not wrap.
+	case errors.Is(err, wire.ErrDamaged):
 	case p.Kind == wire.KindHello && g.hosting():
 		g.answerHello(p, d)
 	case p.Kind == wire.KindOffer && !g.hosting():
@@ -149,9 +150,10 @@ func (g *Group) dispatch(d *datagram, arrived time.Duration) {
 			if l.from != d.from || l.ticket != p.Token || l.ticket == 0 {
 				continue
 			}
-			if p.Kind == wire.KindPlay {
+			switch p.Kind {
+			case wire.KindPlay:
 				g.takePlay(player, &p.Play, arrived)
-			} else if p.Kind == wire.KindEnd {
+			case wire.KindEnd:
 				g.lose(player, Outcome{End: p.End})
 			}
 		}
