@@ -27,7 +27,7 @@ type Job struct{ id gate.JobID }
 func (t *Tick) Go(work func(ctx context.Context) error) Job {
 	t.mustBeInHook()
 	l := t.loop
-	if l.inside.Driver != nil {
+	if l.inside.Driver != nil || l.sim.InMatch() {
 		t.Fail(errors.New("background work cannot start during an online match, since it would end at another step for each player"))
 		return Job{}
 	}

@@ -95,7 +95,7 @@ func (t *Tick) newFileJob() (id gate.JobID, live bool) {
 	switch {
 	case l.sim.Reviving():
 		return 0, false
-	case l.inside.Driver != nil:
+	case l.inside.Driver != nil || l.sim.InMatch():
 		t.Fail(errors.New("saves cannot be used during an online match, since each player has other files"))
 		return 0, false
 	}

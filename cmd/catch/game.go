@@ -86,3 +86,6 @@ func (pause) Draw(f *render.Frame) {
 	f.Rect(mgl32.Vec2{}, f.Size(), render.Black.Fade(0.6))
 	f.Text("Paused", f.Size().Sub(f.Font().Measure("Paused", 40)).Mul(0.5), 40, render.White)
 }
+
+func (p *paddle) State(s *engine.State) { s.Keep("", p) }
+func (r *rain) State(s *engine.State)   { s.Keep("", r) }

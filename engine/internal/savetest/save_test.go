@@ -91,7 +91,7 @@ func TestTheFixtureOfVersion1Loads(t *testing.T) {
 	if err := r.do(t, "load", "version1"); err != nil {
 		t.Fatal(err)
 	}
-	if r.diary.entries != 52 || r.diary.sum != 52*53/2 || r.diary.checkpoint != nil {
+	if r.diary.entries != 52 || r.diary.sum != 52*53/2 || r.diary.checkpoint == nil {
 		t.Errorf("the diary is %+v", r.diary)
 	}
 	if r.Run(40); r.Loop.Hash() != 0x6947f4d54f1c7495 {
@@ -222,6 +222,32 @@ func TestAReplayNeedsNoFileAndWritesNone(t *testing.T) {
 	got := enginetest.Replay(t, &recording, c, &sign{})
 	if files, _ := os.ReadDir(c.SaveFolder); got != want || len(files) > 0 {
 		t.Errorf("the replay ends in %x, not %x, and wrote %v", got, want, files)
+	}
+}
+
+// An undoer restores the diary's checkpoint when it is told to.
+type undoer struct {
+	diary *diary
+	now   bool
+}
+
+func (u *undoer) Step(t *engine.Tick) {
+	if u.now {
+		u.diary.checkpoint.Release() // Others may be the same one, so this does nothing.
+		t.Restore(u.diary.checkpoint)
+	}
+}
+
+func TestASavedSnapshotLeadsToTheMomentOfTheSave(t *testing.T) {
+	u := &undoer{}
+	r := start(t, engine.Config{SaveFolder: folderWith(t, saved(t, engine.Config{})), Global: []engine.System{u}}, &sign{})
+	if err := r.do(t, "load", "slot"); err != nil {
+		t.Fatal(err)
+	}
+	r.Run(3)
+	u.diary, u.now = r.diary, true
+	if r.Run(1); r.diary.sum != 51*52/2 {
+		t.Errorf("the diary is %+v, and was saved at tick 51", r.diary)
 	}
 }
 

@@ -32,8 +32,8 @@ type request struct {
 
 // Request asks, for the hook that is running, for a change when the step ends.
 func (s *Sim) Request(change Change, members []*Member) {
-	if s.offer != nil {
-		s.offer(members)
+	if s.load != nil {
+		s.load.add(members)
 	} else if s.mayRequest() {
 		s.requests = append(s.requests, request{change: change, scene: s.Scene(), members: members})
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"unsafe"
 
 	"github.com/isotick/isotick/engine/internal/gate"
 	"github.com/isotick/isotick/engine/internal/state"
@@ -34,7 +35,7 @@ func (s *Sim) finishJob(end gate.JobEnd) {
 		l := s.jobs.loads[i]
 		s.jobs.loads = slices.Delete(s.jobs.loads, i, i+1)
 		if !end.Failed && !s.halted {
-			if err := s.load(l, end.Data); err != nil {
+			if err := s.loadSave(l, end.Data); err != nil {
 				end.Failed, end.Error = true, fmt.Sprintf("%s: %v", l.What, err)
 			}
 		}
@@ -54,7 +55,7 @@ type loading struct {
 	started []*Member
 }
 
-func (s *Sim) load(request Load, payload []byte) error {
+func (s *Sim) loadSave(request Load, payload []byte) error {
 	if s.InMatch() {
 		return errors.New("an online match has begun")
 	}
@@ -70,8 +71,11 @@ func (s *Sim) load(request Load, payload []byte) error {
 	source, globalState := s.source, s.global.sceneState
 
 	l := &loading{Sim: s, offered: map[string][]*Member{}, used: map[*Member]bool{}}
+	standIn := &Handle{snapshot: new(Snapshot), shared: true}
 	if err = l.startSystems(o, request); err == nil {
+		s.walker.StandIn = unsafe.Pointer(standIn)
 		err = s.walker.Decode(data, s.holders(l.members))
+		s.walker.StandIn = nil
 	}
 	if err != nil {
 		for _, m := range slices.Backward(l.started) {
@@ -81,7 +85,18 @@ func (s *Sim) load(request Load, payload []byte) error {
 		return errors.Join(err, before.Restore())
 	}
 	l.takeOver(o)
+	s.fail(s.captureWorld(standIn.snapshot))
 	return nil
+}
+
+// Loading reports whether the running Start hook is that of a system which a load
+// has made, and the height that its scene will have: 1 at the bottom of the stack,
+// and 0 for a global system. Reviving is true then too.
+func (s *Sim) Loading() (height int, loading bool) {
+	if s.load == nil || len(s.load.scenes) == 0 {
+		return 0, false
+	}
+	return len(s.load.scenes) - 1, true
 }
 
 func allRoots(m *Member) []state.Root { return m.Roots }
@@ -92,8 +107,8 @@ var errHalted = errors.New("the run has failed")
 // new. What their hooks ask for is ignored, but a system that one of them adds is
 // there for the save to use.
 func (l *loading) startSystems(o outline, request Load) error {
-	l.reviving, l.offer = true, l.add
-	defer func() { l.reviving, l.offer, l.running = false, nil, nil }()
+	l.reviving, l.load = true, l
+	defer func() { l.reviving, l.load, l.running = false, nil, nil }()
 
 	l.add(l.global.members)
 	var names []string

@@ -12,7 +12,10 @@ import (
 
 // A Handle is the game's hold on a snapshot. It is small, because a replay's
 // keyframes keep many of them after their snapshots have been released.
-type Handle struct{ snapshot *Snapshot }
+type Handle struct {
+	snapshot *Snapshot
+	shared   bool // it stands in for all the snapshots that a loaded game held
+}
 
 // RequestSnapshot returns a snapshot that is filled when this step ends.
 func (s *Sim) RequestSnapshot() *Handle {
@@ -20,7 +23,7 @@ func (s *Sim) RequestSnapshot() *Handle {
 	if last := len(s.spare) - 1; last >= 0 {
 		h, s.spare = s.spare[last], s.spare[:last]
 	} else {
-		h = &Handle{new(Snapshot)}
+		h = &Handle{snapshot: new(Snapshot)}
 	}
 	if !s.reviving {
 		s.toCapture = append(s.toCapture, h.snapshot)
@@ -49,7 +52,7 @@ const maxSpare = 16
 // released by a Stop hook or a revived Start, which the going back itself may call.
 func (h *Handle) Release() {
 	snap := h.snapshot
-	if snap == nil || snap.sim == nil {
+	if snap == nil || snap.sim == nil || h.shared {
 		return
 	}
 	s := snap.sim
@@ -59,7 +62,7 @@ func (h *Handle) Release() {
 	if s.captures > 0 {
 		// The game's handle must not come to mean another snapshot.
 		h.snapshot = nil
-		h = &Handle{snap}
+		h = &Handle{snapshot: snap}
 	}
 	snap.sim, snap.wanted = nil, false
 	if len(s.spare) < maxSpare {

@@ -85,7 +85,7 @@ type Sim struct {
 	applied   int     // how many of the requests have been taken up
 	restorer  *Member // has asked for a restore that is still to come
 	reviving  bool
-	offer     func([]*Member) // during a load, takes the systems that hooks ask for
+	load      *loading // in progress, or nil
 	toCapture []*Snapshot
 	newScene  bool
 	freeze    time.Duration

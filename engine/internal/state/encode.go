@@ -192,8 +192,12 @@ func (e *encoder) shape(p *plan) int {
 func (e *encoder) link(p *plan, at unsafe.Pointer) {
 	w, to := e.w, *(*unsafe.Pointer)(at)
 	r := w.referent(p, at)
-	if to == nil || r.typ == w.Unsaved {
+	if to == nil {
 		e.out = append(e.out, tagNil)
+		return
+	}
+	if r.typ == w.Unsaved {
+		e.out = append(e.out, tagUnsaved)
 		return
 	}
 	if i, ok := e.systems[r]; ok {

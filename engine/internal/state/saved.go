@@ -49,6 +49,7 @@ const (
 	tagBlock
 	tagSystem
 	tagResource
+	tagUnsaved
 	// tagSmall and those above it are the integers from 0, with nothing to follow.
 	tagSmall = 32
 )

@@ -51,6 +51,12 @@ func (d *decoder) value(p *plan, at unsafe.Pointer) {
 		if resource := d.below(len(d.resources)); !d.bad {
 			d.resource(p, at, resource)
 		}
+	case tagUnsaved:
+		if d.w.Unsaved == nil {
+			d.malformed()
+		} else {
+			d.refer(p, at, reflect.NewAt(d.w.Unsaved.Elem(), d.w.StandIn))
+		}
 	default:
 		d.number(tag, p, at)
 	}
@@ -184,7 +190,7 @@ func (d *decoder) float(p *plan, v reflect.Value, x float64) {
 func (d *decoder) skip(count int) {
 	for ; count > 0 && !d.bad; count-- {
 		switch tag := d.bytes(1)[0]; tag {
-		case tagNil, tagFalse, tagTrue:
+		case tagNil, tagFalse, tagTrue, tagUnsaved:
 		case tagNegative, tagPositive, tagBlock, tagSystem, tagResource:
 			d.uvarint()
 		case tagFloat32:

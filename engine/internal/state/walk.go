@@ -12,9 +12,10 @@ type Walker struct {
 	// Foreign, if set, reports whether a pointer of the given pointer type is
 	// another system. Such a pointer is restored, and never followed.
 	Foreign func(unsafe.Pointer, reflect.Type) bool
-	// Unsaved, if set, is a type of reference that means nothing to another run,
-	// and that Encode therefore writes as nil.
+	// Unsaved, if set, is a type of pointer whose target means nothing to another
+	// run. Decode sets each that was not nil to StandIn.
 	Unsaved reflect.Type
+	StandIn unsafe.Pointer
 
 	plans  plans
 	roots  []Root

@@ -13,7 +13,7 @@ const longestRewind = 3 * time.Second
 // its scene to step, so a step that it undoes opens no menu.
 type rewind struct {
 	level *level
-	past  []*engine.Snapshot // one for each step, oldest first; nil if from before a load
+	past  []*engine.Snapshot // one for each step, oldest first
 }
 
 func (r *rewind) State(s *engine.State) { s.KeepThroughRestore("past", &r.past) }
@@ -23,11 +23,9 @@ func (r *rewind) Step(t *engine.Tick) {
 	case r.level.won:
 		r.forget()
 	case t.Input.Action("pause").Pressed(): // A snapshot of this step would hold the menu.
-	case t.Input.Action("rewind").Held && last >= 0 && r.past[last] != nil:
+	case t.Input.Action("rewind").Held && last >= 0:
 		t.Restore(r.past[last])
-		if last > 0 && r.past[last-1] != nil {
-			r.past = r.past[:last]
-		}
+		r.past = r.past[:max(last, 1)]
 	default:
 		if len(r.past) >= t.Steps(longestRewind) {
 			r.past[0].Release()
