@@ -206,6 +206,20 @@ func TestMusicStaysInStepWithItsScene(t *testing.T) {
 	}
 }
 
+func TestMusicWaitsDuringALongStallAndNotAfterIt(t *testing.T) {
+	d, music := &device{}, load(t, "ruler", 6*rate, rulerSample)
+	r := newRig(t, headless.Config{}, global(d), &script{start: func(t *engine.Tick) { music.Play(t) }})
+	r.runUntil(time.Second)
+	r.window.Sleep(3 * time.Second)
+	if d.catchUp(); d.mark != 0 {
+		t.Errorf("during the stall, the music is at sample %.0f", d.mark)
+	}
+	r.runUntil(4300 * time.Millisecond)
+	if behind := float64(r.Stats().Ticks)*rate/60 - d.mark; behind < 0 || behind > audio.DefaultDelay.Seconds()*rate {
+		t.Errorf("soon after it, the music is %.0f samples behind the last step", behind)
+	}
+}
+
 func onTick(n timing.Tick, do func(*engine.Tick)) func(*engine.Tick) {
 	return func(t *engine.Tick) {
 		if t.N == n {

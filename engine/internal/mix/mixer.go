@@ -1,6 +1,7 @@
 package mix
 
 import (
+	"math"
 	"slices"
 	"sync/atomic"
 )
@@ -24,8 +25,8 @@ const (
 	limiterRelease = 2.0 / Rate
 )
 
-// A Mixer turns commands into samples. The game's goroutine may call Send, Full
-// and Trouble, and one other goroutine the rest.
+// A Mixer turns commands into samples. The game's goroutine may call Send, Full,
+// SetHorizon and Trouble, and one other goroutine the rest.
 type Mixer struct {
 	// Patient makes Mix wait for decoders, so that its result depends on the
 	// commands alone. That is for exports: a device cannot wait.
@@ -46,6 +47,9 @@ type Mixer struct {
 	cubic   cubicTable
 	scratch [block*maxStep + taps + 1]Sample
 
+	horizon    atomic.Int64
+	gameIsAway bool // the mixer has passed the horizon
+
 	lateInARow, refused atomic.Int64
 }
 
@@ -56,6 +60,7 @@ func NewMixer() *Mixer {
 		m.groups[i].jump(1)
 	}
 	m.cubic.fill()
+	m.horizon.Store(math.MaxInt64)
 	return m
 }
 
@@ -65,6 +70,11 @@ func (m *Mixer) Send(c Command) bool { return m.queue.put(c) }
 
 // Full reports whether Send would fail.
 func (m *Mixer) Full() bool { return m.queue.full() }
+
+// SetHorizon gives the sample by which the game will have been heard from again,
+// unless it has stalled. Voices that keep their place in the game wait there,
+// since whatever they played beyond it would have to be paid back in silence.
+func (m *Mixer) SetHorizon(sample int64) { m.horizon.Store(sample) }
 
 // Trouble returns how many of the latest sounds in a row have come too late to
 // start at their sample, and how many in all found no free voice.
@@ -88,6 +98,7 @@ func (m *Mixer) MoveTo(to int64) {
 func (m *Mixer) Mix(out []Sample) {
 	clear(out)
 	for len(out) > 0 {
+		m.gameIsAway = m.now > m.horizon.Load()
 		n := int(min(m.obey(), block, int64(len(out))))
 		m.mixBlock(out[:n])
 		m.now += int64(n)

@@ -75,9 +75,11 @@ func (v *voice) speed(game float64) float64 {
 	return game
 }
 
+func (v *voice) keepsPlace() bool { return !v.RealTime && v.Clip.Lasting(v.Loop) }
+
 // slip notes that the voice is ahead of the game, if it is one that keeps its place.
 func (v *voice) slip(samples float64) {
-	if !v.RealTime && v.Clip.Lasting(v.Loop) {
+	if v.keepsPlace() {
 		v.ahead += samples
 	}
 }
@@ -87,6 +89,11 @@ func (v *voice) mix(m *Mixer, out []Sample) bool {
 	speed := v.speed(m.speed)
 	if speed > 0 {
 		v.lastSpeed = speed
+	}
+	if m.gameIsAway && v.keepsPlace() {
+		// It falls behind, until the game says how much of this time was lost.
+		v.ahead -= float64(len(out)) * speed
+		speed = 0
 	}
 	if v.gate.value == 0 {
 		if speed == 0 {
@@ -100,7 +107,7 @@ func (v *voice) mix(m *Mixer, out []Sample) bool {
 	if speed == 0 {
 		v.ahead += float64(len(out)) * v.lastSpeed
 	}
-	if v.ahead == 0 {
+	if v.ahead == 0 && speed > 0 {
 		v.gate.aim(1, declick)
 	} else {
 		v.gate.aim(0, declick)

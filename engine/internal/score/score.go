@@ -27,6 +27,8 @@ const (
 	// sweepEvery is the number of steps and frames between searches for tracks
 	// that are over.
 	sweepEvery = 64
+	// longestFrame is the number of samples after which a frame is taken for a stall.
+	longestFrame = Rate / 3
 )
 
 // A Score is all the sound of one run.
@@ -141,6 +143,7 @@ func (s *Score) afterSteps() {
 	if s.output != nil {
 		s.acceptOffset()
 		s.output.setClock(&s.timeline)
+		s.mixer.SetHorizon(int64(s.timeline.reached()) + longestFrame)
 	}
 	s.sweep()
 	s.warn()
