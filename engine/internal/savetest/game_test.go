@@ -177,7 +177,7 @@ type clerk struct {
 
 func (c *clerk) Update(u *engine.Update) {
 	if c.next.Name != "" {
-		u.Send(c.next.Name, c.next.Data)
+		u.Fail(u.Send(c.next.Name, c.next.Data))
 		c.next = engine.Message{}
 	}
 }

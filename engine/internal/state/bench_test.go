@@ -20,7 +20,8 @@ type entity struct {
 func BenchmarkEntities(b *testing.B) {
 	entities, spare := make([]entity, 10_000), make([]entity, 10_000)
 	for i := range entities {
-		entities[i].health = i
+		entities[i] = entity{vel: mgl32.Vec2{1, 2}, health: i, alive: true}
+		entities[i].pos.Set(1, mgl32.Vec2{3, 4})
 	}
 	var w state.Walker
 	roots := rootsOf(b, &w, &entities)

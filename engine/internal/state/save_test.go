@@ -2,6 +2,7 @@ package state_test
 
 import (
 	"math"
+	"math/rand/v2"
 	"reflect"
 	"strings"
 	"testing"
@@ -103,6 +104,16 @@ func TestOverlappingMemoryOverlapsAgain(t *testing.T) {
 	}
 }
 
+func TestAGamesOwnRandomSourceGoesOn(t *testing.T) {
+	type dice struct{ first, second *rand.Rand }
+	from, to := &dice{rand.New(rand.NewPCG(1, 2)), rand.New(rand.NewChaCha8([32]byte{3}))}, &dice{}
+	from.second.Uint64()
+	mustTransfer(t, from, to)
+	if from.first.Uint64() != to.first.Uint64() || from.second.Uint64() != to.second.Uint64() {
+		t.Error("the numbers differ")
+	}
+}
+
 func TestFieldsMayComeAndGo(t *testing.T) {
 	type oldInner struct{ kept, lost int }
 	type newInner struct {
@@ -162,7 +173,7 @@ func TestAFieldOfAnotherTypeIsNamedAndNothingChanges(t *testing.T) {
 	}
 }
 
-type breed struct{ speed int }
+type breed struct{ Speed int }
 
 type monster struct {
 	breed  *breed `state:"ref"`

@@ -3,6 +3,7 @@ package state
 import (
 	"encoding/binary"
 	"errors"
+	"math/rand/v2"
 	"reflect"
 	"unsafe"
 )
@@ -323,6 +324,7 @@ func knownTypes(ps plans, holders []Holder) map[string]reflect.Type {
 	}
 	for _, basic := range []any{
 		false, "", 0, int8(0), int16(0), int32(0), int64(0), uint(0), uint8(0), uint16(0), uint32(0), uint64(0), float32(0), 0.0,
+		rand.PCG{}, rand.ChaCha8{}, // for a game's own rand.Rand
 	} {
 		visit(ps.of(reflect.TypeOf(basic)))
 	}

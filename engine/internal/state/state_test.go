@@ -21,127 +21,6 @@ import (
 	"github.com/isotick/isotick/render"
 )
 
-type unit struct {
-	alive  bool // followed by padding
-	health int
-	name   string
-	pos    render.Smooth[mgl32.Vec2]
-	target *unit
-	mind   mind
-}
-
-type mind interface{ think() int }
-
-type hunter struct{ anger int }
-
-func (h *hunter) think() int { h.anger++; return h.anger }
-
-type sleeper struct {
-	dreams []int
-	of     *unit
-}
-
-func (s sleeper) think() int { return len(s.dreams) }
-
-// A world has every shape of data, and changes all of it at random.
-type world struct {
-	random  rand.PCG
-	units   []*unit
-	pool    []unit
-	chosen  *unit   // in pool
-	health  *int    // in a unit
-	window  []int16 // in history
-	history [8]int16
-	byName  map[string]*unit
-	grudges map[*unit]int
-	marks   map[image.Point]struct{}
-	note    any
-}
-
-func newWorld(seed uint64) *world {
-	return &world{
-		random: *rand.NewPCG(seed, 1), pool: make([]unit, 4),
-		byName: map[string]*unit{}, grudges: map[*unit]int{}, marks: map[image.Point]struct{}{},
-	}
-}
-
-func (w *world) step() {
-	r := rand.New(&w.random)
-	if len(w.units) < 2 || r.IntN(3) == 0 {
-		u := &unit{alive: true, name: fmt.Sprint("unit", r.IntN(20)), mind: &hunter{}}
-		w.units, w.byName[u.name] = append(w.units, u), u
-	}
-	u, other := w.units[r.IntN(len(w.units))], w.units[r.IntN(len(w.units))]
-	u.health += u.mind.think()
-	u.pos.Set(1, mgl32.Vec2{r.Float32(), 1})
-	switch r.IntN(10) {
-	case 0:
-		u.target = other
-	case 1:
-		w.units = slices.DeleteFunc(w.units, func(v *unit) bool { return v == u })
-		delete(w.byName, u.name)
-	case 2:
-		w.chosen, w.health = &w.pool[r.IntN(len(w.pool))], &u.health
-	case 3:
-		w.grudges[u]++
-	case 4:
-		u.mind = sleeper{make([]int, r.IntN(3)), other}
-	case 5:
-		u.mind = other.mind
-	case 6:
-		w.marks[image.Pt(r.IntN(3), r.IntN(3))] = struct{}{}
-		delete(w.marks, image.Pt(r.IntN(3), r.IntN(3)))
-	case 7:
-		w.window = w.history[r.IntN(4):][:1+r.IntN(4)]
-	case 8:
-		w.note = []any{r.Int32(), "text", other, nil, w.byName}[r.IntN(5)]
-	}
-	if w.chosen != nil {
-		w.chosen.health++
-		*w.health += w.pool[0].health
-	}
-	for i := range w.window {
-		w.window[i] += w.history[3] + 1
-	}
-}
-
-func rootsOf(t testing.TB, w *state.Walker, pointers ...any) (roots []state.Root) {
-	t.Helper()
-	for _, p := range pointers {
-		r, err := w.NewRoot("", p)
-		if err != nil {
-			t.Fatal(err)
-		}
-		roots = append(roots, r)
-	}
-	return roots
-}
-
-func hashOf(t testing.TB, w *state.Walker, roots []state.Root) uint64 {
-	t.Helper()
-	sum, err := w.Hash(roots)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return sum
-}
-
-func capture(t testing.TB, w *state.Walker, roots []state.Root) *state.Copy {
-	t.Helper()
-	c := &state.Copy{}
-	if err := w.Capture(c, roots); err != nil {
-		t.Fatal(err)
-	}
-	return c
-}
-
-func restore(t testing.TB, c *state.Copy) {
-	t.Helper()
-	if err := c.Restore(); err != nil {
-		t.Fatal(err)
-	}
-}
-
 func TestRestoringAnyCopyAndRunningOnGivesTheUnbrokenRun(t *testing.T) {
 	const steps = 60
 	for seed := range uint64(12) {
@@ -162,6 +41,9 @@ func TestRestoringAnyCopyAndRunningOnGivesTheUnbrokenRun(t *testing.T) {
 				runtime.GC()
 			}
 			restore(t, copies[from])
+			if d, _ := w.Diff(copies[n], roots); (d == nil) != (n == from) || d != nil && d.Was == d.Is {
+				t.Fatalf("seed %d: steps %d and %d differ in %v", seed, n, from, d)
+			}
 			for i := from; i < min(from+8, steps); i++ {
 				if d, err := w.Diff(copies[i], roots); d != nil || err != nil || hashOf(t, &w, roots) != hashes[i] {
 					t.Fatalf("seed %d: from step %d, step %d differs: %v, %v", seed, from, i, d, err)
@@ -249,7 +131,7 @@ func setY(u *unit, y float32) {
 }
 
 func TestWhatCannotBeHandledIsNamed(t *testing.T) {
-	type locked struct{ mu sync.Mutex }
+	type locked struct{ Mu sync.Mutex }
 	type option struct{ choose func() }
 	type partial struct {
 		cache int `state:"-"`
@@ -257,8 +139,8 @@ func TestWhatCannotBeHandledIsNamed(t *testing.T) {
 	for want, pointer := range map[string]any{
 		"got a int, and not a pointer":      1,
 		"got a nil *int":                    (*int)(nil),
-		"x[].mu: a sync.Mutex cannot":       &[]locked{},
-		"x[0].mu: a sync.Mutex cannot":      &[]*locked{{}},
+		"x[].Mu: a sync.Mutex cannot":       &[]locked{},
+		"x[0].Mu: a sync.Mutex cannot":      &[]*locked{{}},
 		"x[1].choose: a func() cannot":      &[]option{{}, {func() {}}},
 		`x["k"]: a chan int cannot`:         &map[string]any{"k": make(chan int)},
 		"x.p: a unsafe.Pointer cannot":      &struct{ p unsafe.Pointer }{unsafe.Pointer(t)},
