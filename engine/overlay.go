@@ -63,6 +63,7 @@ func (f graphedFrame) late(period time.Duration) bool {
 type costSums struct {
 	frames  time.Duration
 	span    time.Duration
+	latency time.Duration
 	phases  [6]time.Duration
 	systems []SystemCost
 }
@@ -76,7 +77,7 @@ func (o *overlay) note(f timing.Frame, cadence int) {
 
 func (o *overlay) gather(s Stats) {
 	g := &o.gathering
-	g.frames, g.span = g.frames+1, g.span+s.Frame.Raw
+	g.frames, g.span, g.latency = g.frames+1, g.span+s.Frame.Raw, g.latency+s.Latency
 	for i, d := range [...]time.Duration{s.Update, s.Step, s.Draw, s.Render, s.Swap, s.Wait} {
 		g.phases[i] += d
 	}
@@ -98,7 +99,7 @@ func (o *overlay) draw(f *render.Frame, s Stats) {
 	o.gather(s)
 	systems := o.showing.systems[:min(len(o.showing.systems), overlaySystems)]
 	o.f, o.y = f, 2*overlayInset
-	height := float32(overlayGraph + (8+len(systems))*overlayLine + 9*overlayInset/2)
+	height := float32(overlayGraph + (9+len(systems))*overlayLine + 9*overlayInset/2)
 	f.RoundRect(mgl32.Vec2{overlayInset, overlayInset}, mgl32.Vec2{overlayWidth + 2*overlayInset, height}, 6, overlayPanel)
 
 	o.status(s)
@@ -141,7 +142,24 @@ func (o *overlay) status(s Stats) {
 	default:
 		o.add("speed ").number(s.Speed.Float(), 2).putRight(overlayWidth, overlayDim)
 	}
+	o.y += overlayLine
+	o.knowledge(s)
 	o.y += overlayLine + overlayInset/2
+}
+
+// knowledge says how frames get their time, and what is known of their fate.
+func (o *overlay) knowledge(s Stats) {
+	if s.Aimed {
+		o.add("aimed by ").add(s.Source.String()).put(0, overlayGood)
+	} else {
+		o.add("following ").add(s.Source.String()).put(0, overlayInk)
+	}
+	if s.Source == FromReports {
+		o.add("latency ").number(o.showing.latency.Seconds()*1000/float64(o.showing.frames), 1).add(" ms").put(overlayWidth*2/5, overlayInk)
+	}
+	if s.Source != FromClock {
+		o.add("late ").number(float64(s.Late), 0).putRight(overlayWidth, overlayInk)
+	}
 }
 
 // graph plots each frame's raw time as a bar and its quantized time as a line,

@@ -12,8 +12,8 @@ const (
 	// low-latency mode, for a late wake-up and an error in the grid.
 	startMargin = time.Millisecond
 	// holdMargin is how long after the last chance of an earlier refresh a held
-	// frame is swapped. It covers the deadline's error.
-	holdMargin = deadlineStep * 7 / 4
+	// frame is swapped. It covers an error in the grid.
+	holdMargin = 400 * time.Microsecond
 	// spareLead is allowed beyond a deadline that has been found, where a queue
 	// makes that cheap. The true one may be longer than any miss has shown yet.
 	spareLead = 2 * deadlineStep
@@ -57,25 +57,30 @@ func (s *Schedule) aims() bool {
 }
 
 // strained reports whether frames have been too slow for the display, and aiming
-// would help. Frames that are all equally slow are even as they are, unless what
-// makes them slow is the steps that they owe.
+// would help. Cheap frames that are all equally slow are even as they are: the
+// display may just be slower than it seems.
 func (s *Schedule) strained() bool {
 	if s.wasAimed {
 		return s.load > lightLoad
 	}
 	period := s.display.period()
 	owing := s.steps.done > 1 && s.steps.took > period && s.frame.Raw > period*3/2
-	return owing || s.load > heavyLoad && s.follower.pacedError > period/16
+	costly := s.cpu.high()+s.steps.took+s.gpu.cost.high() > period
+	return owing || s.load > heavyLoad && (costly || s.follower.pacedError > period/16)
 }
 
 // testsGrid reports whether the next frame must run free, to test a grid that the
 // loop's own sleeps have hidden for too long.
 func (s *Schedule) testsGrid(now time.Duration) bool {
 	d := &s.display
-	if d.source() != FromSwaps {
+	switch {
+	case d.source() == FromReports:
+		// Under variable refresh it is the top rate that is hidden, if it is what limits frames.
+		limited := d.grid() == nil && s.options.Cadence <= 1 && s.cpu.high()+s.step.high()+s.gpu.cost.high() < d.period()
+		return limited && now%testEvery < maxQueue*d.period()
+	case d.source() == FromClock:
 		return false
-	}
-	if s.options.Cadence <= 1 {
+	case s.options.Cadence <= 1:
 		return d.blind.stale(now, testEvery)
 	}
 	// Frames that cannot fill the queue would learn nothing, and break the cadence.
@@ -89,7 +94,8 @@ func (s *Schedule) takeAim(now time.Duration, testing bool) aim {
 	o, d := &s.options, &s.display
 	period, last := d.period(), d.lastShown()
 	if !s.everAimed {
-		s.everAimed, s.offset = true, last-s.played()
+		// Time that is still owed is played, and not hidden in the offset.
+		s.everAimed, s.offset = true, min(last-s.played(), last+s.frameLength()-now)
 	}
 	careful := !testing && (o.Cadence != 1 || o.LowLatency)
 	cadence := time.Duration(max(o.Cadence, 1))
@@ -101,11 +107,15 @@ func (s *Schedule) takeAim(now time.Duration, testing bool) aim {
 	if !d.replaces { // Otherwise a frame that is late is best replaced.
 		earliest = max(earliest, last+period)
 	}
-	if d.source() == FromSwaps && o.LowLatency && !d.blind.drained {
+	drains := d.source() == FromSwaps && o.LowLatency && !d.blind.drained
+	if drains {
 		// Nothing shows how many frames are queued, so all that may be are let go.
 		d.blind.drained, earliest = true, earliest+(maxQueue-1)*period
 	}
 	if interval := o.Cap.Period(); interval > period {
+		if !s.wasAimed {
+			s.limiter.next = s.drawn()
+		}
 		earliest = max(earliest, s.limiter.take(earliest, interval))
 	}
 
@@ -121,7 +131,7 @@ func (s *Schedule) takeAim(now time.Duration, testing bool) aim {
 	}
 
 	// A deadline that is too long is worth correcting only while it costs something.
-	if o.LowLatency || !d.queues && target-period > max(now+s.work(target, cost), earliest-period/2) {
+	if o.LowLatency || d.deadline.slack > 0 || !d.queues && target-period > max(now+s.work(target, cost), earliest-period/2) {
 		d.deadline.ease(now)
 	}
 
@@ -129,15 +139,19 @@ func (s *Schedule) takeAim(now time.Duration, testing bool) aim {
 	a.start = target - (maxQueue+2)*period - s.work(target, cost) // A queue is never deeper.
 	if o.LowLatency && !testing {
 		a.start = target - d.lead() - startMargin - s.work(target, cost)
+		if drains {
+			a.start -= period / 2 // An early swap shows whether there is a queue.
+		}
 	}
 	queuedBehind := !d.replaces && target < last+period*3/2
 	switch {
+	case testing:
 	case d.grid() == nil:
 		a.swap = target - d.lead()
 	case d.replaces || careful && !queuedBehind:
-		a.swap = target - period - d.deadline.lead + min(holdMargin, d.deadline.lead+holdMargin-deadlineStep, period/4)
+		a.swap = target - period - d.deadline.least() + min(holdMargin, period/4)
 		if d.source() == FromSwaps {
-			a.swap = target - period*3/4 - d.deadline.lead // A grid that is out of sight drifts.
+			a.swap = target - period*3/4 - d.deadline.least() // A grid that is out of sight drifts.
 		}
 		if a.skips || cadence > 1 { // Time to spare is better spent before the poll.
 			a.start = max(a.start, a.swap-s.work(target, cost))

@@ -50,6 +50,9 @@ func (b *blind) propose(now, period time.Duration) {
 	if !b.grid.hasPeriod(period) || !b.known && b.run <= -swapsToUphold {
 		*b = blind{grid: newGrid(now, period)}
 	}
+	if !b.known {
+		b.grid.period = float64(period)
+	}
 }
 
 // hear takes in the report of a refresh that is tied to no frame. It may be another

@@ -7,9 +7,10 @@ const (
 	deadlineStep = 500 * time.Microsecond
 	// leadMemory is how long the leads of earlier frames bear on a miss.
 	leadMemory = 2 * time.Second
-	// After minPatience with no miss, the deadline is eased. Finding a true one
-	// again costs a late frame, so each time that happens the wait grows.
-	minPatience, maxPatience = 2 * time.Second, 32 * time.Second
+	// After minPatience with no miss, a shorter deadline is tried. Finding a true
+	// one again costs a late frame, so each time that happens the wait grows. It is
+	// at most doubtPatience once some frame has been seen to beat the deadline.
+	minPatience, doubtPatience, maxPatience = 2 * time.Second, 6 * time.Second, 32 * time.Second
 )
 
 // A deadline is how long before a refresh a frame must be ready, for a compositor
@@ -17,6 +18,9 @@ const (
 // A frame's lead is how long before its refresh it was ready.
 type deadline struct {
 	lead time.Duration // frames with less are expected to miss
+	// slack is how much less than that a frame has got by with. Frames are aimed by
+	// lead, and held by lead less slack, so a deadline that varies does no harm.
+	slack time.Duration
 
 	enough, enoughAt time.Duration // the least lead that has lately sufficed, and when
 	missedAt         time.Duration
@@ -26,10 +30,13 @@ type deadline struct {
 	changed  time.Duration
 }
 
+// least returns the shortest lead that may be enough to make a refresh.
+func (d *deadline) least() time.Duration { return max(d.lead-max(d.slack, deadlineStep), 0) }
+
 // met takes in a frame that made its refresh. Its lead is an estimate, and limit is
 // the most that it can have been.
 func (d *deadline) met(lead, limit, now time.Duration) {
-	d.lead = min(d.lead, max(limit, 0))
+	d.slack = max(d.slack, d.lead-max(limit, 0))
 	if lead < d.enough || now-d.enoughAt > leadMemory {
 		d.enough, d.enoughAt = lead, now
 	}
@@ -39,6 +46,7 @@ func (d *deadline) met(lead, limit, now time.Duration) {
 func (d *deadline) missed(lead, now, period time.Duration) {
 	// If others made it with less, one miss is only a hiccup of the system's.
 	hiccup := lead > d.enough && (d.missedAt == 0 || now-d.missedAt > leadMemory/4)
+	was := d.lead
 	switch {
 	case lead < d.proved && d.lead < d.proved:
 		d.lead, d.patience = d.proved, min(4*max(d.patience, minPatience), maxPatience)
@@ -46,16 +54,23 @@ func (d *deadline) missed(lead, now, period time.Duration) {
 		d.lead = min(lead+deadlineStep, 2*d.lead+period/4, 2*period)
 		d.proved = d.lead
 	}
+	if d.slack > 0 {
+		d.slack += d.lead - was
+	}
 	d.changed, d.missedAt = now, now
 }
 
 // ease tries a shorter deadline, if the last try was long enough ago.
 func (d *deadline) ease(now time.Duration) {
-	if now-d.changed < max(d.patience, minPatience) {
+	patience := max(d.patience, minPatience)
+	if d.slack > 0 {
+		patience = min(patience, doubtPatience)
+	}
+	if now-d.changed < patience {
 		return
 	}
-	d.lead, d.changed = max(d.lead-max(d.lead/4, deadlineStep), 0), now
 	if d.lead <= d.proved/2 {
 		d.proved, d.patience = 0, 0 // The deadline has gone.
 	}
+	d.lead, d.slack, d.changed = max(d.lead-max(d.lead/4, d.slack, deadlineStep), 0), 0, now
 }

@@ -110,6 +110,9 @@ func (d *display) period() time.Duration {
 	if g := d.grid(); g != nil {
 		return time.Duration(g.period)
 	}
+	if top := d.reports.top; top > 0 && d.reports.believed() {
+		return min(top, d.nominal.Period())
+	}
 	return d.nominal.Period()
 }
 
@@ -161,7 +164,7 @@ func (d *display) add(polled, rendered time.Duration) *swap {
 func (d *display) settle(f *swap, shown time.Duration, discarded bool, gpu time.Duration) {
 	f.known, f.discarded, f.inferred = true, discarded, false
 	if discarded {
-		d.replaces = true
+		d.replaces, f.shown = true, max(f.shown, f.ready)
 	} else {
 		f.shown, d.latency = shown, shown-f.polled
 		d.deadline.met(shown-f.ready, shown-f.submitted, shown)

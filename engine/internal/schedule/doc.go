@@ -15,7 +15,9 @@
 //	reports.go     the system's reports of when frames were shown
 //	blind.go       swaps that waited for a refresh
 //	vsync.go       an experiment that finds out whether swaps wait at all
-//	costs.go     what the next frame will cost
+//	costs.go     what the next frame will cost, with gpu.go
+//	books.go     gives each frame its time, and accounts for the rest
+//	present.go   holds and swaps a frame, with limiter.go for caps
 //	timeline.go  turns the time that frames are given into steps
 //	steps.go     hands those steps out, and drops what cannot be afforded
 //

@@ -84,8 +84,14 @@ func (s *Schedule) cadence() int {
 }
 
 // LastFrame returns the last whole frame, with the number of steps that really
-// ran, and the number of refreshes that it is shown for.
-func (s *Schedule) LastFrame() (f timing.Frame, cadence int) { return s.last.Frame, s.cadence() }
+// ran, and the number of refreshes that it is meant to be shown for.
+func (s *Schedule) LastFrame() (f timing.Frame, cadence int) {
+	cadence = max(s.cadence(), refreshesIn(s.last.cap.Period(), s.display.period()))
+	if s.last.aimed {
+		cadence = max(cadence, s.last.Refreshes)
+	}
+	return s.last.Frame, cadence
+}
 
 // Began returns when the last timed frame began.
 func (s *Schedule) Began() timing.Reading { return s.clock.reading }
@@ -105,5 +111,6 @@ func (s *Schedule) Shown(number uint64) (at time.Duration, pending bool) {
 	case f.known && !f.inferred:
 		return f.shown, false
 	}
-	return -1, number > d.reports.latest && s.clock.began-f.submitted < 2*silentTime
+	reporting := d.reports.sane.score > 0 || number <= inFlight
+	return -1, reporting && number > d.reports.latest && s.clock.began-f.submitted < 2*silentTime
 }

@@ -9,9 +9,9 @@ import (
 const (
 	// lockMemory is how long a lost lock counts against the pacer.
 	lockMemory = 4 * time.Second
-	// maxStray is how many frames' time the game may stray from the clock. The
-	// pacer never strays so far by itself, but switching to and from it can add up.
-	maxStray = 2 * maxQueue
+	// The game may stray from the clock by this many frames' time. The pacer keeps
+	// closer by itself, but switching to and from it can add up.
+	lockedStray, freeStray = 2 * maxQueue, 1
 	// payShare is the share of a stray that one frame makes up: too little to see,
 	// and enough to be done in a second.
 	payShare = 16
@@ -26,11 +26,13 @@ type follower struct {
 	last  timing.Frame
 	// These are the mean errors of each as a forecast of the next frame's length.
 	pacedError, rawError time.Duration
+	longest              time.Duration // of recent frames
 	unlockedUntil        time.Duration
 }
 
-// frame returns the time for a frame that begins now.
-func (f *follower) frame(c *clock) timing.Frame {
+// frame returns the time for a frame that begins now, when the given time is owed.
+// capped is whether a cap held the last frame.
+func (f *follower) frame(c *clock, owed time.Duration, capped bool) timing.Frame {
 	frame := f.pacer.Frame(c.reading)
 	f.pacedError += ((frame.Raw - f.last.Delta).Abs() - f.pacedError) / 128
 	f.rawError += ((frame.Raw - f.last.Raw).Abs() - f.rawError) / 128
@@ -38,9 +40,22 @@ func (f *follower) frame(c *clock) timing.Frame {
 	if frame.Mode == timing.Free {
 		f.unlockedUntil = c.began + lockMemory
 	}
-	if c.began < f.unlockedUntil && f.rawError < f.pacedError {
+	f.longest = max(f.longest-f.longest/256, frame.Raw)
+	stray := lockedStray * f.longest
+	if c.began < f.unlockedUntil {
+		stray = freeStray * f.longest
+		if f.rawError < f.pacedError {
+			frame.Delta = frame.Raw
+		}
+	}
+	// The pacer waits to see if a queue makes a long frame up. Under a cap none does.
+	if capped && (frame.Delta-frame.Raw).Abs() > frame.Raw/8 {
 		frame.Delta = frame.Raw
 	}
+	if _, period, locked := f.pacer.NextRefresh(c.reading); locked && capped {
+		frame.Refreshes = max(refreshesIn(frame.Raw, period), 1)
+	}
+	frame.Delta += steer(owed-frame.Delta, stray)
 	return frame
 }
 

@@ -93,7 +93,7 @@ func (s *Schedule) measure(f *swap) {
 	}
 	// Waiting for the GPU keeps the driver's queue empty, and shows what the GPU
 	// costs. But the CPU then cannot overlap it, so it is done only where needed.
-	drains := s.options.LowLatency && (!s.gpu.timed || s.aim.target == 0)
+	drains := s.options.LowLatency && (!s.gpu.timed || s.aim.target == 0 || s.display.source() != FromReports)
 	if drains || s.display.unexplained || s.aim.skips && s.gpu.due(f.rendered) {
 		s.gpu.wait(f, &s.clock)
 		s.swap, s.display.unexplained = f.ready-f.rendered, false
@@ -114,7 +114,7 @@ func (s *Schedule) observeSwap(f *swap, returned time.Duration) {
 		if s.options.Cadence > 1 && d.vsync.capped() {
 			return // The cap gives the rate that was asked for, so there is nothing to gain.
 		}
-		d.vsync.observe(returned, s.frame.Raw, returned-f.submitted, d.nominal.Period())
+		d.vsync.observe(f.submitted, returned, d.nominal.Period())
 		_, period, locked := s.follower.pacer.NextRefresh(s.clock.reading)
 		// A grid that is faster than the stated rate may be only a steady renderer.
 		plausible := d.vsync.verdict == waits || d.vsync.verdict == untried && period > d.nominal.Period()*9/10

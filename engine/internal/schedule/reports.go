@@ -39,6 +39,7 @@ type reports struct {
 	sane   credit // they agree with the clock and with the swaps
 	onGrid credit // they fall on the refreshes of the period that they state
 	grid   grid
+	top    time.Duration // the shortest period under variable refresh, or 0
 	latest uint64        // the last swap that was reported sanely
 	shown  time.Duration // when the last of those was shown
 }
@@ -74,15 +75,36 @@ func (d *display) read(news []platform.Presentation, clock *clock, gpu time.Dura
 func (d *display) accept(f *swap, p platform.Presentation, at, gpu time.Duration) {
 	r := &d.reports
 	r.sane.note(true)
-	r.latest = f.number
 	if !p.Discarded {
-		r.shown = at
 		r.checkGrid(at, p.Period)
+		d.fillGap(f.number, at)
+		// A frame that had to wait shows the top rate of a display that has no grid.
+		if gap := at - r.shown; f.number == r.latest+1 && at-f.ready > d.deadline.lead+startMargin && isRefreshPeriod(gap) {
+			r.top = gap
+		}
+		r.shown = at
 	}
+	r.latest = f.number
 	if !r.believed() {
 		f.target = 0 // It was not aimed by these reports, so it cannot test them.
 	}
 	d.settle(f, at, p.Discarded, gpu)
+}
+
+// fillGap settles the swaps that were passed over on the way to a report, as they are
+// by a system that tells only of its latest frame, if there was a refresh for each
+// and none to spare.
+func (d *display) fillGap(number uint64, at time.Duration) {
+	r := &d.reports
+	gap, period := number-r.latest, time.Duration(r.grid.period)
+	if !r.onGrid.held || d.replaces || gap > inFlight || refreshesIn(at-r.shown, period) != int(gap) {
+		return
+	}
+	for back := uint64(1); back < gap; back++ {
+		if f := d.find(number - back); f != nil {
+			f.shown, f.known, f.inferred = at-time.Duration(back)*period, true, false
+		}
+	}
 }
 
 func (r *reports) checkGrid(at, period time.Duration) {

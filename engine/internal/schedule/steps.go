@@ -124,18 +124,6 @@ func (s *Schedule) Alpha() float64 {
 	return s.timeline.alpha()
 }
 
-// StepTime returns the reading of the window's clock at which the step that is
-// running, or has just run, is meant to start being seen. It is free of the frames'
-// jitter: it moves on by a step's length at the speed, and otherwise only by time
-// that is paused, frozen or dropped.
-func (s *Schedule) StepTime() timing.Reading { return s.clock.readingAt(s.reached()) }
-
-// NextStepTime returns what StepTime will be at the next step, if the game is not
-// paused. Call it after StepDone, SetSpeed and Freeze, or between frames.
-func (s *Schedule) NextStepTime() timing.Reading {
-	return s.clock.readingAt(s.reached() + s.timeline.untilDue() + s.timeline.frozen)
-}
-
 // StepsLeft returns how many more steps the frame will run after the one that
 // NextStep has just allowed, if the speed stays and nothing freezes.
 func (s *Schedule) StepsLeft() int {
@@ -147,18 +135,6 @@ func (s *Schedule) StepsLeft() int {
 	}
 	return s.timeline.stepsAfterDue()
 }
-
-// Paused reports whether steps are stopped.
-func (s *Schedule) Paused() bool { return s.paused }
-
-// Speed returns the speed in force.
-func (s *Schedule) Speed() timing.Speed { return s.timeline.speed }
-
-// Timed reports whether the frame in progress, or else the last, follows the clock.
-func (s *Schedule) Timed() bool { return !s.untimed }
-
-// reached returns the instant that the timeline has played up to.
-func (s *Schedule) reached() time.Duration { return s.drawn() - s.timeline.left }
 
 // overBudget reports whether steps cost more than they simulate, and have used up
 // the frame's time for them.

@@ -6,9 +6,9 @@ import (
 )
 
 const (
-	// trials is how many swaps of each kind an experiment compares. Their median
-	// is not moved by a late wake-up or two.
-	trials = 5
+	// An experiment lasts trials frames, of which evenTrials must be equally long if
+	// swaps wait. That allows for a late wake-up.
+	trials, evenTrials = 10, 8
 	// fillFrames let a queue fill before an experiment.
 	fillFrames = 6
 	// verdictLife is how long a verdict stands before it is tried again.
@@ -18,18 +18,19 @@ const (
 // vsync finds out whether swaps wait for the display, when frames come faster than
 // its stated rate. That alone proves nothing, since the rate may be misstated. Nor
 // does a slow swap, since a software renderer draws in it. So every other swap is
-// delayed a little: one that waits for a refresh gets shorter by that much, and
-// one that only works does not.
+// delayed a little: if swaps wait for a refresh the frames stay equally long, and
+// if they only work, the delay shows.
 type vsync struct {
-	verdict verdict
-	expires time.Duration
-	gained  time.Duration // on the stated rate, by the latest fast frames
+	verdict  verdict
+	expires  time.Duration
+	returned time.Duration // when the last swap did
+	gained   time.Duration // on the stated rate, by the latest fast frames
 
 	mean, meanThen time.Duration // the time in a swap, lately and at the verdict
 
 	experimenting  bool
 	frame          int // of the experiment; negative while the queue fills
-	plain, delayed [trials]time.Duration
+	lengths, swaps [trials]time.Duration
 	delay          time.Duration
 	result         verdict // of the last experiment, if that did not settle the matter
 }
@@ -53,47 +54,56 @@ func (v *vsync) pause() time.Duration {
 	return 0
 }
 
-// observe takes in a frame of the given length, which has just spent inSwap in its swap.
-func (v *vsync) observe(now, length, inSwap, nominal time.Duration) {
+// observe takes in a swap.
+func (v *vsync) observe(submitted, returned, nominal time.Duration) {
+	length, inSwap := returned-v.returned, returned-submitted
+	v.returned = returned
 	v.mean += (inSwap - v.mean) / 16
 	v.gained = min(max(v.gained+nominal*9/10-length, 0), fillFrames*nominal)
+	expired := returned >= v.expires
 	switch {
 	case v.experimenting:
-		v.record(now, inSwap)
-	case v.verdict == doesNotWait && (now >= v.expires || v.mean > 2*v.meanThen+time.Millisecond):
+		v.record(length, inSwap)
+	case v.verdict == doesNotWait && (expired || v.mean > 2*v.meanThen+time.Millisecond):
 		v.experimenting, v.frame = true, -fillFrames
-	case v.verdict != doesNotWait && now >= v.expires && v.gained > (maxQueue+1)*nominal:
+	case v.verdict != doesNotWait && expired && v.gained > (maxQueue+1)*nominal:
 		v.experimenting, v.frame = true, 0
 	}
 }
 
-func (v *vsync) record(now, inSwap time.Duration) {
-	switch i := v.frame / 2; {
-	case v.frame < 0:
-	case v.frame == 0:
-		v.plain[0], v.delay = inSwap, min(inSwap, v.mean*2)/2
-	case v.frame%2 == 0:
-		v.plain[i] = inSwap
-	default:
-		v.delayed[i] = inSwap
+// record takes in a frame of the experiment, and at its end reaches a verdict.
+func (v *vsync) record(length, inSwap time.Duration) {
+	if v.frame >= 0 {
+		v.lengths[v.frame], v.swaps[v.frame] = length, inSwap
 	}
 	v.frame++
-	if v.frame < 2*trials {
+	if v.frame == 1 {
+		v.delay = inSwap / 2
+	}
+	if v.frame < trials {
 		return
 	}
 
-	plain := median(v.plain)
-	certain := plain < 2*instant
+	even, usual := 0, median(v.lengths)
+	for _, length := range v.lengths {
+		if (length - usual).Abs() < v.delay/2 {
+			even++
+		}
+	}
+	swap := median(v.swaps)
+	certain := swap < instant
 	result := doesNotWait
-	if !certain && plain-median(v.delayed) > v.delay/2 {
+	if !certain && even >= evenTrials {
 		result = waits
 	}
 	// Noise can sway one experiment, so it takes two in a row to change the verdict.
-	if !certain && result != v.verdict && result != v.result {
+	// One in which swaps began to take longer was only filling the queue.
+	filling := v.result == untried && v.swaps[trials-1] > 2*v.swaps[0]+time.Millisecond && v.swaps[trials-2] > 2*v.swaps[0]+time.Millisecond
+	if filling || !certain && result != v.verdict && result != v.result {
 		v.result, v.frame = result, 0
 		return
 	}
-	*v = vsync{verdict: result, expires: now + verdictLife, mean: plain, meanThen: plain}
+	*v = vsync{verdict: result, expires: v.returned + verdictLife, returned: v.returned, mean: swap, meanThen: swap}
 }
 
 func median(values [trials]time.Duration) time.Duration {

@@ -1,0 +1,43 @@
+package schedule
+
+import (
+	"time"
+
+	"github.com/isotick/isotick/timing"
+)
+
+// This file is the mapping between game time and the clock, which sound, input and
+// rollback read.
+
+// StepTime returns the reading of the window's clock at which the step that is
+// running, or has just run, is meant to start being seen. It is free of the frames'
+// jitter: it moves on by a step's length at the speed, and otherwise only by time
+// that is paused, frozen or dropped.
+func (s *Schedule) StepTime() timing.Reading { return s.clock.readingAt(s.reached()) }
+
+// NextStepTime returns what StepTime will be at the next step, if the game is not
+// paused. Call it after StepDone, SetSpeed and Freeze, or between frames.
+func (s *Schedule) NextStepTime() timing.Reading {
+	return s.clock.readingAt(s.reached() + s.timeline.untilDue() + s.timeline.frozen)
+}
+
+// Lead returns how long after its poll the frame in progress is meant to be seen.
+// A step takes its input about that long before its StepTime.
+func (s *Schedule) Lead() time.Duration { return s.drawn() - s.polled }
+
+// Offset returns the part of [Schedule.StepTime] that comes from knowing when
+// frames appear. It is a guess until the first aimed frame. StepTime then jumps by
+// its change, although the game has lost no time.
+func (s *Schedule) Offset() time.Duration { return s.offset }
+
+// Paused reports whether steps are stopped.
+func (s *Schedule) Paused() bool { return s.paused }
+
+// Speed returns the speed in force.
+func (s *Schedule) Speed() timing.Speed { return s.timeline.speed }
+
+// Timed reports whether the frame in progress, or else the last, follows the clock.
+func (s *Schedule) Timed() bool { return !s.untimed }
+
+// reached returns the instant that the timeline has played up to.
+func (s *Schedule) reached() time.Duration { return s.drawn() - s.timeline.left }
