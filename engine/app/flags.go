@@ -84,14 +84,8 @@ func (a *App) standardFlags() *flag.FlagSet {
 	fs.Func("seek", "start the replay at `WHERE`: a time such as 10m, or a tick", func(value string) error {
 		return a.Seek.UnmarshalText([]byte(value))
 	})
-	fs.BoolFunc("vsync", "wait for the display; -vsync=false does not (default true)", func(value string) error {
-		on, err := strconv.ParseBool(value)
-		s.NoVsync = !on
-		if err != nil {
-			return errors.New("want true or false")
-		}
-		return nil
-	})
+	fs.BoolFunc("vsync", "wait for the display; -vsync=false does not (default true)", turnsOff(&s.NoVsync))
+	fs.BoolFunc("reports", "ask the system when frames were shown; -reports=false does not (default true)", turnsOff(&s.NoReports))
 	fs.Func("seed", "seed the random source with `N` (a replay keeps its own)", func(value string) (err error) {
 		if c.Seed, err = strconv.ParseUint(value, 10, 64); err != nil {
 			return errors.New("want a whole number from 0 to 18446744073709551615")
@@ -136,4 +130,16 @@ func setSize(c *engine.Config, value string) error {
 	}
 	c.Width, c.Height = width, height
 	return nil
+}
+
+// turnsOff returns the parser of a flag that is on by default, and that sets off when it is false.
+func turnsOff(off *bool) func(string) error {
+	return func(value string) error {
+		on, err := strconv.ParseBool(value)
+		if err != nil {
+			return errors.New("want true or false")
+		}
+		*off = !on
+		return nil
+	}
 }
