@@ -147,7 +147,7 @@ func (l *Loop) draw() {
 	}
 	if l.controls.settings.Overlay {
 		p.frame.BeginOverlay(p.moment)
-		l.overlay.draw(&p.frame, l.Stats())
+		l.overlay.draw(&p.frame, l.Stats(), &l.inside)
 	}
 }
 

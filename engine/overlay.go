@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/isotick/isotick/engine/internal/plug"
 	"github.com/isotick/isotick/render"
 	"github.com/isotick/isotick/timing"
 )
@@ -95,16 +96,22 @@ func (o *overlay) gather(s Stats) {
 	}
 }
 
-func (o *overlay) draw(f *render.Frame, s Stats) {
+func (o *overlay) draw(f *render.Frame, s Stats, run *plug.Run) {
 	o.gather(s)
 	systems := o.showing.systems[:min(len(o.showing.systems), overlaySystems)]
 	o.f, o.y = f, 2*overlayInset
 	height := float32(overlayGraph + (9+len(systems))*overlayLine + 9*overlayInset/2)
+	if run.Driver != nil {
+		height += overlayLine
+	}
 	f.RoundRect(mgl32.Vec2{overlayInset, overlayInset}, mgl32.Vec2{overlayWidth + 2*overlayInset, height}, 6, overlayPanel)
 
 	o.status(s)
 	o.graph(s)
 	o.totals(s)
+	if run.Driver != nil {
+		o.link(run.Link)
+	}
 	o.y += overlayInset
 	o.costs(systems)
 }
@@ -200,6 +207,16 @@ func (o *overlay) totals(s Stats) {
 	o.y += overlayLine
 	o.add("GC cycles ").number(float64(s.GCCycles), 0).put(0, overlayInk)
 	o.add("tick ").number(float64(s.Ticks), 0).putRight(overlayWidth, overlayInk)
+	o.y += overlayLine
+}
+
+// link is the line for an online match.
+func (o *overlay) link(l plug.Link) {
+	o.add("round trip ").number(l.RoundTrip.Seconds()*1000, 0).add(" ms").put(0, overlayInk)
+	if l.Waiting {
+		o.add("waiting").put(overlayWidth/2, overlayBad)
+	}
+	o.add("rollback ").number(float64(l.Rollback), 0).putRight(overlayWidth, overlayInk)
 	o.y += overlayLine
 }
 

@@ -20,6 +20,7 @@ type practice struct {
 	network *netsim.Network
 	window  *headless.Window
 	loop    *engine.Loop
+	session *rollback.Session // the opponent's
 	// now is the network's clock, which is that of the peer that is running.
 	now time.Duration
 }
@@ -33,7 +34,7 @@ func newPractice(d *duel, rate timing.Rate, link netsim.Conditions, options roll
 		return nil, err
 	}
 	opponent := newDuel(d.lastTick)
-	options.Sample = opponent.botSample
+	p.session, options.Sample = opponent.session, opponent.botSample
 	if err := opponent.session.Join(p.network.Listen("bot"), here.LocalAddr(), options); err != nil {
 		return nil, err
 	}
@@ -61,6 +62,9 @@ func (p *practice) Update(u *engine.Update) {
 		running = p.loop.Frame()
 	}
 	p.now = present
+	if status := p.session.Status(); status.Player == 0 {
+		u.Fail(status.Err) // The bot has given up joining, and nobody else will.
+	}
 }
 
 func (p *practice) Stop() error { return errors.Join(p.loop.Close(), p.window.Close()) }

@@ -18,6 +18,7 @@ func TestFramesThatRollBackAllocateNothing(t *testing.T) {
 	s := usual
 	s.options.Window = 20
 	r := newRig(t, netsim.Conditions{Lag: 135 * time.Millisecond}, 1, s, s).start()
+	r.peers[0].set(platform.KeyF3, 1) // the overlay
 	var held [2]float32
 	deepest := 0
 	frames := func() {
