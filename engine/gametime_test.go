@@ -166,14 +166,16 @@ func TestARepeatingTimerKeepsItsRemainder(t *testing.T) {
 
 func TestTimersAndSmoothValuesSurviveJSONAndGob(t *testing.T) {
 	type ship struct {
-		X                 render.Smooth[float32]
-		Once, Again, Idle engine.Timer
+		render.Smooth[float32] // Embedding must not hide the other fields.
+		engine.Timer
+		Once, Idle engine.Timer
+		Lives      int
 	}
-	var want ship
+	want := ship{Lives: 3}
 	enginetest.New(t, engine.Config{}, &hooks{step: func(t *engine.Tick) {
-		want.X.Set(t.N, float32(t.N)/3)
+		want.Set(t.N, float32(t.N)/3)
 		want.Once.Start(t, time.Second)
-		want.Again.Repeat(t, 40*ms)
+		want.Repeat(t, 40*ms)
 	}}).Run(5)
 
 	var fromJSON, fromGob ship
@@ -192,7 +194,7 @@ func TestTimersAndSmoothValuesSurviveJSONAndGob(t *testing.T) {
 		t.Errorf("gob gave %v, with the error %v", fromGob, err)
 	}
 	for _, bad := range []string{`5`, `{"start":9,"end":3}`, `{"period":1}`, `{"start":-1}`, `{"end":4,"period":4294967296}`} {
-		if timer := want.Once; json.Unmarshal([]byte(bad), &timer) == nil || timer != want.Once {
+		if timer := want.Once; json.Unmarshal([]byte(`{"timer":`+bad+"}"), &timer) == nil || timer != want.Once {
 			t.Errorf("%s was read, or changed the timer", bad)
 		}
 	}

@@ -86,7 +86,8 @@ func (h *Hash) Transform(values ...render.Transform) {
 
 // Timer adds timers.
 func (h *Hash) Timer(values ...Timer) {
-	for _, v := range values {
+	for _, timer := range values {
+		v := timer.TimerState
 		h.Uint64(uint64(v.start), uint64(v.end))
 		if v.repeats() {
 			h.Uint64(uint64(v.period))

@@ -23,7 +23,7 @@ func TestHashTellsStatesApartAndNeverChanges(t *testing.T) {
 		func(h *Hash) { h.Float64(0.1) },
 		func(h *Hash) { h.Vec2(mgl32.Vec2{1, 2}) },
 		func(h *Hash) { h.Vec3(mgl32.Vec3{1, 2, 0}) },
-		func(h *Hash) { h.Timer(Timer{start: 3, end: 4}) },
+		func(h *Hash) { h.Timer(Timer{timerState{start: 3, end: 4}}) },
 		func(h *Hash) { h.Text("ab", "c") },
 		func(h *Hash) { h.Text("a", "bc") },
 		func(h *Hash) { h.Text("a longer text, one") },

@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"encoding/json"
-	"fmt"
 	"math"
 	"math/bits"
 	"time"
@@ -15,6 +13,14 @@ import (
 // again. It needs no updating, stops with its scene, and replays exactly. The zero
 // Timer is not running.
 type Timer struct {
+	// TimerState is exported only so that JSON and gob keep the timer. Were their
+	// methods the Timer's own, a struct that embeds one would inherit them, and lose
+	// its other fields. It counts in steps on its scene's clock, so it is right again
+	// only on the same clock, which a save or a snapshot brings back.
+	TimerState timerState `json:"timer"`
+}
+
+type timerState struct {
 	start, end timing.Tick
 	period     fineSteps // 0 unless it repeats, and then end is not used
 }
@@ -30,7 +36,7 @@ const (
 
 // Start sets the timer to run out after d, rounded to whole steps, and at least one.
 func (m *Timer) Start(t *Tick, d time.Duration) {
-	*m = Timer{start: t.N, end: t.N + timing.Tick(max(t.Steps(d), 1))}
+	m.TimerState = timerState{start: t.N, end: t.N + timing.Tick(max(t.Steps(d), 1))}
 }
 
 // Repeat sets the timer to fire after every d, until it is stopped or started
@@ -38,16 +44,16 @@ func (m *Timer) Start(t *Tick, d time.Duration) {
 // time even when d is not a whole number of steps.
 func (m *Timer) Repeat(t *Tick, d time.Duration) {
 	period := d.Seconds() * t.loop.config.StepRate.Float() * float64(fineStep)
-	*m = Timer{start: t.N, period: fineSteps(math.Round(min(max(period, float64(minPeriod)), float64(maxPeriod))))}
+	m.TimerState = timerState{start: t.N, period: fineSteps(math.Round(min(max(period, float64(minPeriod)), float64(maxPeriod))))}
 }
 
 // Stop makes it the zero Timer, which never fires.
 func (m *Timer) Stop() { *m = Timer{} }
 
-func (m *Timer) repeats() bool { return m.period != 0 }
+func (m *timerState) repeats() bool { return m.period != 0 }
 
 // Running reports whether the timer repeats, or was started and has not yet run out.
-func (m *Timer) Running(t *Tick) bool { return m.repeats() || t.N < m.end }
+func (m *Timer) Running(t *Tick) bool { return m.TimerState.repeats() || t.N < m.TimerState.end }
 
 // Fired reports whether it runs out in this very step.
 func (m *Timer) Fired(t *Tick) bool { return m.Firings(t) > 0 }
@@ -55,17 +61,18 @@ func (m *Timer) Fired(t *Tick) bool { return m.Firings(t) > 0 }
 // Firings returns how often it runs out in this very step. That is more than once
 // only if it repeats faster than steps do.
 func (m *Timer) Firings(t *Tick) int {
+	s := &m.TimerState
 	switch {
-	case m.repeats() && t.N > m.start:
-		return int(m.firedBy(t.N) - m.firedBy(t.N-1))
-	case m.end != 0 && t.N == m.end:
+	case s.repeats() && t.N > s.start:
+		return int(s.firedBy(t.N) - s.firedBy(t.N-1))
+	case s.end != 0 && t.N == s.end:
 		return 1
 	}
 	return 0
 }
 
 // firedBy returns how often a repeating timer has fired, up to and including step n.
-func (m *Timer) firedBy(n timing.Tick) uint64 {
+func (m *timerState) firedBy(n timing.Tick) uint64 {
 	if n <= m.start {
 		return 0
 	}
@@ -76,14 +83,14 @@ func (m *Timer) firedBy(n timing.Tick) uint64 {
 }
 
 // firing returns the step in which a repeating timer fires for the given time.
-func (m *Timer) firing(count uint64) timing.Tick {
+func (m *timerState) firing(count uint64) timing.Tick {
 	high, low := bits.Mul64(count, uint64(m.period))
 	low, carry := bits.Add64(low, uint64(fineStep/2), 0)
 	return m.start + timing.Tick((high+carry)<<32|low>>32)
 }
 
 // lap returns the steps between which the timer counts down, after step n.
-func (m *Timer) lap(n timing.Tick) (start, end timing.Tick) {
+func (m *timerState) lap(n timing.Tick) (start, end timing.Tick) {
 	if !m.repeats() {
 		return m.start, m.end
 	}
@@ -98,13 +105,13 @@ func (m *Timer) Progress(t *Tick) float32 {
 	if !m.Running(t) {
 		return 1
 	}
-	start, end := m.lap(t.N)
+	start, end := m.TimerState.lap(t.N)
 	return float32(max(t.N, start)-start) / float32(end-start)
 }
 
 // At is Progress for drawing: between steps, at the moment that f shows.
 func (m *Timer) At(f *render.Frame) float32 {
-	start, end := m.lap(max(f.Tick, 1) - 1)
+	start, end := m.TimerState.lap(max(f.Tick, 1) - 1)
 	if end == 0 || f.Tick > end {
 		return 1
 	}
@@ -119,41 +126,6 @@ func (m *Timer) Remaining(t *Tick) time.Duration {
 	if !m.Running(t) {
 		return 0
 	}
-	_, end := m.lap(t.N)
+	_, end := m.TimerState.lap(t.N)
 	return time.Duration(math.Round(float64(end-t.N) * float64(time.Second) / t.loop.config.StepRate.Float()))
 }
-
-// storedTimer is a Timer as JSON and gob keep it.
-type storedTimer struct {
-	Start  timing.Tick `json:"start"`
-	End    timing.Tick `json:"end,omitempty"`
-	Period fineSteps   `json:"period,omitempty"`
-}
-
-// MarshalJSON keeps the whole timer. It counts in steps on its scene's clock, so
-// it is right again only on the same clock, which a save or a snapshot brings back.
-func (m Timer) MarshalJSON() ([]byte, error) {
-	return json.Marshal(storedTimer{m.start, m.end, m.period})
-}
-
-// UnmarshalJSON reads what MarshalJSON wrote. After an error the timer is unchanged.
-func (m *Timer) UnmarshalJSON(data []byte) error {
-	var s *storedTimer
-	if err := json.Unmarshal(data, &s); err != nil {
-		return fmt.Errorf("cannot read a Timer: %w", err)
-	}
-	switch {
-	case s == nil: // As is usual for JSON, null changes nothing.
-	case *s == storedTimer{}, s.Period == 0 && s.End > s.Start, s.End == 0 && s.Period >= minPeriod && s.Period <= maxPeriod:
-		*m = Timer{s.Start, s.End, s.Period}
-	default:
-		return fmt.Errorf("cannot read a Timer: it needs either an end after its start, or a period from %d to %d", minPeriod, maxPeriod)
-	}
-	return nil
-}
-
-// GobEncode keeps the whole timer, as MarshalJSON does.
-func (m Timer) GobEncode() ([]byte, error) { return m.MarshalJSON() }
-
-// GobDecode reads what GobEncode wrote.
-func (m *Timer) GobDecode(data []byte) error { return m.UnmarshalJSON(data) }

@@ -25,12 +25,12 @@ func (t Transform) Pose() Pose {
 
 // Pose returns the pose of a transform that steps write.
 func (f *Frame) Pose(s *Smooth[Transform]) Pose {
-	if s.stamp != f.Tick+1 {
+	if s.SmoothState.stamp != f.Tick+1 {
 		return s.Get().Pose()
 	}
-	p := newPose(s.At(f), s.from, s.to, 1)
+	p := newPose(s.At(f), s.SmoothState.from, s.SmoothState.to, 1)
 	for i := range 3 {
-		from, to := float64(s.from.Position[i]), float64(s.to.Position[i])
+		from, to := float64(s.SmoothState.from.Position[i]), float64(s.SmoothState.to.Position[i])
 		p.setCoordinate(i, from+(to-from)*float64(f.Alpha))
 	}
 	return p

@@ -21,6 +21,13 @@ type Value interface {
 // nobody writes it. It holds no pointers, and may be copied. JSON and gob keep
 // it whole.
 type Smooth[T Value] struct {
+	// SmoothState is exported only so that JSON and gob keep the value. Were their
+	// methods the Smooth's own, a struct that embeds one would inherit them, and
+	// lose its other fields.
+	SmoothState smoothState[T] `json:"smooth"`
+}
+
+type smoothState[T Value] struct {
 	from, to T
 	stamp    timing.Tick // the tick of the last write, plus one; 0 before the first
 }
@@ -31,16 +38,17 @@ type Smooth[T Value] struct {
 // An Angle beyond a full turn has its whole turns removed, so that one that
 // grows for ever stays precise.
 func (s *Smooth[T]) Set(tick timing.Tick, v T) {
-	if s.stamp != tick+1 {
-		s.from = s.to
+	state := &s.SmoothState
+	if state.stamp != tick+1 {
+		state.from = state.to
 	}
 	if _, ok := asVec2(&v); !ok {
 		v = canonical(v)
 	}
-	if s.stamp == 0 || tick == 0 {
-		s.from = v
+	if state.stamp == 0 || tick == 0 {
+		state.from = v
 	}
-	s.to, s.stamp = v, tick+1
+	state.to, state.stamp = v, tick+1
 }
 
 // asVec2 is a type assertion that is decided at compile time, for the type that
@@ -55,28 +63,31 @@ func asVec2[T Value](v *T) (*mgl32.Vec2, bool) {
 // Get returns the value last set: the one for game logic. Before any is set, it
 // is zero, or the identity for a Quat or a Transform.
 func (s *Smooth[T]) Get() T {
-	if unsafe.Sizeof(s.to) >= unsafe.Sizeof(mgl32.Quat{}) && s.stamp == 0 {
-		return canonical(s.to)
+	state := &s.SmoothState
+	if unsafe.Sizeof(state.to) >= unsafe.Sizeof(mgl32.Quat{}) && state.stamp == 0 {
+		return canonical(state.to)
 	}
-	return s.to
+	return state.to
 }
 
 // Teleport sets the value with no motion: no frame shows it on the way there.
 func (s *Smooth[T]) Teleport(tick timing.Tick, v T) {
+	state := &s.SmoothState
 	v = canonical(v)
-	s.from, s.to, s.stamp = v, v, tick+1
+	state.from, state.to, state.stamp = v, v, tick+1
 }
 
 // Shift moves the value and its past together, so its speed on screen is
 // unbroken: for wrapping round an edge, or moving the world's origin. Numbers,
 // vectors and positions are added, rotations applied, and scales multiplied.
 func (s *Smooth[T]) Shift(by T) {
-	s.from, s.to = shifted(s.from, by), shifted(s.to, by)
+	state := &s.SmoothState
+	state.from, state.to = shifted(state.from, by), shifted(state.to, by)
 }
 
 // At returns the value to draw in f. It lags the newest step by up to a step.
 func (s *Smooth[T]) At(f *Frame) (v T) {
-	if s.stamp != f.Tick+1 {
+	if s.SmoothState.stamp != f.Tick+1 {
 		return s.Get()
 	}
 	s.blend(&v, f.Alpha)
@@ -86,7 +97,7 @@ func (s *Smooth[T]) At(f *Frame) (v T) {
 // Ahead is At without the lag: it carries the last step's motion on from the
 // newest value. It overshoots for up to a step when the motion changes.
 func (s *Smooth[T]) Ahead(f *Frame) (v T) {
-	if s.stamp != f.Tick+1 {
+	if s.SmoothState.stamp != f.Tick+1 {
 		return s.Get()
 	}
 	s.blend(&v, 1+f.Alpha)
@@ -96,35 +107,37 @@ func (s *Smooth[T]) Ahead(f *Frame) (v T) {
 // Delta returns the change over the step that f shows, in the form that Shift
 // takes. A value that rests or has just teleported has not changed. See [Motion].
 func (s *Smooth[T]) Delta(f *Frame) T {
-	if s.stamp != f.Tick+1 {
+	state := &s.SmoothState
+	if state.stamp != f.Tick+1 {
 		var none T
 		return canonical(none)
 	}
-	return difference(s.from, s.to)
+	return difference(state.from, state.to)
 }
 
 // blend sets v to the value a fraction t of the way through its last step.
 func (s *Smooth[T]) blend(v *T, t float32) {
+	state := &s.SmoothState
 	if p, ok := asVec2(v); ok {
-		from, _ := asVec2(&s.from)
-		to, _ := asVec2(&s.to)
+		from, _ := asVec2(&state.from)
+		to, _ := asVec2(&state.to)
 		p[0], p[1] = lerp(from[0], to[0], t), lerp(from[1], to[1], t)
 		return
 	}
 	switch p := any(v).(type) {
 	case *Angle:
-		from := as[Angle](s.from)
-		*p = from + (as[Angle](s.to)-from).shortest()*Angle(t)
+		from := as[Angle](state.from)
+		*p = from + (as[Angle](state.to)-from).shortest()*Angle(t)
 	case *float32:
-		*p = lerp(as[float32](s.from), as[float32](s.to), t)
+		*p = lerp(as[float32](state.from), as[float32](state.to), t)
 	case *mgl32.Vec3:
-		*p = lerp3(as[mgl32.Vec3](s.from), as[mgl32.Vec3](s.to), t)
+		*p = lerp3(as[mgl32.Vec3](state.from), as[mgl32.Vec3](state.to), t)
 	case *mgl32.Quat:
-		*p = slerp(as[mgl32.Quat](s.from), as[mgl32.Quat](s.to), t)
+		*p = slerp(as[mgl32.Quat](state.from), as[mgl32.Quat](state.to), t)
 	case *Transform:
-		*p = as[Transform](s.from).mix(as[Transform](s.to), t)
+		*p = as[Transform](state.from).mix(as[Transform](state.to), t)
 	case *Color:
-		*p = as[Color](s.from).Mix(as[Color](s.to), t)
+		*p = as[Color](state.from).Mix(as[Color](state.to), t)
 	}
 }
 

@@ -26,10 +26,7 @@ type smoothJSON struct {
 
 // MarshalJSON writes the value, the one before it and the tick of the last write,
 // as in {"from":[1,2],"to":[3,4],"tick":7}. NaN and infinity are errors.
-//
-// Keep a Smooth in a named field. A struct that embeds one takes this method and
-// GobEncode for its own, and its other fields are then left out.
-func (s Smooth[T]) MarshalJSON() ([]byte, error) {
+func (s smoothState[T]) MarshalJSON() ([]byte, error) {
 	stored := smoothJSON{From: numbers(&s.from), To: numbers(&s.to)}
 	if s.stamp != 0 {
 		tick := s.stamp - 1
@@ -41,7 +38,7 @@ func (s Smooth[T]) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON reads what MarshalJSON wrote. After an error, and for null or {},
 // s is unchanged.
-func (s *Smooth[T]) UnmarshalJSON(text []byte) error {
+func (s *smoothState[T]) UnmarshalJSON(text []byte) error {
 	if trimmed := bytes.TrimSpace(text); !bytes.HasPrefix(trimmed, []byte("{")) && string(trimmed) != "null" {
 		return s.named(fmt.Errorf(`got %.40s, want an object with "from", "to" and "tick"`, trimmed))
 	}
@@ -57,7 +54,7 @@ func (s *Smooth[T]) UnmarshalJSON(text []byte) error {
 	if n := len(numbers(&s.to)); len(stored.From) != n || len(stored.To) != n {
 		return s.named(fmt.Errorf(`"from" has %d numbers and "to" has %d, want %d in each`, len(stored.From), len(stored.To), n))
 	}
-	*s = Smooth[T]{}
+	*s = smoothState[T]{}
 	copy(numbers(&s.from), stored.From)
 	copy(numbers(&s.to), stored.To)
 	if stored.Tick != nil {
@@ -67,13 +64,13 @@ func (s *Smooth[T]) UnmarshalJSON(text []byte) error {
 }
 
 // GobEncode writes all that MarshalJSON does, and keeps every bit of each number.
-func (s Smooth[T]) GobEncode() ([]byte, error) {
+func (s smoothState[T]) GobEncode() ([]byte, error) {
 	data := binary.LittleEndian.AppendUint64(nil, uint64(s.stamp))
 	return binary.Append(data, binary.LittleEndian, slices.Concat(numbers(&s.from), numbers(&s.to)))
 }
 
 // GobDecode reads what GobEncode wrote. After an error, s is unchanged.
-func (s *Smooth[T]) GobDecode(data []byte) error {
+func (s *smoothState[T]) GobDecode(data []byte) error {
 	const stampSize = 8
 	valueSize := int(unsafe.Sizeof(s.to))
 	if want := stampSize + 2*valueSize; len(data) != want {
@@ -86,7 +83,7 @@ func (s *Smooth[T]) GobDecode(data []byte) error {
 }
 
 // named adds the type's name to an error, if there is one.
-func (s *Smooth[T]) named(err error) error {
+func (s *smoothState[T]) named(err error) error {
 	if err == nil {
 		return nil
 	}

@@ -73,10 +73,10 @@ func TestSmoothStoredForms(t *testing.T) {
 	var s Smooth[mgl32.Vec2]
 	s.Set(6, mgl32.Vec2{1, 2})
 	s.Set(7, mgl32.Vec2{3, 4})
-	if text, err := s.MarshalJSON(); string(text) != `{"from":[1,2],"to":[3,4],"tick":7}` {
+	if text, err := json.Marshal(s); string(text) != `{"smooth":{"from":[1,2],"to":[3,4],"tick":7}}` {
 		t.Errorf("the JSON is %s, %v", text, err)
 	}
-	if data, err := s.GobEncode(); hex.EncodeToString(data) != "08000000000000000000803f000000400000404000008040" {
+	if data, err := s.SmoothState.GobEncode(); hex.EncodeToString(data) != "08000000000000000000803f000000400000404000008040" {
 		t.Errorf("the gob is %x, %v", data, err)
 	}
 }
@@ -93,7 +93,7 @@ func TestSmoothRefusesBadInput(t *testing.T) {
 		`{"from":[1,2],"to":[1,2],"tock":1}`:    "tock",
 		`{"from":[1,2],"to":[1,2],"tick":"no"}`: "tick",
 	} {
-		err := json.Unmarshal([]byte(text), &s)
+		err := json.Unmarshal([]byte(`{"smooth":`+text+"}"), &s)
 		if err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "Smooth[mgl32.Vec2]") || s != before {
 			t.Errorf("%s gave %v, and left %v", text, err, s)
 		}
@@ -103,8 +103,8 @@ func TestSmoothRefusesBadInput(t *testing.T) {
 			t.Errorf("%s gave %v, and left %v", text, err, s)
 		}
 	}
-	other, _ := Smooth[mgl32.Vec3]{}.GobEncode()
-	if err := s.GobDecode(other); err == nil || !strings.Contains(err.Error(), "another type") || s != before {
+	other, _ := smoothState[mgl32.Vec3]{}.GobEncode()
+	if err := s.SmoothState.GobDecode(other); err == nil || !strings.Contains(err.Error(), "another type") || s != before {
 		t.Errorf("a Vec3's gob gave %v, and left %v", err, s)
 	}
 	s.Set(2, mgl32.Vec2{float32(math.NaN()), 0})

@@ -94,7 +94,7 @@ func TestTheHashSeesLengthsAndNotPaddingOrCapacity(t *testing.T) {
 func TestDiffNamesTheField(t *testing.T) {
 	for want, change := range map[string]func(*world){
 		"units[1].health was 0, and is 7":                                      func(w *world) { w.units[1].health = 7 },
-		"units[1].pos.to[1] was NaN, and is 2":                                 func(w *world) { w.units[1].pos.Shift(mgl32.Vec2{}); setY(w.units[1], 2) },
+		"units[1].pos.SmoothState.to[1] was NaN, and is 2":                     func(w *world) { w.units[1].pos.Shift(mgl32.Vec2{}); setY(w.units[1], 2) },
 		`units[0].name was "a", and is "b"`:                                    func(w *world) { w.units[0].name = "b" },
 		"units was of length 2, and is of length 1":                            func(w *world) { w.units = w.units[:1] },
 		"units[0].target was nil, and is the same as units[1]":                 func(w *world) { w.units[0].target = w.units[1] },
