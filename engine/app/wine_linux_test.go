@@ -28,7 +28,7 @@ func TestUnderWine(t *testing.T) {
 	need(t, "wine", "wineserver", "x86_64-w64-mingw32-gcc", "Xvfb", "xrandr", "xdotool", "gcc", "openbox")
 	screenDir := t.TempDir()
 	s := startServer(t, "Xvfb", "-screen", "0", "1280x720x24", "-fbdir", screenDir)
-	s.env = append(s.env, "WINEPREFIX="+*winePrefix, "WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml=;winemenubuilder.exe=d", "ISOTICK_SOUND=off")
+	s.env = append(s.env, "WINEPREFIX="+*winePrefix, "WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml=;winemenubuilder.exe,winedbg.exe=d", "ISOTICK_SOUND=off")
 	s.manage()
 	s.addMode("screen", 60, "")
 	// Wine's DwmFlush does not wait, so the driver is made to.

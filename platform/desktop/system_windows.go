@@ -14,6 +14,13 @@ static composition readComposition(void) {
 	return (composition){info.cRefresh, info.qpcVBlank, info.qpcRefreshPeriod};
 }
 
+// keepXInput stops GLFW from unloading the gamepad library as it ends. Wine's
+// has a thread that runs on, and would then crash the program now and then.
+static void keepXInput(void) {
+	HMODULE unused;
+	GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_PIN, L"xinput1_4.dll", &unused);
+}
+
 // composited is always true on Windows itself, but not always under Wine.
 static int composited(void) {
 	BOOL enabled = FALSE;
@@ -70,7 +77,10 @@ type system struct {
 	last  composition
 }
 
-func (w *Window) openSystem() { w.system.timer, w.waitsForDWM = C.newTimer(), C.composited() != 0 }
+func (w *Window) openSystem() {
+	C.keepXInput()
+	w.system.timer, w.waitsForDWM = C.newTimer(), C.composited() != 0
+}
 
 func (s *system) close() {
 	if s.timer != 0 {
