@@ -7,11 +7,11 @@ import (
 
 // An accumulator turns real time into steps and alpha, exactly.
 type accumulator struct {
-	game   Resampler // real nanoseconds to game nanoseconds, at the speed
-	steps  Resampler // game nanoseconds to steps
-	step   float64   // the real nanoseconds in a step, at the speed
-	blur   float64   // the real nanoseconds by which rounding to game time can move a step
-	paused bool
+	game     Resampler // real nanoseconds to game nanoseconds, at the speed
+	steps    Resampler // game nanoseconds to steps
+	step     float64   // the real nanoseconds in a step, at the speed
+	rounding float64   // the real nanoseconds by which rounding to game time can move a step
+	paused   bool
 }
 
 // setSpeed takes a valid speed. Alpha is kept.
@@ -22,9 +22,9 @@ func (a *accumulator) setSpeed(speed Speed) {
 		a.game = game
 	}
 	a.step = float64(a.steps.cost) / float64(a.steps.gain) / speed.Float()
-	a.blur = 0
+	a.rounding = 0
 	if game.cost > 1 {
-		a.blur = 2 / speed.Float()
+		a.rounding = 2 / speed.Float()
 	}
 }
 
@@ -34,15 +34,15 @@ func (a *accumulator) add(delta time.Duration) int {
 }
 
 // addRefreshes plays k refreshes of a pattern, whatever their length, and
-// returns the steps that fall due. It leaves alpha on a whole beat.
+// returns the steps that fall due. It leaves alpha on a whole part.
 func (a *accumulator) addRefreshes(p pattern, k int) int {
 	perStep, s := uint64(p.perStep), &a.steps
 	hi, lo := bits.Mul64(s.remainder, perStep)
-	beats, _ := bits.Div64(hi, lo, s.cost)
-	beats += uint64(k) * uint64(p.perRefresh)
+	parts, _ := bits.Div64(hi, lo, s.cost)
+	parts += uint64(k) * uint64(p.perRefresh)
 
-	hi, lo = bits.Mul64(beats%perStep, s.cost)
+	hi, lo = bits.Mul64(parts%perStep, s.cost)
 	remainder, rest := bits.Div64(hi, lo, perStep)
-	s.remainder = min(remainder+min(rest, 1), s.cost-1) // rounded up, to be in that beat
-	return int(beats / perStep)
+	s.remainder = min(remainder+min(rest, 1), s.cost-1) // rounded up, to be in that part
+	return int(parts / perStep)
 }

@@ -21,9 +21,6 @@ const (
 	minStepHz, maxStepHz = 0.001, 100_000
 	maxStepDen           = 1_000_000_000
 	maxStallLimit        = time.Minute
-
-	// A refresh rate outside this range is not a display's.
-	minRefreshHz, maxRefreshHz = 5, 800
 )
 
 // Config sets up a [Pacer]. The zero value steps at 60 Hz on a nanosecond
@@ -81,5 +78,5 @@ func refreshPeriod(reported Rate) float64 {
 }
 
 func isDisplayPeriod(nanos float64) bool {
-	return nanosPerSecond/maxRefreshHz <= nanos && nanos <= nanosPerSecond/minRefreshHz
+	return nanosPerSecond/MaxRefreshHz <= nanos && nanos <= nanosPerSecond/MinRefreshHz
 }

@@ -49,7 +49,8 @@ func (c Counter) span(from, to Reading) (ticks uint64, back bool) {
 	if 0 < c.Bits && c.Bits < 64 {
 		mask = 1<<c.Bits - 1
 	}
-	if ticks = uint64(to-from) & mask; ticks > mask/2 {
+	ticks = uint64(to-from) & mask
+	if ticks > mask/2 {
 		return uint64(from-to) & mask, true
 	}
 	return ticks, false

@@ -11,6 +11,9 @@
 //
 //	Elapsed = Issued + Owed + Dropped
 //
+// Where the system reports when frames were shown, [Pacer.Presented] takes those
+// reports, and the pacer counts refreshes by them instead of by the clock.
+//
 // The exact arithmetic underneath is public too. A [Resampler] converts the
 // ticks of any counter to events at any rational [Rate], and a [Stopwatch]
 // turns counter readings into time that a caller can withdraw.

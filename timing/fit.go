@@ -5,15 +5,15 @@ import "math"
 const (
 	// fitBlocks is how many points of the lower envelope a fit is made through.
 	fitBlocks = 8
-	// forget is the share of a frame's lateness that counting carries to the
+	// carryShare is the share of a frame's lateness that counting carries to the
 	// next, so that a slightly wrong guess does not add up to a false refresh.
-	forget = 0.85
+	carryShare = 0.85
 	// maxWander is how far the envelope may stray from a line, in periods.
 	maxWander = 1.0 / 16
-	// Frames that follow no grid add up their noise, and in one window wander
-	// from a line by one to three times their jitter. On a grid, the envelope
-	// stays well inside the jitter. These are the shares of it that are allowed;
-	// a fit that agrees with the reported rate needs less proof.
+	// These are the most that the envelope may wander from a straight line, as a
+	// share of the frames' jitter. On a grid it wanders far less than the jitter.
+	// Off one, each frame's noise adds to the last, and it wanders one to three times
+	// as much. A fit that agrees with the reported rate needs less proof.
 	unreportedShare, reportedShare = 0.4, 0.6
 	// exactWander, in periods, is too little to need comparing with the jitter.
 	exactWander = 1e-4
@@ -22,7 +22,8 @@ const (
 	maxLateness = 0.3
 )
 
-// A fit is a straight line along the lower envelope of a window of frames.
+// A fit is a proposed grid: a straight line along the lower envelope of a window of
+// frames, when each frame's lateness is plotted against its refresh's number.
 type fit struct {
 	frames    int
 	refreshes float64 // in the window
@@ -84,11 +85,10 @@ func countRefreshes(counts, deltas []float64, period float64) bool {
 	for i, d := range deltas {
 		late += d * rate
 		counts[i] = math.Floor(late + maxBefore)
-		if late = (late - counts[i]) * forget; late < 0 {
-			late = 0
-		}
+		late = max((late-counts[i])*carryShare, 0)
 	}
-	// A frame with no refresh was catching up, so one before it had too many.
+	// Every frame has at least one refresh. One that was counted none was catching up
+	// behind a queue, so its refresh is taken from an earlier frame that had several.
 	short := 0.0
 	for i := len(counts) - 1; i >= 0; i-- {
 		counts[i] -= short
@@ -125,8 +125,9 @@ func fitLine(xs, ys []float64) (offset, slope, distance float64) {
 	return offset, slope, math.Sqrt(squares / n)
 }
 
-// needed reports whether the frames call for so fine a grid: some last no more
-// than cadence refreshes, and they are most of them or at least not a fluke.
+// needed reports whether the frames call for so fine a grid, since any frames that
+// fit one grid also fit one of half its period. Some must last no more than cadence
+// refreshes, and those must be either most of the frames or too many for chance.
 func (f *fit) needed(cadence float64) bool {
 	return f.fewest <= cadence && (f.refreshes < (cadence+0.5)*float64(f.frames) || f.uneven > fitBlocks)
 }
@@ -141,11 +142,11 @@ func (f *fit) convincing(share float64) bool {
 	return f.lateness <= lateness && f.wander <= clamp(share*f.jitter, exactWander*f.period, maxWander*f.period)
 }
 
-// lock starts a lock on the fitted grid, on a clock that counts in steps of tick.
-func (f *fit) lock(tick float64) lock {
+// lock starts a lock on the fitted grid, on a clock of the given resolution.
+func (f *fit) lock(resolution float64) lock {
 	// The slope through eight points errs by about their scatter over the span.
 	// Allow more, since this fit was chosen for looking good.
-	deviation := sigmas * max(f.wander, minScatter, tick/sigmas) / f.refreshes
-	g := newGrid(f.period, deviation, f.late, guessNoise(max(f.jitter, f.lateness, tick)))
+	deviation := sigmas * max(f.wander, minScatter, resolution/sigmas) / f.refreshes
+	g := newGrid(f.period, deviation, f.late, guessNoise(max(f.jitter, f.lateness, resolution)))
 	return newLock(g, int(f.fewest), int(f.last))
 }

@@ -63,8 +63,9 @@ type Stats struct {
 	// Measured is the refresh rate in hertz, or 0 unless Mode is Locked.
 	Measured float64
 
-	// Missed counts the refreshes that passed with no new frame while Locked,
-	// beyond those that the cadence given to [Pacer.SetCadence] leaves out.
+	// Missed counts the refreshes that passed with no new frame while Locked, as a
+	// [MissCounter] defines them, and so [MissDelay] frames late. A steady lower rate
+	// misses none, whether or not it was declared with [Pacer.SetCadence].
 	Missed int
 	// Stalls counts the frames that came later than the stall limit.
 	Stalls int

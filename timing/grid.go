@@ -7,18 +7,21 @@ const (
 	// of itself: crystals warm up and clocks are slewed. It gives the estimate
 	// a memory of about ten seconds.
 	periodWander = 5e-8
-	// A frame is on a line if it is within the noise of it. These bounds on
-	// that window, in periods, keep it open on a quiet machine and keep a noisy
-	// one from putting every frame on a line.
+	// A frame counts as on a line if it is within a window round it, whose size
+	// follows the noise. These bound the window, in periods, so that it does not
+	// vanish on a quiet machine, nor take in every frame on a noisy one.
 	minWindow, maxBefore, maxAfter = 1.0 / 32, 0.25, 0.65
 	// maxEarly is how far before its line a frame may come, in periods. No noise
 	// explains more: the line was in the wrong place, as when a queue fills.
 	maxEarly = 0.75
 )
 
-// A grid is the estimate of when refreshes happen: evenly spaced lines along
-// the lower envelope of the timestamps, since a wake-up can be late but never
-// early. A Kalman filter over phase and period keeps it there.
+// A grid is the estimate of when refreshes happen. Each of those instants is one of
+// its lines, and a frame's lateness is the time from its line to its timestamp.
+//
+// A thread can wake late but never early, so the lines are fitted to the least late
+// frames, which are called the lower envelope. A Kalman filter over phase and period
+// keeps them there.
 type grid struct {
 	period float64
 	late   float64 // from the line of the last refresh issued to the latest frame
@@ -51,10 +54,11 @@ func (g *grid) restart() {
 func (g *grid) onLine(offset float64) bool { return -g.before <= offset && offset <= g.after }
 
 // advance moves on by a frame that took raw and was given k refreshes, on a
-// clock that counts in steps of tick.
-func (g *grid) advance(raw, k, tick float64) {
+// clock of the given resolution.
+func (g *grid) advance(raw, k, resolution float64) {
 	change := raw - k*g.period
-	if g.late += change; g.late < -maxEarly*g.period {
+	g.late += change
+	if g.late < -maxEarly*g.period {
 		g.restart()
 		return
 	}
@@ -62,25 +66,27 @@ func (g *grid) advance(raw, k, tick float64) {
 	g.cross += k * g.periodVar
 
 	g.block.add(g.late, change, k)
-	if !g.anchored && g.late < 0 { // the promptest frame so far stands in for the line
+	if !g.anchored && g.late < 0 {
+		// Until the phase has been measured, the earliest frame marks the line.
 		g.block.shift(-g.late)
 		g.late = 0
 	}
 	if g.block.frames == blockFrames {
 		g.noise.learn(&g.block, g.after*g.period/2)
-		g.measure(g.block.least, g.block.age, tick)
+		g.measure(g.block.least, g.block.age, resolution)
 		g.block = block{}
-		g.setWindow(tick)
+		g.setWindow(resolution)
 	}
 }
 
-// measure corrects the grid by the lateness of a frame, age refreshes ago.
-func (g *grid) measure(late, age, tick float64) {
+// measure corrects the grid by the lateness of a frame that came age refreshes ago.
+// This is the Kalman filter's update.
+func (g *grid) measure(late, age, resolution float64) {
 	wander := periodWander * g.period
 	g.periodVar += wander * wander
 	switch {
 	case late > g.after*g.period:
-		// No frame of the block was prompt, so it says nothing of the grid.
+		// No frame of the block was punctual, so it says nothing of the grid.
 	case !g.anchored:
 		g.late -= late
 		g.anchored = true
@@ -97,17 +103,17 @@ func (g *grid) measure(late, age, tick float64) {
 		g.phaseVar -= withPhase * withPhase / total
 		g.cross -= withPhase * withPeriod / total
 		g.periodVar -= withPeriod * withPeriod / total
-		g.noise.learnScatter(surprise*surprise*g.noise.scatterVar/total, tick)
+		g.noise.learnScatter(surprise*surprise*g.noise.scatterVar/total, resolution)
 	}
 }
 
 // setWindow sizes the window round a line for the coming block.
-func (g *grid) setWindow(tick float64) {
+func (g *grid) setWindow(resolution float64) {
 	g.before = maxBefore
 	if g.anchored {
 		const n = blockFrames
 		spread := math.Sqrt(g.phaseVar + n*(2*g.cross+n*g.periodVar) + g.noise.scatterVar)
-		g.before = clamp((sigmas*spread+tick)/g.period, minWindow, maxBefore)
+		g.before = clamp((sigmas*spread+resolution)/g.period, minWindow, maxBefore)
 	}
 	g.after = min(g.before+sigmas*g.noise.lateness/g.period, maxAfter)
 }

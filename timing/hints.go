@@ -9,25 +9,25 @@ const (
 	// reportError is how far, in hertz, an honest report may be from the truth:
 	// GLFW rounds or truncates to a whole number.
 	reportError = 1.1
-	// maxTick is the coarsest clock in common use. Deltas that share a larger
+	// maxResolution is the coarsest clock in common use. Deltas that share a larger
 	// factor are simply regular.
-	maxTick = time.Millisecond
+	maxResolution = time.Millisecond
 )
 
 // hints is what the quantizer knows besides the deltas' lengths.
 type hints struct {
-	reported float64 // the reported period, or 0
-	held     int     // the cadence that the loop has declared, or 0
-	tick     float64 // the resolution of the clock
-	factor   uint64  // the greatest common divisor of all deltas
+	reported   float64 // the reported period, or 0
+	cadence    int     // the cadence that the loop has declared, or 0
+	resolution float64 // the resolution of the clock
+	factor     uint64  // the greatest common divisor of all deltas
 }
 
-// observe learns the clock's resolution from a delta. A coarse clock makes the
-// envelope a sawtooth, which must not be taken for a grid that moves.
+// observe learns the clock's resolution from a delta. A coarse clock rounds
+// every timestamp, and that error must not be taken for a grid that moves.
 func (h *hints) observe(raw time.Duration) {
 	if h.factor != 1 {
 		h.factor = gcd(uint64(raw), h.factor)
-		h.tick = float64(min(h.factor, uint64(maxTick)))
+		h.resolution = float64(min(h.factor, uint64(maxResolution)))
 	}
 }
 

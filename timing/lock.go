@@ -3,16 +3,19 @@ package timing
 import "math"
 
 const (
-	// Doubt is counted in periods. A full queue's worth of odd frames is the
-	// most that a real grid explains, and no one frame is enough to reach it.
+	// Doubt is the sum of the evidence against the grid, in periods, and the lock
+	// is lost above maxDoubt. A swap queue can explain that much, and no one frame
+	// can add it all.
 	maxDoubt = maxQueue
-	// frameDoubt is added by a frame that is not prompt and taken away by one
+	// frameDoubt is added by a frame that is not punctual and taken away by one
 	// that is, so a grid that has only shifted is given up in 32 frames.
 	frameDoubt = 1.0 / 8
-	// A frame that changes the count should land within landing periods of a
-	// line. Further off, and in straying, a third or half of a period is as
-	// strong a sign as one frame can give.
-	landing, landingWeight, strayWeight = 1.0 / 8, 3, 2
+	// A frame whose number of refreshes differs from the last frame's should still
+	// end within nearLine periods of a line. With offLineWeight, a third of a period
+	// beyond that adds as much doubt as an ordinary frame can.
+	nearLine, offLineWeight = 1.0 / 8, 3
+	// With lengthWeight, so does a length that is half a period from whole refreshes.
+	lengthWeight = 2
 	// The envelope may always wander by this many periods. A grid at the reported
 	// rate is probably real, and is allowed a compositor's unsteady clock.
 	reportedWander, unreportedWander = 1.0 / 32, 1.0 / 128
@@ -21,25 +24,26 @@ const (
 	firstLateness = 1.0 / 16
 )
 
-// A lock is the state of mode Locked: a grid, the tally of its refreshes, and
-// the doubt that frames still follow it.
+// A lock is the state of mode Locked: a grid, the counting of its refreshes, and
+// the doubt that frames still follow it. A frame is punctual if it ends on the line
+// of the last refresh that it was given.
 type lock struct {
-	grid    grid
-	tally   tally
-	doubt   float64
-	first   float64 // the period that the lock began with
-	vouched bool    // the display has reported that period, though it may since have stopped
+	grid        grid
+	counter     refreshCounter
+	doubt       float64
+	first       float64 // the period that the lock began with
+	wasReported bool    // the display has reported that period, though it may since have stopped
 
 	lastRaw       float64
 	lastRefreshes int
-	lastPrompt    bool
+	lastPunctual  bool
 }
 
 func newLock(g grid, cadence, refreshes int) lock {
-	return lock{grid: g, tally: tally{cadence: cadence, patience: firstPatience}, first: g.period, lastRefreshes: refreshes}
+	return lock{grid: g, counter: refreshCounter{cadence: cadence, patience: firstPatience}, first: g.period, lastRefreshes: refreshes}
 }
 
-// reportedLock returns a lock that takes the display's word for its period.
+// reportedLock returns a lock on the period that the display reports.
 func reportedLock(period float64) lock {
 	deviation := period * period / nanosPerSecond * reportError / 2
 	return newLock(newGrid(period, deviation, 0, guessNoise(firstLateness*period)), 1, 1)
@@ -48,43 +52,46 @@ func reportedLock(period float64) lock {
 // frame gives a frame its refreshes, or reports that the lock is lost.
 func (l *lock) frame(raw float64, h *hints) (refreshes int, ok bool) {
 	g := &l.grid
-	k, prompt := l.tally.count(g, raw, h.held)
-	l.doubt = max(l.doubt+l.evidence(raw, k, prompt), 0)
-	l.lastRaw, l.lastRefreshes, l.lastPrompt = raw, k, prompt
-	g.advance(raw, float64(k), h.tick)
+	k, punctual := l.counter.count(g, raw, h.cadence)
+	l.doubt = max(l.doubt+l.evidence(raw, k, punctual), 0)
+	l.lastRaw, l.lastRefreshes, l.lastPunctual = raw, k, punctual
+	g.advance(raw, float64(k), h.resolution)
 
 	measured := g.anchored && g.block.frames == 0
+	if measured && l.doubt <= maxDoubt && h.matches(l.first) {
+		l.wasReported = true
+	}
 	return k, l.doubt <= maxDoubt && (!measured || l.steady(h))
 }
 
 // evidence returns how much a frame of k refreshes speaks against the grid.
-func (l *lock) evidence(raw float64, k int, prompt bool) float64 {
+func (l *lock) evidence(raw float64, k int, punctual bool) float64 {
 	g := &l.grid
 	changed := k != l.lastRefreshes
-	if prompt && !changed {
+	if punctual && !changed {
 		if !g.anchored {
-			return 0 // a line that was only guessed proves nothing
+			return 0 // The lines are only a guess so far, so landing on one proves nothing.
 		}
 		return -frameDoubt
 	}
-	strayed := raw/g.period - float64(k)
-	offset := g.late/g.period + strayed
+	excess := raw/g.period - float64(k)
+	offset := g.late/g.period + excess
 	switch {
 	case offset < -maxBefore:
-		return min(-offset, 1) // adds up to the depth of a queue that is filling
-	case !changed && offset > 0 && strayed < -g.before:
-		return 0 // catching up behind a queue
+		return min(-offset, 1) // A queue that is filling gives early frames, but only as many as it is deep.
+	case !changed && offset > 0 && excess < -g.before:
+		return 0 // The frame is short because it is catching up behind a queue.
 	}
 
-	// Off a grid, the previous delta predicts this one better than the grid does.
-	against := strayWeight * max(math.Abs(strayed)-math.Abs(raw-l.lastRaw)/g.period, 0)
+	// It counts against the grid if the last frame's length predicts this one's better.
+	against := lengthWeight * max(math.Abs(excess)-math.Abs(raw-l.lastRaw)/g.period, 0)
 	if changed {
-		against += landingWeight * max(math.Abs(offset)-landing, 0)
+		against += offLineWeight * max(math.Abs(offset)-nearLine, 0)
 	}
 	switch {
-	case prompt:
+	case punctual:
 		return min(against, 1) - frameDoubt
-	case l.lastPrompt: // perhaps only a late wake-up
+	case l.lastPunctual: // One unpunctual frame may be only a late wake-up.
 		return min(against, 1) + frameDoubt
 	}
 	return min(against, maxDoubt/2) + frameDoubt
@@ -95,15 +102,15 @@ func (l *lock) evidence(raw float64, k int, prompt bool) float64 {
 func (l *lock) steady(h *hints) bool {
 	g := &l.grid
 	allowed := unreportedWander * g.period
-	if l.vouched = l.vouched || h.matches(l.first); l.vouched {
+	if l.wasReported {
 		allowed = reportedWander * g.period
 	}
-	return !g.noise.wanders(max(allowed, h.tick)) && sameRate(g.period, l.first, 2*reportError)
+	return !g.noise.wanders(max(allowed, h.resolution)) && sameRate(g.period, l.first, 2*reportError)
 }
 
 // interrupt follows a gap whose length says nothing of the display: the phase
 // is forgotten, and the period kept.
 func (l *lock) interrupt() {
 	l.grid.restart()
-	l.tally.debt, l.tally.stood = 0, 0
+	l.counter.debt, l.counter.unpaidFrames = 0, 0
 }

@@ -4,7 +4,7 @@ import "math"
 
 const (
 	// blockFrames is how many frames yield one measurement, the least late of
-	// them. Of eight wake-ups, one is nearly always prompt.
+	// them. Of eight wake-ups, one is nearly always punctual.
 	blockFrames = 8
 	// noiseGain averages the noise over eight blocks.
 	noiseGain = 1.0 / 8
@@ -61,10 +61,10 @@ func (n *noise) learn(b *block, limit float64) {
 	n.jitter += (min(b.moved/blockFrames, limit) - n.jitter) * noiseGain
 }
 
-// learnScatter takes in the square of one measurement's error, on a clock that
-// counts in steps of tick.
-func (n *noise) learnScatter(square, tick float64) {
-	rounding := tick * tick / 12
+// learnScatter takes in the square of one measurement's error, on a clock of
+// the given resolution.
+func (n *noise) learnScatter(square, resolution float64) {
+	rounding := resolution * resolution / 12
 	n.scatterVar += (max(square, rounding, minScatter*minScatter) - n.scatterVar) * noiseGain
 }
 

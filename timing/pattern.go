@@ -6,26 +6,27 @@ const (
 	// nearWhole is how close two rates must be to a whole ratio to have a
 	// pattern. A game that is 1% fast or slow feels the same.
 	nearWhole = 0.01
-	// sameCrystal is the share by which two clocks of one nominal rate differ.
-	// Between such rates a slip is put off for as long as the leeway lasts.
+	// sameCrystal is the share by which two clocks of one nominal rate differ. Steps
+	// and refreshes that are so close keep their pattern for as long as the leeway
+	// allows.
 	sameCrystal = 25e-6
 )
 
 // A pattern is a whole ratio between steps and refreshes, such as a step every
-// second refresh. It counts in beats, the shorter of a step and a refresh, so
-// one of its fields is always 1.
+// second refresh. It counts in parts. A part is the shorter of a step and a refresh,
+// so one of its fields is always 1.
 type pattern struct{ perStep, perRefresh int }
 
 // findPattern returns the pattern of a step and a refresh of the given lengths,
 // if they have one.
 func findPattern(step, refresh float64) (pattern, bool) {
-	const maxBeats = 1 << 13 // beyond this the pattern is too long to see
+	const maxParts = 1 << 13 // beyond this the pattern is too long to see
 	ratio := step / refresh
 	if step < refresh {
 		ratio = refresh / step
 	}
 	whole := math.Floor(ratio + 0.5)
-	if math.Abs(ratio-whole) > nearWhole*whole || whole > maxBeats {
+	if math.Abs(ratio-whole) > nearWhole*whole || whole > maxParts {
 		return pattern{}, false
 	}
 	if step < refresh {
@@ -35,17 +36,17 @@ func findPattern(step, refresh float64) (pattern, bool) {
 }
 
 // nudge returns the least change to delta that gives a frame of k refreshes its
-// usual number of beats. Without it, game time that sits on a step
+// usual number of parts. Without it, game time that sits on a step
 // boundary would chatter across it: 0, 2, 0, 2.
 //
-// It returns 0 for a slip that is really needed, because the grid's period is
-// surely longer or shorter than the pattern's.
+// It returns 0 where the frame really needs a part more or less, because the grid's
+// period is surely longer or shorter than the pattern's.
 func (p pattern) nudge(g *grid, a *accumulator, delta float64, k int) float64 {
-	beat := a.step / float64(p.perStep)
-	usual := beat * float64(p.perRefresh)
+	part := a.step / float64(p.perStep)
+	usual := part * float64(p.perRefresh)
 	_, within := math.Modf(a.steps.Alpha() * float64(p.perStep))
-	end := within*beat + delta - float64(k)*usual
-	low, high := a.blur, beat-a.blur
+	end := within*part + delta - float64(k)*usual
+	low, high := a.rounding, part-a.rounding
 	if low <= end && end < high {
 		return 0
 	}

@@ -16,16 +16,16 @@ const (
 	// payGain is the share of an excess that one frame pays: small enough not to
 	// be seen, and large enough to be done with it in a second.
 	payGain = 1.0 / 16
-	// minHeralds frames in a row at a newly reported rate show that the change has
+	// framesToConfirmRate frames in a row at a newly reported rate show that the change has
 	// come. One alone may be a miss or a late wake-up.
-	minHeralds = 2
+	framesToConfirmRate = 2
 )
 
 // A quantizer turns the clock's deltas into the time that frames are on screen.
 // It has two states:
 //
 //	Locked  a lock gives each frame whole refreshes, until it is lost
-//	Free    a filter smooths the deltas, until the survey finds a grid
+//	Free    a filter smooths the deltas, until the search finds a grid
 //
 // It and its parts count in float64 nanoseconds. Every such value is relative to
 // the latest frame, so precision does not fall as a run gets long; and the books
@@ -35,41 +35,52 @@ type quantizer struct {
 	hints  hints
 	lock   lock // valid while Locked
 	filter filter
-	survey survey
-	// awaited is set while a newly reported period waits for frames to take it
-	// up, and heralds counts those that have, in a row.
-	awaited bool
-	heralds int
+	search search
+	// ratePending is set while a newly reported period waits for frames to take it
+	// up, and framesAtNewRate counts those that have, in a row.
+	ratePending     bool
+	framesAtNewRate int
 }
 
-// report takes in the reported period, or 0. A new one is believed until frames
-// contradict it, unless it only confirms what has been measured. A report can
-// come before the change, so a lock that is holding is kept until that shows.
-func (q *quantizer) report(period float64) {
+// setReported takes in the period that the display reports, or 0. If it differs from
+// the measured one, the quantizer locks on to it. But the report can come before the
+// change itself, so a lock that is working is kept until frames come at the new rate.
+func (q *quantizer) setReported(period float64) {
 	if period == q.hints.reported {
 		return
 	}
 	q.hints.reported = period
 	confirms := q.mode == Locked && q.hints.matches(q.lock.grid.period)
-	q.awaited, q.heralds = period > 0 && q.mode != Raw && !confirms, 0
-	if holding := q.mode == Locked && q.lock.grid.anchored; q.awaited && !holding {
-		q.believeReport()
+	q.ratePending, q.framesAtNewRate = period > 0 && q.mode != Raw && !confirms, 0
+	working := q.mode == Locked && q.lock.grid.anchored
+	if q.ratePending && !working {
+		q.useReportedRate()
 	}
 }
 
-func (q *quantizer) believeReport() {
-	q.mode, q.lock, q.awaited = Locked, reportedLock(q.hints.reported), false
+func (q *quantizer) useReportedRate() {
+	q.mode, q.lock, q.ratePending = Locked, reportedLock(q.hints.reported), false
 }
 
-// await looks for frames at the newly reported rate.
-func (q *quantizer) await(raw float64) {
-	each := raw / float64(max(q.hints.held, 1))
-	if q.heralds++; math.Abs(each-q.hints.reported) >= math.Abs(each-q.lock.grid.period) {
-		q.heralds = 0
+// watchForNewRate takes up the newly reported rate once frames come at it.
+func (q *quantizer) watchForNewRate(raw float64) {
+	each := raw / float64(max(q.hints.cadence, 1))
+	q.framesAtNewRate++
+	if math.Abs(each-q.hints.reported) >= math.Abs(each-q.lock.grid.period) {
+		q.framesAtNewRate = 0
 	}
-	if q.heralds == minHeralds || q.mode != Locked {
-		q.believeReport()
+	if q.framesAtNewRate == framesToConfirmRate || q.mode != Locked {
+		q.useReportedRate()
 	}
+}
+
+// followReports is frame for when reports give the refreshes, and say how late after
+// one this frame began.
+func (q *quantizer) followReports(due, period, late float64, refreshes int) (delta float64) {
+	q.mode, q.ratePending = Locked, false
+	q.lock = newLock(newGrid(period, 0, late, guessNoise(firstLateness*period)), 1, refreshes)
+	q.lock.wasReported = true
+	return float64(refreshes)*period + q.correction(due, refreshes)
 }
 
 // frame returns the time to issue for a frame that took elapsed, and the
@@ -78,31 +89,35 @@ func (q *quantizer) frame(elapsed time.Duration, due float64) (delta float64, re
 	raw := float64(elapsed)
 	q.hints.observe(elapsed)
 	q.filter.observe(raw)
-	if q.awaited {
-		q.await(raw)
+	if q.ratePending {
+		q.watchForNewRate(raw)
 	}
 	if q.mode == Locked {
 		if k, ok := q.lock.frame(raw, &q.hints); ok {
 			return q.steer(due, k), k
 		}
 		q.mode = Free
-		q.survey.reset()
+		q.search.reset()
 	}
-	if f, ok := q.survey.frame(raw, &q.hints); ok {
-		q.mode, q.lock = Locked, f.lock(q.hints.tick)
+	if f, ok := q.search.frame(raw, &q.hints); ok {
+		q.mode, q.lock = Locked, f.lock(q.hints.resolution)
 		return q.steer(due, q.lock.lastRefreshes), q.lock.lastRefreshes
 	}
 	return q.filter.delta(due), 0
 }
 
-// steer returns k periods, and a little more or less if game time has left its
-// leeway round the grid.
+// steer returns the time to issue for k refreshes that the clock has counted.
 func (q *quantizer) steer(due float64, k int) float64 {
 	period := q.lock.grid.period
-	whole := float64(k) * period
-	lag := q.lag(due, whole)
-	excess := lag - clamp(lag, -leeway*period, leeway*period)
-	return min(whole+excess*payGain, due+maxLead*period)
+	return min(float64(k)*period+q.correction(due, k), due+maxLead*period)
+}
+
+// correction returns the little to add to k periods if game time has left its leeway
+// round the grid.
+func (q *quantizer) correction(due float64, k int) float64 {
+	period := q.lock.grid.period
+	lag := q.lag(due, float64(k)*period)
+	return (lag - clamp(lag, -leeway*period, leeway*period)) * payGain
 }
 
 // lag returns how far behind the grid game time would be if delta were issued.
@@ -110,7 +125,7 @@ func (q *quantizer) lag(due, delta float64) float64 { return due - delta - q.loc
 
 // interrupt follows a gap that is not to be measured.
 func (q *quantizer) interrupt() {
-	q.survey.reset()
+	q.search.reset()
 	if q.mode == Locked {
 		q.lock.interrupt()
 	}

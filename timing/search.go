@@ -6,42 +6,42 @@ import (
 )
 
 const (
-	// A survey looks at a short window and a long one by turns. The short one
+	// The search tries a short window of frames and a long one by turns. The short one
 	// lasts shortWindow nanoseconds, so that a new grid is found within a second,
 	// but has at least minFrames; the long one finds a grid under more noise.
 	shortWindow          = 0.55 * nanosPerSecond
 	minFrames, maxFrames = 32, 128
-	// surveyEvery spreads the cost of the search over several frames.
-	surveyEvery = 4
+	// searchEvery spreads the cost of the search over several frames.
+	searchEvery = 4
 )
 
-// A survey keeps the latest deltas while the quantizer is Free, and searches
+// A search keeps the latest deltas while the quantizer is Free, and searches
 // them for a grid.
-type survey struct {
+type search struct {
 	ring   [2 * maxFrames]float64 // each delta twice, so that any window is one slice
 	next   int
 	frames int // how many deltas the ring holds
 	turn   int
 }
 
-func (s *survey) reset() { s.frames, s.turn = 0, 0 }
+func (s *search) reset() { s.frames, s.turn = 0, 0 }
 
-func (s *survey) latest(n int) []float64 { return s.ring[s.next+maxFrames-n : s.next+maxFrames] }
+func (s *search) latest(n int) []float64 { return s.ring[s.next+maxFrames-n : s.next+maxFrames] }
 
 // frame takes in a delta, and returns the grid that recent frames follow, if
 // there is one.
-func (s *survey) frame(raw float64, h *hints) (fit, bool) {
+func (s *search) frame(raw float64, h *hints) (fit, bool) {
 	s.ring[s.next], s.ring[s.next+maxFrames] = raw, raw
 	s.next = (s.next + 1) % maxFrames
 	s.frames = min(s.frames+1, maxFrames)
-	s.turn = (s.turn + 1) % (4 * surveyEvery)
-	if s.turn%surveyEvery != 0 || s.frames < minFrames {
+	s.turn = (s.turn + 1) % (4 * searchEvery)
+	if s.turn%searchEvery != 0 || s.frames < minFrames {
 		return fit{}, false
 	}
 
 	median := s.median()
 	n := s.frames
-	if s.turn%(2*surveyEvery) == 0 {
+	if s.turn%(2*searchEvery) == 0 {
 		n = int(clamp(shortWindow/median, minFrames, float64(n)))
 	}
 	deltas := s.latest(n - n%fitBlocks)
@@ -50,14 +50,14 @@ func (s *survey) frame(raw float64, h *hints) (fit, bool) {
 	}
 	// Tried for ever, a short window would now and then find a grid by chance.
 	// Once the long one is full, one turn in four is enough.
-	if s.frames == maxFrames && s.turn != surveyEvery {
+	if s.frames == maxFrames && s.turn != searchEvery {
 		return fit{}, false
 	}
 	return findUnreported(deltas, median, h)
 }
 
 // median returns the typical length of the last few frames.
-func (s *survey) median() float64 {
+func (s *search) median() float64 {
 	var recent [15]float64
 	copy(recent[:], s.latest(len(recent)))
 	slices.Sort(recent[:])
@@ -72,11 +72,11 @@ func findUnreported(deltas []float64, median float64, h *hints) (fit, bool) {
 	}
 	mean := span / float64(len(deltas))
 	if median == 0 || h.matches(mean) {
-		// Any other grid under frames at the reported rate is only what wakes
-		// them, such as a second monitor.
+		// Frames come at the reported rate, so that is the display's. Any other grid
+		// that they fit belongs to whatever wakes the thread, such as a second monitor.
 		return fit{}, false
 	}
-	cadence := float64(max(h.held, 1))
+	cadence := float64(max(h.cadence, 1))
 	guesses := [...]float64{
 		mean / cadence,                           // no frame missed a refresh
 		refine(deltas, span, median/cadence),     // some did
