@@ -142,13 +142,13 @@ func TestFalseReportsDoALightGameNoHarm(t *testing.T) {
 func TestReportsCanBeTurnedOff(t *testing.T) {
 	r, w := newMachine(t, headless.Config{Reports: true, Queue: 1, Cost: constant(2 * ms)}, engine.Config{})
 	r.play(time.Second)
-	if s := r.Stats(); s.Source != engine.FromReports || (s.Latency-31*ms).Abs() > ms {
-		t.Errorf("the source is %v, and the latency %v", s.Source, s.Latency)
+	if s := r.Stats(); s.Source != engine.FromReports || (s.Shown.Latency-31*ms).Abs() > ms {
+		t.Errorf("the source is %v, and the latency %v", s.Source, s.Shown.Latency)
 	}
 	r.do(func(u *engine.Update) { u.Settings.NoReports = true })
 	r.frames(1)
 	w.lie = func(*platform.Presentation, *rand.Rand) bool { t.Fatal("it asked for reports"); return false }
-	if s := r.play(2 * time.Second); r.Stats().Source != engine.FromSwaps || r.Stats().Latency != 0 || s.animationError > 200*time.Microsecond {
+	if s := r.play(2 * time.Second); r.Stats().Source != engine.FromSwaps || r.Stats().Shown.Latency != 0 || s.animationError > 200*time.Microsecond {
 		t.Errorf("the source is %v, and the animation error %v", r.Stats().Source, s.animationError)
 	}
 }

@@ -78,7 +78,7 @@ func (o *overlay) note(f timing.Frame, cadence int) {
 
 func (o *overlay) gather(s Stats) {
 	g := &o.gathering
-	g.frames, g.span, g.latency = g.frames+1, g.span+s.Frame.Raw, g.latency+s.Latency
+	g.frames, g.span, g.latency = g.frames+1, g.span+s.Frame.Raw, g.latency+s.Shown.Latency
 	for i, d := range [...]time.Duration{s.Update, s.Step, s.Draw, s.Render, s.Swap, s.Wait} {
 		g.phases[i] += d
 	}

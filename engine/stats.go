@@ -37,9 +37,9 @@ type Stats struct {
 	// Aimed is whether the last frame showed the instant at which it was to appear.
 	// Otherwise it was given the time that the frame before it took.
 	Aimed bool
-	// Latency is the time from the poll to the screen, for the latest frame that
-	// the system has reported. It is 0 unless Source is FromReports.
-	Latency time.Duration
+	// Shown is the latest frame that the system has reported. It is zero unless
+	// Source is FromReports.
+	Shown ShownFrame
 	// Late counts the frames that are known to have appeared after the refresh
 	// that they were aimed at.
 	Late int
@@ -58,6 +58,16 @@ type Stats struct {
 	Systems []SystemCost
 	// GCCycles counts the program's garbage collections.
 	GCCycles uint64
+}
+
+// A ShownFrame says when a frame reached the screen.
+type ShownFrame struct {
+	// Frame is what Stats.Frames was during that frame.
+	Frame uint64
+	// At is on the clock of Stats.Timing.Elapsed.
+	At time.Duration
+	// Latency is the time from its poll for input until then.
+	Latency time.Duration
 }
 
 // A DisplaySource says how the loop knows when frames are shown.
@@ -97,7 +107,7 @@ func (l *Loop) Stats() Stats {
 		Timing: paced.Timing, Frame: paced.Frame, Frames: paced.Frames,
 		Ticks: l.sim.Ticks(), Predicted: l.inside.Link.Predicted, Seed: l.config.Seed,
 		Paused: paced.Paused, Speed: paced.Speed, Cadence: paced.Cadence, FrameCap: paced.FrameCap,
-		Source: DisplaySource(paced.Source), Aimed: paced.Aimed, Latency: paced.Latency, Late: paced.Late,
+		Source: DisplaySource(paced.Source), Aimed: paced.Aimed, Shown: ShownFrame(paced.Shown), Late: paced.Late,
 		Overloaded: paced.Overloaded, ReplayDone: l.steps.playback != nil && l.steps.playback.matched,
 		Update: m.update, Step: paced.Step, Draw: m.draw, Render: m.render, Swap: paced.Swap, Wait: paced.Wait,
 		Systems: m.lastFrame, GCCycles: m.gcCycles(),

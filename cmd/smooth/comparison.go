@@ -15,7 +15,7 @@ import (
 var (
 	stepRates = []timing.Rate{timing.Hz(5), timing.Hz(10), timing.Hz(24), timing.Hz(30), timing.Hz(50), timing.Hz(60), timing.Hz(144), timing.Hz(240)}
 	noises    = []time.Duration{0, time.Millisecond / 2, 3 * time.Millisecond / 2, 3 * time.Millisecond}
-	loads     = []time.Duration{0, 4 * time.Millisecond, 8 * time.Millisecond, 14 * time.Millisecond, 24 * time.Millisecond}
+	loads     = []time.Duration{0, 4 * time.Millisecond, 8 * time.Millisecond, 16 * time.Millisecond, 24 * time.Millisecond}
 )
 
 // comparison runs the three lanes. The engine's step length never changes, so to
@@ -26,7 +26,8 @@ type comparison struct {
 	noise, load int // indexes of the lists above
 	lanes       [3]lane
 
-	// The lanes share a pacer, which reads the clock with the added noise.
+	// The lanes share a pacer, which reads the clock with the added noise. An aimed
+	// frame has no use for it, since its time does not come from that reading.
 	pacer  *timing.Pacer
 	random *rand.Rand
 	clock  time.Duration // the true reading
@@ -74,19 +75,37 @@ func (c *comparison) Update(u *engine.Update) {
 		u.Quit()
 	}
 
+	c.judge(u.Stats())
 	c.follow(u.Stats())
 	// A thread wakes late, never early.
 	c.clock += c.stats.Frame.Raw
 	c.read = max(c.read, c.clock+time.Duration(c.random.Float64()*float64(noises[c.noise])))
 	frame := c.pacer.Frame(timing.Reading(c.read))
+	if c.stats.Aimed {
+		frame.Delta = u.Delta
+	}
 	if speed := c.stats.Speed.Float(); !c.stats.Paused && frame.Delta > 0 {
 		raw := min(frame.Raw, timing.DefaultStallLimit)
 		for i, delta := range [...]time.Duration{raw, raw, frame.Delta} {
 			c.lanes[i].advance(time.Duration(float64(delta) * speed))
 		}
 	}
+	for i := range c.lanes {
+		c.lanes[i].note(c.stats.Frames)
+	}
 	if load := loads[c.load]; load > 0 {
 		work(load*3/4 + time.Duration(c.random.Int64N(int64(load/2))))
+	}
+}
+
+// judge compares each lane with the screen, if another frame has been reported.
+func (c *comparison) judge(s engine.Stats) {
+	from, to := c.stats.Shown, s.Shown
+	if s.Paused || from.Frame == 0 || to.Frame <= from.Frame || s.Frames-from.Frame >= plotFrames {
+		return
+	}
+	for i := range c.lanes {
+		c.lanes[i].judge(from.Frame, to.Frame, speed*s.Speed.Float()*(to.At-from.At).Seconds())
 	}
 }
 

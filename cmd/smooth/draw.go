@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/isotick/isotick/engine"
 	"github.com/isotick/isotick/render"
 	"github.com/isotick/isotick/timing"
 )
@@ -35,7 +36,7 @@ var captions = [3]struct {
 }{
 	{"Fixed steps", "drawn where the last step left it", render.RGB(0xff6f7d)},
 	{"Interpolated", "between steps, by the clock's raw deltas", render.RGB(0xffbe55)},
-	{"isotick", "between steps, by whole refreshes", render.RGB(0x4fe3a8)},
+	{"isotick", "between steps, by when each frame appears", render.RGB(0x4fe3a8)},
 }
 
 func (c *comparison) Draw(f *render.Frame) {
@@ -45,7 +46,7 @@ func (c *comparison) Draw(f *render.Frame) {
 	// The plots share a scale, on which an even frame is a little under half the height.
 	even := float32(speed*c.stats.Speed.Float()) * float32(c.stats.Cadence) / float32(c.refresh())
 	for i := range c.lanes {
-		c.lanes[i].draw(f, i, even)
+		c.lanes[i].draw(f, i, even, c.stats.Source == engine.FromReports)
 	}
 	c.drawKeys(f)
 }
@@ -88,12 +89,16 @@ func (c *comparison) drawKeys(f *render.Frame) {
 	f.Text("timing overlay", key(screenWidth-margin-162, 36, "F3"), 18, dim)
 }
 
-func (l *lane) draw(f *render.Frame, index int, even float32) {
+func (l *lane) draw(f *render.Frame, index int, even float32, reported bool) {
 	caption, top := captions[index], float32(laneTop+index*laneHeight)
 	f.Rect(mgl32.Vec2{margin, top - 12}, mgl32.Vec2{laneWidth, 1}, rule)
 	f.Text(caption.title, mgl32.Vec2{margin, top}, 22, caption.color)
 	f.Text(caption.detail, mgl32.Vec2{margin + f.Font().Measure(caption.title, 22).X() + 14, top + 6}, 16, dim)
-	number(f, "jitter ", l.jitter(), 2, " px", mgl32.Vec2{screenWidth - margin - 112, top + 4}, 18, caption.color)
+	measure, value, plot, bars := "jitter ", l.jitter(), "movement per frame", l.frames
+	if reported {
+		measure, value, plot, bars = "error ", l.screenError(), "speed on the screen", l.judged
+	}
+	number(f, measure, value, 2, " px", mgl32.Vec2{screenWidth - margin - 112, top + 4}, 18, caption.color)
 
 	// The marks are where it was in the last frames, so uneven gaps show in a still.
 	const travel = laneWidth - 2*ballRadius
@@ -110,11 +115,15 @@ func (l *lane) draw(f *render.Frame, index int, even float32) {
 
 	const pitch = float32(laneWidth) / plotFrames
 	bottom := top + 96 + plotHeight
-	for age := range min(l.frames, plotFrames) {
-		height := max(min(l.move(age)/(2.2*even), 1)*plotHeight, 1)
+	for age := range min(bars, l.frames, plotFrames) {
+		share := l.move(age) / even
+		if reported {
+			share = float32(l.pace(age).moved / l.pace(age).due)
+		}
+		height := max(min(share/2.2, 1)*plotHeight, 1)
 		f.Rect(mgl32.Vec2{margin + laneWidth - pitch*float32(age+1), bottom}, mgl32.Vec2{pitch - 2, -height}, caption.color.Fade(0.55))
 	}
-	f.Text("movement per frame", mgl32.Vec2{margin, bottom - plotHeight - 4}, 13, dim)
+	f.Text(plot, mgl32.Vec2{margin, bottom - plotHeight - 4}, 13, dim)
 }
 
 // number draws a value between two strings, without allocating.

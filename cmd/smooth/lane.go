@@ -23,7 +23,16 @@ type lane struct {
 
 	moves  [plotFrames]float32 // how far it moved on screen in each frame, as a ring
 	frames int
+
+	// These are used where the system reports when frames were shown.
+	drawn  [plotFrames]float64 // shown, by the frame's number, as a ring
+	paces  [plotFrames]pace    // a ring
+	judged int
 }
+
+// A pace is how far a ball moved from one shown frame to the next, and how far it
+// should have in the time between them.
+type pace struct{ moved, due float64 }
 
 // setRate changes the step rate, and goes on from the given distance.
 func (l *lane) setRate(rate timing.Rate, from float64) (err error) {
@@ -54,6 +63,27 @@ func (l *lane) jitter() float64 {
 	n, sum := min(l.frames, plotFrames)-1, 0.0
 	for age := range n {
 		sum += math.Abs(float64(l.move(age) - l.move(age+1)))
+	}
+	return sum / float64(max(n, 1))
+}
+
+// note remembers where the ball is in the frame of the given number.
+func (l *lane) note(frame uint64) { l.drawn[frame%plotFrames] = l.shown }
+
+// judge takes in that the ball was due to move some distance between two frames.
+func (l *lane) judge(from, to uint64, due float64) {
+	l.paces[l.judged%plotFrames] = pace{l.drawn[to%plotFrames] - l.drawn[from%plotFrames], due}
+	l.judged++
+}
+
+// pace returns the pace that is age shown frames old.
+func (l *lane) pace(age int) pace { return l.paces[(l.judged-1-age)%plotFrames] }
+
+// screenError returns the mean distance by which the ball's movement was wrong.
+func (l *lane) screenError() float64 {
+	n, sum := min(l.judged, plotFrames), 0.0
+	for age := range n {
+		sum += math.Abs(l.pace(age).moved - l.pace(age).due)
 	}
 	return sum / float64(max(n, 1))
 }

@@ -1,6 +1,10 @@
 // Smooth shows the same motion three ways, so that you can see what isotick is
 // for: fixed steps as they fall, interpolation on the clock's raw deltas, and
-// interpolation on deltas quantized to the display.
+// interpolation on the time at which each frame appears.
+//
+// Where the system reports when frames were shown, each lane is judged against the
+// screen itself. Under a load that hovers round a refresh, some frames stay for two,
+// and only the last lane moves twice as far in exactly those.
 //
 // Up and Down change the step rate, N adds timer noise, and L adds load.
 package main

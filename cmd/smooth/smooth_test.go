@@ -1,7 +1,9 @@
 package main
 
 import (
+	"math/rand/v2"
 	"testing"
+	"time"
 
 	"github.com/isotick/isotick/engine"
 	"github.com/isotick/isotick/platform"
@@ -41,5 +43,29 @@ func TestOnlyTheLastLaneIsEvenAtFiveHertzWithNoise(t *testing.T) {
 	}
 	if move := c.lanes[2].move(0); move < 5.99 || move > 6.02 {
 		t.Errorf("the last lane moves %v in a frame, want 6.006", move)
+	}
+}
+
+func TestOnlyTheLastLaneIsTrueToTheScreenUnderAHoveringLoad(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	cost := func(int) time.Duration { return 14*time.Millisecond + time.Duration(random.Int64N(6e6)) }
+	window, err := headless.New(headless.Config{Queue: 1, Reports: true, Cost: cost})
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := &comparison{rate: timing.Hz(50)}
+	loop, err := engine.New(window, nil, engine.Config{}, c)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for range 600 {
+		loop.Frame()
+	}
+	if err := loop.Close(); err != nil {
+		t.Fatal(err)
+	}
+	fixed, raw, aimed := c.lanes[0].screenError(), c.lanes[1].screenError(), c.lanes[2].screenError()
+	if fixed < raw || raw < 0.3 || aimed > raw/20 || c.lanes[2].judged < 400 {
+		t.Errorf("over %d frames the errors are %.3f, %.3f and %.3f px", c.lanes[2].judged, fixed, raw, aimed)
 	}
 }

@@ -32,6 +32,7 @@ const (
 // A swap is the record of one frame that was presented.
 type swap struct {
 	number    uint64        // from 1
+	frame     uint64        // from 0
 	polled    time.Duration // when it read its input
 	rendered  time.Duration // when the GPU was given it
 	gpuStart  time.Duration // when the GPU probably began it
@@ -65,8 +66,8 @@ type display struct {
 	swaps [swapHistory]swap // a ring
 	count uint64
 
-	latency time.Duration // of the latest frame whose fate is known
-	late    int           // frames that appeared later than they were aimed
+	latest ShownFrame
+	late   int // frames that appeared later than they were aimed
 	// unexplained is set when a frame was late and unmeasured GPU work may be why.
 	unexplained bool
 	astray      float64       // the share of recent aimed frames that appeared unaccountably
@@ -153,9 +154,9 @@ func (d *display) lastShown() time.Duration {
 }
 
 // add starts the record of a swap whose picture has just been rendered.
-func (d *display) add(polled, rendered time.Duration) *swap {
+func (d *display) add(frame uint64, polled, rendered time.Duration) *swap {
 	d.count++
-	*d.back(0) = swap{number: d.count, polled: polled, rendered: rendered, gpuStart: rendered, gpuEnd: rendered, submitted: rendered, ready: rendered}
+	*d.back(0) = swap{number: d.count, frame: frame, polled: polled, rendered: rendered, gpuStart: rendered, gpuEnd: rendered, submitted: rendered, ready: rendered}
 	return d.back(0)
 }
 
@@ -166,7 +167,7 @@ func (d *display) settle(f *swap, shown time.Duration, discarded bool, gpu time.
 	if discarded {
 		d.replaces, f.shown = true, max(f.shown, f.ready)
 	} else {
-		f.shown, d.latency = shown, shown-f.polled
+		f.shown, d.latest = shown, ShownFrame{f.frame, shown, shown - f.polled}
 		d.deadline.met(shown-f.ready, shown-f.submitted, shown)
 		d.queues = f.returned < shown-d.period()/2
 	}

@@ -19,10 +19,16 @@ type Figures struct {
 	Overloaded       bool
 	Step, Swap, Wait time.Duration
 
-	Source  Source
-	Aimed   bool
-	Latency time.Duration
-	Late    int
+	Source Source
+	Aimed  bool
+	Shown  ShownFrame
+	Late   int
+}
+
+// A ShownFrame is as engine.ShownFrame.
+type ShownFrame struct {
+	Frame       uint64
+	At, Latency time.Duration
 }
 
 // lastFrame describes the last whole frame.
@@ -71,7 +77,7 @@ func (s *Schedule) Figures() Figures {
 		f.Timing.Mode, f.Timing.Measured = paced.Mode, paced.Measured
 	}
 	if f.Source == FromReports {
-		f.Latency = d.latency
+		f.Shown = d.latest
 	}
 	return f
 }

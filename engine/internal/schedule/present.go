@@ -19,7 +19,7 @@ func (s *Schedule) Present(drawn bool) {
 // SwapAgain presents a picture that was drawn between frames.
 func (s *Schedule) SwapAgain() {
 	now := s.clock.now()
-	s.display.add(now, now)
+	s.display.add(s.frames, now, now)
 	s.config.Window.Swap()
 }
 
@@ -41,7 +41,7 @@ func (s *Schedule) startClock() {
 
 func (s *Schedule) present() {
 	d, c := &s.display, &s.clock
-	f := d.add(s.polled, c.now())
+	f := d.add(s.frames, s.polled, c.now())
 	if s.aim.careful {
 		f.target = s.aim.target
 	}
