@@ -32,9 +32,9 @@ func (g *game) swaps() (rows []swap) {
 
 func BenchmarkLowLatency(b *testing.B) {
 	s := newServer(b)
-	env := append(s.withVsync(60), noDebug)
+	env := append(s.withVsync(60), noDebug, "VBLANK_QUEUE=1")
 	measure := func(args string) (median, missed float64) {
-		g := s.start(env, "-polls -work 2ms -frames 1800 "+args)
+		g := s.start(env, "-polls -work 2ms -frames 900 "+args)
 		var polls, latencies []time.Duration
 		for r, ok := g.next(); ok; r, ok = g.next() {
 			polls = append(polls, r.Polls...)
@@ -50,6 +50,8 @@ func BenchmarkLowLatency(b *testing.B) {
 	}
 	usual, usualMissed := measure("")
 	low, lowMissed := measure("-low-latency")
+	blind, _ := measure("-low-latency -reports=false")
+	b.ReportMetric(blind, "blind-ms")
 	b.ReportMetric(usual, "default-ms")
 	b.ReportMetric(low, "low-ms")
 	b.ReportMetric(low/usual, "ratio")
@@ -57,31 +59,43 @@ func BenchmarkLowLatency(b *testing.B) {
 	b.ReportMetric(lowMissed, "low-missed-%")
 }
 
-func BenchmarkSteadyCadence(b *testing.B) {
-	s := newServer(b)
-	env := append(s.withVsync(60), noDebug)
-	measure := func(args string) (animationError float64, recovery time.Duration) {
-		g := s.start(env, "-work 14ms -spread 5ms -trace t.csv "+args)
-		id := g.window()
-		loaded := int(g.after(20 * time.Second).Stats.Frames)
-		ended := monotonic()
-		g.do("xdotool", "windowfocus "+id+" key w")
-		recovery = g.until("the full rate", func(r report) bool { return r.Stats.Cadence == 1 }).At - ended
-		g.stop()
-		rows, swaps := s.trace("t.csv"), g.swaps()
-		for i := 1; i < loaded; i++ {
-			now, before := rows.Row(i).Frame, rows.Row(i-1).Frame
-			game := time.Duration((float64(now.Steps) + now.Alpha - before.Alpha) * float64(time.Second) / 60)
-			animationError += (game - (swaps[i].present - swaps[i-1].present)).Abs().Seconds() * 1000
-		}
-		return animationError / float64(loaded-1), recovery
+// BenchmarkHoveringLoad runs frames that cost 14 to 19 ms, against the same frames
+// on the clock's raw deltas.
+func BenchmarkHoveringLoad(b *testing.B) {
+	for name, driver := range map[string][]string{
+		"queue=1,reports": {"VBLANK_QUEUE=1"},
+		"queue=0,blind":   {"VBLANK_REPORTS=off"},
+	} {
+		b.Run(name, func(b *testing.B) {
+			s := newServer(b)
+			env := append(append(s.withVsync(60), noDebug), driver...)
+			rawError, rawRate := s.hover(append(env, probeVariable+"=raw deltas"))
+			animationError, rate := s.hover(env)
+			b.ReportMetric(rawError, "raw-ms")
+			b.ReportMetric(animationError, "ms")
+			b.ReportMetric(animationError/rawError, "ratio")
+			b.ReportMetric(rawRate, "raw-fps")
+			b.ReportMetric(rate, "fps")
+		})
 	}
-	off, _ := measure("-cadence 1")
-	on, recovery := measure("")
-	b.ReportMetric(off, "off-ms")
-	b.ReportMetric(on, "on-ms")
-	b.ReportMetric(on/off, "ratio")
-	b.ReportMetric(recovery.Seconds(), "recovery-s")
+}
+
+// hover returns the mean animation error in ms, and the frame rate, by the simulated
+// vblank's log. It leaves out the first 120 frames.
+func (s *server) hover(env []string) (animationError, rate float64) {
+	const first, frames = 120, 1000
+	g := s.start(env, fmt.Sprint("-work 14ms -spread 5ms -trace t.csv -frames ", frames))
+	for _, ok := g.next(); ok; _, ok = g.next() {
+		continue
+	}
+	g.finish()
+	rows, swaps := s.trace("t.csv"), g.swaps()
+	for i := first; i < frames; i++ {
+		now, before := rows.Row(i).Frame, rows.Row(i-1).Frame
+		game := time.Duration((float64(now.Steps) + now.Alpha - before.Alpha) * float64(time.Second) / 60)
+		animationError += (game - (swaps[i].present - swaps[i-1].present)).Abs().Seconds() * 1000
+	}
+	return animationError / (frames - first), (frames - first) / (swaps[frames-1].present - swaps[first-1].present).Seconds()
 }
 
 // stat returns a numeric field of the game's /proc/PID/stat, counted from 1.

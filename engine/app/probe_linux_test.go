@@ -34,7 +34,7 @@ func TestMain(m *testing.M) {
 	flag.BoolVar(&p.churn, "churn", false, "make garbage")
 	flag.BoolVar(&p.polls, "polls", false, "report when each frame polled")
 	flag.BoolVar(&p.goexit, "goexit", false, "end the goroutine in tick 20")
-	config := engine.Config{Title: "probe", Width: 320, Height: 240}
+	config := engine.Config{Title: "probe", Width: 320, Height: 240, NoQuantize: mode == "raw deltas"}
 	if mode == "few flags" {
 		flag.String("size", "", "the game's own flag of that name")
 		a := app.App{Config: config, Headless: true, Frames: 1}
