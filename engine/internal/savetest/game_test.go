@@ -13,8 +13,9 @@ import (
 	"github.com/isotick/isotick/timing"
 )
 
-// The game's state is all in integers, so that the fixture runs on alike on every
-// processor. Its types' and fields' names are in the fixture too.
+// The game's state is all in whole numbers, so that the fixture runs on alike on every
+// processor. Its types' and fields' names are in the fixture too, and so are
+// those within Timer and Smooth, which must therefore never change.
 
 // A cave adds and removes systems, pushes scenes, and changes their speed.
 type cave struct {
@@ -87,10 +88,18 @@ func (c *cave) Stop() error {
 	return nil
 }
 
-type lamp struct{ oil int }
+type lamp struct {
+	oil  int
+	glow render.Smooth[float32] // set once, so that a load cannot make up for it
+}
 
-func (l *lamp) State(s *engine.State) { s.Keep("oil", &l.oil) }
-func (l *lamp) Step(t *engine.Tick)   { l.oil += int(t.N % 3) }
+func (l *lamp) State(s *engine.State) { s.Keep("", l) }
+func (l *lamp) Step(t *engine.Tick) {
+	l.oil += int(t.N % 3)
+	if t.N == 5 {
+		l.glow.Set(t.N, 7)
+	}
+}
 
 type bat struct {
 	cave   *cave

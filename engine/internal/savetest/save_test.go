@@ -94,7 +94,7 @@ func TestTheFixtureOfVersion1Loads(t *testing.T) {
 	if r.diary.entries != 52 || r.diary.sum != 52*53/2 || r.diary.checkpoint == nil {
 		t.Errorf("the diary is %+v", r.diary)
 	}
-	if r.Run(40); r.Loop.Hash() != 0x6947f4d54f1c7495 {
+	if r.Run(40); r.Loop.Hash() != 0xf9855a886eecd0fc {
 		t.Errorf("the hash is %#x", r.Loop.Hash())
 	}
 }
