@@ -7,13 +7,35 @@ import (
 	"slices"
 
 	"github.com/isotick/isotick/engine/internal/gate"
+	"github.com/isotick/isotick/engine/internal/plug"
 	"github.com/isotick/isotick/engine/internal/tape"
 )
 
-// A Job stands for work that [Tick.Go] has started, or for a save or a load.
-// It is plain data, and may be
-// kept in a system's state. The zero Job is no work, and is never done.
+// A Job stands for work that [Tick.Go] has started, or for a save or a load. It is
+// plain data, and may be kept in a system's state. The zero Job is no work, and is
+// never done.
+//
+// In an online match no job starts, since it would end differently for each
+// player. It is done at once, with an error, which is also a warning.
 type Job struct{ id gate.JobID }
+
+// refusedJob stands for every job of a match. A number from the run's own count
+// would differ between the peers, and so would the state that keeps it.
+const refusedJob = ^gate.JobID(0)
+
+var errJobInMatch = errors.New("saving, loading and background work are not possible during an online match")
+
+// refuseJob reports whether the step is part of an online match, and then warns.
+func (t *Tick) refuseJob() bool {
+	l := t.loop
+	if !l.sim.InMatch() {
+		return false
+	}
+	if l.inside.Pass == plug.Played && !l.inside.Replaying {
+		l.inside.Warn(errJobInMatch)
+	}
+	return true
+}
 
 // Go runs work on another goroutine, such as loading the next level, while the
 // game goes on. The step that sees its end is recorded. A replay runs the work
@@ -27,9 +49,8 @@ type Job struct{ id gate.JobID }
 func (t *Tick) Go(work func(ctx context.Context) error) Job {
 	t.mustBeInHook()
 	l := t.loop
-	if l.inside.Driver != nil || l.sim.InMatch() {
-		t.Fail(errors.New("background work cannot start during an online match, since it would end at another step for each player"))
-		return Job{}
+	if refused := t.refuseJob(); refused {
+		return Job{refusedJob}
 	}
 	if l.sim.Reviving() {
 		// The restored state may say that the work has been done, so it must be.
@@ -41,14 +62,16 @@ func (t *Tick) Go(work func(ctx context.Context) error) Job {
 	return Job{id}
 }
 
-// Done reports whether the work has ended. It stays true from then on.
+// Done reports whether the work has ended, well or not. It stays true from then on.
 func (j Job) Done(t *Tick) bool { return j.id != 0 && !t.loop.sim.JobRunning(j.id) }
 
-// Err returns an error with the text of the one that the work ended with, up to
-// 1 KiB of it, or nil. Only the text is recorded, so it wraps nothing, and the
-// only error that can be told by errors.Is is [ErrNoSave].
+// Err returns the error that the work ended with. It is nil while the work goes on,
+// and if it went well. Only 1 KiB of the text is recorded, so it wraps nothing, and
+// the only error that can be told by errors.Is is [ErrNoSave].
 func (j Job) Err(t *Tick) error {
 	switch text, failed := t.loop.sim.JobFailure(j.id); {
+	case j.id == refusedJob:
+		return errJobInMatch
 	case !failed:
 		return nil
 	case text == ErrNoSave.Error():

@@ -20,8 +20,9 @@ var ErrNoSave = errors.New("there is no save of that name")
 
 // Save saves the game as it will be when this step ends: all that a [Snapshot]
 // holds, and what [State.KeepThroughRestore] lists. The file is name + ".save", in
-// [Config.SaveFolder]. It is written from another goroutine, and takes the place of
-// the old one only once it is whole. The run does not end until it is written.
+// [Config.SaveFolder], so the name can have no folder in it. It is written from
+// another goroutine, and takes the place of the old one only once it is whole. The
+// run does not end until it is written.
 //
 // The job tells how it went, and a failure is also a warning. A replay writes
 // nothing, and sees the outcome that was recorded.
@@ -41,15 +42,16 @@ func (t *Tick) Save(name string) Job {
 // recorded, so a replay does not need the file.
 //
 // A save holds the systems' state, and not the systems. So Load calls newSystems
-// with the names of those that were saved, in order, but for the global ones that
-// are running. It must return a new system for each, and may return more: the
-// first of each name goes to the first that was saved, and any left over are not
-// used. Each is started, and then given its state. What those Start hooks ask for
-// is ignored, except that a system that they add can be used as well.
+// with the names of those that were saved, in order: those of every scene, a title
+// screen beneath the game too, but not the global ones that are running. It must
+// return a new system for each, and may return more: the first of each name goes to
+// the first that was saved, and any left over are not used. Each is started, and
+// then given its state. What those Start hooks ask for is ignored, except that a
+// system that they add can be used as well.
 func (t *Tick) Load(name string, newSystems func(t *Tick, names []string) []System) Job {
 	id, live := t.newFileJob()
-	if id == 0 {
-		return Job{}
+	if id == 0 || id == refusedJob {
+		return Job{id}
 	}
 	l := t.loop
 	l.sim.RequestLoad(sim.Load{Job: id, What: fmt.Sprintf("cannot load the save %q", name), Make: func(names []string) []*sim.Member {
@@ -92,11 +94,10 @@ func (s *State) Types(values ...any) {
 func (t *Tick) newFileJob() (id gate.JobID, live bool) {
 	t.mustBeInHook()
 	l := t.loop
-	switch {
-	case l.sim.Reviving():
-		return 0, false
-	case l.inside.Driver != nil || l.sim.InMatch():
-		t.Fail(errors.New("saves cannot be used during an online match, since each player has other files"))
+	if refused := t.refuseJob(); refused {
+		return refusedJob, false
+	}
+	if l.sim.Reviving() {
 		return 0, false
 	}
 	return l.sim.NewJob(), !l.inside.Replaying && l.inside.Pass == plug.Played

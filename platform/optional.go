@@ -2,7 +2,6 @@ package platform
 
 import (
 	"image"
-	"time"
 
 	"github.com/isotick/isotick/timing"
 )
@@ -16,19 +15,9 @@ type Presenter interface {
 	Presented() []Presentation
 }
 
-// A Presentation is the system's report of a frame or a refresh. More fields may
-// be added, and their zero values will mean a trustworthy report.
-type Presentation struct {
-	// Swap says which call of Swap, from 1. It is 0 for a refresh that is tied
-	// to no frame.
-	Swap uint64
-	// At is when it reached the screen, on the window's clock.
-	At timing.Reading
-	// Period is the refresh period, or 0 if that is unknown or variable.
-	Period time.Duration
-	// Discarded is whether the frame was never shown.
-	Discarded bool
-}
+// A Presentation is the system's report of a frame or a refresh. Its time is on the
+// window's clock.
+type Presentation = timing.Presentation
 
 // A Placer is a [Window] that a program can resize and move. The system may
 // refuse or take a few frames, and [State] tells what came of it. A fullscreen

@@ -13,7 +13,7 @@ import (
 func (r *rig) runTold(n int, alter func(*timing.Presentation)) (f film) {
 	for range n {
 		for _, report := range r.window.Presented() {
-			p := timing.Presentation(report)
+			p := report
 			if alter != nil {
 				alter(&p)
 			}

@@ -31,14 +31,14 @@ var errTooLong = errors.New("bindings: the text is over the limit of 1 MiB")
 // and only names of actions and axes mind letter case. The text may be UTF-8,
 // or UTF-16 with a byte order mark.
 func (b *Bindings) UnmarshalText(text []byte) error {
-	_, err := b.Load(text)
+	_, err := b.Parse(text)
 	return err
 }
 
-// Load is [Bindings.UnmarshalText] for a file that a player may have edited. It
+// Parse is [Bindings.UnmarshalText] for a file that a player may have edited. It
 // also returns a warning for each line that can be read but is likely a mistake:
 // one that names an action or axis which b lacks, or has a bare comma for a key.
-func (b *Bindings) Load(text []byte) (warnings []error, err error) {
+func (b *Bindings) Parse(text []byte) (warnings []error, err error) {
 	if len(text) > maxText {
 		return nil, errTooLong
 	}

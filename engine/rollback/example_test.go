@@ -3,11 +3,16 @@ package rollback_test
 import (
 	"log"
 	"net"
+	"testing"
+	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/isotick/isotick/engine"
+	"github.com/isotick/isotick/engine/enginetest"
 	"github.com/isotick/isotick/engine/rollback"
+	"github.com/isotick/isotick/engine/rollback/netsim"
+	"github.com/isotick/isotick/platform"
 	"github.com/isotick/isotick/render"
 )
 
@@ -32,27 +37,69 @@ func (r *race) Draw(f *render.Frame) {
 	}
 }
 
-// A lobby is on the screen before the match and after it.
-type lobby struct{ session *rollback.Session }
+// A lobby is on the screen before a match and after it.
+type lobby struct {
+	session *rollback.Session
+	host    net.Addr // nil at the host itself
+	race    *race
+}
 
-func (l lobby) Update(u *engine.Update) { u.Fail(l.session.Status().Err) }
+func (l *lobby) newRace(players int) []engine.System {
+	l.race = &race{x: make([]render.Smooth[float32], players), session: l.session}
+	return []engine.System{l.race}
+}
 
-// The host of a race. A guest differs only in calling Join.
+func (l *lobby) connect(conn net.PacketConn) error {
+	options := rollback.Options{Delay: 2, Window: 8}
+	if l.host == nil {
+		return l.session.Host(conn, options)
+	}
+	return l.session.Join(conn, l.host, options)
+}
+
+func (l *lobby) Update(u *engine.Update) { u.Fail(l.session.Status().Err) }
+
+// The host of a race.
 func Example() {
-	var session *rollback.Session
-	session = rollback.New(func(players int) []engine.System {
-		return []engine.System{&race{x: make([]render.Smooth[float32], players), session: session}}
-	})
+	l := &lobby{}
+	l.session = rollback.New(l.newRace)
 	conn, err := net.ListenPacket("udp", ":7000")
 	if err != nil {
 		log.Fatal(err)
 	}
-	if err := session.Host(conn, rollback.Options{Delay: 2, Window: 8}); err != nil {
+	if err := l.connect(conn); err != nil {
 		log.Fatal(err)
 	}
 	c := config()
-	c.Global = []engine.System{session}
-	run(c, lobby{session})
+	c.Global = []engine.System{l.session}
+	run(c, l)
+}
+
+func TestARaceOverABadLink(t *testing.T) {
+	var now time.Duration
+	network := netsim.New(func() time.Duration { return now }, 1)
+	network.Conditions = netsim.Conditions{Lag: 50 * time.Millisecond, Loss: 0.05}
+	conns := []net.PacketConn{network.Listen("host"), network.Listen("guest")}
+	lobbies := []*lobby{{}, {host: conns[0].LocalAddr()}}
+	var games []*enginetest.Game
+	for i, l := range lobbies {
+		l.session = rollback.New(l.newRace)
+		if err := l.connect(conns[i]); err != nil {
+			t.Fatal(err)
+		}
+		c := config()
+		c.Global = []engine.System{l.session}
+		games = append(games, enginetest.New(t, c, l))
+	}
+	games[1].Tilt(platform.PadRightTrigger, 1)
+	for range 600 {
+		now += time.Second / 60
+		games[0].Run(1) // The lobby fails the test if the match does.
+		games[1].Run(1)
+	}
+	if x := lobbies[0].race.x; x[0].Get() != 0 || x[1].Get() < 1500 {
+		t.Errorf("the host has the players at %v and %v", x[0].Get(), x[1].Get())
+	}
 }
 
 // run stands for app.Main, which this package cannot import.

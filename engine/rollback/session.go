@@ -56,8 +56,8 @@ func New(scene func(players int) []engine.System) *Session { return &Session{sce
 
 // Host waits on conn for guests, for as long as it takes, and is player 1.
 //
-// Host and Join may be called before the run or from a hook, and return at once:
-// [Session.Status] tells what comes of it. They return an error only for bad
+// Host and Join may be called before the run or from an Update hook, and return at
+// once: [Session.Status] tells what comes of it. They return an error only for bad
 // options, or if the session is not idle. Otherwise the session owns conn, and
 // closes it when the match or the run ends. In a replay they only close it.
 func (s *Session) Host(conn net.PacketConn, o Options) error { return s.connect(conn, nil, o) }
@@ -110,7 +110,7 @@ func (s *Session) refuseSteps(method string) {
 	}
 }
 
-// Start is the hook.
+// Start joins the session to the run. It and the other hooks are for the loop to call.
 func (s *Session) Start(t *engine.Tick) error {
 	run := plug.Of(t)
 	if s.run != nil || run.Sim.Scene() != run.Sim.Global() {
@@ -121,18 +121,18 @@ func (s *Session) Start(t *engine.Tick) error {
 	return nil
 }
 
-// State is the hook. A session's Step keeps nothing, so replays can seek.
+// State keeps nothing, and says so in order that replays can seek.
 func (*Session) State(*engine.State) {}
 
-// Step is the hook. The start of a match is part of a step's input, so this does
-// the same in a replay.
+// Step pushes a match's scene. The start of a match is part of a step's input, so
+// this does the same in a replay.
 func (s *Session) Step(t *engine.Tick) {
 	if players, begins := s.run.Sim.MatchBegins(); begins {
 		t.Push(s.scene(players)...)
 	}
 }
 
-// Update is the hook.
+// Update takes in the packets that have arrived.
 func (s *Session) Update(u *engine.Update) {
 	if !s.run.Schedule.Timed() { // as in package enginetest, where no time passes on the clock
 		s.elapsed += u.Delta
@@ -159,7 +159,7 @@ func (s *Session) Update(u *engine.Update) {
 	}
 }
 
-// Stop is the hook.
+// Stop leaves any match, and closes the connection.
 func (s *Session) Stop() error {
 	if s.group != nil {
 		s.group.Leave()

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/isotick/isotick/engine"
-	"github.com/isotick/isotick/engine/enginetest"
 	"github.com/isotick/isotick/engine/rollback"
 	"github.com/isotick/isotick/engine/rollback/netsim"
 	"github.com/isotick/isotick/platform"
@@ -251,34 +250,6 @@ func TestMistakesAreNamed(t *testing.T) {
 		}
 	}()
 	r.run(time.Second)
-}
-
-func TestTheTestKitCanPlayAMatch(t *testing.T) {
-	var now time.Duration
-	network := netsim.New(func() time.Duration { return now }, 1)
-	network.Conditions = lagging
-	var peers [2]peer
-	var games [2]*enginetest.Game
-	for i := range peers {
-		peers[i].session = rollback.New(peers[i].scene)
-		c := config()
-		c.Global = []engine.System{peers[i].session}
-		games[i] = enginetest.New(t, c, &peers[i].title)
-	}
-	host := network.Listen("host")
-	if err := errors.Join(peers[0].session.Host(host, usual.options), peers[1].session.Join(network.Listen("guest"), host.LocalAddr(), usual.options)); err != nil {
-		t.Fatal(err)
-	}
-	for frame := range 200 {
-		if now += time.Second / 60; frame == 150 {
-			games[1].Tap(platform.PadA)
-		}
-		games[0].Run(1)
-		games[1].Run(1)
-	}
-	if s := peers[0].status(); s.Confirmed < 100 || peers[0].game.presses != [4]int{0, 1} {
-		t.Errorf("the host has %+v", s)
-	}
 }
 
 func TestPeersAreLevelAfterHitStopAndSlowMotion(t *testing.T) {

@@ -19,6 +19,19 @@ const (
 	Playing
 )
 
+// String returns "idle", "connecting" or "playing".
+func (p Phase) String() string {
+	switch p {
+	case Idle:
+		return "idle"
+	case Connecting:
+		return "connecting"
+	case Playing:
+		return "playing"
+	}
+	return fmt.Sprintf("Phase(%d)", uint8(p))
+}
+
 // Status describes the match in progress, or else the last one. Its ticks count
 // from the start of the match.
 type Status struct {

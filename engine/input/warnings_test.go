@@ -9,7 +9,7 @@ import (
 	"github.com/isotick/isotick/platform"
 )
 
-func TestLoadWarnsOfLikelyMistakes(t *testing.T) {
+func TestParseWarnsOfLikelyMistakes(t *testing.T) {
 	const comma = `bindings: line 2: a bare "," binds nothing: the key's name is Comma`
 	for line, want := range map[string]string{
 		"action jump = ,":          comma,
@@ -26,7 +26,7 @@ func TestLoadWarnsOfLikelyMistakes(t *testing.T) {
 		"axis move = A , Left / D": "<nil>",
 	} {
 		b := input.Bindings{Actions: map[string][]platform.Control{"jump": {platform.KeySpace}}, Axes: map[string]input.Axis{"move": {}}}
-		warnings, err := b.Load([]byte("isotick bindings 1\n" + line))
+		warnings, err := b.Parse([]byte("isotick bindings 1\n" + line))
 		if got := fmt.Sprint(errors.Join(warnings...)); err != nil || got != want {
 			t.Errorf("%q gave the warning %s and the error %v, want %s", line, got, err, want)
 		}
