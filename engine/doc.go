@@ -13,5 +13,9 @@
 // replays at any frame rate. Per-frame code is for what surrounds the game, such
 // as options, mouse-look and time control, through [Update].
 //
+// A system that also lists its state, as a [Keeper], gets checked replays,
+// [Tick.Snapshot], [Tick.Save] and online play, which is in package rollback.
+// Package audio plays sound from any hook, and package render draws.
+//
 // All hooks run on the goroutine that drives the [Loop].
 package engine

@@ -28,8 +28,6 @@ func (p *paddle) Draw(f *render.Frame) {
 	f.RoundRect(mgl32.Vec2{p.x.At(f) - 40, 330}, mgl32.Vec2{80, 12}, 6, render.White)
 }
 
-func (p *paddle) Hash(h *engine.Hash) { h.Float32(p.x.Get()) }
-
 type rain struct {
 	paddle *paddle
 	drops  []render.Smooth[mgl32.Vec2]
@@ -64,14 +62,6 @@ func (r *rain) Draw(f *render.Frame) {
 		f.Circle(r.drops[i].At(f), 8, render.RGB(0x6cc6ff))
 	}
 	f.Text(strconv.Itoa(r.score), mgl32.Vec2{16, 8}, 28, render.White)
-}
-
-func (r *rain) Hash(h *engine.Hash) {
-	h.Int(r.score)
-	h.Timer(r.next)
-	for i := range r.drops {
-		h.Vec2(r.drops[i].Get())
-	}
 }
 
 type pause struct{}

@@ -3,8 +3,8 @@
 // A recording holds a run's seed and step rate, all that its steps saw from
 // outside, and a hash of each system's state after each tick. Make and play
 // them with the -record and -replay flags of package app, or with the Record
-// and Replay fields of engine.Config. docs/replay.md gives the format and the
-// limits of determinism.
+// and Replay fields of engine.Config. docs/replay.md gives the limits of
+// determinism, and docs/formats.md the format.
 package replay
 
 import (

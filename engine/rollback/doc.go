@@ -12,6 +12,6 @@
 //
 // It runs over any [net.PacketConn]. It does not find players, get through a NAT
 // or encrypt: a connection that does, such as DTLS or WebRTC, can stand in for
-// UDP. Package netsim makes bad networks to test on. docs/rollback.md has the
-// whole story, and the protocol.
+// UDP. Package netsim makes bad networks to test on. docs/rollback.md is the
+// guide, and docs/formats.md has the protocol.
 package rollback

@@ -44,7 +44,7 @@ const (
 )
 
 // Append encodes how p differs from before, for packets and recordings alike.
-// docs/rollback.md specifies the encoding.
+// docs/formats.md specifies the encoding.
 func (p *Player) Append(b []byte, before *Player) []byte {
 	var changed uint64
 	for i := range p {

@@ -1,4 +1,4 @@
-// Package tape reads and writes recordings. docs/replay.md specifies the format.
+// Package tape reads and writes recordings. docs/formats.md specifies the format.
 //
 // A file is a signature and checksummed chunks. The chunks' payloads join into
 // one stream: a header, then records. Records that describe input come before

@@ -1,5 +1,5 @@
 // Package wire reads and writes the packets of a rollback session.
-// docs/rollback.md specifies the format.
+// docs/formats.md specifies the format.
 package wire
 
 import (
