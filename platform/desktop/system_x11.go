@@ -4,6 +4,7 @@ package desktop
 
 /*
 #cgo freebsd netbsd openbsd pkg-config: x11
+#include <dlfcn.h>
 #include <stdint.h>
 #include <X11/Xlib.h>
 #include <X11/extensions/Xrandr.h>
@@ -27,18 +28,26 @@ static syncValues readSync(Display *display, XID drawable, void *get, void *wait
 
 typedef struct { int64_t pixelsPerSecond, pixelsPerFrame; } modeRate;
 
-static modeRate readModeRate(Display *display, RRCrtc crtc) {
+// libXrandr is opened at run time, as GLFW opens it, so a program starts without it.
+static void *openRandR(void) {
+	void *library = dlopen("libXrandr.so.2", RTLD_LAZY);
+	return library ? library : dlopen("libXrandr.so", RTLD_LAZY);
+}
+
+#define RANDR(function) ((__typeof__(function) *)dlsym(randr, #function))
+
+static modeRate readModeRate(void *randr, Display *display, RRCrtc crtc) {
 	modeRate rate = {0};
-	XRRScreenResources *screen = XRRGetScreenResourcesCurrent(display, DefaultRootWindow(display));
+	XRRScreenResources *screen = RANDR(XRRGetScreenResourcesCurrent)(display, DefaultRootWindow(display));
 	if (!screen) return rate;
-	XRRCrtcInfo *info = XRRGetCrtcInfo(display, screen, crtc);
+	XRRCrtcInfo *info = RANDR(XRRGetCrtcInfo)(display, screen, crtc);
 	for (XRRModeInfo *m = screen->modes; info && m < screen->modes + screen->nmode; m++) {
 		if (m->id != info->mode) continue;
 		rate.pixelsPerSecond = (int64_t)m->dotClock * (m->modeFlags & RR_Interlace ? 2 : 1);
 		rate.pixelsPerFrame = (int64_t)m->hTotal * m->vTotal * (m->modeFlags & RR_DoubleScan ? 2 : 1);
 	}
-	if (info) XRRFreeCrtcInfo(info);
-	XRRFreeScreenResources(screen);
+	if (info) RANDR(XRRFreeCrtcInfo)(info);
+	RANDR(XRRFreeScreenResources)(screen);
 	return rate;
 }
 
@@ -81,6 +90,7 @@ const windowSystem = x11
 type system struct {
 	display  *C.Display
 	drawable C.XID
+	randr    unsafe.Pointer // the library, or nil
 	// These two are nil if the driver lacks GLX_OML_sync_control.
 	getSyncValues, waitForSwap unsafe.Pointer
 	sync                       syncReader
@@ -89,6 +99,7 @@ type system struct {
 func (w *Window) openSystem() {
 	s := &w.system
 	s.display, s.drawable = (*C.Display)(unsafe.Pointer(glfw.GetX11Display())), C.XID(w.glfw.GetGLXWindow())
+	s.randr = C.openRandR()
 	// The functions resolve even where they do not work.
 	if glfw.ExtensionSupported("GLX_OML_sync_control") {
 		s.getSyncValues, s.waitForSwap = glfw.GetProcAddress("glXGetSyncValuesOML"), glfw.GetProcAddress("glXWaitForSbcOML")
@@ -114,10 +125,10 @@ func (w *Window) readReports() {
 // exactRate returns the rate of the monitor's video mode, or zero.
 func (s *system) exactRate(m *glfw.Monitor) timing.Rate {
 	crtc := C.RRCrtc(m.GetX11Adapter())
-	if crtc == 0 { // The server has no working RandR.
+	if crtc == 0 || s.randr == nil { // There is no working RandR.
 		return timing.Rate{}
 	}
-	mode := C.readModeRate(s.display, crtc)
+	mode := C.readModeRate(s.randr, s.display, crtc)
 	if mode.pixelsPerSecond <= 0 || mode.pixelsPerFrame <= 0 {
 		return timing.Rate{}
 	}

@@ -1,0 +1,49 @@
+//go:build !wayland
+
+package app_test
+
+import (
+	"debug/elf"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// A library that a program is linked with must be on every player's machine, or
+// the game does not start. GLFW opens X11's extensions only if they are there.
+func TestAGameCallsNoOptionalLibraryDirectly(t *testing.T) {
+	program, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	file, err := elf.Open(program)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	symbols, err := file.ImportedSymbols()
+	if err != nil || !slices.ContainsFunc(symbols, func(s elf.ImportedSymbol) bool { return s.Name == "XOpenDisplay" }) {
+		t.Fatalf("the program does not import Xlib: %v", err)
+	}
+	for _, symbol := range symbols {
+		for _, prefix := range []string{"XRR", "XRender", "Xinerama", "Xcursor", "XF86", "XFixes", "xcb_", "snd_"} {
+			if strings.HasPrefix(symbol.Name, prefix) {
+				t.Errorf("the program needs %s", symbol.Name)
+			}
+		}
+	}
+}
+
+func TestAGameWithNoSoundImportsNoDecoder(t *testing.T) {
+	out, err := exec.Command("go", "list", "-deps", "-f", "{{with .Module}}{{.Path}}{{end}}", "../../cmd/hello").Output()
+	if err != nil || !strings.Contains(string(out), "glfw") {
+		t.Fatalf("go list gave %v and %q", err, out)
+	}
+	for _, module := range []string{"/beep", "/go-mp3", "/oto", "/purego"} {
+		if strings.Contains(string(out), module) {
+			t.Errorf("cmd/hello imports %s", module)
+		}
+	}
+}
