@@ -57,6 +57,7 @@ type Window struct {
 	reports     []platform.Presentation
 
 	bounds     image.Rectangle // in the system's own window coordinates
+	asked      image.Rectangle // the bounds asked for since the last Poll, or else empty
 	windowed   image.Rectangle // the bounds to return to from fullscreen, or else empty
 	covered    image.Rectangle // the monitor that an ordinary window was made to cover
 	scale      float32         // pixels per window unit

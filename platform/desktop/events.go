@@ -2,6 +2,7 @@ package desktop
 
 import (
 	"cmp"
+	"image"
 	"time"
 
 	"github.com/go-gl/glfw/v3.3/glfw"
@@ -27,6 +28,7 @@ const focusDelay = time.Second
 func (w *Window) Poll(p platform.Poll) []platform.Event {
 	// Callbacks also run inside other GLFW calls, so some events may be waiting.
 	w.events, w.delivered = append(w.events[:0], w.events[w.delivered:]...), 0
+	w.asked = image.Rectangle{}
 	w.stamps.previousPoll, w.pollBegan = w.pollBegan, w.Now()
 	w.stamps.waiting = w.system.appendStamps(w.stamps.waiting[:0])
 	if p.Wait > 0 {

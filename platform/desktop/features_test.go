@@ -97,6 +97,19 @@ func testSizeAndPosition(t *testing.T, w *watched) {
 
 	w.change(func(s *platform.Settings) { s.Monitor = 1 })
 	w.reach(540, 310, 200, 100)
+
+	// The settings that follow a request at once must allow for it.
+	w.change(func(s *platform.Settings) { s.Monitor = 0 })
+	w.resize(600, 400)
+	w.change(func(s *platform.Settings) { s.Monitor, s.MinSize = 1, image.Pt(300, 200) })
+	w.reach(340, 160, 600, 400)
+	w.resize(500, 300)
+	w.SetPosition(image.Pt(70, 80))
+	w.change(func(s *platform.Settings) { s.Fullscreen = true })
+	w.reach(0, 0, 1280, 720)
+	w.change(func(s *platform.Settings) { s.Fullscreen = false })
+	w.reach(70, 80, 500, 300)
+
 	whole := image.Rect(0, 0, 1280, 720)
 	if m := w.Monitors(); len(m) != 1 || m[0] != (platform.Monitor{Name: "screen", Bounds: whole, WorkArea: whole, Scale: 1}) || w.State().Monitor != 1 {
 		t.Errorf("the window is on monitor %d of %+v", w.State().Monitor, m)

@@ -98,18 +98,23 @@ func (w *Window) SetSize(size image.Point) error {
 	if err != nil {
 		return err
 	}
-	size = atLeast(w.systemSize(atLeast(size, w.settings.MinSize)), image.Pt(1, 1))
-	if !w.windowed.Empty() {
-		w.windowed = sized(w.windowed, size)
-		return nil
-	}
 	return attempt(func() error {
-		w.glfw.SetSize(size.X, size.Y)
-		if windowSystem == wayland { // There GLFW does not call back with a size that it was given.
-			w.measure()
-		}
+		w.resize(atLeast(w.systemSize(atLeast(size, w.settings.MinSize)), image.Pt(1, 1)))
 		return nil
 	})
+}
+
+// resize takes a size in the system's own units.
+func (w *Window) resize(size image.Point) {
+	if !w.windowed.Empty() {
+		w.windowed = sized(w.windowed, size)
+		return
+	}
+	w.asked = sized(w.restingBounds(), size)
+	w.glfw.SetSize(size.X, size.Y)
+	if windowSystem == wayland { // There GLFW does not call back with a size that it was given.
+		w.measure()
+	}
 }
 
 // SetPosition moves the window. A position at which no monitor would show any of
@@ -123,18 +128,22 @@ func (w *Window) SetPosition(position image.Point) {
 	}
 }
 
-// restingBounds are the window's when it is not fullscreen.
+// restingBounds are the window's when it is not fullscreen. They include what has
+// just been asked for, which X11 confirms only later.
 func (w *Window) restingBounds() image.Rectangle {
-	if w.windowed.Empty() {
-		return w.bounds
+	for _, r := range [...]image.Rectangle{w.windowed, w.asked} {
+		if !r.Empty() {
+			return r
+		}
 	}
-	return w.windowed
+	return w.bounds
 }
 
 func (w *Window) move(to image.Point) {
 	if !w.windowed.Empty() {
 		w.windowed = moved(w.windowed, to)
 	} else if windowSystem != wayland {
+		w.asked = moved(w.restingBounds(), to)
 		w.glfw.SetPos(to.X, to.Y)
 	}
 }
@@ -154,12 +163,7 @@ func (w *Window) applySizeLimit() {
 	w.glfw.SetSizeLimits(least.X, least.Y, glfw.DontCare, glfw.DontCare)
 	// The limit binds only the user, so a window that is too small must be grown.
 	if size := w.restingBounds().Size(); atLeast(size, least) != size && !w.state.Minimized {
-		size = atLeast(size, least)
-		if w.windowed.Empty() {
-			w.glfw.SetSize(size.X, size.Y)
-		} else {
-			w.windowed = sized(w.windowed, size)
-		}
+		w.resize(atLeast(size, least))
 	}
 }
 
@@ -175,7 +179,7 @@ func (w *Window) place() {
 	} else if !w.windowed.Empty() {
 		w.SetPosition(w.windowed.Min) // Its monitor may have gone.
 		r := w.windowed
-		w.windowed, w.covered = image.Rectangle{}, image.Rectangle{}
+		w.asked, w.windowed, w.covered = r, image.Rectangle{}, image.Rectangle{}
 		w.glfw.SetMonitor(nil, r.Min.X, r.Min.Y, r.Dx(), r.Dy(), glfw.DontCare)
 		w.measure()
 	}
@@ -198,7 +202,7 @@ func (w *Window) cover() {
 	}
 	if w.windowed.Empty() {
 		w.measure()
-		w.windowed = w.bounds
+		w.windowed = w.restingBounds()
 	}
 	if ordinary {
 		w.covered = s.bounds
