@@ -52,8 +52,8 @@ type Config struct {
 	Settings Settings
 	// NoDebugKeys turns off the keys that every game otherwise has: F3 for the
 	// timing overlay, F6 to pause, F7 for a single step, F8 for slow motion and
-	// F11 for fullscreen. A replay also has F5 for a step back, and F9 and F10 to
-	// jump. While they are on, the game does not see those keys.
+	// F11 for fullscreen. While they are on, the game does not see those keys. A replay
+	// also has F5 for a step back, and F9 and F10 to jump, which Update hooks do see.
 	NoDebugKeys bool
 
 	// Record, if set, is given a recording of the run, and Trace a row of CSV

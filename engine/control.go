@@ -17,6 +17,7 @@ type controls struct {
 
 	settings Settings
 	title    string
+	asked    placement
 
 	// The debug keys' time control is kept apart from the game's own, so that a
 	// game which sets its Settings at every frame does not undo it.
@@ -30,7 +31,9 @@ type controls struct {
 
 var slowdowns = [...]int64{1, 2, 4, 10}
 
-func (c *controls) isDebugKey(e platform.Event) bool {
+// hides reports whether an event is kept from the game. The viewer's own keys are
+// not, since a game that has F5, F9 or F10 in its Update hooks must go on seeing them.
+func (c *controls) hides(e platform.Event) bool {
 	if !c.debugKeys || e.Kind != platform.EventControl && e.Kind != platform.EventRepeat {
 		return false
 	}
@@ -38,11 +41,14 @@ func (c *controls) isDebugKey(e platform.Event) bool {
 	case platform.KeyF3, platform.KeyF6, platform.KeyF7, platform.KeyF8, platform.KeyF11:
 		return true
 	}
-	return c.viewer != nil && isViewerKey(e.Control)
+	return false
 }
 
-// debugKey acts on an event of a debug key.
+// debugKey acts on an event, if it is a debug key's.
 func (c *controls) debugKey(e platform.Event) {
+	if !c.debugKeys {
+		return
+	}
 	pressed, repeated := e.Kind == platform.EventControl && e.Value > 0, e.Kind == platform.EventRepeat
 	if c.viewer != nil && (pressed || repeated) {
 		c.viewer.press(e.Control)
@@ -94,15 +100,26 @@ func (c *controls) apply(scene timing.Speed) error {
 		Vsync: !s.NoVsync, Cadence: s.Cadence, LowLatency: s.LowLatency, Cap: s.FrameCap, NoReports: s.NoReports,
 		KeepLoadTime: s.Away == KeepRunning,
 	})
-	wanted := s.window(c.title)
-	if wanted == c.applied && c.everApplied {
-		return nil
+	return c.applyToWindow(s.window(c.title))
+}
+
+// applyToWindow passes on the window's settings, and any size or position.
+func (c *controls) applyToWindow(wanted platform.Settings) error {
+	asked := c.asked
+	c.asked = placement{}
+	// The placement goes both before new settings and after them. So a window is
+	// centred at its new size, and neither a new monitor nor the old MinSize undoes it.
+	if err := asked.send(c.window, wanted.MinSize); err != nil || wanted == c.applied && c.everApplied {
+		return err
 	}
 	if wanted.Fullscreen != c.applied.Fullscreen || wanted.Borderless != c.applied.Borderless || wanted.Monitor != c.applied.Monitor {
 		c.schedule.Loaded() // Changing the video mode can take a second.
 	}
 	c.applied, c.everApplied = wanted, true
-	return c.window.Apply(wanted)
+	if err := c.window.Apply(wanted); err != nil {
+		return err
+	}
+	return asked.send(c.window, wanted.MinSize)
 }
 
 // restoreDesktop leaves fullscreen and frees the cursor.

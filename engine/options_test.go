@@ -1,8 +1,10 @@
 package engine_test
 
 import (
+	"bytes"
 	"fmt"
 	"image"
+	"slices"
 	"strings"
 	"testing"
 
@@ -69,7 +71,7 @@ func TestAnOptionsScreenRunsOnAnyWindow(t *testing.T) {
 			u.SetWindowPosition(image.Pt(5, 6))
 			u.SetClipboard("copied")
 			u.Settings.Monitor = 7
-			if err := u.SetWindowSize(image.Pt(-1, 1e6)); err == nil {
+			if u.SetWindowSize(image.Pt(-1, 1e6)) == nil || u.SetWindowSize(image.Point{}) == nil {
 				t.Error("a size out of range was taken")
 			}
 		})
@@ -98,5 +100,61 @@ func TestTheWindowsWarningsReachTheGameOnce(t *testing.T) {
 	r.start(&complainingWindow{r.window, []string{"an unmapped pad", "100% odd"}}, nil, engine.Config{}, &hooks{})
 	if r.frames(3); fmt.Sprint(r.warnings) != "[an unmapped pad 100% odd]" {
 		t.Errorf("the warnings are %v", r.warnings)
+	}
+}
+
+// limitedWindow holds to the MinSize that it was last given, as a real window does.
+type limitedWindow struct{ *headless.Window }
+
+func (w limitedWindow) SetSize(size image.Point) error {
+	least := w.Settings().MinSize
+	return w.Window.SetSize(image.Pt(max(size.X, least.X), max(size.Y, least.Y)))
+}
+
+func TestSavedOptionsCanBeRestoredInOneUpdate(t *testing.T) {
+	for want, restore := range map[string]func(*engine.Update){
+		"(1280,720) (0,0) 1":    func(*engine.Update) {},
+		"(1280,720) (30,40) 1":  func(u *engine.Update) { u.Settings.Monitor = 1; u.SetWindowPosition(image.Pt(30, 40)) },
+		"(920,680) (500,200) 1": func(u *engine.Update) { u.Settings.Monitor = 1; u.Fail(u.SetWindowSize(image.Pt(920, 680))) },
+		"(200,100) (0,0) 1": func(u *engine.Update) {
+			u.Fail(u.SetWindowSize(image.Pt(200, 100)))
+			u.Settings.MinSize = image.Point{}
+		},
+	} {
+		r := &rig{t: t, window: newWindow(t, headless.Config{})}
+		r.start(limitedWindow{r.window}, nil, engine.Config{Settings: engine.Settings{MinSize: image.Pt(640, 360)}}, &hooks{})
+		r.do(restore)
+		r.frames(1)
+		r.do(func(u *engine.Update) {
+			if w := u.Window(); fmt.Sprint(w.Size, w.Position, w.Monitor) != want {
+				t.Errorf("the window is %v at %v on monitor %d, want %s", w.Size, w.Position, w.Monitor, want)
+			}
+		})
+		r.frames(1)
+	}
+}
+
+func TestAGameStillSeesTheViewersKeysInAReplay(t *testing.T) {
+	var recording bytes.Buffer
+	recorded := newRig(t, headless.Config{}, engine.Config{Record: &recording}, &hooks{})
+	recorded.frames(30)
+	if err := recorded.Close(); err != nil {
+		t.Fatal(err)
+	}
+	var seen []platform.Control
+	keys := []platform.Control{platform.KeyF5, platform.KeyF9, platform.KeyF10, platform.KeyF8}
+	r := newRig(t, headless.Config{}, engine.Config{Replay: bytes.NewReader(recording.Bytes())}, &hooks{update: func(u *engine.Update) {
+		for _, key := range keys {
+			if u.Input.Control(key).Pressed() {
+				seen = append(seen, key)
+			}
+		}
+	}})
+	for _, key := range keys {
+		r.tap(key)
+		r.frames(1)
+	}
+	if !slices.Equal(seen, keys[:3]) {
+		t.Errorf("Update saw %v, want %v", seen, keys[:3])
 	}
 }

@@ -47,15 +47,14 @@ func (in *inputs) poll(options platform.Poll, paused bool) {
 	}
 	moved, refused := false, 0
 	for _, e := range events {
+		in.controls.debugKey(e)
 		switch {
 		case e.Kind == platform.EventCursor:
 			in.cursor, moved = e.Vec, true
 			if e.At != 0 && !in.state.Hidden() {
 				in.gate.Point(in.viewport.FromWindow(e.Vec), e.At)
 			}
-		case in.controls.isDebugKey(e):
-			in.controls.debugKey(e)
-		default:
+		case !in.controls.hides(e):
 			if taken := in.gate.Feed(e); !taken {
 				refused++
 			}

@@ -38,11 +38,7 @@ type viewer struct {
 	text     []byte
 }
 
-func isViewerKey(key platform.Control) bool {
-	return key == platform.KeyF5 || key == platform.KeyF9 || key == platform.KeyF10
-}
-
-// press takes a press or a repeat of any debug key.
+// press takes a press or a repeat of any control.
 func (v *viewer) press(key platform.Control) {
 	jump := max(int64(viewerJump.Seconds()*v.rate.Float()+0.5), 1)
 	switch key {
@@ -53,7 +49,8 @@ func (v *viewer) press(key platform.Control) {
 		v.move -= jump
 	case platform.KeyF10:
 		v.move += jump
-	case platform.KeyF3, platform.KeyF11:
+	case platform.KeyF6, platform.KeyF7, platform.KeyF8: // These only show the timeline.
+	default:
 		return
 	}
 	v.linger = timelineLinger

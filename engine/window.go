@@ -10,26 +10,52 @@ import (
 
 // Window describes the window as of this frame's poll: its size, its position and
 // the monitor that it is on.
-func (u *Update) Window() platform.State { return u.loop.inputs.state }
+func (u *Update) Window() platform.State {
+	state := u.loop.inputs.state
+	if state.Monitor == 0 && len(u.Monitors()) == 1 {
+		state.Monitor = 1
+	}
+	return state
+}
 
 // SetWindowSize asks for a size in window units. The system may refuse or take a
 // few frames, and [Update.Window] tells what came of it. A fullscreen window takes
 // the size when it leaves fullscreen. The error is for a size that is out of range.
 func (u *Update) SetWindowSize(size image.Point) error {
-	size, err := platform.Config{Width: size.X, Height: size.Y}.Size()
-	if w, ok := u.loop.window.(platform.Placer); ok && err == nil {
-		least := u.Settings.MinSize
-		err = w.SetSize(image.Pt(max(size.X, least.X), max(size.Y, least.Y)))
+	if size == (image.Point{}) { // In a Config, this would mean the default.
+		return errors.New("window size 0x0 is out of range: each side must be at least 1")
 	}
-	return err
+	if _, err := (platform.Config{Width: size.X, Height: size.Y}).Size(); err != nil {
+		return err
+	}
+	u.loop.controls.asked.size = size
+	return nil
 }
 
 // SetWindowPosition asks for the top left corner of the picture to be at a point
 // of the desktop. It does nothing on Wayland.
 func (u *Update) SetWindowPosition(position image.Point) {
-	if w, ok := u.loop.window.(platform.Placer); ok {
-		w.SetPosition(position)
+	asked := &u.loop.controls.asked
+	asked.position, asked.hasPosition = position, true
+}
+
+// A placement is what a frame's Update hooks have asked of the window's bounds.
+type placement struct {
+	size        image.Point // zero if none was asked for
+	position    image.Point
+	hasPosition bool
+}
+
+// send passes the placement on to a window that can take it.
+func (p placement) send(window platform.Window, least image.Point) (err error) {
+	w, ok := window.(platform.Placer)
+	if ok && p.size != (image.Point{}) {
+		err = w.SetSize(image.Pt(max(p.size.X, least.X), max(p.size.Y, least.Y)))
 	}
+	if ok && p.hasPosition {
+		w.SetPosition(p.position)
+	}
+	return err
 }
 
 // Monitors lists the monitors, the primary one first. [Settings.Monitor] counts
