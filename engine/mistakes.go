@@ -14,7 +14,10 @@ func likelyMistakes(t reflect.Type) (mistakes []string) {
 	if t.Kind() != reflect.Struct {
 		return nil
 	}
-	if stepsOnACopy(t) {
+	if runsOnACopy(t, reflect.TypeFor[Keeper]()) {
+		mistakes = append(mistakes, "State has a value receiver, so it keeps a copy of the fields: use a pointer receiver")
+	}
+	if runsOnACopy(t, reflect.TypeFor[Stepper]()) {
 		mistakes = append(mistakes, "Step has a value receiver, so its changes to the fields are lost: use a pointer receiver")
 	}
 	for _, hook := range []reflect.Type{
@@ -31,15 +34,14 @@ func likelyMistakes(t reflect.Type) (mistakes []string) {
 	return mistakes
 }
 
-// stepsOnACopy reports whether a struct's Step has a value receiver, although
-// the struct has fields that a step might mean to change.
-func stepsOnACopy(t reflect.Type) bool {
-	stepper := reflect.TypeFor[Stepper]()
-	if t.Kind() != reflect.Struct || !t.Implements(stepper) {
+// runsOnACopy reports whether a struct's hook has a value receiver, although the
+// struct has fields that the hook might mean to change or to keep.
+func runsOnACopy(t, hook reflect.Type) bool {
+	if t.Kind() != reflect.Struct || !t.Implements(hook) {
 		return false
 	}
-	if owners := embeddedWith(t, stepper); len(owners) > 0 {
-		return stepsOnACopy(owners[0].Type)
+	if owners := embeddedWith(t, hook); len(owners) > 0 {
+		return runsOnACopy(owners[0].Type, hook)
 	}
 	for field := range t.Fields() {
 		switch field.Type.Kind() {

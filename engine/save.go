@@ -49,6 +49,10 @@ func (t *Tick) Save(name string) Job {
 // then given its state. What those Start hooks ask for is ignored, except that a
 // system that they add can be used as well.
 func (t *Tick) Load(name string, newSystems func(t *Tick, names []string) []System) Job {
+	if newSystems == nil {
+		t.Fail(errors.New("Tick.Load needs a function that makes the systems"))
+		return Job{}
+	}
 	id, live := t.newFileJob()
 	if id == 0 || id == refusedJob {
 		return Job{id}

@@ -3,6 +3,7 @@ package engine
 import (
 	"encoding"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/isotick/isotick/engine/internal/sim"
@@ -22,15 +23,16 @@ type State struct {
 }
 
 // Keep adds a variable, given by a pointer to it, and all that can be reached from
-// it. The name stands for it in saves and errors. Keep("", p) keeps all of the
-// system p.
+// it. The name stands for it in saves and errors, and must differ from the system's
+// others. Keep("", p) keeps all of the system p.
 //
 // Ordinary Go data works, unexported fields too: numbers, strings, structs,
 // arrays, slices, maps, interfaces, and pointers, which may be shared or circular.
 // Pointers to other systems and to the engine's resources, such as textures, are
 // kept as references: what they point at is not copied. So is a field with the
 // tag `state:"ref"`, and one with the tag `state:"-"` is left out. A function, a
-// channel or a lock ends the run with an error that names its field.
+// channel or a lock is an error that names its field, as soon as the state is hashed,
+// copied or saved.
 func (s *State) Keep(name string, pointer any) {
 	root, err := s.caller.sim.Walker().NewRoot(name, pointer)
 	s.add(root, err)
@@ -40,8 +42,7 @@ func (s *State) Keep(name string, pointer any) {
 // count of deaths at a checkpoint, or the snapshots of a rewind.
 func (s *State) KeepThroughRestore(name string, pointer any) {
 	root, err := s.caller.sim.Walker().NewRoot(name, pointer)
-	s.caller.blame(err)
-	if err == nil {
+	if ok := s.check(root, err); ok {
 		s.member.Roots = append(s.member.Roots, root)
 		s.member.Lasting++
 	}
@@ -57,10 +58,20 @@ func (s *State) KeepEncoded(name string, value interface {
 }
 
 func (s *State) add(root state.Root, err error) {
-	s.caller.blame(err)
-	if m := s.member; err == nil {
+	if ok := s.check(root, err); ok {
+		m := s.member
 		m.Roots = slices.Insert(m.Roots, len(m.Roots)-m.Lasting, root)
 	}
+}
+
+// check reports whether a variable can be added, and otherwise ends the run. A name
+// that is taken is refused now, rather than when a player first tries to save.
+func (s *State) check(root state.Root, err error) bool {
+	if err == nil && slices.ContainsFunc(s.member.Roots, func(r state.Root) bool { return r.Name == root.Name }) {
+		err = fmt.Errorf("its State hook keeps two variables under the name %q", root.Name)
+	}
+	s.caller.blame(err)
+	return err == nil
 }
 
 // A Snapshot is the game as it was at the end of a step: the state of every

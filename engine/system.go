@@ -102,11 +102,10 @@ func checkHooks(t reflect.Type) error {
 		{reflect.TypeFor[Updater](), found(pointer.MethodByName("Update")), "Update(*engine.Update)"},
 		{reflect.TypeFor[Drawer](), found(pointer.MethodByName("Draw")), "Draw(*render.Frame)"},
 		{reflect.TypeFor[Hasher](), found(pointer.MethodByName("Hash")), "Hash(*engine.Hash)"},
+		{reflect.TypeFor[Keeper](), takesState(pointer.MethodByName("State")), "State(*engine.State)"},
 		{reflect.TypeFor[Stopper](), found(pointer.MethodByName("Stop")), "Stop() error"},
 	}
-	// A game may have had a method named State before the hook existed, so its
-	// signature is not checked.
-	hooked := t.Implements(reflect.TypeFor[Keeper]())
+	hooked := false
 	for _, hook := range hooks {
 		switch {
 		case t.Implements(hook.kind):
@@ -121,4 +120,18 @@ func checkHooks(t reflect.Type) error {
 		return errors.New("it has none of the hooks Start, Step, Update, Draw, State, Hash and Stop")
 	}
 	return nil
+}
+
+// takesState reports whether a method was found, and has a [State] among its
+// parameters. Any other method named State is the game's own, and no slip.
+func takesState(m reflect.Method, found bool) bool {
+	if !found {
+		return false
+	}
+	for in := range m.Type.Ins() {
+		if in == reflect.TypeFor[State]() || in == reflect.TypeFor[*State]() {
+			return true
+		}
+	}
+	return false
 }
