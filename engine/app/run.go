@@ -85,8 +85,8 @@ func (r *run) openDisplay() (err error) {
 	config, virtual := r.Config.Window(), r.Headless || r.export != nil
 	if !virtual || r.ScreenshotFile != "" || r.export != nil {
 		onDesktop := config
-		if virtual { // The window is there only for its GL context.
-			onDesktop = platform.Config{Width: 1, Height: 1, Invisible: true}
+		if virtual { // The window is there for its GL context, and for Raw hooks that bind it.
+			onDesktop = platform.Config{Width: config.Width, Height: config.Height, Invisible: true}
 		}
 		r.desktop, err = desktop.Open(onDesktop)
 		switch {

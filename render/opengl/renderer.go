@@ -35,6 +35,8 @@ type Renderer struct {
 	output     uint32 // the framebuffer of the last frame; 0 is the window's
 	err        error  // the first of this frame
 
+	hooksUseWindow bool // a Raw hook has gone back to framebuffer 0 from the offscreen one
+
 	sorter drawlist.Sorter
 	seams  drawlist.Seams
 	list   *drawlist.List // being played
@@ -53,6 +55,7 @@ type Renderer struct {
 	white                   *drawlist.Texture
 
 	// Whatever GL is given the address of escapes, so these live here.
+	binding     int32
 	integers    []int32       // a uniform's value
 	camera      [2]mgl32.Mat4 // the stage's matrix and its rate, the way up of the canvas
 	attachments [2]uint32
@@ -130,6 +133,10 @@ func (r *Renderer) Render(f *render.Frame) error {
 	}
 	if r.shown.X > 0 && r.shown.Y > 0 && r.findOutput() {
 		r.playWindow(commands)
+		if r.hooksUseWindow && r.output != 0 { // That has only just been found out.
+			r.output = 0
+			r.playWindow(commands)
+		}
 	}
 
 	r.timer.endFrame()

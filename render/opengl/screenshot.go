@@ -13,13 +13,24 @@ import (
 //
 // Turn it on for frames that Screenshot will read. The pixels of a window that
 // is hidden or covered are undefined, and NVIDIA's driver does not draw them.
+//
+// If a Raw hook leaves framebuffer 0 bound, what it drew may be in the window. That
+// frame is then drawn again, and it and all later ones go to the window after all.
 func (r *Renderer) SetOffscreen(on bool) { r.offscreen = on }
+
+// noticeWindowBound is called after a Raw hook.
+func (r *Renderer) noticeWindowBound() {
+	if r.output != 0 && r.canvas.framebuffer == r.output {
+		gl.GetIntegerv(gl.DRAW_FRAMEBUFFER_BINDING, &r.binding)
+		r.hooksUseWindow = r.hooksUseWindow || r.binding == 0
+	}
+}
 
 // findOutput chooses the framebuffer that stands for the window in this frame.
 // It reports false after an error.
 func (r *Renderer) findOutput() bool {
 	r.output = 0
-	if !r.offscreen {
+	if !r.offscreen || r.hooksUseWindow {
 		return true
 	}
 	if max(r.shown.X, r.shown.Y) > r.maxSize {

@@ -53,3 +53,20 @@ func TestWindowShowsWhatOffscreenDoes(t *testing.T) {
 		t.Errorf("the pictures differ by %d", d)
 	}
 }
+
+func TestAHookThatGoesBackToFramebufferZeroIsInTheScreenshot(t *testing.T) {
+	r := newRigWith(t, 16, 16, false)
+	for frame := range 2 {
+		p := r.draw(func(f *render.Frame) {
+			f.Raw(func(render.Canvas) {
+				gl.BindFramebuffer(gl.FRAMEBUFFER, 0) // as after drawing into one of its own
+				gl.ClearColor(1, 0, 0, 1)
+				gl.Clear(gl.COLOR_BUFFER_BIT)
+			})
+			f.Rect(vec2{}, vec2{8, 16}, white)
+		})
+		if left, right := p.RGBAAt(2, 2), p.RGBAAt(12, 2); left.G != 255 || right.R != 255 || right.G != 0 {
+			t.Errorf("frame %d is %v on the left and %v on the right, want white and red", frame, left, right)
+		}
+	}
+}

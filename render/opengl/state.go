@@ -138,6 +138,7 @@ func (r *Renderer) callHook(c *drawlist.Command, matrix mgl32.Mat4) {
 	r.unbind()
 	r.canvas.scissor() // even with no clip, so that a clear spares the black bars
 	r.list.Hooks[c.First].Call(drawlist.Canvas{Size: r.canvas.area.Size(), Matrix: matrix})
+	r.noticeWindowBound()
 	r.resetState()
 	r.setCanvas(r.canvas)
 	buffer := uint32(gl.COLOR_ATTACHMENT0)
