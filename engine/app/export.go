@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"slices"
 	"time"
 
@@ -60,17 +61,22 @@ func (e *export) perFrame(hz int) (*timing.Resampler, error) {
 func (e *export) configure(c engine.Config) engine.Config {
 	c.NoQuantize, c.LockSpeed = true, false // The clock has no jitter to remove.
 	unpace(&c.Settings)
+	size, _ := c.Window().Size() // The config has been validated.
 	// The capture starts first, so that no sound device is opened.
-	c.Global = slices.Concat([]engine.System{&e.sound}, c.Global, []engine.System{unpaced{}})
+	c.Global = slices.Concat([]engine.System{&e.sound}, c.Global, []engine.System{&overruler{size}})
 	return c
 }
 
-// unpaced is a system that undoes whatever the game's Update hooks ask of
-// pacing, as when they load the viewer's options.
-type unpaced struct{}
+// An overruler is a system that undoes whatever the game's Update hooks ask of
+// pacing and of the window's size, as when they load the viewer's options.
+type overruler struct{ size image.Point }
 
 // Update runs after the game's own Update hooks.
-func (unpaced) Update(u *engine.Update) { unpace(u.Settings) }
+func (o *overruler) Update(u *engine.Update) {
+	unpace(u.Settings)
+	u.Settings.MinSize = image.Point{}
+	u.Fail(u.SetWindowSize(o.size))
+}
 
 // unpace keeps the loop from waiting, and from pausing for ever.
 func unpace(s *engine.Settings) {
@@ -80,6 +86,12 @@ func unpace(s *engine.Settings) {
 // play runs the loop until it ends, ctx is done or there are as many frames as
 // a positive limit says.
 func (e *export) play(ctx context.Context, loop *engine.Loop, window platform.Window, gl *opengl.Renderer, limit int) error {
+	if ctx.Err() != nil { // It was cancelled during the seek, so this is not the place to start.
+		return nil
+	}
+	if stats := loop.Stats(); stats.ReplayDone {
+		return fmt.Errorf("there is nothing to export: the recording ends at tick %d, where the export would start", stats.Ticks)
+	}
 	// The loop does not play the time of its first frame, which it takes for loading.
 	// So that frame is given none, and is not saved.
 	loop.Frame()

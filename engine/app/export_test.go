@@ -18,6 +18,7 @@ import (
 	"github.com/isotick/isotick/engine"
 	"github.com/isotick/isotick/engine/app"
 	"github.com/isotick/isotick/engine/audio"
+	"github.com/isotick/isotick/engine/replay"
 	"github.com/isotick/isotick/platform/desktop/desktoptest"
 	"github.com/isotick/isotick/render"
 	"github.com/isotick/isotick/timing"
@@ -40,10 +41,12 @@ type actor struct {
 	shutter render.Angle
 }
 
-// Update asks for pacing that an export must ignore.
+// Update asks for pacing and a size that an export must ignore.
 func (a *actor) Update(u *engine.Update) {
 	if u.Replaying {
 		u.Settings.FrameCap, u.Settings.Cadence, u.Settings.NoVsync, u.Settings.Paused = timing.Hz(20), 2, false, true
+		u.Settings.MinSize = image.Pt(50, 50)
+		u.Fail(u.SetWindowSize(image.Pt(400, 80)))
 	}
 }
 
@@ -180,7 +183,7 @@ func TestExportKeepsPictureAndSoundOnTheGamesClock(t *testing.T) {
 			fps = rate.Float()
 		}
 		k := film(t, player, func(a *app.App) { a.Config.Settings.FrameCap = rate })
-		if size := k.pictures[0].Rect.Size(); size != image.Pt(300, 4) || len(k.left) != int(float64(len(k.pictures))*48000/fps+1e-6) {
+		if size := k.pictures[len(k.pictures)-1].Rect.Size(); size != image.Pt(300, 4) || len(k.left) != int(float64(len(k.pictures))*48000/fps+1e-6) {
 			t.Errorf("%.2f fps: %d frames of %v have %d samples", fps, len(k.pictures), size, len(k.left))
 		}
 		// The slow motion adds ten steps' time, and the freeze six. There is a frame at each end.
@@ -250,10 +253,15 @@ func TestExportBlursByItsOwnFrameRateAndMayBeSilent(t *testing.T) {
 func TestExportNeedsARecordingAndLeavesNothingIfItFails(t *testing.T) {
 	desktoptest.Require(t)
 	dir := filepath.Join(t.TempDir(), "out")
+	var recording bytes.Buffer
+	if err := (&app.App{Headless: true, Config: engine.Config{Record: &recording}}).Run(t.Context(), &actor{}); err != nil {
+		t.Fatal(err)
+	}
 	for want, a := range map[string]app.App{
-		"-replay":         {},
-		"-realtime":       {Headless: true, RealTime: true, Config: engine.Config{Replay: strings.NewReader("")}},
-		"not a recording": {Config: engine.Config{Replay: strings.NewReader("some other kind of file")}},
+		"nothing to export": {Seek: replay.Position{Tick: lastTick}, Config: engine.Config{Replay: &recording}},
+		"-replay":           {},
+		"-realtime":         {Headless: true, RealTime: true, Config: engine.Config{Replay: strings.NewReader("")}},
+		"not a recording":   {Config: engine.Config{Replay: strings.NewReader("some other kind of file")}},
 	} {
 		a.ExportDir = dir
 		err := a.Run(t.Context(), &actor{})
