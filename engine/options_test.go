@@ -87,17 +87,17 @@ func TestAnOptionsScreenRunsOnAnyWindow(t *testing.T) {
 
 type complainingWindow struct {
 	platform.Window
-	complaints []string
+	complaints []platform.Warning
 }
 
-func (w *complainingWindow) Warnings() (news []string) {
+func (w *complainingWindow) Warnings() (news []platform.Warning) {
 	news, w.complaints = w.complaints, nil
 	return news
 }
 
 func TestTheWindowsWarningsReachTheGameOnce(t *testing.T) {
 	r := &rig{t: t, window: newWindow(t, headless.Config{})}
-	r.start(&complainingWindow{r.window, []string{"an unmapped pad", "100% odd"}}, nil, engine.Config{}, &hooks{})
+	r.start(&complainingWindow{r.window, []platform.Warning{"an unmapped pad", "100% odd"}}, nil, engine.Config{}, &hooks{})
 	if r.frames(3); fmt.Sprint(r.warnings) != "[an unmapped pad 100% odd]" {
 		t.Errorf("the warnings are %v", r.warnings)
 	}

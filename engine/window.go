@@ -106,7 +106,7 @@ func (u *Update) ConsumeDevice(d platform.Device) { u.loop.inputs.gate.ConsumeDe
 func (in *inputs) passOnWarnings() {
 	if w, ok := in.window.(platform.Warner); ok {
 		for _, warning := range w.Warnings() {
-			in.warn(errors.New(warning))
+			in.warn(errors.New(string(warning)))
 		}
 	}
 }

@@ -57,7 +57,10 @@ type Clipboard interface {
 // A Warner is a [Window] that notices trouble which need not stop a game, such
 // as a gamepad that it has no mapping for.
 type Warner interface {
-	// Warnings returns those that have arisen since the last call, as one line
-	// each. It is cheap.
-	Warnings() []string
+	// Warnings returns those that have arisen since the last call. It is cheap.
+	Warnings() []Warning
 }
+
+// A Warning is one line of text. It is a type of its own so that no window is a
+// [Warner] by accident.
+type Warning string

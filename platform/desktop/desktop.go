@@ -82,7 +82,7 @@ type Window struct {
 	redraw    func()
 	pollBegan timing.Reading
 
-	warnings []string
+	warnings []platform.Warning
 	warned   int // how many of them Warnings has returned
 }
 
@@ -251,14 +251,14 @@ func pixels(icon *platform.Icon) *image.NRGBA {
 }
 
 // Warnings returns those that have arisen since the last call. None is given twice.
-func (w *Window) Warnings() []string {
+func (w *Window) Warnings() []platform.Warning {
 	fresh := slices.Clip(w.warnings[w.warned:])
 	w.warned = len(w.warnings)
 	return fresh
 }
 
 func (w *Window) warn(format string, args ...any) {
-	if text := fmt.Sprintf(format, args...); !slices.Contains(w.warnings, text) {
+	if text := platform.Warning(fmt.Sprintf(format, args...)); !slices.Contains(w.warnings, text) {
 		w.warnings = append(w.warnings, text)
 	}
 }

@@ -146,7 +146,7 @@ func TestAGamepadThroughGLFW(t *testing.T) {
 		}
 		got := w.Warnings()
 		for i, text := range warnings {
-			if len(got) <= i || !strings.Contains(got[i], text) {
+			if len(got) <= i || !strings.Contains(string(got[i]), text) {
 				t.Errorf("the warnings are %q, want %q", got, text)
 			}
 		}
