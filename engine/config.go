@@ -43,7 +43,7 @@ type Config struct {
 	Bindings input.Bindings
 	// Messages are the [Tick.Messages] of the first Start hooks. They are
 	// recorded, and a replay uses its own, so this is the way in for whatever
-	// can differ between runs: the program's flags, or a saved game.
+	// can differ between runs, such as the program's flags.
 	Messages []Message
 	// Global systems belong to no scene. They start first, stop last, and
 	// otherwise run after the top scene's systems, so they draw over every scene.

@@ -63,17 +63,17 @@ func ExampleLoop_Frame() {
 	// 121 frames; <nil>
 }
 
-// loader brings a saved game in from outside, by way of a recorded message.
-type loader struct{ saved []byte }
+// A console brings a command in from outside, by way of a recorded message.
+type console struct{ command string }
 
-func (l *loader) Update(u *engine.Update) {
-	if l.saved != nil {
-		u.Fail(u.Send("load", l.saved))
-		l.saved = nil
+func (c *console) Update(u *engine.Update) {
+	if c.command != "" {
+		u.Fail(u.Send("command", []byte(c.command)))
+		c.command = ""
 	}
 }
 
-func (l *loader) Step(t *engine.Tick) {
+func (c *console) Step(t *engine.Tick) {
 	for _, m := range t.Messages {
 		fmt.Printf("tick %d: %s %s\n", t.N, m.Name, m.Data)
 	}
@@ -81,10 +81,10 @@ func (l *loader) Step(t *engine.Tick) {
 
 func ExampleUpdate_Send() {
 	window, _ := headless.New(headless.Config{})
-	loop, _ := engine.New(window, nil, engine.Config{}, &loader{saved: []byte("level 3")})
+	loop, _ := engine.New(window, nil, engine.Config{}, &console{command: "level 3"})
 	loop.Advance(2)
 	fmt.Println(loop.Close())
 	// Output:
-	// tick 1: load level 3
+	// tick 1: command level 3
 	// <nil>
 }

@@ -62,7 +62,9 @@ func (l *lobby) Update(u *engine.Update) { u.Fail(l.session.Status().Err) }
 // The host of a race.
 func Example() {
 	l := &lobby{}
+	c := config()
 	l.session = rollback.New(l.newRace)
+	c.Global = []engine.System{l.session}
 	conn, err := net.ListenPacket("udp", ":7000")
 	if err != nil {
 		log.Fatal(err)
@@ -70,8 +72,6 @@ func Example() {
 	if err := l.connect(conn); err != nil {
 		log.Fatal(err)
 	}
-	c := config()
-	c.Global = []engine.System{l.session}
 	run(c, l)
 }
 
