@@ -91,6 +91,18 @@ func TestStepsGetExactlyThePressesThatWereNotConsumed(t *testing.T) {
 	}
 }
 
+func TestAConsumedStickDoesNotMoveThePlayer(t *testing.T) {
+	const right = platform.PadLeftStickRight
+	w := watch(t, engine.Config{}, func(s *input.State) bool { return s.Control(right).Value > 0 })
+	// On its way to a menu's next row and back, the stick passes tilts that are not a press.
+	for _, tilt := range []float32{0.4, 1, 0.45, 0.3} {
+		w.do(func(u *engine.Update) { u.ConsumeDevice(platform.DeviceGamepad) })
+		w.frame(1, platform.Event{Kind: platform.EventControl, Control: right, Value: tilt})
+	}
+	w.frame(1, platform.Event{Kind: platform.EventControl, Control: right, Value: 0.35})
+	w.expect("[false false false false true]")
+}
+
 func TestAPressConsumedInAPauseIsNotHeldAfterIt(t *testing.T) {
 	w := watch(t, engine.Config{Settings: engine.Settings{Paused: true}}, jump)
 	w.do(func(u *engine.Update) {

@@ -46,7 +46,7 @@ func (g *Gate) unqueue(c platform.Control) {
 				continue
 			}
 			heldFromBefore = heldFromBefore && ch.held
-			if ch.held && !heldFromBefore {
+			if !heldFromBefore { // This also covers a stick that is tilted too little to be held.
 				ch.value, ch.held = 0, false
 			}
 		}
