@@ -100,14 +100,6 @@ type hooks struct {
 
 func hooksOf(m *sim.Member) *hooks { return m.Hooks.(*hooks) }
 
-// hidesState reports whether steps may change the system in ways that no snapshot holds.
-func (h *hooks) hidesState() bool {
-	if h.stepper == nil || h.keeper != nil {
-		return false
-	}
-	return reflect.Indirect(reflect.ValueOf(h.system)).Type().Size() > 0
-}
-
 func (c *caller) newMembers(systems []System) ([]*sim.Member, error) {
 	members := make([]*sim.Member, len(systems))
 	for i, s := range systems {
@@ -140,7 +132,8 @@ func (c *caller) newHooks(s System) (*hooks, error) {
 		h.name = namer.SystemName()
 	}
 	h.name = tape.Clip(h.name)
-	h.member = sim.Member{Hooks: h, System: s, Name: h.name, Steps: h.stepper != nil, Hashes: h.hasher != nil, Keeps: h.keeper != nil}
+	h.member = sim.Member{Hooks: h, System: s, Name: h.name, Steps: h.stepper != nil, Hashes: h.hasher != nil}
+	h.member.HidesState = h.stepper != nil && h.keeper == nil && reflect.Indirect(v).Type().Size() > 0
 	// Pointers to empty structs may all be equal, so they have no identity.
 	if v.Kind() == reflect.Pointer && v.Type().Elem().Size() > 0 {
 		h.member.Identity = sim.Identity{Address: v.UnsafePointer(), Type: v.Type()}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/isotick/isotick/engine/internal/gate"
 	"github.com/isotick/isotick/engine/internal/plug"
+	"github.com/isotick/isotick/engine/internal/sim"
 	"github.com/isotick/isotick/engine/internal/tape"
 )
 
@@ -42,10 +43,11 @@ func (t *Tick) refuseJob() bool {
 // too, and waits for it at that step, however slow its disk is.
 //
 // Until the job is done, hooks must not touch what the work writes, and that must
-// not be part of any [State]. A step that is run again, by the sync test or a
-// seek, runs its work again. When the run ends, ctx is cancelled, and the Stop
-// hooks wait for the work to return. [Loop.Advance] waits for it before each step,
-// so that a test always sees it end in the next.
+// not be part of any [State]. When a seek or the sync test goes back to before the
+// job's end, the work is cancelled and run again, so it must make its result anew
+// each time. When the run ends, ctx is cancelled, and the Stop hooks wait for the
+// work to return. [Loop.Advance] waits for it before each step, so that a test
+// always sees it end in the next.
 func (t *Tick) Go(work func(ctx context.Context) error) Job {
 	t.mustBeInHook()
 	l := t.loop
@@ -57,9 +59,9 @@ func (t *Tick) Go(work func(ctx context.Context) error) Job {
 		t.Fail(work(context.Background()))
 		return Job{}
 	}
-	id := l.sim.NewJob()
-	l.steps.workers.start(id, work)
-	return Job{id}
+	job := l.sim.NewWork((*sim.Work)(&work))
+	l.steps.workers.start(job)
+	return Job{job.ID}
 }
 
 // Done reports whether the work has ended, well or not. It stays true from then on.
@@ -83,32 +85,32 @@ func (j Job) Err(t *Tick) error {
 
 // workers are the goroutines of the jobs whose end no step has yet seen.
 type workers struct {
-	list   []*worker
-	ctx    context.Context
-	cancel context.CancelFunc
+	list []*worker
 	// patient makes collect wait for them, because no real time passes between steps.
 	patient bool
 }
 
 type worker struct {
-	id   gate.JobID
-	done chan struct{}
+	sim.RunningJob
+	cancel context.CancelFunc // nil for a save or a load, which is always completed
+	done   chan struct{}
 	// These two may be read once done is closed.
 	data []byte
 	err  error
 }
 
-func (ws *workers) start(id gate.JobID, work func(context.Context) error) {
-	if ws.ctx == nil {
-		ws.ctx, ws.cancel = context.WithCancel(context.Background())
-	}
-	ws.startWithData(id, func() ([]byte, error) { return nil, work(ws.ctx) })
+func (ws *workers) start(job sim.RunningJob) {
+	ctx, cancel := context.WithCancel(context.Background())
+	w := ws.startWithData(job.ID, func() ([]byte, error) {
+		defer cancel()
+		return nil, (*job.Work)(ctx)
+	})
+	w.Work, w.cancel = job.Work, cancel
 }
 
 // startWithData starts work whose result is recorded along with its end.
 func (ws *workers) startWithData(id gate.JobID, work func() ([]byte, error)) *worker {
-	_ = ws.await(id) // The step is being repeated, and its first work is replaced.
-	w := &worker{id: id, done: make(chan struct{})}
+	w := &worker{RunningJob: sim.RunningJob{ID: id}, done: make(chan struct{})}
 	ws.list = append(ws.list, w)
 	go func() {
 		defer close(w.done)
@@ -124,7 +126,7 @@ func (ws *workers) collect(ended []gate.JobEnd) []gate.JobEnd {
 			<-w.done
 		}
 		if w.returned() && len(ended) < tape.MaxJobEnds {
-			end := gate.JobEnd{Job: w.id, Failed: w.err != nil, Data: w.data}
+			end := gate.JobEnd{Job: w.ID, Failed: w.err != nil, Data: w.data}
 			if end.Failed {
 				end.Error = tape.Clip(w.err.Error())
 			}
@@ -145,7 +147,7 @@ func (w *worker) returned() bool {
 
 // await waits for a job's goroutine, if it has one, and returns its error.
 func (ws *workers) await(id gate.JobID) error {
-	i := slices.IndexFunc(ws.list, func(w *worker) bool { return w.id == id })
+	i := slices.IndexFunc(ws.list, func(w *worker) bool { return w.ID == id })
 	if i < 0 {
 		return nil
 	}
@@ -155,13 +157,51 @@ func (ws *workers) await(id gate.JobID) error {
 	return w.err
 }
 
-func (ws *workers) close() {
-	if ws.cancel != nil {
-		ws.cancel()
+// busy reports whether the game's own work may be writing to its systems.
+func (ws *workers) busy() bool {
+	return slices.ContainsFunc(ws.list, func(w *worker) bool { return w.Work != nil })
+}
+
+// stopAllBut cancels the game's own work, except for some jobs, and waits for it.
+func (ws *workers) stopAllBut(keep []sim.RunningJob) {
+	unwanted := func(w *worker) bool { return w.Work != nil && !slices.Contains(keep, w.RunningJob) }
+	for _, w := range ws.list {
+		if unwanted(w) {
+			w.cancel()
+		}
 	}
+	for _, w := range ws.list {
+		if unwanted(w) {
+			<-w.done
+		}
+	}
+	ws.list = slices.DeleteFunc(ws.list, unwanted)
+}
+
+// restart starts the work of each job that has no goroutine.
+func (ws *workers) restart(jobs []sim.RunningJob) {
+	for _, job := range jobs {
+		if job.Work != nil && !slices.ContainsFunc(ws.list, func(w *worker) bool { return w.RunningJob == job }) {
+			ws.start(job)
+		}
+	}
+}
+
+func (ws *workers) close() {
+	ws.stopAllBut(nil)
 	for _, w := range ws.list {
 		<-w.done
 	}
+}
+
+// restore puts the run back to a snapshot, and its background work too. What work
+// writes is in no snapshot, and later steps may have used it up, so a job that was
+// running then and has ended since is run again.
+func (s *steps) restore(snap *sim.Snapshot) error {
+	s.workers.stopAllBut(snap.RunningJobs())
+	err := s.sim.Restore(snap)
+	s.workers.restart(snap.RunningJobs())
+	return err
 }
 
 // awaitJobs waits for the work that the next step is to see as done. Only a

@@ -30,8 +30,12 @@ func (m *mailbox) send(name string, data []byte, replaying bool) error {
 	return nil
 }
 
-// deliver moves the waiting messages to the view of the next step, which has none.
+// deliver moves the waiting messages to the view of the next step. In an
+// online match the view keeps what it has, and the rest waits here.
 func (m *mailbox) deliver(to *gate.View) {
+	if len(to.Messages()) > 0 {
+		return
+	}
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	for _, message := range m.waiting.All() {

@@ -49,7 +49,7 @@ func (s *steps) seek(ctx context.Context, target timing.Tick) error {
 	if nearest != nil && (target < now || nearest.snapshot.Ticks() > now) {
 		s.inside.Pass = plug.Skipped
 		s.sim.Abandon()
-		s.outcome.fail(errors.Join(s.sim.Restore(&nearest.snapshot), s.playback.tape.Return(&nearest.mark)))
+		s.outcome.fail(errors.Join(s.restore(&nearest.snapshot), s.playback.tape.Return(&nearest.mark)))
 		s.sim.Hash()
 	}
 	for s.sim.Ticks() < target && !s.outcome.ended && ctx.Err() == nil {
@@ -133,8 +133,8 @@ func (s *steps) newKeyframe() (*keyframe, error) {
 		return nil, errBeingRecorded
 	}
 	for m := range s.sim.All {
-		if h := hooksOf(m); h.hidesState() {
-			return nil, missingState(h.name)
+		if m.HidesState {
+			return nil, missingState(m.Name)
 		}
 	}
 	k := new(keyframe)

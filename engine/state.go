@@ -96,9 +96,15 @@ func (t *Tick) Snapshot() *Snapshot {
 // come back, and if they have a Stop hook, their Start runs again to load what it
 // freed. Changes to systems, scenes and speed that this step asks for are dropped,
 // except those that the caller asks for after Restore.
+//
+// If an online match has begun or ended since the snapshot, Restore only warns.
 func (t *Tick) Restore(s *Snapshot) {
 	t.mustBeInHook()
-	t.Fail(t.loop.sim.RequestRestore((*sim.Handle)(s)))
+	if c, err := &t.loop.caller, t.loop.sim.RequestRestore((*sim.Handle)(s)); errors.Is(err, sim.ErrOtherMatch) {
+		c.warnOnce(c.running.name, err.Error())
+	} else {
+		t.Fail(err)
+	}
 }
 
 // Release says that the snapshot will never be used again, so that a later one

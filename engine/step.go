@@ -102,6 +102,9 @@ func (s *steps) Record(in *gate.Input, after sim.Hashes) {
 	s.recording.hashes(after)
 }
 
+// RecordFailed adds a driver's last step, which has failed, to the recording.
+func (s *steps) RecordFailed(in *gate.Input) { s.recording.input(in) }
+
 // End ends the run for a driver.
 func (s *steps) End(err error) {
 	s.outcome.end()

@@ -49,7 +49,7 @@ func (st *syncTest) beforeStep() {
 	if err := s.Compare(&st.passed[len(st.passed)-1].snapshot); err != nil {
 		st.fail(err, s.Ticks(), "Update or Draw has changed the state since this step: %w")
 	}
-	st.unkept.look(s, &st.unkept.byFrames)
+	st.unkept.look(st.steps, &st.unkept.byFrames)
 }
 
 // afterStep keeps the step that has just run, and then runs the latest steps again.
@@ -58,7 +58,7 @@ func (st *syncTest) afterStep(in *gate.Input) {
 		return
 	}
 	s := st.steps.sim
-	if m, path := st.unkept.look(s, &st.unkept.bySteps); m != nil {
+	if m, path := st.unkept.look(st.steps, &st.unkept.bySteps); m != nil {
 		st.fail(&sim.MemberError{Name: m.Name, Err: errors.New(path)}, s.Ticks(), "the step changed the field %w, and the system has no State hook")
 		return
 	}
@@ -73,14 +73,14 @@ func (st *syncTest) afterStep(in *gate.Input) {
 	st.steps.outcome.fail(named(s, s.Capture(&latest.snapshot)))
 	if len(st.passed) > 1 && !st.steps.outcome.failed() {
 		st.repeat()
-		st.unkept.look(s, &st.unkept.bySteps)
+		st.unkept.look(st.steps, &st.unkept.bySteps)
 	}
 }
 
 func (st *syncTest) repeat() {
 	s, outcome := st.steps.sim, st.steps.outcome
 	st.steps.inside.Pass = plug.Repeated
-	outcome.fail(s.Restore(&st.passed[0].snapshot))
+	outcome.fail(st.steps.restore(&st.passed[0].snapshot))
 	for _, step := range st.passed[1:] {
 		if outcome.failed() {
 			return
@@ -140,10 +140,15 @@ type unkeptField struct {
 
 // look adds the fields that have changed since the last look to a list. It returns
 // the first of them that belongs to a system which steps and has no State hook.
-func (u *unkeptFields) look(s *sim.Sim, changed *[]string) (hidden *sim.Member, path string) {
+func (u *unkeptFields) look(run *steps, changed *[]string) (hidden *sim.Member, path string) {
+	if run.workers.busy() {
+		u.sums = nil // Another goroutine may be writing to any of the fields.
+		return nil, ""
+	}
+	s := run.sim
 	u.members, u.systems, u.roots = u.members[:0], u.systems[:0], u.roots[:0]
 	for m := range s.All {
-		u.members, u.systems, u.roots = append(u.members, m), append(u.systems, hooksOf(m).system), append(u.roots, m.Roots...)
+		u.members, u.systems, u.roots = append(u.members, m), append(u.systems, m.System), append(u.roots, m.Roots...)
 	}
 	u.fields = s.Walker().Leftovers(u.fields[:0], u.systems, u.roots)
 	before := u.sums
@@ -158,7 +163,7 @@ func (u *unkeptFields) look(s *sim.Sim, changed *[]string) (hidden *sim.Member, 
 		if name := m.Name + "." + field.Path; !slices.Contains(*changed, name) {
 			*changed = append(*changed, name)
 		}
-		if hidden == nil && !field.Tagged && hooksOf(m).hidesState() {
+		if hidden == nil && !field.Tagged && m.HidesState {
 			hidden, path = m, field.Path
 		}
 	}

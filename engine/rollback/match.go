@@ -214,13 +214,25 @@ func (m *match) advance(capture bool) bool {
 	return m.runStep(s, pass)
 }
 
-// missingState returns an error if a system's steps could not be undone.
+// missingState returns an error if a system's steps could not be undone, and that
+// matters: it is the match's own, or it has a hash, which a replay would check.
 func (m *match) missingState() error {
+	if m.window == 0 {
+		return nil
+	}
+	hides := func(member *sim.Member) error {
+		return fmt.Errorf("system %q has a Step hook and no State hook: give it one, even if it keeps nothing, or play with a Window of 0", member.Name)
+	}
 	for _, scene := range m.run.Sim.MatchScenes() {
 		for _, member := range scene.Members() {
-			if m.window > 0 && member.Steps && !member.Keeps && member.Identity != (sim.Identity{}) {
-				return fmt.Errorf("system %q has a Step hook and no State hook: give it one, even if it keeps nothing, or play with a Window of 0", member.Name)
+			if member.HidesState {
+				return hides(member)
 			}
+		}
+	}
+	for _, member := range m.run.Sim.Global().Members() {
+		if member.HidesState && member.Hashes {
+			return hides(member)
 		}
 	}
 	return nil
@@ -229,7 +241,13 @@ func (m *match) missingState() error {
 // runStep runs the step of the present tick, and notes what came of it.
 func (m *match) runStep(s *step, pass plug.Pass) bool {
 	game := m.run.Sim
-	if ok := m.run.Steps.Run(&s.input, pass); !ok {
+	ok := false
+	defer func() { // It is deferred for the sake of a step that panics.
+		if !ok {
+			m.recordFailure()
+		}
+	}()
+	if ok = m.run.Steps.Run(&s.input, pass); !ok {
 		return false
 	}
 	s.hashedInPart = m.tick > m.known()
@@ -262,8 +280,8 @@ func (m *match) confirm() {
 	}
 }
 
-// record gives a confirmed step to the recording, and its hashes to the peers.
-func (m *match) record(tick timing.Tick) {
+// recordStep completes the hashes of a step, and gives it to the recording.
+func (m *match) recordStep(tick timing.Tick) {
 	s := m.step(tick)
 	switch {
 	case !s.hashedInPart:
@@ -273,12 +291,27 @@ func (m *match) record(tick timing.Tick) {
 		m.run.Sim.FinishHash(&s.hashes, &m.step(tick+1).before)
 	}
 	m.run.Steps.Record(&s.input, s.hashes)
+}
+
+// record gives a confirmed step to the recording, and its hashes to the peers.
+func (m *match) record(tick timing.Tick) {
+	m.recordStep(tick)
+	s := m.step(tick)
 	shared := sim.Hashes{Names: s.hashes.Names[s.shared:], Sums: s.hashes.Sums[s.shared:]}
 	hash := shared.Total()
 	m.names = append(append(m.names[:0], shared.Names...), "t.Rand")
 	m.sums = append(append(m.sums[:0], shared.Sums...), s.random)
 	m.group.Confirm(m.names, m.sums, sim.Mix(hash, s.random))
 	m.session.status.Confirmed, m.session.status.Hash, m.run.Link.Hash = tick, hash, s.hashes.Total()
+}
+
+// recordFailure records the way to the present step, which has failed, so that a
+// replay fails there too. That way may be by predicted input.
+func (m *match) recordFailure() {
+	for tick := m.confirmed + 1; tick < m.tick; tick++ {
+		m.recordStep(tick)
+	}
+	m.run.Steps.RecordFailed(&m.step(m.tick).input)
 }
 
 // end takes back the steps that will now never be confirmed. If a confirmed step

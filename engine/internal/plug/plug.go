@@ -61,6 +61,8 @@ type Steps interface {
 	Run(in *gate.Input, pass Pass) bool
 	// Record adds a step to the recording, if one is being made.
 	Record(in *gate.Input, after sim.Hashes)
+	// RecordFailed adds a step that has failed, and so has no hashes.
+	RecordFailed(in *gate.Input)
 	// End ends the run, with an error or with nil.
 	End(err error)
 }

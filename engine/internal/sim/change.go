@@ -146,6 +146,11 @@ func (s *Sim) stopScene(scene *Scene) {
 // admit counts a system as started.
 func (s *Sim) admit(m *Member) {
 	m.started = true
+	s.enlist(m)
+}
+
+// enlist makes pointers to a system count as references.
+func (s *Sim) enlist(m *Member) {
 	if m.Identity != (Identity{}) {
 		s.living[m.Identity]++
 	}

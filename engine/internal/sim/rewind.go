@@ -85,6 +85,10 @@ func (s *Sim) Abandon() {
 
 var errNoSnapshot = errors.New("cannot restore the snapshot: it is nil, released, another run's, or taken in this very step")
 
+// ErrOtherMatch is for a snapshot that the game has every right to hold, but that
+// cannot be restored now.
+var ErrOtherMatch = errors.New("a snapshot was not restored, because an online match has begun or ended since it was taken")
+
 // RequestRestore asks for the world to be restored when this step ends. That
 // undoes the step, so every other change that it asks for is dropped, except
 // those that the same hook asks for afterwards.
@@ -94,7 +98,7 @@ func (s *Sim) RequestRestore(h *Handle) error {
 	}
 	snap := h.snapshot
 	if snap.history.match.number != s.match.number {
-		return errors.New("cannot restore the snapshot: an online match has begun or ended since it was taken")
+		return ErrOtherMatch
 	}
 	if !s.reviving {
 		snap.wanted = true

@@ -32,9 +32,10 @@ type Member struct {
 	// Steps and Hashes say whether those two hooks are to be called.
 	Steps, Hashes bool
 	Identity      Identity
-	// Roots are the system's state, which its Start hook lists if Keeps is set. The
-	// last Lasting of them are left as they are when the game restores a snapshot.
-	Keeps   bool
+	// HidesState is set if it steps and has fields, and does not say what its state is.
+	HidesState bool
+	// Roots are the system's state, which its Start hook lists. The last Lasting of
+	// them are left as they are when the game restores a snapshot.
 	Roots   []state.Root
 	Lasting int
 	// System is the game's own value, and Types are those that interfaces in its
@@ -93,7 +94,9 @@ type Sim struct {
 
 	walker   state.Walker
 	living   map[Identity]int
-	roots    []state.Root // working memory
+	roots    []state.Root // working memory, as are the next two
+	stopped  []*Member
+	aside    state.Copy
 	spare    []*Handle
 	room     state.Room // of the last snapshot
 	captures uint64     // how often Capture has been called, so that the run may go back

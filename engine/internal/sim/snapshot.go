@@ -21,17 +21,23 @@ type Snapshot struct {
 	wanted bool
 	// captures is the simulation's count of them when this was taken.
 	captures uint64
+	// searched is that count when it was last searched for stopped systems.
+	searched uint64
 
 	// The game's world, which every restore brings back.
 	source  rand.PCG
 	scenes  []savedScene // the global scene, and then the stack from the bottom up
 	members []*Member    // of all those scenes, in order
 	world   state.Copy
+	// withLasting are those of the members that have lasting state.
+	withLasting []*Member
 
 	// The run's own history, which a restore by the game leaves as it is.
 	history history
 	jobs    jobs
 	lasting state.Copy
+	// ofStopped is the lasting state of the systems that the game could bring back.
+	ofStopped state.Copy
 }
 
 type savedScene struct {
@@ -47,7 +53,7 @@ func (snap *Snapshot) Ticks() timing.Tick { return snap.history.ticks }
 // snapshots that its state holds. It falls as the game releases those.
 func (snap *Snapshot) Size() int {
 	size := snap.ownSize()
-	for _, held := range [...][]unsafe.Pointer{snap.world.Unsaved(), snap.lasting.Unsaved()} {
+	for _, held := range [...][]unsafe.Pointer{snap.world.Unsaved(), snap.lasting.Unsaved(), snap.ofStopped.Unsaved()} {
 		for _, handle := range held {
 			if other := (*Handle)(handle).snapshot; other != nil {
 				size += other.ownSize()
@@ -59,7 +65,7 @@ func (snap *Snapshot) Size() int {
 
 func (snap *Snapshot) ownSize() int {
 	const pointer = int(unsafe.Sizeof(snap))
-	return int(unsafe.Sizeof(*snap)) + len(snap.members)*pointer + 2*(snap.world.Size()+snap.lasting.Size())
+	return int(unsafe.Sizeof(*snap)) + len(snap.members)*pointer + 2*(snap.world.Size()+snap.lasting.Size()+snap.ofStopped.Size())
 }
 
 // Capture takes a snapshot, between steps, for going back in the run itself.
@@ -71,16 +77,25 @@ func (s *Sim) Capture(snap *Snapshot) error {
 		return err
 	}
 	snap.jobs.set(&s.jobs)
-	return s.explain(s.walker.Capture(&snap.lasting, s.gather(lastingRoots)), lastingRoots)
+	if err := s.captureLasting(&snap.lasting); err != nil {
+		return err
+	}
+	return s.captureStopped(snap)
 }
 
 func (s *Sim) captureWorld(snap *Snapshot) error {
 	snap.sim, snap.source, snap.history = nil, s.source, s.history
 	clear(snap.members)
-	snap.scenes, snap.members = snap.scenes[:0], snap.members[:0]
+	clear(snap.withLasting)
+	snap.scenes, snap.members, snap.withLasting = snap.scenes[:0], snap.members[:0], snap.withLasting[:0]
 	for scene := range s.scenes {
 		snap.scenes = append(snap.scenes, savedScene{scene, len(scene.members), scene.sceneState})
 		snap.members = append(snap.members, scene.members...)
+	}
+	for _, m := range snap.members {
+		if m.Lasting > 0 {
+			snap.withLasting = append(snap.withLasting, m)
+		}
 	}
 	snap.world.Reserve(s.room)
 	if err := s.walker.Capture(&snap.world, s.gather(worldRoots)); err != nil {
@@ -96,7 +111,7 @@ func (s *Sim) Restore(snap *Snapshot) error {
 	err := s.restoreWorld(snap)
 	s.history = snap.history
 	s.jobs.set(&snap.jobs)
-	return errors.Join(err, snap.lasting.Restore())
+	return errors.Join(err, snap.lasting.Restore(), snap.ofStopped.Restore())
 }
 
 func (s *Sim) restoreWorld(snap *Snapshot) error {
@@ -116,17 +131,10 @@ func (s *Sim) restoreWorld(snap *Snapshot) error {
 		}
 	}
 	s.restoreScenes(snap)
-	// Start hooks run before the state is written back, which undoes all that
-	// they do but the loading of resources.
-	for _, m := range snap.members {
-		m.leaving = false
-		if !m.started && !s.halted {
-			s.revive(m)
-		}
-	}
+	err := s.reviveAll()
 	s.restoreScenes(snap)
 	s.source = snap.source
-	return snap.world.Restore()
+	return errors.Join(err, snap.world.Restore())
 }
 
 func (s *Sim) restoreScenes(snap *Snapshot) {
@@ -155,19 +163,6 @@ func (s *Sim) stopAllBut(keep []*Member) {
 		}
 	}
 }
-
-func (s *Sim) revive(m *Member) {
-	s.running, s.reviving = m, true
-	m.Hooks.Revive()
-	s.running, s.reviving = nil, false
-	if !s.halted {
-		s.admit(m)
-	}
-}
-
-// Reviving reports whether the running Start hook is that of a system which a
-// restore is bringing back. Whatever it asks for is ignored.
-func (s *Sim) Reviving() bool { return s.reviving }
 
 // An Identity is a system's address and pointer type. It is zero for a system
 // that is not a pointer.

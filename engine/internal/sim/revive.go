@@ -1,0 +1,87 @@
+package sim
+
+import (
+	"slices"
+
+	"github.com/isotick/isotick/engine/internal/state"
+)
+
+// This file has the systems that have stopped, and that a restore brings back.
+
+// reviveAll readies the stopped systems that a restore has put back in their scenes.
+// Their Start hooks may run again. The world is written back afterwards, and the
+// lasting state here, which undoes all that they do but the loading of resources.
+func (s *Sim) reviveAll() error {
+	s.stopped = s.stopped[:0]
+	for m := range s.All {
+		m.leaving = false
+		if !m.started {
+			s.enlist(m)
+			s.stopped = append(s.stopped, m)
+		}
+	}
+	if len(s.stopped) == 0 {
+		return nil
+	}
+	defer clear(s.stopped)
+	defer s.aside.Reset()
+	if err := s.captureLasting(&s.aside); err != nil {
+		return err
+	}
+	for _, m := range s.stopped {
+		if !s.halted {
+			s.running, s.reviving = m, true
+			m.Hooks.Revive()
+			s.running, s.reviving, m.started = nil, false, !s.halted
+		}
+	}
+	return s.aside.Restore()
+}
+
+// Reviving reports whether the running Start hook is that of a system which a
+// restore is bringing back. Whatever it asks for is ignored.
+func (s *Sim) Reviving() bool { return s.reviving }
+
+func (s *Sim) captureLasting(c *state.Copy) error {
+	return s.explain(s.walker.Capture(c, s.gather(lastingRoots)), lastingRoots)
+}
+
+// captureStopped adds to a snapshot the lasting state of the stopped systems that are
+// in the game's own snapshots. If the game restores one of those, they come back with
+// that state as it is, so it is part of what later steps depend on.
+func (s *Sim) captureStopped(snap *Snapshot) error {
+	snap.ofStopped.Reset()
+	s.stopped = s.stopped[:0]
+	defer func() { clear(s.stopped) }()
+	s.findStopped(&snap.world)
+	s.findStopped(&snap.lasting)
+	// Their lasting state may hold more snapshots, with more stopped systems.
+	for captured := 0; captured < len(s.stopped); s.findStopped(&snap.ofStopped) {
+		s.roots, captured = s.roots[:0], len(s.stopped)
+		for _, m := range s.stopped {
+			s.roots = append(s.roots, lastingRoots(m)...)
+		}
+		if err := s.walker.Capture(&snap.ofStopped, s.roots); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// findStopped lists the stopped systems with lasting state that are in the snapshots
+// which a copy holds, or in those which they hold in turn.
+func (s *Sim) findStopped(c *state.Copy) {
+	for _, handle := range c.Unsaved() {
+		held := (*Handle)(handle).snapshot
+		if held == nil || held.sim != s || held.searched == s.captures {
+			continue
+		}
+		held.searched = s.captures
+		for _, m := range held.withLasting {
+			if !m.started && !slices.Contains(s.stopped, m) {
+				s.stopped = append(s.stopped, m)
+			}
+		}
+		s.findStopped(&held.world)
+	}
+}

@@ -1,0 +1,119 @@
+package rollback_test
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/isotick/isotick/engine"
+	"github.com/isotick/isotick/engine/rollback"
+	"github.com/isotick/isotick/platform"
+	"github.com/isotick/isotick/platform/headless"
+)
+
+// These tests are of a match together with the engine's other features.
+
+// endOf runs frames, and returns the error or the panic that they end with.
+func endOf(frames func() error) (text string) {
+	defer func() {
+		if p := recover(); p != nil {
+			text = fmt.Sprint(p)
+		}
+	}()
+	return fmt.Sprint(frames())
+}
+
+func TestAFailureInAMatchIsInItsReplay(t *testing.T) {
+	for _, fail := range []func(*engine.Tick){
+		func(t *engine.Tick) { t.Fail(errors.New("too high")) },
+		func(*engine.Tick) { panic("too high") },
+	} {
+		for player := 1; player <= 2; player++ { // in a predicted step, and in a rollback
+			s := with(usual, func(_ *game, t *engine.Tick) {
+				if t.Input.Player(player).Action("jump").Pressed() {
+					fail(t)
+				}
+			})
+			s.record = true
+			r := newRig(t, lagging, 1, s, usual).start()
+			r.run(time.Second)
+			r.peers[player-1].set(platform.PadA, 1)
+			host := r.peers[0]
+			live := endOf(func() error { r.run(time.Second); return host.loop.Close() })
+			_ = host.loop.Close()
+
+			again, c := &peer{setup: s}, config()
+			c.Replay, c.Global, c.Warn = &host.recording, []engine.System{rollback.New(again.scene)}, func(error) {}
+			window, err := headless.New(headless.Config{})
+			r.must(err)
+			loop, err := engine.New(window, nil, c, &again.title)
+			r.must(err)
+			replayed := endOf(func() error { return loop.Run(t.Context()) })
+			if !strings.Contains(live, "too high") || replayed != live {
+				t.Errorf("player %d's press ends the run with %q, and its replay with %q", player, live, replayed)
+			}
+		}
+	}
+}
+
+// A stopwatch counts steps, which it hashes and does not keep.
+type stopwatch struct{ steps int }
+
+func (s *stopwatch) Step(*engine.Tick)   { s.steps++ }
+func (s *stopwatch) Hash(h *engine.Hash) { h.Int(s.steps) }
+
+func TestAGlobalSystemThatWouldSpoilTheRecordingIsNamed(t *testing.T) {
+	s := usual
+	s.global = []engine.System{&stopwatch{}}
+	r := newRig(t, lagging, 1, s, usual)
+	r.run(3 * time.Second)
+	if err := r.peers[0].loop.Close(); err == nil || !strings.Contains(err.Error(), `"stopwatch" has a Step hook and no State hook`) {
+		t.Errorf("the run ends with %v", err)
+	}
+}
+
+// A homesick system takes a snapshot at the start, and restores it while it is told to.
+type homesick struct {
+	home *engine.Snapshot
+	now  *bool
+}
+
+func (h *homesick) State(s *engine.State)      { s.KeepThroughRestore("home", &h.home) }
+func (h *homesick) Start(t *engine.Tick) error { h.home = t.Snapshot(); return nil }
+
+func (h *homesick) Step(t *engine.Tick) {
+	if *h.now {
+		t.Restore(h.home)
+	}
+}
+
+func TestARestoreAcrossAMatchsStartOnlyWarns(t *testing.T) {
+	s, now := usual, false
+	s.global = []engine.System{&homesick{now: &now}}
+	r := newRig(t, lagging, 1, s, usual).start()
+	now = true
+	r.run(time.Second)
+	if p := r.peers[0]; p.ended || p.status().Confirmed < 40 || len(p.warnings) != 1 || !strings.Contains(p.warnings[0].Error(), "was not restored") {
+		t.Errorf("the status is %+v, and the warnings are %v", p.status(), p.warnings)
+	}
+}
+
+func TestNoMessageThatWasAcceptedInAMatchIsLost(t *testing.T) {
+	r := newRig(t, lagging, 1, usual, usual).start()
+	host, accepted, data := r.peers[0], 0, slices.Repeat([]byte{1}, 300<<10)
+	host.update = func(u *engine.Update) {
+		if err := u.Send("chat", data); err == nil {
+			accepted++
+		}
+	}
+	r.run(time.Second / 2)
+	host.update = nil
+	host.session.Leave()
+	r.run(time.Second / 2)
+	if accepted == 0 || host.title.messages != accepted {
+		t.Errorf("%d messages were accepted, and %d arrived", accepted, host.title.messages)
+	}
+}
