@@ -18,6 +18,9 @@ const (
 	maxDrift = 0.012
 	// An error beyond lost is no drift: the device ran dry, or the machine slept.
 	lost = Rate / 80
+	// A device that is suddenly that far behind, and after dryFor has not caught
+	// up, has run dry. That is mended without waiting for the window's end.
+	dryFor = Rate / 40
 	// For the first startingWindows, in which a device fills its buffers, any
 	// error beyond startingError is mended at once.
 	startingWindows = 6
@@ -37,11 +40,21 @@ type drift struct {
 	smoothed float64
 	windows  int
 	jumps    int // after the starting windows
+
+	behind struct { // the latest requests, if all were suddenly late
+		samples      int
+		first, least float64
+	}
 }
 
 // observe takes the number of samples by which the device seems to lag, as it
 // asks for more. It returns how far to jump, which is 0 unless the place is lost.
 func (d *drift) observe(lag float64, samples int) (jump float64) {
+	if dry := d.ranDry(lag, samples); dry {
+		d.samples, d.behind.samples = 0, 0
+		d.jumps++
+		return d.behind.least - d.last
+	}
 	if d.samples == 0 || lag < d.least {
 		d.least = lag
 	}
@@ -70,6 +83,22 @@ func (d *drift) observe(lag float64, samples int) (jump float64) {
 	d.rate = clampDrift(d.rate + response*response*seconds*length/Rate)
 	d.ratio = clampDrift(d.rate + 2*response*seconds)
 	return jump
+}
+
+// ranDry notes a request, and reports whether the device has lost time for good.
+func (d *drift) ranDry(lag float64, samples int) bool {
+	b := &d.behind
+	if lag-d.last <= lost || d.windows < startingWindows {
+		b.samples = 0
+		return false
+	}
+	if b.samples == 0 {
+		b.first, b.least = lag, lag
+	}
+	// Requests that refill a buffer come all at once, so this is time by the clock.
+	elapsed := float64(b.samples) + lag - b.first
+	b.samples, b.least = b.samples+samples, min(b.least, lag)
+	return elapsed >= dryFor && lag-b.least < lost/2
 }
 
 func clampDrift(ratio float64) float64 { return min(max(ratio, -maxDrift), maxDrift) }

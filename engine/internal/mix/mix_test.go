@@ -286,7 +286,7 @@ func TestFollowingLeavesAToneClean(t *testing.T) {
 
 func TestADeviceThatRanDryFindsItsPlace(t *testing.T) {
 	f, out, due := NewFollower(NewMixer()), make([]Sample, 480), 12345.0
-	for request := range 250 {
+	for request := range 205 {
 		if request == 200 {
 			due += Rate / 10
 		}
