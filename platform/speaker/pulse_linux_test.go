@@ -198,9 +198,9 @@ func (s *server) startGame(clicks int) (*exec.Cmd, *bytes.Buffer) {
 // capture plays clicks, and returns the intervals between them, in milliseconds
 // more than they should be: on the timeline, and played at once.
 func (s *server) capture(clicks int) (placed, atOnce []float64) {
-	var recording bytes.Buffer
-	recorder := s.command("parec", "-d", "sink.monitor", "--format=float32le", "--rate=48000", "--channels=2", "--latency-msec=20")
-	recorder.Stdout = &recording
+	// To grow a buffer in this process would hold up the machine, and the sound with it.
+	path := filepath.Join(s.t.TempDir(), "recording")
+	recorder := s.command("parec", "-d", "sink.monitor", "--format=float32le", "--rate=48000", "--channels=2", "--latency-msec=20", path)
 	s.start(recorder)
 	s.await("source-outputs")
 	game, output := s.startGame(clicks)
@@ -208,10 +208,14 @@ func (s *server) capture(clicks int) (placed, atOnce []float64) {
 		s.t.Fatalf("%v: %s", err, output)
 	}
 	stop(recorder)
+	data, err := os.ReadFile(path)
+	if err != nil {
+		s.t.Fatal(err)
+	}
 
 	var intervals [2][]float64
 	var last [2]int
-	for i, data := 0, recording.Bytes(); 4*i+4 <= len(data); i++ {
+	for i := 0; 4*i+4 <= len(data); i++ {
 		channel, at := i%2, i/2
 		if math.Float32frombits(binary.LittleEndian.Uint32(data[4*i:])) > 0.25 && at > last[channel]+2*pulseLength {
 			if last[channel] > 0 {
