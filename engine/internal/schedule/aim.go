@@ -89,7 +89,7 @@ func (s *Schedule) testsGrid(now time.Duration) bool {
 }
 
 // takeAim picks the first refresh that the next frame will make, and says when
-// to start it and when to swap it.
+// to start it and when to swap it. A frame that tests the display is not held back.
 func (s *Schedule) takeAim(now time.Duration, testing bool) aim {
 	o, d := &s.options, &s.display
 	period, last := d.period(), d.lastShown()
@@ -97,20 +97,60 @@ func (s *Schedule) takeAim(now time.Duration, testing bool) aim {
 		// Time that is still owed is played, and not hidden in the offset.
 		s.everAimed, s.offset = true, min(last-s.played(), last+s.frameLength()-now)
 	}
-	careful := !testing && (o.Cadence != 1 || o.LowLatency)
-	cadence := time.Duration(max(o.Cadence, 1))
-	if testing {
-		cadence = 1
+	a := aim{careful: !testing && (o.Cadence != 1 || o.LowLatency)}
+	cost := estimate{s.cpu.typical(), s.step.typical(), s.gpu.cost.typical()}
+	if a.careful {
+		cost = estimate{s.cpu.high(), s.step.high(), s.gpu.cost.high()}
 	}
 
-	earliest := s.drawn() + cadence*period
-	if !d.replaces { // Otherwise a frame that is late is best replaced.
-		earliest = max(earliest, last+period)
-	}
+	earliest := s.earliest(last, testing)
+	// Without reports nothing shows how many frames are queued. So low latency
+	// begins by waiting for as many as there may be.
 	drains := d.source() == FromSwaps && o.LowLatency && !d.blind.drained
 	if drains {
-		// Nothing shows how many frames are queued, so all that may be are let go.
 		d.blind.drained, earliest = true, earliest+(maxQueue-1)*period
+	}
+	target, fits := s.firstTarget(now, earliest, cost, maxFrameCost+s.frameLength())
+	if !fits {
+		// The steps that are owed need one long frame. Shorter ones would each owe more.
+		cost.step = s.step.typical()
+		target, _ = s.firstTarget(now, earliest, cost, s.longestFrame())
+	}
+	work := s.work(target, cost)
+	a.target, a.skips = target, target > earliest+period/2
+	if a.careful || d.replaces && !testing {
+		a.swap = s.holdUntil(target, last)
+	}
+
+	switch {
+	case drains:
+		a.start = target - work - period*3/4 // An early swap shows whether there is a queue.
+	case o.LowLatency && !testing:
+		a.start = target - work - d.deadline.lead - max(s.margin(), startMargin)
+	case a.swap != 0 && (a.skips || o.Cadence > 1):
+		a.start = a.swap - work // Time to spare is better spent before the poll.
+	default:
+		a.start = target - work - (maxQueue+2)*period // No queue is deeper than that.
+	}
+
+	// A deadline that is too long is worth correcting only while it costs something.
+	costsARefresh := !d.queues && target-period > max(now+work, earliest-period/2)
+	if o.LowLatency || costsARefresh || d.deadline.slack > 0 {
+		d.deadline.ease(now)
+	}
+	return a
+}
+
+// earliest returns the soonest that the next frame may appear, whatever it costs,
+// if the frame before it appears at last.
+func (s *Schedule) earliest(last time.Duration, testing bool) time.Duration {
+	o, period := &s.options, s.display.period()
+	earliest := s.drawn() + period
+	if o.Cadence > 1 && !testing {
+		earliest = s.drawn() + time.Duration(o.Cadence)*period
+	}
+	if !s.display.replaces { // Otherwise a frame that is late is best replaced.
+		earliest = max(earliest, last+period)
 	}
 	if interval := o.Cap.Period(); interval > period {
 		if !s.wasAimed {
@@ -118,46 +158,37 @@ func (s *Schedule) takeAim(now time.Duration, testing bool) aim {
 		}
 		earliest = max(earliest, s.limiter.take(earliest, interval))
 	}
+	return earliest
+}
 
-	cost := estimate{s.cpu.typical(), s.step.typical(), s.gpu.cost.typical()}
-	if careful {
-		cost = estimate{s.cpu.high(), s.step.high(), s.gpu.cost.high()}
-	}
-	target, fits := s.firstTarget(now, earliest, cost, maxFrameCost+cadence*period)
-	if !fits {
-		// The steps that are owed need one long frame. Shorter ones would each owe more.
-		cost.step = s.step.typical()
-		target, _ = s.firstTarget(now, earliest, cost, s.longestFrame())
-	}
-
-	// A deadline that is too long is worth correcting only while it costs something.
-	if o.LowLatency || d.deadline.slack > 0 || !d.queues && target-period > max(now+s.work(target, cost), earliest-period/2) {
-		d.deadline.ease(now)
-	}
-
-	a := aim{target: target, careful: careful, skips: target > earliest+period/2}
-	a.start = target - (maxQueue+2)*period - s.work(target, cost) // A queue is never deeper.
-	if o.LowLatency && !testing {
-		a.start = target - d.lead() - startMargin - s.work(target, cost)
-		if drains {
-			a.start -= period / 2 // An early swap shows whether there is a queue.
-		}
-	}
-	queuedBehind := !d.replaces && target < last+period*3/2
+// holdUntil returns the instant before which a frame must not be swapped, if it is
+// not to appear before target. It is 0 if the frame before it, which appears at
+// last, holds it back. A swap interval would do this, but not every driver heeds one.
+func (s *Schedule) holdUntil(target, last time.Duration) time.Duration {
+	d := &s.display
+	period := d.period()
 	switch {
-	case testing:
 	case d.grid() == nil:
-		a.swap = target - d.lead()
-	case d.replaces || careful && !queuedBehind:
-		a.swap = target - period - d.deadline.least() + min(holdMargin, period/4)
-		if d.source() == FromSwaps {
-			a.swap = target - period*3/4 - d.deadline.least() // A grid that is out of sight drifts.
-		}
-		if a.skips || cadence > 1 { // Time to spare is better spent before the poll.
-			a.start = max(a.start, a.swap-s.work(target, cost))
-		}
+		return target - d.deadline.lead
+	case !d.replaces && target < last+period*3/2:
+		return 0
+	case d.source() == FromSwaps:
+		return target - period - d.deadline.least() + period/4 // A grid that is out of sight drifts.
 	}
-	return a
+	return target - period - d.deadline.least() + min(holdMargin, period/4)
+}
+
+// margin returns how long before the deadline a frame is planned to be ready.
+func (s *Schedule) margin() time.Duration {
+	switch d := &s.display; {
+	case d.grid() == nil:
+		return startMargin / 2 // There is no wait for a refresh to absorb a slow frame.
+	case d.source() == FromSwaps && d.blind.queue > 0:
+		return d.period() * 3 / 10 // Nothing would show that a frame missed a deadline.
+	case d.queues && !s.options.LowLatency:
+		return min(d.deadline.lead, spareLead)
+	}
+	return 0
 }
 
 // work returns how long the CPU and then the GPU take over a frame that is aimed at target.
@@ -174,12 +205,7 @@ func (s *Schedule) work(target time.Duration, cost estimate) time.Duration {
 // If it is not found within the limit, the steps are left out and fits is false.
 func (s *Schedule) firstTarget(now, earliest time.Duration, cost estimate, limit time.Duration) (target time.Duration, fits bool) {
 	d := &s.display
-	var margin time.Duration
-	if d.grid() == nil {
-		margin = startMargin / 2 // There is no wait for a refresh to absorb a slow frame.
-	} else if d.queues && !s.options.LowLatency {
-		margin = min(d.deadline.lead, spareLead)
-	}
+	margin := s.margin()
 	gpuDone := s.gpu.free(d, cost.gpu) + cost.gpu
 	first := d.appears(max(now+cost.cpu+cost.gpu, gpuDone)+margin, earliest)
 	for target = first; ; {

@@ -75,7 +75,9 @@ func (b *blind) observe(submitted, returned time.Duration, slept bool) bool {
 		b.queue = min(max(b.queue, int((b.earliest-returned+period*3/4)/period)), maxQueue)
 	}
 	waited := returned - submitted
-	if waited < instant {
+	// Behind a queue, a swap that follows a sleep has nothing to wait for. If it
+	// takes a moment all the same, it was only working.
+	if waited < instant || slept && b.queue > 0 && waited < period/2 {
 		b.run = 0
 		return false
 	}

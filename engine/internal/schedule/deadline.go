@@ -48,9 +48,10 @@ func (d *deadline) missed(lead, now, period time.Duration) {
 	hiccup := lead > d.enough && (d.missedAt == 0 || now-d.missedAt > leadMemory/4)
 	was := d.lead
 	switch {
+	case hiccup:
 	case lead < d.proved && d.lead < d.proved:
 		d.lead, d.patience = d.proved, min(4*max(d.patience, minPatience), maxPatience)
-	case !hiccup:
+	default:
 		d.lead = min(lead+deadlineStep, 2*d.lead+period/4, 2*period)
 		d.proved = d.lead
 	}

@@ -117,22 +117,13 @@ func (d *display) period() time.Duration {
 	return d.nominal.Period()
 }
 
-// lead returns how long before it appears a frame must be ready.
-func (d *display) lead() time.Duration {
-	if d.source() == FromSwaps && d.blind.queue > 0 {
-		// Behind a queue nothing shows that a frame was late, so be generous.
-		return max(d.deadline.lead, d.period()/4)
-	}
-	return d.deadline.lead
-}
-
 // appears returns when a frame that is ready at the given instant is shown, if it
 // may not be before notBefore.
 func (d *display) appears(ready, notBefore time.Duration) time.Duration {
 	if g := d.grid(); g != nil {
-		return g.after(max(ready+d.lead(), notBefore-time.Duration(g.period/2)))
+		return g.after(max(ready+d.deadline.lead, notBefore-time.Duration(g.period/2)))
 	}
-	return max(ready+d.lead(), notBefore)
+	return max(ready+d.deadline.lead, notBefore)
 }
 
 // lastShown predicts when the latest swap is shown, from the last whose fate is known.
