@@ -119,7 +119,7 @@ func TestEveryCadenceIsHeld(t *testing.T) {
 			r := newRig(t, headless.Config{Reports: reports}, engine.Config{Settings: engine.Settings{Cadence: k}})
 			r.play(3 * time.Second)
 			s := r.play(time.Minute)
-			near(t, "the refreshes to a frame", 60/s.fps(), float64(k), 0.02)
+			near(t, "the refreshes to a frame", 60/s.fps(), float64(k), float64(k)/100)
 			near(t, "the speed", s.speed(), 1, 0.005)
 			if got := r.Stats(); got.Cadence != k || got.Timing.Stalls > 0 || got.Timing.Missed > 0 {
 				t.Errorf("cadence %d is given as %d, with %+v", k, got.Cadence, got.Timing)

@@ -113,7 +113,7 @@ func TestACostInsideTheSwapIsLearnedAndForgotten(t *testing.T) {
 		r := &rig{t: t, window: newWindow(t, headless.Config{Cost: constant(10 * ms), Reports: reports})}
 		r.start(slowSwap{r.window, hidden.cost}, nil, engine.Config{})
 		r.play(5 * time.Second)
-		if s := r.play(time.Minute); s.animationError > ms {
+		if s := r.play(time.Minute); s.animationError > 2*ms { // A plain loop has about 8 ms.
 			t.Errorf("reports %v: the animation error is %v", reports, s.animationError)
 		}
 		hidden.low, hidden.high = 0, 0

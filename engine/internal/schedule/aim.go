@@ -51,19 +51,29 @@ func (s *Schedule) aims() bool {
 		// The pacer is the better judge of unseen misses, so it is left in charge
 		// unless there is something to gain. A test would break a cap.
 		capped := o.Cap.Period() > d.period()
-		return !capped && (asked || s.strained())
+		return !capped && (asked || s.strained || d.blind.cushioned())
 	}
 	return false
 }
 
-// strained reports whether frames have been too slow for the display, and aiming
+// careful reports whether aimed frames should allow for high costs, and be held back
+// to match. Otherwise they are only aimed at the refresh that is most likely.
+func (s *Schedule) careful() bool {
+	o := &s.options
+	return o.LowLatency || o.Cadence > 1 || o.Cadence == 0 && (s.strained || s.display.source() == FromReports)
+}
+
+// underStrain reports whether frames have been too slow for the display, and aiming
 // would help. Cheap frames that are all equally slow are even as they are: the
 // display may just be slower than it seems.
-func (s *Schedule) strained() bool {
-	if s.wasAimed {
+func (s *Schedule) underStrain() bool {
+	if s.strained && s.wasAimed {
 		return s.load > lightLoad
 	}
 	period := s.display.period()
+	if s.clock.began-s.display.blind.upheld > inFlight*period {
+		return false // These frames have not shown that they fall on the grid.
+	}
 	owing := s.steps.done > 1 && s.steps.took > period && s.frame.Raw > period*3/2
 	costly := s.cpu.high()+s.steps.took+s.gpu.cost.high() > period
 	return owing || s.load > heavyLoad && (costly || s.follower.pacedError > period/16)
@@ -97,7 +107,7 @@ func (s *Schedule) takeAim(now time.Duration, testing bool) aim {
 		// Time that is still owed is played, and not hidden in the offset.
 		s.everAimed, s.offset = true, min(last-s.played(), last+s.frameLength()-now)
 	}
-	a := aim{careful: !testing && (o.Cadence != 1 || o.LowLatency)}
+	a := aim{careful: !testing && s.careful()}
 	cost := estimate{s.cpu.typical(), s.step.typical(), s.gpu.cost.typical()}
 	if a.careful {
 		cost = estimate{s.cpu.high(), s.step.high(), s.gpu.cost.high()}
@@ -129,8 +139,11 @@ func (s *Schedule) takeAim(now time.Duration, testing bool) aim {
 		a.start = target - work - d.deadline.lead - max(s.margin(), startMargin)
 	case a.swap != 0 && (a.skips || o.Cadence > 1):
 		a.start = a.swap - work // Time to spare is better spent before the poll.
+		if d.queues {
+			a.start += period / 4 // Work is a high estimate, and the next frame can start early.
+		}
 	default:
-		a.start = target - work - (maxQueue+2)*period // No queue is deeper than that.
+		a.start = target - work - (maxQueue+1)*max(period, work) // No queue is deeper than that.
 	}
 
 	// A deadline that is too long is worth correcting only while it costs something.

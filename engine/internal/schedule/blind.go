@@ -28,13 +28,20 @@ type blind struct {
 
 	queue    int           // at least this many frames can be unshown when a swap returns
 	earliest time.Duration // the latest swap cannot be shown before this
+	unbroken bool          // no frame has missed a refresh since the grid was last found
 	drained  bool          // the queue has been let run empty since the grid was found
 }
+
+// cushioned reports whether a queue is absorbing every slow frame. The screen is then
+// even, although the clock may show no grid for a while.
+func (b *blind) cushioned() bool { return b.queue > 0 && b.unbroken }
+
+func (b *blind) contradicted() bool { return b.run <= -swapsToUphold }
 
 // stale reports whether the grid is due for a test. It is trusted for four times
 // as long as it was measured, and at most for the limit.
 func (b *blind) stale(now, limit time.Duration) bool {
-	return b.run <= -swapsToUphold || now-b.upheld > min(time.Duration(4*b.grid.baseline*b.grid.period), limit)
+	return b.contradicted() || now-b.upheld > min(time.Duration(4*b.grid.baseline*b.grid.period), limit)
 }
 
 // test counts a frame of a test, and gives the grid up if that has gone on too long.
@@ -47,7 +54,7 @@ func (b *blind) test() {
 
 // propose offers the period that the pacer has measured from frames that did not sleep.
 func (b *blind) propose(now, period time.Duration) {
-	if !b.grid.hasPeriod(period) || !b.known && b.run <= -swapsToUphold {
+	if !b.grid.hasPeriod(period) || !b.known && b.contradicted() {
 		*b = blind{grid: newGrid(now, period)}
 	}
 	if !b.known {
@@ -64,39 +71,52 @@ func (b *blind) hear(at, period time.Duration) {
 }
 
 // observe takes in a swap, and reports whether it returned at a refresh.
-func (b *blind) observe(submitted, returned time.Duration, slept bool) bool {
+func (b *blind) observe(submitted, returned time.Duration, slept bool) (onGrid bool) {
 	if b.grid.period == 0 {
 		return false
 	}
-	period := time.Duration(b.grid.period)
+	period, before := time.Duration(b.grid.period), b.earliest
 	if b.known {
-		b.earliest = b.grid.after(max(submitted-period/8, b.earliest+period/2))
-		b.earliest = min(b.earliest, b.grid.after(returned+maxQueue*period))
-		b.queue = min(max(b.queue, int((b.earliest-returned+period*3/4)/period)), maxQueue)
+		b.followQueue(submitted, returned)
 	}
-	waited := returned - submitted
+
 	// Behind a queue, a swap that follows a sleep has nothing to wait for. If it
 	// takes a moment all the same, it was only working.
-	if waited < instant || slept && b.queue > 0 && waited < period/2 {
-		b.run = 0
-		return false
+	inSwap := returned - submitted
+	waited := inSwap >= instant && (!slept || b.queue == 0 || inSwap >= period/2)
+	if waited {
+		onGrid = b.grid.confirm(returned)
 	}
-	onGrid := b.grid.confirm(returned)
 	if onGrid {
 		b.earliest = max(b.earliest, b.grid.refresh+time.Duration(b.queue)*period)
 	}
-	// No sleep of the loop's explains a wait of most of a period.
-	if slept && waited < period*6/10 {
-		return onGrid
-	}
 
-	if onGrid {
+	// No sleep of the loop's explains a wait of most of a period.
+	free := !slept || inSwap >= period*6/10
+	switch {
+	case !waited:
+		b.run = 0
+	case !free:
+	case onGrid:
 		b.run = max(b.run, 0) + 1
-	} else {
+	default:
 		b.run = min(b.run, 0) - 1
 	}
-	if b.run >= swapsToFind && b.grid.baseline >= minBaseline || b.known && b.run >= swapsToUphold {
+	proved := b.run >= swapsToFind && b.grid.baseline >= minBaseline
+	if onGrid && free && (proved || b.known && b.run >= swapsToUphold) {
 		b.known, b.upheld, b.tested = true, returned, 0
 	}
+	missed := b.earliest-before > period*3/2
+	b.unbroken = (b.unbroken || proved) && !missed && !b.contradicted()
 	return onGrid
+}
+
+// followQueue works out the soonest that a swap can be shown, if each before it took a
+// refresh. Frames that must still be waiting when it returns show how deep the queue is.
+func (b *blind) followQueue(submitted, returned time.Duration) {
+	period := time.Duration(b.grid.period)
+	soonest := max(submitted-period/8, b.earliest+period/2)
+	b.earliest = b.grid.after(min(soonest, returned+maxQueue*period))
+	waiting := int((b.earliest - returned + period*3/4) / period)
+	b.queue = min(max(b.queue, waiting), maxQueue)
 }

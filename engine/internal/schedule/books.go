@@ -69,6 +69,7 @@ func (s *Schedule) pacedFrame(raw time.Duration) (f timing.Frame) {
 	d, now := &s.display, s.clock.began
 	period := d.period()
 	s.load += (min(float64(raw)/float64(period), maxQueue) - 1 - s.load) / 32
+	s.strained = d.source() == FromSwaps && s.underStrain()
 
 	testing := s.testsGrid(now)
 	if testing && d.source() == FromSwaps {

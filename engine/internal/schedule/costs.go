@@ -6,8 +6,8 @@ import (
 )
 
 const (
-	// A cost is judged by the latest costSamples, and by none older than
-	// costMemory. That is what brings the frame rate back when a load ends.
+	// A cost is judged by the latest costSamples, but none is expected again
+	// after costMemory. That is what brings the frame rate back when a load ends.
 	costSamples, costMemory = 60, 1250 * time.Millisecond
 	// maxFrameCost bounds the cost that a frame is planned for, at a little over
 	// the period of 15 Hz. Slower frames are not worth making even.
@@ -16,59 +16,54 @@ const (
 
 // A cost is the recent history of how long one kind of work took.
 type cost struct {
-	recent [costSamples]sample // a ring, from oldest
+	recent [costSamples]sample // a ring
 	sorted [costSamples]time.Duration
-	oldest int
-	n      int
+	count  int // of all samples so far
+	worst  time.Duration
 }
 
 type sample struct{ at, took time.Duration }
 
 func (c *cost) add(now, took time.Duration) {
-	for c.n == costSamples || c.n > 0 && now-c.recent[c.oldest].at > costMemory {
-		i, _ := slices.BinarySearch(c.sorted[:c.n], c.recent[c.oldest].took)
-		copy(c.sorted[i:], c.sorted[i+1:c.n])
-		c.oldest, c.n = (c.oldest+1)%costSamples, c.n-1
+	n, slot := min(c.count, costSamples), &c.recent[c.count%costSamples]
+	if n == costSamples {
+		i, _ := slices.BinarySearch(c.sorted[:], slot.took)
+		copy(c.sorted[i:], c.sorted[i+1:])
+		n--
 	}
-	took = min(took, maxFrameCost)
-	i, _ := slices.BinarySearch(c.sorted[:c.n], took)
-	copy(c.sorted[i+1:], c.sorted[i:c.n])
-	c.sorted[i] = took
-	c.recent[(c.oldest+c.n)%costSamples] = sample{now, took}
-	c.n++
+	*slot = sample{now, min(took, maxFrameCost)}
+	i, _ := slices.BinarySearch(c.sorted[:n], slot.took)
+	copy(c.sorted[i+1:], c.sorted[i:n])
+	c.sorted[i] = slot.took
+	c.count++
+
+	// A spike is a quarter dearer than four costs in five. But two in a row are the
+	// start of a load, which is expected to go on.
+	usual := c.sorted[(n+1)*4/5]
+	c.worst = min(c.back(0), c.back(1))
+	for _, s := range c.recent[:n+1] {
+		if s.took > c.worst && s.took <= usual+usual/4 && now-s.at <= costMemory {
+			c.worst = s.took
+		}
+	}
 }
 
-// back returns the sample that is age samples older than the latest, or zero.
-func (c *cost) back(age int) sample {
-	if age >= c.n {
-		return sample{}
+// back returns the cost that is age samples older than the latest, or 0.
+func (c *cost) back(age int) time.Duration {
+	if age >= c.count {
+		return 0
 	}
-	return c.recent[(c.oldest+c.n-1-age)%costSamples]
+	return c.recent[(c.count-1-age)%costSamples].took
 }
 
-// typical returns the median.
+// typical returns the median, unless costs have since fallen below that.
 func (c *cost) typical() time.Duration {
-	if c.n == 0 {
-		return 0
-	}
-	return c.sorted[c.n/2]
+	return min(c.sorted[min(c.count, costSamples)/2], c.worst)
 }
 
-// high returns the most that the work is likely to take next time: a little
-// over the highest recent cost that was not a spike. A spike is a quarter dearer than four costs in
-// five. Two in a row are the start of a load, which is expected to go on.
-func (c *cost) high() time.Duration {
-	if c.n == 0 {
-		return 0
-	}
-	usual := c.sorted[c.n*4/5]
-	i := c.n - 1
-	for c.sorted[i] > usual+usual/4 {
-		i--
-	}
-	high := max(c.sorted[i], min(c.back(0).took, c.back(1).took))
-	return high + high/50
-}
+// high returns the most that the work is likely to take next time: a little over the
+// highest recent cost that was not a spike, and more over if costs are spread widely.
+func (c *cost) high() time.Duration { return c.worst + max(c.worst/50, (c.worst-c.typical())/6) }
 
 // An estimate is what a frame is expected to cost.
 type estimate struct {

@@ -40,7 +40,7 @@ func (f *follower) frame(c *clock, owed time.Duration, capped bool) timing.Frame
 	if frame.Mode == timing.Free {
 		f.unlockedUntil = c.began + lockMemory
 	}
-	f.longest = max(f.longest-f.longest/256, frame.Raw)
+	f.longest = max(f.longest-f.longest/32, frame.Raw)
 	stray := lockedStray * f.longest
 	if c.began < f.unlockedUntil {
 		stray = freeStray * f.longest

@@ -47,7 +47,7 @@ func (g *gpuModel) update(d *display, now time.Duration) {
 		took = g.Time()
 	}
 	g.timed = took > 0
-	fresh := g.timed && took != g.cost.back(0).took
+	fresh := g.timed && took != g.cost.back(0)
 	if g.timed {
 		g.cost.add(now, took)
 	}
@@ -95,7 +95,7 @@ func (g *gpuModel) worst() time.Duration {
 	if !g.timed && g.Finish != nil {
 		return -1
 	}
-	return max(g.cost.high(), g.cost.back(0).took, g.cost.back(1).took)
+	return max(g.cost.high(), g.cost.back(0), g.cost.back(1))
 }
 
 // due reports whether the GPU has not been waited for lately.
@@ -112,7 +112,7 @@ func (g *gpuModel) wait(f *swap, clock *clock) {
 	f.gpuEnd, f.ready, f.measured = now, now, true
 	// The GPU may have begun while the CPU was still rendering, so only a claim
 	// that is far too high is held against the timer.
-	if g.timed && g.Finish != nil && g.cost.typical() > 2*(now-f.polled) {
+	if g.timed && g.Finish != nil && g.cost.back(0) > 2*(now-f.polled) {
 		g.timed, g.ignoreUntil, g.cost = false, now+timerPenalty, cost{}
 	}
 	if !g.timed {

@@ -60,13 +60,12 @@ func (s *Schedule) present() {
 	if s.options.LowLatency && d.source() != FromReports && s.gpu.Finish != nil {
 		s.gpu.Finish() // With many drivers this also waits for the frames in the queue.
 	}
-	returned := c.now()
-	f.returned = returned
-	s.swap += returned - f.submitted
+	f.returned = c.now()
+	s.swap += f.returned - f.submitted
 	if !standsIn {
 		s.limit()
 	}
-	s.observeSwap(f, returned)
+	s.observeSwap(f)
 }
 
 // limit sleeps for as long as the frame cap requires.
@@ -101,33 +100,33 @@ func (s *Schedule) measure(f *swap) {
 }
 
 // observeSwap learns what it can from how long a swap took.
-func (s *Schedule) observeSwap(f *swap, returned time.Duration) {
-	d, slept := &s.display, s.wait > 0 || s.last.capped
-	if !s.options.Vsync {
+func (s *Schedule) observeSwap(f *swap) {
+	d, o := &s.display, &s.options
+	switch {
+	case !o.Vsync:
 		return
-	}
-	if d.source() == FromReports && d.grid() != nil {
+	case d.source() == FromReports && d.grid() != nil:
 		d.vsync, d.blind = vsync{}, blind{}
 		return
+	case o.Cadence > 1 && d.vsync.capped():
+		return // The cap gives the rate that was asked for, so there is nothing to gain.
 	}
-	if s.aim.target == 0 && s.options.Cap.IsZero() {
-		if s.options.Cadence > 1 && d.vsync.capped() {
-			return // The cap gives the rate that was asked for, so there is nothing to gain.
-		}
-		d.vsync.observe(f.submitted, returned, d.nominal.Period())
+
+	slept := s.wait > 0 || s.last.capped
+	if s.aim.target == 0 && o.Cap.IsZero() {
+		d.vsync.observe(f.submitted, f.returned, d.nominal.Period())
 		_, period, locked := s.follower.pacer.NextRefresh(s.clock.reading)
-		// A grid that is faster than the stated rate may be only a steady renderer.
-		plausible := d.vsync.verdict == waits || d.vsync.verdict == untried && period > d.nominal.Period()*9/10
-		if !locked || !plausible {
+		switch credible := locked && d.vsync.allows(period, d.nominal.Period()); {
+		case credible && !slept:
+			d.blind.propose(f.returned, period)
+		case !credible && (!d.blind.known || d.blind.contradicted() || d.vsync.verdict == doesNotWait):
 			d.blind = blind{}
-		} else if !slept {
-			d.blind.propose(returned, period)
 		}
 	}
-	if d.blind.observe(f.submitted, returned, slept) && d.source() == FromSwaps {
-		if shown := d.back(d.blind.queue); !shown.known {
-			d.settle(shown, d.blind.grid.refresh, false, s.gpu.worst())
-			shown.inferred = true
-		}
+	atRefresh := d.blind.observe(f.submitted, f.returned, slept)
+	// That refresh showed the frame which made room for this one.
+	if shown := d.back(d.blind.queue); atRefresh && d.source() == FromSwaps && !shown.known {
+		d.settle(shown, d.blind.grid.refresh, false, s.gpu.worst())
+		shown.inferred = true
 	}
 }

@@ -78,6 +78,7 @@ type Schedule struct {
 	offset    time.Duration
 	everAimed bool
 	load      float64 // by how many refreshes recent frames exceeded one, on average
+	strained  bool    // that load is reason to aim frames even without reports
 	searchEnd time.Duration
 
 	// The frame in progress, or else the last.

@@ -46,6 +46,12 @@ const (
 // capped reports whether the loop must stand in for vsync in this frame.
 func (v *vsync) capped() bool { return v.verdict == doesNotWait && !v.experimenting }
 
+// allows reports whether frames of the given period can be following the display. Ones
+// that are faster than its stated rate may come from a steady renderer instead.
+func (v *vsync) allows(period, nominal time.Duration) bool {
+	return v.verdict == waits || v.verdict == untried && period > nominal*9/10
+}
+
 // pause returns how long to wait before this frame's swap.
 func (v *vsync) pause() time.Duration {
 	if v.experimenting && v.frame > 0 && v.frame%2 == 1 {
