@@ -27,7 +27,9 @@ type ordeal struct {
 	history        []string
 }
 
-var ordealRates = []timing.Rate{timing.Hz(30), timing.Hz(50), ntsc, timing.Hz(60), timing.Hz(75), timing.Hz(120), {Num: 14386, Den: 100}, timing.Hz(240)}
+var ordealRates = []timing.Rate{
+	timing.Hz(30), timing.Hz(50), ntsc, timing.Hz(60), timing.Hz(75), timing.Hz(90), timing.Hz(100), timing.Hz(120), {Num: 14386, Den: 100}, timing.Hz(240),
+}
 
 func pick[T any](random *rand.Rand, from []T) T { return from[random.IntN(len(from))] }
 

@@ -87,9 +87,11 @@ func (s *Schedule) testsGrid(now time.Duration) bool {
 	case d.source() == FromReports:
 		// Under variable refresh it is the top rate that is hidden, if it is what limits frames.
 		limited := d.grid() == nil && s.options.Cadence <= 1 && s.cpu.high()+s.step.high()+s.gpu.cost.high() < d.period()
-		return limited && now%testEvery < maxQueue*d.period()
+		return limited && now%testEvery < 2*d.period()
 	case d.source() == FromClock:
 		return false
+	case s.options.Cadence <= 1 && s.strained:
+		return d.blind.stale(now, 2*testEvery) // Under load, a test's frames are uneven.
 	case s.options.Cadence <= 1:
 		return d.blind.stale(now, testEvery)
 	}

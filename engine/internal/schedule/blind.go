@@ -5,8 +5,9 @@ import "time"
 const (
 	// instant is too short a swap to have waited for anything.
 	instant = 100 * time.Microsecond
-	// This many swaps in a row must return on a grid to find it, or to uphold it.
-	swapsToFind, swapsToUphold = 12, 2
+	// This many swaps in a row must return on a grid to find it, or to uphold it,
+	// and this many off it to contradict it.
+	swapsToFind, swapsToUphold, swapsToContradict = 12, 3, 2
 	// minBaseline refreshes measure a period well enough to follow it unseen.
 	minBaseline = 64
 	// testFrames is how long a test of the grid may take: enough to fill a queue.
@@ -36,7 +37,7 @@ type blind struct {
 // even, although the clock may show no grid for a while.
 func (b *blind) cushioned() bool { return b.queue > 0 && b.unbroken }
 
-func (b *blind) contradicted() bool { return b.run <= -swapsToUphold }
+func (b *blind) contradicted() bool { return b.run <= -swapsToContradict }
 
 // stale reports whether the grid is due for a test. It is trusted for four times
 // as long as it was measured, and at most for the limit.
@@ -99,6 +100,9 @@ func (b *blind) observe(submitted, returned time.Duration, slept bool) (onGrid b
 	case !free:
 	case onGrid:
 		b.run = max(b.run, 0) + 1
+	case b.tested > 0:
+		// The grid may only have slipped while it was out of sight. The next swaps will tell.
+		b.grid.refresh, b.run = returned, 1
 	default:
 		b.run = min(b.run, 0) - 1
 	}

@@ -66,6 +66,13 @@ func (s *Schedule) present() {
 		s.limit()
 	}
 	s.observeSwap(f)
+
+	// The further the CPU runs ahead of the GPU, the less sure the next aim is, and
+	// one frame is enough to keep the GPU busy. A mailbox sees to that by itself.
+	if s.aim.careful && d.source() == FromReports && !d.replaces {
+		each := s.gpu.cost.high()
+		s.wait += c.sleepUntil(s.gpu.free(d, each) - each)
+	}
 }
 
 // limit sleeps for as long as the frame cap requires.
