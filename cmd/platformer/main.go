@@ -4,7 +4,6 @@
 //
 //	run     arrows, A and D     left stick, directional pad
 //	jump    Space, Up, W        A; hold it to go higher
-//	rewind  R                   X; hold it to go back by up to three seconds
 //	pause   Escape              Start
 //	choose  Enter, Space        A
 //

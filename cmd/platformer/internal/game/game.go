@@ -48,7 +48,6 @@ func Config() engine.Config {
 			}},
 			Actions: map[string]controls{
 				"jump":   {platform.KeySpace, platform.KeyUp, platform.KeyW, platform.PadA},
-				"rewind": {platform.KeyR, platform.PadX},
 				"pause":  {platform.KeyEscape, platform.PadStart},
 				"choose": {platform.KeyEnter, platform.KeySpace, platform.PadA, platform.PadStart},
 				"up":     {platform.KeyUp, platform.KeyW, platform.PadUp, platform.PadLeftStickUp},
@@ -106,26 +105,20 @@ func (g *Game) showTitle(t *engine.Tick) {
 // newSystems makes a level at its start, to play or for a load to fill.
 func (g *Game) newSystems(t *engine.Tick, _ []string) []engine.System {
 	g.level = newLevel(t, g)
-	return g.level.systems(t)
+	return g.level.systems()
 }
 
 // play replaces the top scene with the level, from its start.
 func (g *Game) play(t *engine.Tick) { t.Replace(g.newSystems(t, nil)...) }
 
 // pause freezes the level under a menu.
-func (g *Game) pause(t *engine.Tick, l *level) {
-	leave := func(next func(*engine.Tick)) func(*engine.Tick) {
-		return func(t *engine.Tick) {
-			l.rewind.forget()
-			popThen(next)(t)
-		}
-	}
+func (g *Game) pause(t *engine.Tick) {
 	g.sounds.Choose.Play(t, audio.Pitch(0.75))
 	music.SetVolume(t, 0.35, musicFade)
 	t.PushOver(&pause{font: g.art.Font}, &menu{assets: g.assets, top: 92, back: (*engine.Tick).Pop, options: []option{
 		{"RESUME", (*engine.Tick).Pop},
-		{"RESTART", leave(g.play)},
-		{"TITLE", leave(g.showTitle)},
+		{"RESTART", popThen(g.play)},
+		{"TITLE", popThen(g.showTitle)},
 	}})
 }
 

@@ -29,7 +29,6 @@ type level struct {
 	sparks  sparks
 	camera  camera
 	hud     hud
-	rewind  rewind
 
 	progress
 }
@@ -48,7 +47,7 @@ type progress struct {
 func newLevel(t *engine.Tick, g *Game) *level {
 	l := &level{assets: g.assets, game: g, progress: progress{began: t.N}}
 	l.scenery.level, l.player.level, l.items.level, l.camera.level, l.hud.level = l, l, l, l, l
-	l.rewind.level, l.lifts.art = l, g.art
+	l.lifts.art = g.art
 	for cell, kind := range g.tiles.all() {
 		switch kind {
 		case startTile:
@@ -65,11 +64,8 @@ func newLevel(t *engine.Tick, g *Game) *level {
 
 // systems returns the scene, in the order that it steps and draws. Lifts move
 // before the player whom they carry, and the camera after.
-func (l *level) systems(t *engine.Tick) (all []engine.System) {
-	if t.Input.HasAction("rewind") { // The game's earliest recordings have none.
-		all = append(all, &l.rewind)
-	}
-	return append(all, &l.scenery, &l.lifts, &l.player, &l.items, &l.sparks, l, &l.camera, &l.hud)
+func (l *level) systems() []engine.System {
+	return []engine.System{&l.scenery, &l.lifts, &l.player, &l.items, &l.sparks, l, &l.camera, &l.hud}
 }
 
 func (l *level) Step(t *engine.Tick) {
@@ -89,7 +85,7 @@ func (l *level) Step(t *engine.Tick) {
 		l.game.win(t, l)
 	}
 	if !l.won && t.Input.Action("pause").Pressed() {
-		l.game.pause(t, l)
+		l.game.pause(t)
 	}
 }
 
@@ -114,9 +110,6 @@ func (l *level) lose(t *engine.Tick, splash render.Color) {
 
 // playAt plays a sound from the side of the screen that its place is on.
 func (l *level) playAt(t *engine.Tick, s *audio.Sound, place mgl32.Vec2, pitch float32) {
-	if t.Input.HasAction("rewind") && t.Input.Action("rewind").Held {
-		return // This step is about to be undone.
-	}
 	s.Play(t, audio.Pan((place[0]-l.camera.center.Get()[0])/screenWidth), audio.Pitch(pitch))
 }
 

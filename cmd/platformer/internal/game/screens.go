@@ -58,7 +58,7 @@ func (s *title) Draw(f *render.Frame) {
 	if s.badSave {
 		l.art.Font.Write(f, "THE SAVED GAME CANNOT BE LOADED", mgl32.Vec2{screenWidth / 2, 82}, art.Center, 1, lilac)
 	}
-	l.art.Font.Write(f, "ARROWS: RUN   SPACE: JUMP   R: REWIND   ESC: PAUSE", mgl32.Vec2{screenWidth / 2, 175}, art.Center, 1, lilac)
+	l.art.Font.Write(f, "ARROWS: RUN   SPACE: JUMP   ESC: PAUSE", mgl32.Vec2{screenWidth / 2, 175}, art.Center, 1, lilac)
 }
 
 // pause draws the panel behind the pause menu.

@@ -23,15 +23,3 @@ func TestWhatHappensIsHeardOnce(t *testing.T) {
 		t.Errorf("some sounds were never heard: %v", heard)
 	}
 }
-
-func TestRewindingIsSilent(t *testing.T) {
-	heard, c := 0, Config()
-	c.Global = []engine.System{&audio.Mixer{OnPlay: func(string) { heard++ }}}
-	b := playing(t, c)
-	b.Press(b.jump)
-	b.wait(60)
-	before := heard
-	if b.rewind(60); heard != before || before < 4 {
-		t.Errorf("%d sounds before the rewind, and %d after it", before, heard)
-	}
-}

@@ -2,6 +2,7 @@ package game
 
 import (
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -16,12 +17,9 @@ type spark struct {
 	color render.Color
 }
 
-// sparks are particles, in a ring where the newest replaces the oldest. Nothing
-// depends on them, but they are state, so that they too fly backwards in a rewind.
-type sparks struct {
-	ring [96]spark
-	next int
-}
+// sparks are particles. Nothing depends on them, but they are state, so that they
+// are right after a replay has stepped back.
+type sparks struct{ live []spark }
 
 func (ss *sparks) State(s *engine.State) { s.Keep("", ss) }
 
@@ -42,28 +40,26 @@ func (ss *sparks) dust(t *engine.Tick, at mgl32.Vec2) {
 }
 
 func (ss *sparks) emit(t *engine.Tick, at, vel mgl32.Vec2, life float32, c render.Color) {
-	s := &ss.ring[ss.next]
-	ss.next = (ss.next + 1) % len(ss.ring)
-	s.vel, s.color = vel, c
-	// With Set, the spark would streak in from where its slot was last used.
-	s.pos.Teleport(t.N, at)
-	s.life.Teleport(t.N, life)
+	s := spark{vel: vel, color: c}
+	s.pos.Set(t.N, at)
+	s.life.Set(t.N, life)
+	ss.live = append(ss.live, s)
 }
 
 func (ss *sparks) Step(t *engine.Tick) {
-	for i := range ss.ring {
-		if s := &ss.ring[i]; s.life.Get() > 0 {
-			s.vel[1] += 170 * t.DT
-			s.pos.Set(t.N, s.pos.Get().Add(s.vel.Mul(t.DT)))
-			s.life.Set(t.N, s.life.Get()-t.DT)
-		}
+	ss.live = slices.DeleteFunc(ss.live, func(s spark) bool { return s.life.Get() <= 0 })
+	for i := range ss.live {
+		s := &ss.live[i]
+		s.vel[1] += 170 * t.DT
+		s.pos.Set(t.N, s.pos.Get().Add(s.vel.Mul(t.DT)))
+		s.life.Set(t.N, s.life.Get()-t.DT)
 	}
 }
 
 func (ss *sparks) Draw(f *render.Frame) {
 	f.SetLayer(playerLayer)
-	for i := range ss.ring {
-		s := &ss.ring[i]
+	for i := range ss.live {
+		s := &ss.live[i]
 		if half := min(4*s.life.At(f), 1); half > 0 {
 			corner := mgl32.Vec2{half, half}
 			f.Rect(s.pos.At(f).Sub(corner), corner.Mul(2), s.color)

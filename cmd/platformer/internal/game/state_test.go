@@ -21,7 +21,6 @@ func TestTheWholeLevelPassesTheSyncTest(t *testing.T) {
 	c.SyncTest = 8
 	b := playing(t, c)
 	b.playUntil(t, func() bool { return b.pos()[0] > 40*tileSize })
-	b.rewind(20)
 	b.runTo(47) // into the water
 	b.tap(platform.KeyEscape, platform.KeyEscape)
 	b.playUntil(t, b.won)
@@ -32,33 +31,6 @@ func TestTheWholeLevelPassesTheSyncTest(t *testing.T) {
 	}
 	if b.wait(10); b.game.level.falls != 1 || !b.showing("hud") {
 		t.Error("CONTINUE did not load the last lantern")
-	}
-}
-
-func (b *bot) rewind(ticks int) {
-	b.Press(platform.KeyR)
-	b.wait(ticks)
-	b.Release(platform.KeyR)
-}
-
-func TestRewindUndoesAFallAndPassesOverAPause(t *testing.T) {
-	b := playing(t, Config())
-	b.playUntil(t, func() bool { return b.pos()[0] > 40*tileSize })
-	b.wait(20)
-	safe, l := b.pos(), b.game.level
-	began := b.ticks
-	b.tap(platform.KeyEscape, platform.KeyEscape)
-	if b.runTo(47); !l.player.gone {
-		t.Fatal("the player did not fall")
-	}
-	b.rewind(b.ticks - began)
-	if l.player.gone || l.falls != 0 || b.pos() != safe || b.showing("pause") {
-		t.Errorf("the player is at %v after %d falls, want %v and none", b.pos(), l.falls, safe)
-	}
-	b.wait(300)
-	seconds := l.seconds
-	if b.rewind(300); seconds-l.seconds < 2.9 || seconds-l.seconds > 3 {
-		t.Errorf("the longest rewind is %v s", seconds-l.seconds)
 	}
 }
 
@@ -88,9 +60,6 @@ func TestContinueGoesOnFromTheLastLantern(t *testing.T) {
 	if got := goOn(second); got != want || second.game.level.items.taken == 0 {
 		t.Errorf("the continued game has the hash %x, and the unbroken one %x", got, want)
 	}
-	if second.rewind(200); second.pos()[0] < 36*tileSize {
-		t.Errorf("a rewind went back past the load, to %v", second.pos())
-	}
 	second.playUntil(t, second.won)
 }
 
@@ -107,8 +76,7 @@ func TestADamagedSaveIsNotOffered(t *testing.T) {
 	}
 }
 
-// The recording is from before the game had State hooks, saves or a rewind, and
-// holds down the key that now rewinds.
+// The recording is from before the game had State hooks, saves or sound.
 func TestARecordingOfVersion1StillMatches(t *testing.T) {
 	if fuses() {
 		t.Skip("the recording is from a build that does not fuse multiplications with additions")
@@ -163,7 +131,7 @@ type noCleanup struct{ testing.TB }
 
 func (noCleanup) Cleanup(func()) {}
 
-// Rewinds, saves and a load are all in the recording, and each jump checks the
+// Saves and a load are all in the recording, and each jump checks the
 // hashes on its way.
 func TestAReplayCanBeSoughtAnywhere(t *testing.T) {
 	var file bytes.Buffer
@@ -176,7 +144,7 @@ func TestAReplayCanBeSoughtAnywhere(t *testing.T) {
 	g := enginetest.New(t, c, &Game{})
 	random := rand.New(rand.NewPCG(1, 2))
 	for i := range 60 {
-		// The first jumps go on bit by bit, so that some leave a rewind half done.
+		// The first jumps reach only part of the way, so later ones pass new ground.
 		to := timing.Tick(random.IntN(min(2000+40*i, 4000)))
 		if err := g.Loop.Seek(t.Context(), replay.Position{Tick: to}); err != nil {
 			t.Fatal(err)

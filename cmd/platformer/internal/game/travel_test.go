@@ -73,7 +73,7 @@ func TestTravelRecord(t *testing.T) {
 	}
 }
 
-// playEverything wins, continues from the save, rewinds, and then fools about.
+// playEverything wins, continues from the save, and then fools about.
 func playEverything(t *testing.T, b *bot, ticks int) {
 	b.takeGamepad(3)
 	b.tap(platform.PadA)
@@ -81,10 +81,6 @@ func playEverything(t *testing.T, b *bot, ticks int) {
 	b.tap(platform.PadDown, platform.PadA)
 	b.wait(2)
 	b.tap(platform.PadA)
-	for range 4 {
-		b.wait(100)
-		b.rewind(80)
-	}
 	b.limit = ticks
 	b.fool()
 	b.Close()
