@@ -85,7 +85,9 @@ func (s *State) Axis(name string) float32 {
 
 func (s *State) merge(controls []platform.Control) (all gate.Cell) {
 	for _, c := range controls {
-		all = all.Merge(s.view().Cell(c))
+		if cell := s.view().Cell(c); !cell.AtRest() {
+			all = all.Merge(cell)
+		}
 	}
 	return all
 }

@@ -96,10 +96,15 @@ func (v *View) Cell(c platform.Control) Cell {
 	}
 	var all Cell
 	for pad, rest := platform.Pad(1), v.used; rest != 0; pad, rest = pad+1, rest>>1 {
-		all = all.Merge(v.cells[c.On(pad)])
+		if cell := &v.cells[c.On(pad)]; !cell.AtRest() {
+			all = all.Merge(*cell)
+		}
 	}
 	return all
 }
+
+// AtRest reports whether the control is not in use, as nearly all are.
+func (a Cell) AtRest() bool { return a.Value == 0 && !a.Held && a.Presses|a.Releases|a.Repeats == 0 }
 
 // Merge returns the state of two controls that mean the same thing.
 func (a Cell) Merge(b Cell) Cell {
