@@ -86,6 +86,11 @@ func TestOnMutter(t *testing.T) {
 	if err := w.Apply(platform.Settings{Fullscreen: true}); err != nil {
 		t.Fatal(err)
 	}
+	// Clicks go nowhere until the compositor has seen the pointer over the window.
+	until("the pointer", func() bool {
+		send("move 1 1")
+		return slices.ContainsFunc(events, func(e platform.Event) bool { return e.Kind == platform.EventMotion })
+	})
 	const unpolled = 100 * time.Millisecond
 	for control, line := range map[platform.Control]string{platform.KeyB: "key 48 %d", platform.MouseLeft: "button 272 %d"} {
 		var late []time.Duration

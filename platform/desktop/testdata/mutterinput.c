@@ -1,5 +1,5 @@
 // Types on headless mutter, which has no devices, through its remote desktop interface. Each line
-// of standard input is "key CODE DOWN" or "button CODE DOWN", with the kernel's codes.
+// of standard input is "key CODE DOWN" or "button CODE DOWN", with the kernel's codes, or "move X Y".
 #include <dbus/dbus.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,6 +26,13 @@ int main(void) {
 
   char kind[8];
   for (unsigned code, down; scanf("%7s %u %u", kind, &code, &down) == 3;) {
+    if (kind[0] == 'm') {
+      double x = code, y = down;
+      DBusMessage *move = dbus_message_new_method_call(SERVICE, session, SERVICE ".Session", "NotifyPointerMotionRelative");
+      dbus_message_append_args(move, DBUS_TYPE_DOUBLE, &x, DBUS_TYPE_DOUBLE, &y, DBUS_TYPE_INVALID);
+      call(bus, move);
+      continue;
+    }
     int key = kind[0] == 'k';
     DBusMessage *request = dbus_message_new_method_call(SERVICE, session, SERVICE ".Session", key ? "NotifyKeyboardKeycode" : "NotifyPointerButton");
     dbus_message_append_args(request, key ? DBUS_TYPE_UINT32 : DBUS_TYPE_INT32, &code, DBUS_TYPE_BOOLEAN, &down, DBUS_TYPE_INVALID);
