@@ -36,14 +36,20 @@ func TestAGameCallsNoOptionalLibraryDirectly(t *testing.T) {
 	}
 }
 
-func TestAGameWithNoSoundImportsNoDecoder(t *testing.T) {
-	out, err := exec.Command("go", "list", "-deps", "-f", "{{with .Module}}{{.Path}}{{end}}", "../../cmd/hello").Output()
+// The tests of a game's imports count too, since go mod tidy downloads what they need.
+func TestAGameWithNoSoundFetchesNoDecoder(t *testing.T) {
+	imports, err := exec.Command("go", "list", "-deps", "-f", "{{if and .Module .Module.Main}}{{.ImportPath}}{{end}}", "../../cmd/hello", "../enginetest").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	args := []string{"list", "-deps", "-test", "-f", "{{with .Module}}{{.Path}}{{end}}"}
+	out, err := exec.Command("go", append(args, strings.Fields(string(imports))...)...).Output()
 	if err != nil || !strings.Contains(string(out), "glfw") {
 		t.Fatalf("go list gave %v and %q", err, out)
 	}
 	for _, module := range []string{"/beep", "/go-mp3", "/oto", "/purego"} {
 		if strings.Contains(string(out), module) {
-			t.Errorf("cmd/hello imports %s", module)
+			t.Errorf("a game like cmd/hello must fetch %s", module)
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package app_test
+package exporttest_test
 
 import (
 	"bytes"
@@ -144,7 +144,15 @@ func film(t *testing.T, player actor, change func(*app.App)) (result take) {
 }
 
 // tick returns the moment that a frame shows, from where the actor is in it.
-func (k take) tick(frame int) float64 { return (centroid(k.pictures[frame]) - 19.5) / pixelsInAStep }
+func (k take) tick(frame int) float64 {
+	picture := k.pictures[frame]
+	var moment, mass float64
+	for x := range picture.Rect.Dx() {
+		light := float64(picture.RGBAAt(x, 2).R)
+		moment, mass = moment+light*float64(x), mass+light
+	}
+	return (moment/mass - 19.5) / pixelsInAStep
+}
 
 // secondsTo returns when the picture reaches a tick, which it passes at full speed.
 func (k take) secondsTo(tick, fps float64) float64 {
