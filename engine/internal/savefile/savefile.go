@@ -12,6 +12,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
+	"time"
 
 	"github.com/isotick/isotick/timing"
 )
@@ -122,6 +124,7 @@ func Write(g Game, path string, payload []byte) error {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return err
 	}
+	removeLeftovers(path)
 	f, err := os.CreateTemp(folder, filepath.Base(path)+".*.tmp")
 	if err != nil {
 		return err
@@ -134,4 +137,19 @@ func Write(g Game, path string, payload []byte) error {
 		return errors.Join(err, os.Remove(f.Name()))
 	}
 	return nil
+}
+
+// removeLeftovers removes the unfinished files of processes that were killed while
+// they saved to a path. A new one may belong to another copy of the game.
+func removeLeftovers(path string) {
+	unfinished := regexp.MustCompile(`^` + regexp.QuoteMeta(filepath.Base(path)) + `\.\d+\.tmp$`)
+	entries, _ := os.ReadDir(filepath.Dir(path)) // The save does not depend on any of this.
+	for _, entry := range entries {
+		if !unfinished.MatchString(entry.Name()) {
+			continue
+		}
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > time.Minute {
+			_ = os.Remove(filepath.Join(filepath.Dir(path), entry.Name()))
+		}
+	}
 }

@@ -1,0 +1,60 @@
+package savefile
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/isotick/isotick/timing"
+)
+
+func filesIn(t *testing.T, folder string) (names []string) {
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	return names
+}
+
+func TestADiskThatFillsLeavesTheOldSave(t *testing.T) {
+	game, folder := Game{"game", timing.Hz(60)}, t.TempDir()
+	path := filepath.Join(folder, "slot.save")
+	var usual syscall.Rlimit
+	if err := errors.Join(Write(game, path, []byte("old")), syscall.Getrlimit(syscall.RLIMIT_FSIZE, &usual)); err != nil {
+		t.Fatal(err)
+	}
+	if err := syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 1 << 20, Max: usual.Max}); err != nil {
+		t.Fatal(err)
+	}
+	full := Write(game, path, make([]byte, 2<<20))
+	if err := syscall.Setrlimit(syscall.RLIMIT_FSIZE, &usual); err != nil {
+		t.Fatal(err)
+	}
+	payload, err := Read(game, path)
+	if !errors.Is(full, syscall.EFBIG) || string(payload) != "old" || len(filesIn(t, folder)) != 1 {
+		t.Errorf("the write gave %v, and left %q, %v, among %v", full, payload, err, filesIn(t, folder))
+	}
+}
+
+func TestASaveRemovesWhatAKilledOneLeft(t *testing.T) {
+	folder := t.TempDir()
+	for name, age := range map[string]time.Duration{"a.save.123.tmp": time.Hour, "a.save.456.tmp": 0, "a.save.mine.tmp": time.Hour, "b.save.1.tmp": time.Hour} {
+		path, then := filepath.Join(folder, name), time.Now().Add(-age)
+		if err := errors.Join(os.WriteFile(path, nil, 0o666), os.Chtimes(path, then, then)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := Write(Game{}, filepath.Join(folder, "a.save"), nil); err != nil {
+		t.Fatal(err)
+	}
+	if got := filesIn(t, folder); !slices.Equal(got, []string{"a.save", "a.save.456.tmp", "a.save.mine.tmp", "b.save.1.tmp"}) {
+		t.Errorf("the folder has %v", got)
+	}
+}
