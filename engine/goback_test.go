@@ -3,14 +3,22 @@ package engine_test
 import (
 	"bytes"
 	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"image"
 	"math/rand/v2"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/isotick/isotick/engine"
 	"github.com/isotick/isotick/engine/replay"
 	"github.com/isotick/isotick/platform/headless"
+	"github.com/isotick/isotick/render"
 	"github.com/isotick/isotick/timing"
 )
 
@@ -37,6 +45,7 @@ func goBackEverywhere(t *testing.T, newGame func() []engine.System) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 40 {
 		_ = again.Seek(t.Context(), replay.Position{Tick: timing.Tick(random.IntN(ticks))}) // Close has the error too.
+		again.Advance(0)
 	}
 	if err := again.Close(); err != nil {
 		t.Fatal(err)
@@ -131,4 +140,178 @@ func TestWhatOutlastsARestoreOutlastsItsSystemsStop(t *testing.T) {
 			t.Errorf("in %d steps the hero died %d times", d.stepsInAll, d.deaths)
 		}
 	})
+}
+
+// A sandpit stands for a library's world, which is of no use once it is destroyed.
+type sandpit struct {
+	grains    uint64
+	destroyed bool
+}
+
+func (s *sandpit) MarshalBinary() ([]byte, error) {
+	if s.destroyed {
+		return nil, errors.New("it was used after it was destroyed")
+	}
+	return binary.LittleEndian.AppendUint64(nil, s.grains), nil
+}
+
+func (s *sandpit) UnmarshalBinary(b []byte) error {
+	s.grains = binary.LittleEndian.Uint64(b)
+	return nil
+}
+
+// A gallery frees all that it has loaded when it stops, and its state refers to that
+// in each way. It gives way to a grave, which brings it back.
+type gallery struct {
+	skins map[string]*render.Texture
+	font  *render.Font
+	sand  *sandpit
+
+	kept struct {
+		first      *render.Texture
+		hung       map[int]picture
+		boxed      []any
+		font       *render.Font
+		checkpoint *engine.Snapshot
+	}
+}
+
+type picture struct {
+	width int // of the texture that it was given
+	skin  *render.Texture
+}
+
+func (g *gallery) Start(*engine.Tick) (err error) {
+	g.skins, g.font, g.sand, g.kept.hung = map[string]*render.Texture{}, new(render.Font), &sandpit{}, map[int]picture{}
+	for width := 1; width <= 3 && err == nil; width++ {
+		g.skins[fmt.Sprint(width)], err = render.NewTexture(image.NewRGBA(image.Rect(0, 0, width, 1)), render.TextureOptions{})
+	}
+	return err
+}
+
+func (g *gallery) Stop() error {
+	for _, skin := range g.skins {
+		skin.Free()
+	}
+	g.font.Free()
+	g.sand.destroyed = true
+	return nil
+}
+
+func (g *gallery) State(s *engine.State) {
+	s.Keep("kept", &g.kept)
+	s.KeepEncoded("sand", g.sand)
+}
+
+func (g *gallery) Step(t *engine.Tick) {
+	width := 1 + t.Rand.IntN(3)
+	p := picture{width, g.skins[fmt.Sprint(width)]}
+	g.kept.hung[int(t.N)], g.kept.boxed = p, append(g.kept.boxed, p)
+	g.kept.first, g.kept.font = g.kept.boxed[0].(picture).skin, g.font
+	g.sand.grains += uint64(width)
+	if t.N == 10 {
+		g.kept.checkpoint = t.Snapshot()
+	}
+	if t.N == 50 {
+		t.Replace(&grave{checkpoint: g.kept.checkpoint, wait: 40})
+	}
+}
+
+func (g *gallery) Draw(f *render.Frame) {
+	draw := func(skin *render.Texture, width int) {
+		if skin != nil && skin.Size().X != width {
+			skin = new(render.Texture) // which is an error to draw
+		}
+		f.Sprite(render.Sprite{Texture: skin}, mgl32.Vec2{}, mgl32.Vec2{1, 1}, 0, render.White)
+	}
+	for i, boxed := range g.kept.boxed {
+		p := boxed.(picture)
+		draw(p.skin, p.width)
+		draw(g.kept.hung[i+1].skin, p.width)
+		draw(g.kept.first, g.kept.boxed[0].(picture).width)
+		if g.kept.font != g.font {
+			draw(new(render.Texture), 0)
+		}
+	}
+}
+
+func TestStateFindsWhatItsSystemHasLoadedAgain(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		goBackEverywhere(t, func() []engine.System { return []engine.System{&gallery{}} })
+	})
+}
+
+// A hunter goes on pointing at its prey, which is a system, after removing it.
+type hunter struct{ prey *prey }
+
+type prey struct {
+	age    int
+	frames int // Draw's own
+}
+
+func (h *hunter) State(s *engine.State) { s.Keep("", h) }
+func (p *prey) State(s *engine.State)   { s.Keep("age", &p.age) }
+func (p *prey) Step(*engine.Tick)       { p.age++ }
+func (p *prey) Draw(*render.Frame)      { p.frames++ }
+
+func (h *hunter) Step(t *engine.Tick) {
+	switch t.N % 20 {
+	case 1:
+		h.prey = &prey{}
+		t.Add(h.prey)
+	case 10:
+		t.Remove(h.prey)
+	}
+}
+
+func TestWhatDrawWroteInAStoppedSystemIsNotHashed(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		goBackEverywhere(t, func() []engine.System { return []engine.System{&hunter{}} })
+	})
+}
+
+// A pack has the hooks of the hunter that it embeds, and is ordinary data.
+type pack struct {
+	*hunter
+	size int
+}
+
+// A lister lists whatever a test asks it to. Its Start hook makes its pack anew.
+type lister struct {
+	hooks
+	pack *pack
+	list func(*lister, *engine.State)
+}
+
+func (l *lister) Start(*engine.Tick) error { l.pack = &pack{}; return nil }
+func (l *lister) State(s *engine.State)    { l.list(l, s) }
+
+func TestDataThatEmbedsASystemIsHashed(t *testing.T) {
+	l := &lister{list: func(l *lister, s *engine.State) { s.Keep("pack", &l.pack) }}
+	r := newRig(t, headless.Config{}, engine.Config{}, l)
+	before := r.Hash()
+	if l.pack.size++; r.Hash() == before {
+		t.Error("the hash does not see the pack's size")
+	}
+}
+
+func TestStateThatARestoreWouldGetWrongIsNamed(t *testing.T) {
+	for want, list := range map[string]func(*lister, *engine.State){
+		`has moved the state "pack"`: func(l *lister, s *engine.State) { s.Keep("pack", l.pack) },
+		`"size" is to outlast a restore, but is part of what Keep was given`: func(l *lister, s *engine.State) {
+			s.KeepThroughRestore("size", &l.pack.size)
+			s.Keep("pack", l.pack)
+		},
+	} {
+		l := &lister{list: list}
+		l.step = func(t *engine.Tick) { t.Replace(&hunter{}) }
+		loop, err := engine.New(newWindow(t, headless.Config{}), nil, engine.Config{SyncTest: 2}, &hooks{step: func(t *engine.Tick) { t.Replace(l) }})
+		if err != nil {
+			t.Fatal(err)
+		}
+		loop.Advance(5)
+		if err := loop.Close(); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("the error is %v, want one with %s", err, want)
+		}
+	}
 }

@@ -133,6 +133,7 @@ func (c *caller) newHooks(s System) (*hooks, error) {
 	}
 	h.name = tape.Clip(h.name)
 	h.member = sim.Member{Hooks: h, System: s, Name: h.name, Steps: h.stepper != nil, Hashes: h.hasher != nil}
+	h.member.Reloads = h.starter != nil && h.stopper != nil
 	h.member.HidesState = h.stepper != nil && h.keeper == nil && reflect.Indirect(v).Type().Size() > 0
 	// Pointers to empty structs may all be equal, so they have no identity.
 	if v.Kind() == reflect.Pointer && v.Type().Elem().Size() > 0 {
@@ -173,19 +174,30 @@ func (h *hooks) Start() {
 	if h.starter != nil {
 		h.runStart()
 	}
-	if h.keeper != nil && !c.outcome.failed() {
-		c.state = State{caller: c, member: &h.member}
+	h.listState(&h.member)
+}
+
+// listState calls the State hook, which adds its roots to a member.
+func (h *hooks) listState(into *sim.Member) {
+	if c := h.caller; h.keeper != nil && !c.outcome.failed() {
+		c.state = State{caller: c, member: into}
 		c.enter(h)
 		h.keeper.State(&c.state)
+		c.state.checkLasting()
+		if into != &h.member {
+			c.state.checkAgainst(&h.member)
+		}
 		c.leave()
 	}
 }
 
-// Revive runs Start again only if Stop may have freed what it loaded.
+// Revive runs Start again only if Stop may have freed what it loaded. That may
+// have made the state anew, so the State hook follows.
 func (h *hooks) Revive() {
 	h.meter = h.caller.meters.acquire(h.name)
-	if h.starter != nil && h.stopper != nil {
+	if h.member.Reloads {
 		h.runStart()
+		h.listState(new(sim.Member))
 	}
 }
 

@@ -43,7 +43,8 @@ func (t *Tick) refuseJob() bool {
 // too, and waits for it at that step, however slow its disk is.
 //
 // Until the job is done, hooks must not touch what the work writes, and that must
-// not be part of any [State]. When a seek or the sync test goes back to before the
+// not be part of any [State]. Move it into the state, or start it as a system, in
+// the step that first finds the job done. When a seek or the sync test goes back to before the
 // job's end, the work is cancelled and run again, so it must make its result anew
 // each time. When the run ends, ctx is cancelled, and the Stop hooks wait for the
 // work to return. [Loop.Advance] waits for it before each step, so that a test

@@ -124,6 +124,7 @@ func (l *Loop) assemble(r render.Renderer, systems []System) error {
 		l.controls.viewer = &viewer{steps: &l.steps, controls: &l.controls, rate: c.StepRate}
 	}
 	l.steps.saves.config, l.sim.Walker().Unsaved = c, reflect.TypeFor[*Snapshot]()
+	l.sim.Walker().System = reflect.TypeFor[Keeper]()
 	l.painter = painter{sim: l.sim, renderer: r, outcome: &l.outcome, meters: &l.meters, moment: render.Moment{Step: c.StepRate.Period(), Rate: c.StepRate}}
 	l.inside = plug.Run{
 		Sim: l.sim, Schedule: l.schedule, Window: w, Steps: &l.steps,

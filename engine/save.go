@@ -27,12 +27,7 @@ var ErrNoSave = errors.New("there is no save of that name")
 // The job tells how it went, and a failure is also a warning. A replay writes
 // nothing, and sees the outcome that was recorded.
 func (t *Tick) Save(name string) Job {
-	id, live := t.newFileJob()
-	if live {
-		s := &t.loop.steps.saves
-		s.requested = append(s.requested, saveRequest{id, name})
-	}
-	return Job{id}
+	return t.newFileJob(writeSave, name)
 }
 
 // Load reads a save from another goroutine, while the game goes on. The first step
@@ -53,31 +48,28 @@ func (t *Tick) Load(name string, newSystems func(t *Tick, names []string) []Syst
 		t.Fail(errors.New("Tick.Load needs a function that makes the systems"))
 		return Job{}
 	}
-	id, live := t.newFileJob()
-	if id == 0 || id == refusedJob {
-		return Job{id}
+	job := t.newFileJob(loadSave, name)
+	if job.id == 0 || job.id == refusedJob {
+		return job
 	}
 	l := t.loop
-	l.sim.RequestLoad(sim.Load{Job: id, What: fmt.Sprintf("cannot load the save %q", name), Make: func(names []string) []*sim.Member {
-		members, err := l.caller.newMembers(newSystems(t, names))
-		t.Fail(err)
-		return members
-	}})
-	if live {
-		l.steps.saves.read(&l.steps.workers, id, name, true)
-	}
-	return Job{id}
+	l.sim.RequestLoad(sim.Load{
+		Job: job.id, What: fmt.Sprintf("cannot load the save %q", name),
+		Make: func(names []string) []*sim.Member {
+			members, err := l.caller.newMembers(newSystems(t, names))
+			t.Fail(err)
+			return members
+		},
+		LeftBehind: func(system, field string) {
+			l.caller.warnOnce(system, "its field "+field+" points at state that a load has replaced: list the field in a State hook")
+		},
+	})
+	return job
 }
 
 // CheckSave reads a save as Load does, and loads nothing. The job ends with no
 // error if the file is whole and this game's: for a menu that offers to continue.
-func (t *Tick) CheckSave(name string) Job {
-	id, live := t.newFileJob()
-	if live {
-		t.loop.steps.saves.read(&t.loop.steps.workers, id, name, false)
-	}
-	return Job{id}
-}
+func (t *Tick) CheckSave(name string) Job { return t.newFileJob(checkSave, name) }
 
 // Types names the types that interfaces in the state may hold, by a value of each,
 // as in s.Types(&bat{}, &slime{}). Only saves need it, since a load has to make
@@ -92,19 +84,23 @@ func (s *State) Types(values ...any) {
 	}
 }
 
-// newFileJob numbers a job on a save's file, and reports whether the file is really
-// to be touched. In a replay or a repeated step it is not: the job's end is already
-// part of the input to come.
-func (t *Tick) newFileJob() (id gate.JobID, live bool) {
+// newFileJob asks for something to be done with a save's file. In a replay or a
+// repeated step the file is not touched: the job's end is already part of the input
+// to come.
+func (t *Tick) newFileJob(action saveAction, name string) Job {
 	t.mustBeInHook()
 	l := t.loop
 	if refused := t.refuseJob(); refused {
-		return refusedJob, false
+		return Job{refusedJob}
 	}
 	if l.sim.Reviving() {
-		return 0, false
+		return Job{}
 	}
-	return l.sim.NewJob(), !l.inside.Replaying && l.inside.Pass == plug.Played
+	id := l.sim.NewJob()
+	if s := &l.steps.saves; !l.inside.Replaying && l.inside.Pass == plug.Played {
+		s.requested = append(s.requested, saveRequest{id, action, name})
+	}
+	return Job{id}
 }
 
 // saves does the reading and writing of saves, in the order asked.
@@ -116,9 +112,18 @@ type saves struct {
 }
 
 type saveRequest struct {
-	id   gate.JobID
-	name string
+	id     gate.JobID
+	action saveAction
+	name   string
 }
+
+type saveAction uint8
+
+const (
+	writeSave saveAction = iota
+	loadSave
+	checkSave
+)
 
 func (s *saves) game() savefile.Game {
 	return savefile.Game{Name: s.config.Name, StepRate: s.config.StepRate}
@@ -151,10 +156,10 @@ func (s *saves) start(ws *workers, id gate.JobID, work func() ([]byte, error)) {
 	})
 }
 
-func (s *saves) read(ws *workers, id gate.JobID, name string, forLoad bool) {
+func (s *saves) read(ws *workers, r saveRequest) {
 	game := s.game()
-	path, err := s.path(name)
-	s.start(ws, id, func() (payload []byte, _ error) {
+	path, err := s.path(r.name)
+	s.start(ws, r.id, func() (payload []byte, _ error) {
 		if err == nil {
 			payload, err = savefile.Read(game, path)
 		}
@@ -162,34 +167,43 @@ func (s *saves) read(ws *workers, id gate.JobID, name string, forLoad bool) {
 		case errors.Is(err, fs.ErrNotExist):
 			return nil, ErrNoSave
 		case err != nil:
-			return nil, fmt.Errorf("cannot load the save %q: %w", name, err)
-		case forLoad:
+			return nil, fmt.Errorf("cannot load the save %q: %w", r.name, err)
+		case r.action == loadSave:
 			return payload, nil
 		}
 		return nil, nil
 	})
 }
 
-// afterStep encodes the game, if the step has asked for that, and starts to write it.
+// write starts to write a payload, or to fail for the reason that there is none.
+func (s *saves) write(ws *workers, r saveRequest, payload []byte, unfit error) {
+	game := s.game()
+	path, err := s.path(r.name)
+	s.start(ws, r.id, func() ([]byte, error) {
+		if err = errors.Join(unfit, err); err == nil {
+			err = savefile.Write(game, path, payload)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("cannot save %q: %w", r.name, err)
+		}
+		return nil, nil
+	})
+	s.writing = append(s.writing, s.last)
+}
+
+// afterStep starts what the step has asked for. A save holds the game as it is now.
 func (s *saves) afterStep(game *sim.Sim, ws *workers, failed bool) {
 	s.warn()
-	if len(s.requested) == 0 || failed {
+	if failed {
 		return
 	}
-	payload, unfit := game.Save(savefile.MaxPayload)
 	for _, r := range s.requested {
-		header := s.game()
-		path, err := s.path(r.name)
-		s.start(ws, r.id, func() ([]byte, error) {
-			if err = errors.Join(unfit, err); err == nil {
-				err = savefile.Write(header, path, payload)
-			}
-			if err != nil {
-				return nil, fmt.Errorf("cannot save %q: %w", r.name, err)
-			}
-			return nil, nil
-		})
-		s.writing = append(s.writing, s.last)
+		if r.action == writeSave {
+			payload, unfit := game.Save(savefile.MaxPayload)
+			s.write(ws, r, payload, unfit)
+		} else {
+			s.read(ws, r)
+		}
 	}
 	s.requested = s.requested[:0]
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/isotick/isotick/engine/internal/state"
 )
 
-// A Keeper has State, which says what its steps read and change. It runs once,
-// straight after Start. From it the system gets snapshots, saves, seeking in a
+// A Keeper has State, which says what its steps read and change. It runs straight
+// after Start. From it the system gets snapshots, saves, seeking in a
 // replay, the sync test and rollback, and also its hash, unless it is a [Hasher].
 type Keeper interface{ State(s *State) }
 
@@ -72,6 +72,29 @@ func (s *State) check(root state.Root, err error) bool {
 	}
 	s.caller.blame(err)
 	return err == nil
+}
+
+// checkLasting refuses a variable that a restore is both to leave and to write.
+func (s *State) checkLasting() {
+	m := s.member
+	world := m.Roots[:len(m.Roots)-m.Lasting]
+	for _, lasting := range m.Roots[len(world):] {
+		if slices.ContainsFunc(world, func(root state.Root) bool { return root.Covers(lasting) }) {
+			s.caller.blame(fmt.Errorf(`%q is to outlast a restore, but is part of what Keep was given: tag its field state:"-"`, lasting.Name))
+		}
+	}
+}
+
+// checkAgainst makes sure that snapshots still fit a system whose Start has run again.
+func (s *State) checkAgainst(first *sim.Member) {
+	for i, root := range first.Roots {
+		if i >= len(s.member.Roots) || s.caller.outcome.failed() {
+			return
+		}
+		if fits := root.MoveTo(s.member.Roots[i]); !fits {
+			s.caller.blame(fmt.Errorf("a restore has run Start again, which has moved the state %q: give Keep the address of the field, as in &g.world, and not the pointer in it", root.Name))
+		}
+	}
 }
 
 // A Snapshot is the game as it was at the end of a step: the state of every

@@ -18,6 +18,8 @@ type Load struct {
 	What string
 	// Make returns new systems, given the names of those that the save needs.
 	Make func(names []string) []*Member
+	// LeftBehind is told of each field that points at what the load has replaced.
+	LeftBehind func(system, field string)
 
 	asker *Member
 }
@@ -73,9 +75,7 @@ func (s *Sim) loadSave(request Load, payload []byte) error {
 	l := &loading{Sim: s, offered: map[string][]*Member{}, used: map[*Member]bool{}}
 	standIn := &Handle{snapshot: new(Snapshot), shared: true}
 	if err = l.startSystems(o, request); err == nil {
-		s.walker.StandIn = unsafe.Pointer(standIn)
-		err = s.walker.Decode(data, s.holders(l.members))
-		s.walker.StandIn = nil
+		err = l.decode(data, standIn, request)
 	}
 	if err != nil {
 		for _, m := range slices.Backward(l.started) {
@@ -189,6 +189,25 @@ func (l *loading) startIn(scene *Scene, m *Member) {
 		l.admit(m)
 		l.started = append(l.started, m)
 	}
+}
+
+// decode sets the state of the systems, and reports the fields that no longer lead to it.
+func (l *loading) decode(data []byte, standIn *Handle, request Load) error {
+	holders := l.holders(l.members)
+	before := l.walker.Watchers(holders)
+	l.walker.StandIn = unsafe.Pointer(standIn)
+	err := l.walker.Decode(data, holders)
+	l.walker.StandIn = nil
+	if err != nil || len(before) == 0 {
+		return err
+	}
+	after := l.walker.Watchers(holders)
+	for _, field := range before {
+		if !slices.Contains(after, field) {
+			request.LeftBehind(holders[field.Holder].Name, field.Path)
+		}
+	}
+	return nil
 }
 
 // takeOver stops the systems that the save lacks, and puts its scenes in place.

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/isotick/isotick/engine/internal/state"
@@ -11,7 +12,7 @@ import (
 // reviveAll readies the stopped systems that a restore has put back in their scenes.
 // Their Start hooks may run again. The world is written back afterwards, and the
 // lasting state here, which undoes all that they do but the loading of resources.
-func (s *Sim) reviveAll() error {
+func (s *Sim) reviveAll(snap *Snapshot) error {
 	s.stopped = s.stopped[:0]
 	for m := range s.All {
 		m.leaving = false
@@ -30,12 +31,28 @@ func (s *Sim) reviveAll() error {
 	}
 	for _, m := range s.stopped {
 		if !s.halted {
-			s.running, s.reviving = m, true
-			m.Hooks.Revive()
-			s.running, s.reviving, m.started = nil, false, !s.halted
+			s.revive(m, snap)
 		}
 	}
-	return s.aside.Restore()
+	return errors.Join(s.aside.Restore(), s.renewResources(&s.aside))
+}
+
+func (s *Sim) revive(m *Member, snap *Snapshot) {
+	if m.Reloads {
+		defer s.walker.NoteSuccessors(s.walker.FindFreed(m.System, &snap.world))
+	}
+	s.running, s.reviving = m, true
+	m.Hooks.Revive()
+	s.running, s.reviving, m.started = nil, false, !s.halted
+}
+
+// renewResources follows a restore. If that has brought back references to resources
+// that have been freed and loaded again, it makes them lead to the new ones.
+func (s *Sim) renewResources(restored ...*state.Copy) error {
+	if !slices.ContainsFunc(restored, s.walker.Outdated) {
+		return nil
+	}
+	return s.explain(s.walker.UseSuccessors(s.gather(allRoots)), allRoots)
 }
 
 // Reviving reports whether the running Start hook is that of a system which a

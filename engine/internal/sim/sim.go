@@ -32,6 +32,8 @@ type Member struct {
 	// Steps and Hashes say whether those two hooks are to be called.
 	Steps, Hashes bool
 	Identity      Identity
+	// Reloads is set if its Start hook runs again when a restore brings it back.
+	Reloads bool
 	// HidesState is set if it steps and has fields, and does not say what its state is.
 	HidesState bool
 	// Roots are the system's state, which its Start hook lists. The last Lasting of

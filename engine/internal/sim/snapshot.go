@@ -111,7 +111,7 @@ func (s *Sim) Restore(snap *Snapshot) error {
 	err := s.restoreWorld(snap)
 	s.history = snap.history
 	s.jobs.set(&snap.jobs)
-	return errors.Join(err, snap.lasting.Restore(), snap.ofStopped.Restore())
+	return errors.Join(err, snap.lasting.Restore(), snap.ofStopped.Restore(), s.renewResources(&snap.lasting))
 }
 
 func (s *Sim) restoreWorld(snap *Snapshot) error {
@@ -131,10 +131,10 @@ func (s *Sim) restoreWorld(snap *Snapshot) error {
 		}
 	}
 	s.restoreScenes(snap)
-	err := s.reviveAll()
+	err := s.reviveAll(snap)
 	s.restoreScenes(snap)
 	s.source = snap.source
-	return errors.Join(err, snap.world.Restore())
+	return errors.Join(err, snap.world.Restore(), s.renewResources(&snap.world))
 }
 
 func (s *Sim) restoreScenes(snap *Snapshot) {

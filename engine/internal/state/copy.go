@@ -18,7 +18,7 @@ type Copy struct {
 	pointers []savedPointer
 	unsaved  []unsafe.Pointer
 	foreign  map[extent]bool
-	index    map[extent]int // of blocks; made by Diff
+	index    map[extent]int // of blocks; made when first needed
 }
 
 type savedBlock struct {
@@ -148,6 +148,9 @@ func (w *Walker) captureLinks(c *Copy, p *plan, value unsafe.Pointer, inPlace bo
 		case nilOnlyKind:
 			w.check(p, at)
 		case referenceKind:
+			if w.renewing && p.size == wordSize {
+				w.renew((*unsafe.Pointer)(at))
+			}
 			if to := *(*unsafe.Pointer)(at); to != nil && p.typ == w.Unsaved {
 				c.unsaved = append(c.unsaved, to)
 			}
@@ -240,6 +243,17 @@ func (b *savedBlock) fillMap(entries unsafe.Pointer) {
 
 // find returns the saved content of a block.
 func (c *Copy) find(b *block) (content unsafe.Pointer, length int) {
+	saved := c.blocks[c.indexed()[identity(b.extent, b.form, b.root)]]
+	return c.at(saved.offset), saved.length
+}
+
+// has reports whether the copy has a block.
+func (c *Copy) has(e extent) bool {
+	_, ok := c.indexed()[e]
+	return ok
+}
+
+func (c *Copy) indexed() map[extent]int {
 	if len(c.index) == 0 {
 		if c.index == nil {
 			c.index = map[extent]int{}
@@ -248,8 +262,7 @@ func (c *Copy) find(b *block) (content unsafe.Pointer, length int) {
 			c.index[identity(saved.extent, saved.form, saved.root)] = i
 		}
 	}
-	saved := c.blocks[c.index[identity(b.extent, b.form, b.root)]]
-	return c.at(saved.offset), saved.length
+	return c.index
 }
 
 // identity tells blocks apart. An encoded root has no address, only its number.

@@ -104,7 +104,13 @@ func (w *Walker) describePart(p *plan, at unsafe.Pointer) {
 		default: // it cannot lead back to itself, so sharing need not be looked for
 			w.add(extent{*(*unsafe.Pointer)(at), elem, length}, sliceForm, at)
 		}
-	case pointerKind, mapKind:
+	case pointerKind:
+		if w.leadsToSystem(p) && *(*unsafe.Pointer)(at) != nil {
+			w.describeLink(toForeign)
+		} else {
+			w.describeLink(w.follow(p, at))
+		}
+	case mapKind:
 		w.describeLink(w.follow(p, at))
 	case interfaceKind:
 		held := w.held(p, at)

@@ -33,14 +33,15 @@ func (w *Walker) Leftovers(list []Leftover, systems []any, roots []Root) []Lefto
 	for _, r := range roots {
 		if r.encoded == nil {
 			search.taken = append(search.taken, addressRange{uintptr(r.at), uintptr(r.at) + r.plan.size})
-		} else if v := reflect.ValueOf(r.encoded); v.Kind() == reflect.Pointer {
+		} else if v := reflect.ValueOf(r.encoded.Encoded); v.Kind() == reflect.Pointer {
 			search.taken = append(search.taken, addressRange{v.Pointer(), v.Pointer() + v.Type().Elem().Size()})
 		}
 	}
 	search.taken = mergeRanges(search.taken)
 	for i, system := range systems {
 		v := reflect.ValueOf(system)
-		if v.Kind() == reflect.Pointer && v.Elem().Kind() == reflect.Struct {
+		// The engine's own systems, such as a rollback session, forget nothing.
+		if v.Kind() == reflect.Pointer && v.Elem().Kind() == reflect.Struct && !isResource(v.Type().Elem()) {
 			search.system = i
 			search.fields(v.Type().Elem(), v.UnsafePointer(), "")
 		}

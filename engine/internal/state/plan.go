@@ -53,6 +53,8 @@ type plan struct {
 	inWord   bool // an interface holds it in its own data word, and not in a box
 	guarded  bool // it has a lock within it, even one that is left out
 
+	systemKnown, system bool // the answer of Walker.leadsToSystem
+
 	scratch reflect.Value // one entry, through which a map is read
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
+	"maps"
 	"reflect"
 	"slices"
 	"strconv"
@@ -252,22 +253,36 @@ type candidate struct {
 	value reflect.Value
 }
 
-func (w *Walker) lookIn(p place, holders []Holder) (candidate, bool) {
+// A finder looks in places. It lists what each spot on the way leads to only once,
+// since thousands of places may lie in one table.
+type finder struct {
+	w       *Walker
+	holders []Holder
+	steps   map[spot]map[string]spot
+}
+
+func newFinder(w *Walker, holders []Holder) finder {
+	return finder{w, holders, map[spot]map[string]spot{}}
+}
+
+func (f finder) lookIn(p place) (candidate, bool) {
 	var s spot
-	choices := w.starts(&holders[p.holder])
-steps:
-	for i, wanted := range p.steps {
-		if wanted == addressStep && i > 0 && !s.copied {
+	w := f.w
+	choices := maps.Collect(w.starts(&f.holders[p.holder]))
+	for i, step := range p.steps {
+		if step == addressStep && i > 0 && !s.copied {
 			pointer := s.plan.value(s.at).Addr()
 			return candidate{referent{typ: pointer.Type(), at: s.at}, pointer}, true
 		}
-		for step, next := range choices {
-			if step == wanted {
-				s, choices = next, w.inner(next)
-				continue steps
+		if i > 0 {
+			if f.steps[s] == nil {
+				f.steps[s] = maps.Collect(w.inner(s))
 			}
+			choices = f.steps[s]
 		}
-		return candidate{}, false
+		if s = choices[step]; s.plan == nil {
+			return candidate{}, false
+		}
 	}
 	if s.plan == nil || !s.isLink() || *(*unsafe.Pointer)(s.at) == nil {
 		return candidate{}, false
@@ -286,10 +301,11 @@ steps:
 // fewest candidates choose first, and the others take what is left.
 func (w *Walker) findResources(saved []savedResource, holders []Holder) []reflect.Value {
 	candidates, order := make([][]candidate, len(saved)), make([]int, len(saved))
+	finder := newFinder(w, holders)
 	for i, resource := range saved {
 		order[i] = i
 		for _, p := range resource.places {
-			c, ok := w.lookIn(p, holders)
+			c, ok := finder.lookIn(p)
 			if ok && !slices.ContainsFunc(candidates[i], func(other candidate) bool { return other.referent == c.referent }) {
 				candidates[i] = append(candidates[i], c)
 			}

@@ -14,7 +14,31 @@ type Root struct {
 
 	at      unsafe.Pointer
 	plan    *plan
-	encoded Encoded // in place of the other two
+	encoded *library // in place of the other two
+}
+
+// A library is shared by a root and its copies, so that all can [Root.MoveTo] another value.
+type library struct{ Encoded }
+
+// MoveTo makes a root stand for the variable that its system lists now, after it has
+// started again, and reports whether it can. A copy holds the addresses of ordinary
+// data, so that must not have moved.
+func (r Root) MoveTo(now Root) bool {
+	if r.encoded != nil && now.encoded != nil {
+		*r.encoded = *now.encoded
+		return true
+	}
+	return r.at == now.at && r.plan == now.plan
+}
+
+// Covers reports whether another root's variable is a part of this one that is kept.
+func (r Root) Covers(other Root) bool {
+	offset := uintptr(other.at) - uintptr(r.at)
+	if r.encoded != nil || other.encoded != nil || offset >= r.plan.size {
+		return false
+	}
+	_, ok := r.plan.stepsTo(nil, offset, other.plan)
+	return ok
 }
 
 // Encoded is state that makes its own copy, as bytes. Equal states must give
@@ -63,7 +87,7 @@ func NewEncodedRoot(name string, e Encoded) (Root, error) {
 	if v := reflect.ValueOf(e); e == nil || v.Kind() == reflect.Pointer && v.IsNil() {
 		return Root{}, &FieldError{Path: name, Reason: "it is nil"}
 	}
-	return Root{Name: name, encoded: e}, nil
+	return Root{Name: name, encoded: &library{e}}, nil
 }
 
 func (w *Walker) checkType(p *plan, path string, checked map[*plan]bool) error {

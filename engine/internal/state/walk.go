@@ -16,6 +16,13 @@ type Walker struct {
 	// run. Decode sets each that was not nil to StandIn.
 	Unsaved reflect.Type
 	StandIn unsafe.Pointer
+	// System, if set, is an interface that only systems implement. One that is not
+	// running is copied whole, since a pointer to it is not Foreign. It is not hashed,
+	// because it has fields that are not state, which differ from run to run.
+	System reflect.Type
+
+	successors map[unsafe.Pointer]unsafe.Pointer // of freed resources
+	renewing   bool                              // Capture puts those in place
 
 	plans  plans
 	roots  []Root
@@ -91,7 +98,7 @@ const (
 
 func (w *Walker) prepare() {
 	if w.plans == nil {
-		w.plans, w.seen = plans{}, map[extent]int{}
+		w.plans, w.seen, w.successors = plans{}, map[extent]int{}, map[unsafe.Pointer]unsafe.Pointer{}
 	}
 }
 
@@ -180,6 +187,22 @@ func (w *Walker) isForeign(e extent, pointer reflect.Type) bool {
 		return w.saved.foreign[e]
 	}
 	return w.Foreign != nil && w.Foreign(e.at, pointer)
+}
+
+// leadsToSystem reports whether a type of pointer is a [Walker.System]. One that may
+// only have the methods from a system that it embeds is taken for ordinary data.
+func (w *Walker) leadsToSystem(p *plan) bool {
+	if !p.systemKnown && w.System != nil {
+		p.systemKnown, p.system = true, p.typ.Implements(w.System)
+		if t := p.typ.Elem(); p.system && t.Kind() == reflect.Struct {
+			for f := range t.Fields() {
+				if f.Anonymous && (f.Type.Implements(w.System) || reflect.PointerTo(f.Type).Implements(w.System)) {
+					p.system = false
+				}
+			}
+		}
+	}
+	return p.system
 }
 
 func sliceLength(at unsafe.Pointer) int { return *(*int)(unsafe.Add(at, wordSize)) }
