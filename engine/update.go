@@ -33,7 +33,7 @@ type Update struct {
 
 // Send passes data to the next step, as one of its [Tick.Messages]. It is the
 // way into the game for anything from outside: a choice in a menu, the angle of
-// a mouse-look camera, a pasted text, a network packet. The data is copied and
+// a mouse-look camera, pasted text, a network packet. The data is copied and
 // recorded. During a replay Send does nothing, and steps get what was recorded.
 //
 // Unlike the rest of Update, Send may be called from any goroutine, and after the

@@ -1,5 +1,5 @@
 // Package savefile reads and writes the files of save games: a header and a
-// checksum round a payload that it does not look into. docs/saves.md specifies
+// checksum round a payload that it does not look into. docs/formats.md specifies
 // the format.
 package savefile
 

@@ -8,7 +8,7 @@ import (
 	"unsafe"
 )
 
-// This file has what Encode and Decode share. docs/saves.md gives the format.
+// This file has what Encode and Decode share. docs/formats.md gives the format.
 
 // MaxMemory is the most that a decoded state may take, spare capacity included.
 const MaxMemory = 256 << 20
