@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-gl/gl/v4.1-core/gl"
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/isotick/isotick/engine"
@@ -275,6 +276,31 @@ func TestExportNeedsARecordingAndLeavesNothingIfItFails(t *testing.T) {
 		err := a.Run(t.Context(), &actor{})
 		if _, errDir := os.Stat(dir); err == nil || !strings.Contains(err.Error(), want) || errDir == nil {
 			t.Errorf("got %v, want an error with %q and no folder", err, want)
+		}
+	}
+}
+
+// spy notes whether the last frame was drawn into the window itself.
+type spy struct{ framebuffer int32 }
+
+func (s *spy) Draw(f *render.Frame) {
+	f.Raw(func(render.Canvas) { gl.GetIntegerv(gl.DRAW_FRAMEBUFFER_BINDING, &s.framebuffer) })
+}
+
+// The pixels of a hidden or covered window are undefined, though Mesa gives them.
+func TestSavedPicturesComeFromAFramebufferObject(t *testing.T) {
+	desktoptest.Require(t)
+	dir := t.TempDir()
+	recording := filepath.Join(dir, "run")
+	for _, a := range []app.App{
+		{ScreenshotFile: filepath.Join(dir, "window.png")},
+		{ScreenshotFile: filepath.Join(dir, "headless.png"), Headless: true, RecordFile: recording},
+		{ExportDir: filepath.Join(dir, "out"), ReplayFile: recording},
+	} {
+		var s spy
+		a.Frames, a.Config.Width, a.Config.Height = 3, 32, 32
+		if err := a.Run(t.Context(), &s); err != nil || s.framebuffer == 0 {
+			t.Errorf("%s%s is from framebuffer %d, and the error is %v", a.ScreenshotFile, a.ExportDir, s.framebuffer, err)
 		}
 	}
 }
