@@ -77,6 +77,7 @@ func (s *Score) Play(r Request) (Voice, error) {
 	if t == nil {
 		t = s.newTrack()
 		t.voice, t.born, t.slowest = voice, s.tick, first.Pitch
+		t.clock = sim.Global().Clock()
 		t.Playback = mix.Playback{Clip: r.Clip, Group: group, Loop: r.Loop, RealTime: r.RealTime || perFrame}
 		if !r.Loop && r.Clip.Open == nil {
 			t.length = int64(len(r.Clip.Samples))

@@ -23,6 +23,23 @@ func sceneAt(s *sim.Sim, index int) scene {
 	return scene{index + 1, s.Stack()[index].Pushed()}
 }
 
+// followRestore ends the lasting sounds whose start the game has undone, by
+// going back to a snapshot. Their voices have gone from its state, so it could
+// never stop them.
+func (s *Score) followRestore() {
+	clock := s.run.Sim.Global().Clock()
+	for _, t := range s.tracks {
+		if t.clock > clock && !t.RealTime && t.lasting() && t.playing(s.tick) != nil {
+			t.end(s.tick)
+		}
+	}
+}
+
+func (t *track) end(tick timing.Tick) {
+	ended := t.edit(tick)
+	ended.stopped, ended.fade = true, endFade
+}
+
 // followScenes pauses, resumes and ends sounds, after a step that has changed
 // the stack of scenes.
 func (s *Score) followScenes() {
@@ -39,8 +56,7 @@ func (s *Score) followScenes() {
 		covered, gone := current.scene != top, current.scene != sceneAt(s.run.Sim, current.scene.height-1)
 		switch {
 		case gone && (t.lasting() || current.Covered):
-			ended := t.edit(s.tick)
-			ended.stopped, ended.fade = true, endFade
+			t.end(s.tick)
 		case gone, covered && t.born == s.tick && !t.lasting():
 			// It plays to its end, as the sound of choosing from a menu, or of
 			// opening one, must.

@@ -122,6 +122,7 @@ func (s *Score) afterStep() {
 		return
 	}
 	s.followScenes()
+	s.followRestore()
 	if s.run.Pass == plug.Played && s.tick > 0 {
 		s.timeline.step(s.send)
 		s.tell()

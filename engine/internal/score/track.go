@@ -15,6 +15,8 @@ type track struct {
 	mix.Playback
 	born     timing.Tick
 	perFrame bool // per-frame code played it
+	// clock is the global scene's when it was played. Unlike born, a game's restore turns it back.
+	clock timing.Tick
 	// states are in order of their ticks. There are none if a rollback has undone it.
 	states []state
 	// pinned is the tick after which per-frame code last changed it. To run that
