@@ -166,6 +166,9 @@ type gallery struct {
 	skins map[string]*render.Texture
 	font  *render.Font
 	sand  *sandpit
+	// Start makes these too, and a restore brings back the old ones.
+	guards []engine.System
+	visits *int
 
 	kept struct {
 		first      *render.Texture
@@ -181,7 +184,9 @@ type picture struct {
 	skin  *render.Texture
 }
 
-func (g *gallery) Start(*engine.Tick) (err error) {
+func (g *gallery) Start(t *engine.Tick) (err error) {
+	g.guards, g.visits = []engine.System{&prey{}}, new(int)
+	t.Add(g.guards...)
 	g.skins, g.font, g.sand, g.kept.hung = map[string]*render.Texture{}, new(render.Font), &sandpit{}, map[int]picture{}
 	for width := 1; width <= 3 && err == nil; width++ {
 		g.skins[fmt.Sprint(width)], err = render.NewTexture(image.NewRGBA(image.Rect(0, 0, width, 1)), render.TextureOptions{})
@@ -200,6 +205,7 @@ func (g *gallery) Stop() error {
 
 func (g *gallery) State(s *engine.State) {
 	s.Keep("kept", &g.kept)
+	s.Keep("visits", g.visits)
 	s.KeepEncoded("sand", g.sand)
 }
 
@@ -208,7 +214,8 @@ func (g *gallery) Step(t *engine.Tick) {
 	p := picture{width, g.skins[fmt.Sprint(width)]}
 	g.kept.hung[int(t.N)], g.kept.boxed = p, append(g.kept.boxed, p)
 	g.kept.first, g.kept.font = g.kept.boxed[0].(picture).skin, g.font
-	g.sand.grains += uint64(width)
+	*g.visits += g.guards[0].(*prey).age
+	g.sand.grains += uint64(width + *g.visits)
 	if t.N == 10 {
 		g.kept.checkpoint = t.Snapshot()
 	}
@@ -304,6 +311,7 @@ func TestStateThatARestoreWouldGetWrongIsNamed(t *testing.T) {
 		},
 	} {
 		l := &lister{list: list}
+		l.stop = func() error { l.pack = nil; return nil }
 		l.step = func(t *engine.Tick) { t.Replace(&hunter{}) }
 		loop, err := engine.New(newWindow(t, headless.Config{}), nil, engine.Config{SyncTest: 2}, &hooks{step: func(t *engine.Tick) { t.Replace(l) }})
 		if err != nil {

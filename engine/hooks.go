@@ -191,15 +191,9 @@ func (h *hooks) listState(into *sim.Member) {
 	}
 }
 
-// Revive runs Start again only if Stop may have freed what it loaded. That may
-// have made the state anew, so the State hook follows.
-func (h *hooks) Revive() {
-	h.meter = h.caller.meters.acquire(h.name)
-	if h.member.Reloads {
-		h.runStart()
-		h.listState(new(sim.Member))
-	}
-}
+func (h *hooks) Revive()         { h.meter = h.caller.meters.acquire(h.name) }
+func (h *hooks) StartAgain()     { h.runStart() }
+func (h *hooks) ListStateAgain() { h.listState(new(sim.Member)) }
 
 func (h *hooks) runStart() {
 	c := h.caller

@@ -9,9 +9,11 @@ import (
 	"time"
 
 	"github.com/isotick/isotick/engine"
+	"github.com/isotick/isotick/engine/enginetest"
 	"github.com/isotick/isotick/engine/rollback"
 	"github.com/isotick/isotick/platform"
 	"github.com/isotick/isotick/platform/headless"
+	"github.com/isotick/isotick/render"
 )
 
 // These tests are of a match together with the engine's other features.
@@ -115,5 +117,34 @@ func TestNoMessageThatWasAcceptedInAMatchIsLost(t *testing.T) {
 	r.run(time.Second / 2)
 	if accepted == 0 || host.title.messages != accepted {
 		t.Errorf("%d messages were accepted, and %d arrived", accepted, host.title.messages)
+	}
+}
+
+// A hoarder's font is held by nothing but a slice of its state, so no load could find it.
+type hoarder struct {
+	fonts []*render.Font
+	job   engine.Job
+	err   error
+}
+
+func (h *hoarder) State(s *engine.State) { s.Keep("fonts", &h.fonts) }
+
+func (h *hoarder) Step(t *engine.Tick) {
+	if h.err = h.job.Err(t); t.N == 1 {
+		h.job = t.Save("slot")
+	}
+}
+
+// A shelf is a recording's file, which another goroutine writes, with a font to find in it.
+type shelf struct{ font *render.Font }
+
+func (*shelf) Write(b []byte) (int, error) { return len(b), nil }
+
+func TestASaveDoesNotSearchTheRunThroughASession(t *testing.T) {
+	h, c := &hoarder{fonts: []*render.Font{{}}}, config()
+	c.Global, c.Record = []engine.System{rollback.New(nil)}, &shelf{h.fonts[0]}
+	enginetest.New(t, c, h).Run(2)
+	if !strings.Contains(fmt.Sprint(h.err), "could not find again") {
+		t.Errorf("the save ends with %v", h.err)
 	}
 }

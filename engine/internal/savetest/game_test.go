@@ -184,6 +184,8 @@ type clerk struct {
 	err        error
 }
 
+func (*clerk) State(*engine.State) {}
+
 func (c *clerk) Update(u *engine.Update) {
 	if c.next.Name != "" {
 		u.Fail(u.Send(c.next.Name, c.next.Data))

@@ -38,11 +38,14 @@ func (s *Sim) reviveAll(snap *Snapshot) error {
 }
 
 func (s *Sim) revive(m *Member, snap *Snapshot) {
-	if m.Reloads {
-		defer s.walker.NoteSuccessors(s.walker.FindFreed(m.System, &snap.world))
-	}
 	s.running, s.reviving = m, true
 	m.Hooks.Revive()
+	if m.Reloads {
+		held := s.walker.HoldingsOf(m.System, &snap.world)
+		m.Hooks.StartAgain()
+		s.walker.Reconnect(held)
+		m.Hooks.ListStateAgain()
+	}
 	s.running, s.reviving, m.started = nil, false, !s.halted
 }
 

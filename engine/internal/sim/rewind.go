@@ -85,8 +85,8 @@ func (s *Sim) Abandon() {
 
 var errNoSnapshot = errors.New("cannot restore the snapshot: it is nil, released, another run's, or taken in this very step")
 
-// ErrOtherMatch is for a snapshot that the game has every right to hold, but that
-// cannot be restored now.
+// ErrOtherMatch is for a snapshot from the other side of a match's start or end. A game
+// cannot foresee those, so it is no mistake to try one.
 var ErrOtherMatch = errors.New("a snapshot was not restored, because an online match has begun or ended since it was taken")
 
 // RequestRestore asks for the world to be restored when this step ends. That

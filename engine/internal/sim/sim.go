@@ -23,6 +23,9 @@ type Hooks interface {
 	Stop()
 	// Revive readies a system that has stopped, when a restore brings it back.
 	Revive()
+	// StartAgain and then ListStateAgain follow that, for a member that Reloads.
+	StartAgain()
+	ListStateAgain()
 }
 
 // A Member is a system's place in the simulation.
@@ -32,7 +35,7 @@ type Member struct {
 	// Steps and Hashes say whether those two hooks are to be called.
 	Steps, Hashes bool
 	Identity      Identity
-	// Reloads is set if its Start hook runs again when a restore brings it back.
+	// Reloads is set if its Stop hook may free what its Start hook has loaded.
 	Reloads bool
 	// HidesState is set if it steps and has fields, and does not say what its state is.
 	HidesState bool

@@ -25,11 +25,13 @@ func (s *script) run(hook string, action func()) {
 	}
 }
 
-func (s *script) Start()       { s.run("start", s.start) }
-func (s *script) Step()        { s.run("step", s.step) }
-func (s *script) Stop()        { s.run("stop", nil) }
-func (s *script) Revive()      { s.run("revive", nil) }
-func (s *script) Hash() uint64 { return s.sum }
+func (s *script) Start()          { s.run("start", s.start) }
+func (s *script) Step()           { s.run("step", s.step) }
+func (s *script) Stop()           { s.run("stop", nil) }
+func (s *script) Revive()         { s.run("revive", nil) }
+func (s *script) StartAgain()     {}
+func (s *script) ListStateAgain() {}
+func (s *script) Hash() uint64    { return s.sum }
 
 type rig struct {
 	*Sim

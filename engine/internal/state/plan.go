@@ -223,8 +223,9 @@ func isWordSized(k reflect.Kind) bool {
 
 // isResource reports whether a pointer to t is a handle that the engine gave
 // out: t is an exported struct of this module, outside its samples and tests,
-// that has an unexported field with more than numbers in it. A time zone is
-// shared by the whole program, so it counts too.
+// that has an unexported field with more than numbers in it. So is the inside
+// of a run, which the engine's own systems hold and other goroutines use. A time zone
+// is shared by the whole program, so it counts too.
 func isResource(t reflect.Type) bool {
 	if t == reflect.TypeFor[time.Location]() {
 		return true
@@ -234,6 +235,9 @@ func isResource(t reflect.Type) bool {
 	if !ours || strings.HasPrefix(folder, "cmd/") || strings.HasSuffix(folder, "_test") ||
 		t.Kind() != reflect.Struct || !token.IsExported(t.Name()) {
 		return false
+	}
+	if folder == "engine/internal/plug" {
+		return true
 	}
 	for i := range t.NumField() {
 		if f := t.Field(i); !f.IsExported() && !onlyNumbers(f.Type) {

@@ -59,6 +59,13 @@ type spot struct {
 
 func (s spot) isLink() bool { return s.plan.kind >= pointerKind && s.plan.kind <= nilOnlyKind }
 
+// copyValue returns what the variable holds now, whatever becomes of it.
+func (s spot) copyValue() reflect.Value {
+	value := reflect.New(s.plan.typ).Elem()
+	value.Set(s.plan.value(s.at))
+	return value
+}
+
 // starts yields the spots at which a holder's places start.
 func (w *Walker) starts(h *Holder) iter.Seq2[string, spot] {
 	return func(yield func(string, spot) bool) {
@@ -168,7 +175,7 @@ func (e *encoder) findPlaces() {
 	}
 	w := e.w
 	e.resources = make([]savedResource, len(e.uses))
-	state, wanted := e.ranges()
+	state, wanted := w.memory(), e.wanted()
 	var queue []*trail
 	for i := range e.holders {
 		for step, s := range w.starts(&e.holders[i]) {
@@ -210,17 +217,25 @@ func (e *encoder) findPlaces() {
 	}
 }
 
-// ranges returns the memory of the state, and the first byte of each resource.
-func (e *encoder) ranges() (state, wanted []addressRange) {
-	for _, b := range e.w.blocks {
-		if b.form == variableForm || b.form == sliceForm {
-			state = append(state, regionOf(b.extent, b.count, 0).addressRange)
+// memory returns where the blocks of the last walk lie. A map counts as its first byte.
+func (w *Walker) memory() (ranges []addressRange) {
+	for _, b := range w.blocks {
+		switch b.form {
+		case variableForm, sliceForm:
+			ranges = append(ranges, regionOf(b.extent, b.count, 0).addressRange)
+		case mapForm:
+			ranges = append(ranges, addressRange{uintptr(b.at), uintptr(b.at) + 1})
 		}
 	}
+	return mergeRanges(ranges)
+}
+
+// wanted returns the first byte of each resource.
+func (e *encoder) wanted() (ranges []addressRange) {
 	for _, u := range e.uses {
-		wanted = append(wanted, addressRange{uintptr(u.at), uintptr(u.at) + 1})
+		ranges = append(ranges, addressRange{uintptr(u.at), uintptr(u.at) + 1})
 	}
-	return mergeRanges(state), mergeRanges(wanted)
+	return mergeRanges(ranges)
 }
 
 // leadsToNumbers reports whether s is a slice of numbers, such as pixels, that
@@ -265,34 +280,41 @@ func newFinder(w *Walker, holders []Holder) finder {
 	return finder{w, holders, map[spot]map[string]spot{}}
 }
 
-func (f finder) lookIn(p place) (candidate, bool) {
-	var s spot
-	w := f.w
-	choices := maps.Collect(w.starts(&f.holders[p.holder]))
+// spotAt returns the variable in a place, if there is one.
+func (f finder) spotAt(p place) (s spot, ok bool) {
+	choices := maps.Collect(f.w.starts(&f.holders[p.holder]))
 	for i, step := range p.steps {
-		if step == addressStep && i > 0 && !s.copied {
-			pointer := s.plan.value(s.at).Addr()
-			return candidate{referent{typ: pointer.Type(), at: s.at}, pointer}, true
-		}
 		if i > 0 {
 			if f.steps[s] == nil {
-				f.steps[s] = maps.Collect(w.inner(s))
+				f.steps[s] = maps.Collect(f.w.inner(s))
 			}
 			choices = f.steps[s]
 		}
-		if s = choices[step]; s.plan == nil {
-			return candidate{}, false
+		if s, ok = choices[step]; !ok {
+			break
 		}
 	}
-	if s.plan == nil || !s.isLink() || *(*unsafe.Pointer)(s.at) == nil {
+	return s, ok
+}
+
+func (f finder) lookIn(p place) (candidate, bool) {
+	if last := len(p.steps) - 1; last > 0 && p.steps[last] == addressStep {
+		s, ok := f.spotAt(place{p.holder, p.steps[:last]})
+		if !ok || s.copied {
+			return candidate{}, false
+		}
+		pointer := s.plan.value(s.at).Addr()
+		return candidate{referent{typ: pointer.Type(), at: s.at}, pointer}, true
+	}
+	s, ok := f.spotAt(p)
+	if !ok || !s.isLink() || *(*unsafe.Pointer)(s.at) == nil {
 		return candidate{}, false
 	}
-	value := reflect.New(s.plan.typ).Elem()
-	value.Set(s.plan.value(s.at))
+	value := s.copyValue()
 	if value.Kind() == reflect.Interface {
 		value = value.Elem()
 	}
-	return candidate{w.referent(s.plan, s.at), value}, true
+	return candidate{f.w.referent(s.plan, s.at), value}, true
 }
 
 // findResources returns each resource as the new systems have it, or the zero

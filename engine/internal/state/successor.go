@@ -5,23 +5,34 @@ import (
 	"unsafe"
 )
 
-// A system that a restore brings back may have freed its resources when it stopped,
-// and loads them again. Copies still refer to the freed ones. So the walker notes
-// which resource has taken the place of each, and puts that in the restored state.
+// A system that a restore brings back may run its Start hook again, to load what it
+// freed when it stopped. That leaves two things to put right:
+//
+//   - Copies still refer to the freed resources. The walker notes which resource has
+//     taken the place of each, and puts that successor in the restored state.
+//   - Start may make a new world, or new systems, where the restore brings back the
+//     old ones. The fields that led to those are made to do so again.
 
-// Freed lists the freed resources that a system holds, and where.
-type Freed struct {
-	holders []Holder
-	places  map[referent]place
+// Holdings are what a system held before its Start hook ran again, and where.
+type Holdings struct {
+	holders  []Holder
+	freed    map[referent]place
+	restored []heldLink
 }
 
-// FindFreed looks through a system, before it loads its resources again. It does
-// not follow pointers into the state that is being restored, which may be large.
-func (w *Walker) FindFreed(system any, restored *Copy) Freed {
+// A heldLink leads to another system, or into the state that is being restored.
+type heldLink struct {
+	place place
+	value reflect.Value
+}
+
+// HoldingsOf looks through a system. It does not follow pointers into the state that
+// is being restored, which may be large.
+func (w *Walker) HoldingsOf(system any, restored *Copy) Holdings {
 	w.begin(nil, nil)
-	f := Freed{holders: []Holder{{System: system}}, places: map[referent]place{}}
+	h := Holdings{holders: []Holder{{System: system}}, freed: map[referent]place{}}
 	var queue []*trail
-	for step, s := range w.starts(&f.holders[0]) {
+	for step, s := range w.starts(&h.holders[0]) {
 		queue = append(queue, &trail{spot: s, step: step})
 	}
 	for visited := map[spot]bool{}; len(queue) > 0; queue = queue[1:] {
@@ -32,10 +43,14 @@ func (w *Walker) FindFreed(system any, restored *Copy) Freed {
 		visited[t.spot] = true
 		if t.isLink() {
 			r := w.referent(t.plan, t.at)
-			if _, known := f.places[r]; !known && isFreed(r) {
-				f.places[r] = t.place()
+			if _, known := h.freed[r]; !known && isFreed(r) {
+				h.freed[r] = t.place()
 			}
-			if t.plan.kind == pointerKind && restored.has(extent{r.at, w.plans.target(t.plan), 1}) || w.leadsToNumbers(t.spot, nil) {
+			if w.comesBack(r, restored) {
+				h.restored = append(h.restored, heldLink{t.place(), t.copyValue()})
+				continue
+			}
+			if w.leadsToNumbers(t.spot, nil) {
 				continue
 			}
 		}
@@ -45,7 +60,15 @@ func (w *Walker) FindFreed(system any, restored *Copy) Freed {
 			}
 		}
 	}
-	return f
+	return h
+}
+
+// comesBack reports whether r is a pointer to a system or to a variable of a copy.
+func (w *Walker) comesBack(r referent, restored *Copy) bool {
+	if r.at == nil || r.typ.Kind() != reflect.Pointer {
+		return false
+	}
+	return w.Foreign != nil && w.Foreign(r.at, r.typ) || restored.has(extent{r.at, w.plans.of(r.typ.Elem()), 1})
 }
 
 // isFreed reports whether r is a resource that has been freed.
@@ -57,14 +80,19 @@ func isFreed(r referent) bool {
 	return reflect.NewAt(r.typ.Elem(), r.at).Interface().(freeable).Freed()
 }
 
-// NoteSuccessors takes what the system now holds in the place of each freed
-// resource as that one's successor.
-func (w *Walker) NoteSuccessors(f Freed) {
+// Reconnect follows the Start hook. It takes what the system now holds in the place
+// of each freed resource as that one's successor, and puts the other links back.
+func (w *Walker) Reconnect(h Holdings) {
 	w.begin(nil, nil)
-	finder := newFinder(w, f.holders)
-	for freed, p := range f.places {
+	finder := newFinder(w, h.holders)
+	for freed, p := range h.freed {
 		if c, ok := finder.lookIn(p); ok && c.typ == freed.typ && !isFreed(c.referent) {
 			w.successors[freed.at] = c.at
+		}
+	}
+	for _, link := range h.restored {
+		if s, ok := finder.spotAt(link.place); ok && !s.copied && s.plan.typ == link.value.Type() {
+			s.plan.value(s.at).Set(link.value)
 		}
 	}
 }

@@ -8,23 +8,14 @@ type Watcher struct {
 	Path   string
 }
 
-// Watchers returns those of the holders' own structs.
+// Watchers lists the watchers among the fields of the holders' own structs.
 func (w *Walker) Watchers(holders []Holder) (list []Watcher) {
 	var roots []Root
 	for _, h := range holders {
 		roots = append(roots, h.Roots...)
 	}
 	w.describe(roots, nil)
-	var state []addressRange
-	for _, b := range w.blocks {
-		if b.form == mapForm {
-			state = append(state, addressRange{uintptr(b.at), uintptr(b.at) + 1})
-		} else if b.form == variableForm || b.form == sliceForm {
-			state = append(state, regionOf(b.extent, b.count, 0).addressRange)
-		}
-	}
-	state = mergeRanges(state)
-
+	state := w.memory()
 	var look func(s spot, field Watcher)
 	look = func(s spot, field Watcher) {
 		switch s.plan.kind {
