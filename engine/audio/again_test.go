@@ -199,3 +199,63 @@ func TestWhatRollbackCorrects(t *testing.T) {
 		})
 	}
 }
+
+// A workshop starts a loop, music and a chime, and stops the first two at its 60th step.
+type workshop struct {
+	loop, chime  *audio.Sound
+	music        *audio.Sound
+	motor, theme audio.Voice
+	steps        int
+}
+
+func (w *workshop) Start(t *engine.Tick) error {
+	w.chime.Play(t)
+	w.motor = w.loop.Play(t, audio.Loop(), audio.Volume(0.2))
+	w.theme = w.music.Play(t, audio.Loop(), audio.RealTime(), audio.Volume(0.4))
+	return nil
+}
+
+func (w *workshop) State(s *engine.State) {
+	s.Keep("motor", &w.motor)
+	s.Keep("theme", &w.theme)
+	s.Keep("steps", &w.steps)
+}
+
+func (w *workshop) Step(t *engine.Tick) {
+	w.steps++
+	switch w.steps {
+	case 20:
+		t.Save("a")
+	case 60:
+		w.motor.Stop(t, 0)
+	case 70:
+		w.theme.Stop(t, 0)
+	}
+}
+
+func TestALoadedGameHasItsLoopsAndCanStopThem(t *testing.T) {
+	fresh := workshop{loop: hum(t, "loop", time.Second), chime: hum(t, "chime", time.Second/10), music: hum(t, "music", time.Second)}
+	folder := t.TempDir()
+	first := fresh
+	saving := enginetest.New(t, engine.Config{SaveFolder: folder}, &first)
+	saving.Run(30)
+	saving.Close()
+
+	// The game is loaded from a title screen, and then from the game itself.
+	for _, playing := range []bool{false, true} {
+		loaded, current := fresh, fresh
+		systems := []engine.System{&script{step: onTick(15, func(t *engine.Tick) {
+			t.Load("a", func(*engine.Tick, []string) []engine.System { return []engine.System{&loaded} })
+		})}}
+		if playing {
+			systems = append(systems, &current)
+		}
+		s := newStudio(t, engine.Config{SaveFolder: folder}, systems...)
+		s.record(15)
+		for loaded.steps == 0 {
+			s.Advance(1) // which waits for the disk
+		}
+		s.record(60)
+		s.expect(map[int]float32{30: 0.3, 50: 0.3, 60: 0.2, 72: 0})
+	}
+}

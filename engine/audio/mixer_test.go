@@ -36,7 +36,12 @@ func inARealWindow(t *testing.T, warn func(error), systems ...engine.System) *en
 func TestWithNoDeviceOrOneThatGoesAwayTheGameWarnsOnceAndPlaysOn(t *testing.T) {
 	for _, buffers := range []int{0, 20} {
 		var warnings []string
-		loop := inARealWindow(t, func(err error) { warnings = append(warnings, err.Error()) }, &audio.Mixer{
+		loop := inARealWindow(t, func(err error) {
+			// This device's clock is real and the game's is not, so sounds can seem late.
+			if !strings.Contains(err.Error(), "Delay") {
+				warnings = append(warnings, err.Error())
+			}
+		}, &audio.Mixer{
 			Device: deviceFunc(func(_ context.Context, fill func([][2]float32, time.Duration)) error {
 				for range buffers {
 					fill(make([][2]float32, 16), 0)

@@ -44,24 +44,31 @@ type Request struct {
 	Loop, RealTime bool
 }
 
-// name makes a voice from a sound's name and a number, with FNV-1a. It is never 0.
+// name makes a voice from a sound's name and a number, with FNV-1a. Its upper half
+// depends on the sound alone, and it is never 0.
 func name(sound string, number uint64) Voice {
-	const offset, prime = 14695981039346656037, 1099511628211
-	sum := uint64(offset)
+	const offset, prime = 2166136261, 16777619
+	sum := uint32(offset)
 	for i := range len(sound) {
-		sum = (sum ^ uint64(sound[i])) * prime
+		sum = (sum ^ uint32(sound[i])) * prime
 	}
+	upper := max(sum, 1)
 	for shift := 0; shift < 64; shift += 8 {
-		sum = (sum ^ number>>shift&0xff) * prime
+		sum = (sum ^ uint32(number>>shift&0xff)) * prime
 	}
-	return Voice(max(sum, 1))
+	return Voice(upper)<<32 | Voice(sum)
 }
+
+func (v Voice) sameSound(other Voice) bool { return v>>32 == other>>32 }
 
 // Play notes a sound that a hook has started.
 func (s *Score) Play(r Request) (Voice, error) {
 	group, err := s.group(r.Group)
 	sim := s.run.Sim
-	if err != nil || sim.Reviving() {
+	// The systems of a loaded game need their music and loops, but what their Start
+	// hooks play once was heard before the save.
+	height, loading := sim.Loading()
+	if err != nil || sim.Reviving() && (!loading || !r.Clip.Lasting(r.Loop)) {
 		return 0, err
 	}
 	voice, perFrame := s.newVoice(r.Clip.Name), !sim.InHook()
@@ -69,15 +76,27 @@ func (s *Score) Play(r Request) (Voice, error) {
 		return voice, nil
 	}
 	first := state{tick: s.tick, Settings: r.applied(mix.Settings{Volume: 1, Pitch: 1}), fade: r.Fade, perStep: Rate / s.run.StepRate.Float()}
-	if !perFrame && !r.RealTime && sim.Scene() != sim.Global() {
+	switch {
+	case perFrame || r.RealTime:
+	case loading && height > 0:
+		first.scene = scene{height, s.tick}
+	case !loading && sim.Scene() != sim.Global():
 		first.scene = sceneAt(sim, slices.Index(sim.Stack(), sim.Scene()))
 	}
 
 	t := s.playedBefore(voice)
+	if t == nil && loading && r.RealTime {
+		for _, old := range s.tracks {
+			if old.voice.sameSound(voice) && old.RealTime && !old.over(s.tick, s.timeline.reached()) && old.playing(s.tick) != nil {
+				old.unclaimed = true // The same music goes on through the load.
+				return voice, nil
+			}
+		}
+	}
 	if t == nil {
 		t = s.newTrack()
 		t.voice, t.born, t.slowest = voice, s.tick, first.Pitch
-		t.clock = sim.Global().Clock()
+		t.clock, t.unclaimed = sim.Global().Clock(), loading
 		t.Playback = mix.Playback{Clip: r.Clip, Group: group, Loop: r.Loop, RealTime: r.RealTime || perFrame}
 		if !r.Loop && r.Clip.Open == nil {
 			t.length = int64(len(r.Clip.Samples))
@@ -135,31 +154,53 @@ func (s *Score) newTrack() *track {
 
 // Change notes a change to a sound. One that has ended is left alone.
 func (s *Score) Change(voice Voice, c Change) {
-	// A game that has gone back in time can have played the same voice twice.
+	if counts := s.enterHook(); !counts || voice == 0 {
+		return
+	}
+	var heir *track
+	found := false
 	for _, t := range s.tracks {
-		if t.voice == voice {
+		switch {
+		case t.playing(s.tick) == nil:
+		case t.voice == voice || t.savedAs == voice:
+			// A game that has gone back in time can have played the same voice twice.
+			found, t.unclaimed = true, false
 			s.change(t, c)
+		case heir == nil && t.unclaimed && t.voice.sameSound(voice):
+			heir = t
 		}
+	}
+	if !found && heir != nil {
+		heir.savedAs, heir.unclaimed = voice, false
+		s.change(heir, c)
 	}
 }
 
 // ChangeGroup notes a change to a group's volume.
 func (s *Score) ChangeGroup(group string, c Change) error {
 	number, err := s.group(group)
-	if err == nil && s.noting() {
+	if counts := s.enterHook(); counts && err == nil && s.noting() {
 		s.change(s.groups[number], c)
 	}
 	return err
 }
 
-func (s *Score) change(t *track, c Change) {
-	if s.run.Sim.Reviving() {
-		return
+// enterHook brings the score to the step that is running, if one is. It reports
+// false if changes are to be ignored, as they are from a system that a restore is
+// bringing back.
+func (s *Score) enterHook() bool {
+	sim := s.run.Sim
+	if _, loading := sim.Loading(); sim.Reviving() && !loading {
+		return false
 	}
-	inStep := s.run.Sim.InHook()
-	if inStep {
+	if sim.InHook() {
 		s.enterStep()
 	}
+	return true
+}
+
+func (s *Score) change(t *track, c Change) {
+	inStep := s.run.Sim.InHook()
 	current := t.playing(s.tick)
 	if current == nil || !c.Stop && c.applied(current.Settings) == current.Settings {
 		return

@@ -64,7 +64,8 @@ func Of(h plug.Holder) *Score {
 	if s, ok := run.Score.(*Score); ok {
 		return s
 	}
-	s := &Score{run: run, tick: run.Sim.Ticks(), inStep: run.Sim.InHook() && !run.Sim.Reviving()}
+	_, loading := run.Sim.Loading()
+	s := &Score{run: run, tick: run.Sim.Ticks(), inStep: run.Sim.InHook() && (loading || !run.Sim.Reviving())}
 	s.timeline.start(run)
 	s.addGroup("") // the master
 	run.Score = s

@@ -12,6 +12,11 @@ import (
 // A track is the history of one sound that was played, or of a group's volume.
 type track struct {
 	voice Voice
+	// A load overwrites the voice that a Start hook was given with the one in the
+	// save. The first unknown voice of the same sound claims such a track.
+	unclaimed bool
+	savedAs   Voice
+
 	mix.Playback
 	born     timing.Tick
 	perFrame bool // per-frame code played it
