@@ -123,6 +123,15 @@ func TestUseFromAnotherModule(t *testing.T) {
 					t.Errorf("%s left no screenshot: %v", game, err)
 				}
 			}
+
+			var outcomes []string
+			for _, flags := range []string{"", "-seek 3s", "-sync-test 8"} {
+				args := append(strings.Fields(flags), "-headless", "-replay", "cmd/platformer/internal/game/testdata/version1.replay")
+				outcomes = append(outcomes, run(t, root, env, filepath.Join(bin, "platformer"), args...))
+			}
+			if !strings.Contains(outcomes[0], "replay matched") || len(slices.Compact(outcomes)) != 1 {
+				t.Errorf("a plain replay, a seek and the sync test end with %q", outcomes)
+			}
 		})
 	}
 }
