@@ -9,11 +9,15 @@ import (
 	"github.com/isotick/isotick/engine/internal/score"
 )
 
-// A Hook is the *engine.Tick or the *engine.Update that the caller was given. It
-// says when something is to happen: at the step's own sample, or from per-frame
-// code, as soon as possible. A mistake, such as a volume that is not a number,
-// ends the run through it.
-type Hook interface {
+// A Caller is the *engine.Tick or the *engine.Update that the calling hook was
+// given: no other type can be one. It says when something is to happen: at the
+// step's own sample, or from per-frame code, as soon as possible. A mistake, such
+// as a volume that is not a number, ends the run through it.
+type Caller interface {
+	tickOrUpdate
+}
+
+type tickOrUpdate interface {
 	plug.Holder
 	Fail(err error)
 }
@@ -31,39 +35,39 @@ type Voice uint64
 // loops, is streamed or lasts over two seconds fades out.
 //
 // From per-frame code it is always RealTime, and the voice is not for steps to keep.
-func (s *Sound) Play(h Hook, options ...Option) Voice {
+func (s *Sound) Play(caller Caller, options ...Option) Voice {
 	if s == nil || s.clip == nil {
-		h.Fail(errors.New("a sound was played that has not been loaded"))
+		caller.Fail(errors.New("a sound was played that has not been loaded"))
 		return 0
 	}
 	r, err := request(options)
 	var voice score.Voice
 	if err == nil {
 		r.Clip = s.clip
-		voice, err = score.Of(h).Play(r)
+		voice, err = score.Of(caller).Play(r)
 	}
 	if err != nil {
-		h.Fail(fmt.Errorf("sound %q: %w", s.clip.Name, err))
+		caller.Fail(fmt.Errorf("sound %q: %w", s.clip.Name, err))
 	}
 	return Voice(voice)
 }
 
 // Set changes the voice's [Volume], [Pan] or [Pitch], over the time of a [Fade].
-func (v Voice) Set(h Hook, options ...Option) {
+func (v Voice) Set(caller Caller, options ...Option) {
 	r, err := request(options)
 	if r.Loop || r.RealTime || r.Group != "" {
 		err = errors.New("the options Loop, RealTime and In are only for Play")
 	}
-	if h.Fail(err); err == nil {
-		score.Of(h).Change(score.Voice(v), r.Change)
+	if caller.Fail(err); err == nil {
+		score.Of(caller).Change(score.Voice(v), r.Change)
 	}
 }
 
 // Stop fades the voice out. A fade of 0 is as quick as can be without a click.
-func (v Voice) Stop(h Hook, fade time.Duration) {
+func (v Voice) Stop(caller Caller, fade time.Duration) {
 	r, _ := request([]Option{Fade(fade)})
 	r.Stop = true
-	score.Of(h).Change(score.Voice(v), r.Change)
+	score.Of(caller).Change(score.Voice(v), r.Change)
 }
 
 // A Group is the name of some sounds that share a volume, such as "music". There
@@ -75,10 +79,10 @@ const Master Group = ""
 
 // SetVolume changes the group's volume over the time of fade. It is cheap to set
 // the same volume again in every frame.
-func (g Group) SetVolume(h Hook, volume float32, fade time.Duration) {
+func (g Group) SetVolume(caller Caller, volume float32, fade time.Duration) {
 	r, err := request([]Option{Volume(volume), Fade(fade)})
 	if err == nil {
-		err = score.Of(h).ChangeGroup(string(g), r.Change)
+		err = score.Of(caller).ChangeGroup(string(g), r.Change)
 	}
-	h.Fail(err)
+	caller.Fail(err)
 }
