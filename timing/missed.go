@@ -4,7 +4,10 @@ import "slices"
 
 // MinRefreshHz and MaxRefreshHz bound the refresh rates that a display is taken
 // to have. A reported rate outside them counts as unknown, and none is measured.
-const MinRefreshHz, MaxRefreshHz = 5, 800
+const (
+	MinRefreshHz = 5
+	MaxRefreshHz = 800
+)
 
 // MissDelay is how many later frames a [MissCounter] must see before it can
 // tell a late frame from the start of a lower frame rate.

@@ -138,7 +138,9 @@ func (s *Schedule) takeAim(now time.Duration, testing bool) aim {
 	case drains:
 		a.start = target - work - period*3/4 // An early swap shows whether there is a queue.
 	case o.LowLatency && !testing:
-		a.start = target - work - d.deadline.lead - max(s.margin(), startMargin)
+		// Spikes are no reason to give up a refresh, but frequent ones are reason to start early.
+		cost.cpu, cost.gpu = max(cost.cpu, s.cpu.frequentSpike()), max(cost.gpu, s.gpu.cost.frequentSpike())
+		a.start = target - s.work(target, cost) - d.deadline.lead - max(s.margin(), startMargin)
 	case a.swap != 0 && (a.skips || o.Cadence > 1):
 		a.start = a.swap - work // Time to spare is better spent before the poll.
 		if d.queues {

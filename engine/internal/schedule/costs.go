@@ -56,6 +56,9 @@ func (c *cost) back(age int) time.Duration {
 	return c.recent[(c.count-1-age)%costSamples].took
 }
 
+// frequentSpike returns the cost that one sample in twenty reaches.
+func (c *cost) frequentSpike() time.Duration { return c.sorted[max(min(c.count, costSamples)-costSamples/20, 0)] }
+
 // typical returns the median, unless costs have since fallen below that.
 func (c *cost) typical() time.Duration {
 	return min(c.sorted[min(c.count, costSamples)/2], c.worst)

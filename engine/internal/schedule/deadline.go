@@ -43,7 +43,7 @@ func (d *deadline) met(lead, limit, now time.Duration) {
 }
 
 // missed takes in a frame that missed its refresh in spite of its lead.
-func (d *deadline) missed(lead, now, period time.Duration) {
+func (d *deadline) missed(lead, now, period, longest time.Duration) {
 	// If others made it with less, one miss is only a hiccup of the system's.
 	hiccup := lead > d.enough && (d.missedAt == 0 || now-d.missedAt > leadMemory/4)
 	was := d.lead
@@ -52,7 +52,7 @@ func (d *deadline) missed(lead, now, period time.Duration) {
 	case lead < d.proved && d.lead < d.proved:
 		d.lead, d.patience = d.proved, min(4*max(d.patience, minPatience), maxPatience)
 	default:
-		d.lead = min(lead+deadlineStep, 2*d.lead+period/4, 2*period)
+		d.lead = min(lead+deadlineStep, 2*d.lead+period/4, longest)
 		d.proved = d.lead
 	}
 	if d.slack > 0 {

@@ -195,7 +195,13 @@ func (d *display) judge(f *swap, gpu time.Duration) (astray bool) {
 	case gpu < 0 && !f.measured:
 		d.unexplained = true
 	default:
-		d.deadline.missed(f.target-ready, f.target, d.period())
+		// Without reports, a thread that wakes a refresh late looks like a miss. So
+		// the deadline is kept too short to cost a light game its frame rate.
+		longest := d.period() / 2
+		if d.source() == FromReports {
+			longest = 2 * d.period()
+		}
+		d.deadline.missed(f.target-ready, f.target, d.period(), longest)
 	}
 	return true
 }

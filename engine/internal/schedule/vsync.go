@@ -26,7 +26,12 @@ type vsync struct {
 	returned time.Duration // when the last swap did
 	gained   time.Duration // on the stated rate, by the latest fast frames
 
-	mean, meanThen time.Duration // the time in a swap, lately and at the verdict
+	// If most swaps come to take much longer than they did at the verdict, vsync may
+	// be back, and the verdict is tried early. A busy machine does the same to swaps,
+	// so that is not done twice running.
+	usualSwap       time.Duration
+	slowShare       float64
+	early, wasEarly bool
 
 	experimenting  bool
 	frame          int // of the experiment; negative while the queue fills
@@ -64,14 +69,17 @@ func (v *vsync) pause() time.Duration {
 func (v *vsync) observe(submitted, returned, nominal time.Duration) {
 	length, inSwap := returned-v.returned, returned-submitted
 	v.returned = returned
-	v.mean += (inSwap - v.mean) / 16
+	v.slowShare -= v.slowShare / 16
+	if inSwap > 2*v.usualSwap+time.Millisecond {
+		v.slowShare += 1.0 / 16
+	}
 	v.gained = min(max(v.gained+nominal*9/10-length, 0), fillFrames*nominal)
 	expired := returned >= v.expires
 	switch {
 	case v.experimenting:
 		v.record(length, inSwap)
-	case v.verdict == doesNotWait && (expired || v.mean > 2*v.meanThen+time.Millisecond):
-		v.experimenting, v.frame = true, -fillFrames
+	case v.verdict == doesNotWait && (expired || v.slowShare > 0.5 && !v.wasEarly):
+		v.experimenting, v.frame, v.early = true, -fillFrames, !expired
 	case v.verdict != doesNotWait && expired && v.gained > (maxQueue+1)*nominal:
 		v.experimenting, v.frame = true, 0
 	}
@@ -109,7 +117,7 @@ func (v *vsync) record(length, inSwap time.Duration) {
 		v.result, v.frame = result, 0
 		return
 	}
-	*v = vsync{verdict: result, expires: v.returned + verdictLife, returned: v.returned, mean: swap, meanThen: swap}
+	*v = vsync{verdict: result, expires: v.returned + verdictLife, returned: v.returned, usualSwap: swap, wasEarly: v.early}
 }
 
 func median(values [trials]time.Duration) time.Duration {
