@@ -1,7 +1,7 @@
 # The packages that need no cgo: all that a game's logic imports.
 PURE = ./timing/... ./platform ./platform/headless ./render ./shaders \
 	./engine ./engine/app/internal/footage ./engine/audio/... ./engine/input ./engine/replay ./engine/rollback/... ./engine/enginetest ./engine/internal/... \
-	./cmd/frametrace/... ./cmd/internal/svg ./cmd/internal/timingfigures ./cmd/platformer/internal/... ./cmd/stack/internal/...
+	./cmd/frametrace/... ./cmd/internal/svg ./cmd/internal/timingfigures ./cmd/internal/loopfigures ./cmd/platformer/internal/... ./cmd/stack/internal/...
 LINT_VERSION = v2.15.0
 LINT = .cache/golangci-lint-$(LINT_VERSION)/golangci-lint
 APIDIFF_VERSION = v0.0.0-20261121134650-e1094eeca1b5

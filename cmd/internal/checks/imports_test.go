@@ -16,6 +16,7 @@ var layers = []struct {
 	cgo    bool
 }{
 	{"cmd/internal/timingfigures", false},
+	{"cmd/internal/loopfigures", false},
 	{"cmd/frametrace", false},
 	{"cmd/internal/svg", false},
 	{"cmd", true},
