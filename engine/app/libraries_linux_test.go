@@ -22,7 +22,7 @@ func TestAGameCallsNoOptionalLibraryDirectly(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 	symbols, err := file.ImportedSymbols()
 	if err != nil || !slices.ContainsFunc(symbols, func(s elf.ImportedSymbol) bool { return s.Name == "XOpenDisplay" }) {
 		t.Fatalf("the program does not import Xlib: %v", err)
