@@ -1,6 +1,7 @@
 package rollback_test
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,10 +11,12 @@ import (
 
 	"github.com/isotick/isotick/engine"
 	"github.com/isotick/isotick/engine/enginetest"
+	"github.com/isotick/isotick/engine/replay"
 	"github.com/isotick/isotick/engine/rollback"
 	"github.com/isotick/isotick/platform"
 	"github.com/isotick/isotick/platform/headless"
 	"github.com/isotick/isotick/render"
+	"github.com/isotick/isotick/timing"
 )
 
 // These tests are of a match together with the engine's other features.
@@ -77,29 +80,41 @@ func TestAGlobalSystemThatWouldSpoilTheRecordingIsNamed(t *testing.T) {
 	}
 }
 
-// A homesick system takes a snapshot at the start, and restores it while it is told to.
-type homesick struct {
-	home *engine.Snapshot
-	now  *bool
-}
+// A homesick system takes a snapshot at the start, tries to restore it in a match,
+// and gives it up after that.
+type homesick struct{ home *engine.Snapshot }
 
 func (h *homesick) State(s *engine.State)      { s.KeepThroughRestore("home", &h.home) }
 func (h *homesick) Start(t *engine.Tick) error { h.home = t.Snapshot(); return nil }
 
 func (h *homesick) Step(t *engine.Tick) {
-	if *h.now {
+	switch t.N {
+	case 70:
 		t.Restore(h.home)
+	case 130:
+		h.home.Release()
 	}
 }
 
 func TestARestoreAcrossAMatchsStartOnlyWarns(t *testing.T) {
-	s, now := usual, false
-	s.global = []engine.System{&homesick{now: &now}}
+	s := usual
+	s.global, s.record = []engine.System{&homesick{}}, true
 	r := newRig(t, lagging, 1, s, usual).start()
-	now = true
 	r.run(time.Second)
-	if p := r.peers[0]; p.ended || p.status().Confirmed < 40 || len(p.warnings) != 1 || !strings.Contains(p.warnings[0].Error(), "was not restored") {
+	p := r.peers[0]
+	if p.ended || p.status().Confirmed < 40 || len(p.warnings) != 1 || !strings.Contains(p.warnings[0].Error(), "was not restored") {
 		t.Errorf("the status is %+v, and the warnings are %v", p.status(), p.warnings)
+	}
+	p.session.Leave()
+	r.run(time.Second)
+	r.must(p.loop.Close())
+
+	// A seek back to the attempt must not find the snapshot released.
+	again, c := &peer{}, config()
+	c.Replay, c.Global = bytes.NewReader(p.recording.Bytes()), []engine.System{rollback.New(again.scene), &homesick{}}
+	viewer := enginetest.New(t, c, &again.title)
+	for _, tick := range []timing.Tick{135, 75} {
+		r.must(viewer.Loop.Seek(t.Context(), replay.Position{Tick: tick}))
 	}
 }
 

@@ -97,11 +97,11 @@ func (s *Sim) RequestRestore(h *Handle) error {
 		return errNoSnapshot
 	}
 	snap := h.snapshot
+	snap.wanted = true // even in vain, since a step that is run again must get the same answer
 	if snap.history.match.number != s.match.number {
 		return ErrOtherMatch
 	}
 	if !s.reviving {
-		snap.wanted = true
 		s.requests = append(s.requests[:s.applied], request{change: restore, snapshot: snap})
 		s.restorer = s.running
 	}
