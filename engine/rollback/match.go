@@ -140,8 +140,10 @@ func (m *match) rollBack(from timing.Tick) bool {
 		newFreeze += next.freeze
 		m.repeated++
 	}
-	// The other peers have stood still for a hit-stop that this one did not foresee.
+	// The other peers have stood still for a hit-stop that this one did not foresee,
+	// or have gone on through one that it only predicted.
 	m.run.Schedule.Freeze(newFreeze)
+	m.run.Schedule.Thaw(-newFreeze)
 	return true
 }
 

@@ -163,3 +163,21 @@ func TestASaveDoesNotSearchTheRunThroughASession(t *testing.T) {
 		t.Errorf("the save ends with %v", h.err)
 	}
 }
+
+func TestAFreezeThatWasMispredictedEndsAtOnce(t *testing.T) {
+	s := with(usual, func(g *game, t *engine.Tick) {
+		if g.ticks == 60 && !t.Input.Player(2).Action("jump").Held {
+			t.Freeze(2 * time.Second)
+		}
+	})
+	r := newRig(t, lagging, 1, s, s).start()
+	host, guest := r.peers[0], r.peers[1]
+	for guest.status().Tick < 58 {
+		r.frame()
+	}
+	guest.set(platform.PadA, 1)
+	r.run(time.Second)
+	if tick := host.status().Tick; tick < 105 {
+		t.Errorf("a second after tick 58 the host is at tick %d", tick)
+	}
+}

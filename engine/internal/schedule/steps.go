@@ -115,6 +115,11 @@ func (s *Schedule) Freeze(d time.Duration) {
 	}
 }
 
+// Thaw takes up to d off a freeze, because the step that asked for it has been undone.
+func (s *Schedule) Thaw(d time.Duration) {
+	s.timeline.frozen = max(s.timeline.frozen-max(d, 0), 0)
+}
+
 // Alpha returns where the frame is to be drawn, from the state before its last
 // step to the state after it. Call it when the frame's steps are over.
 func (s *Schedule) Alpha() float64 {
