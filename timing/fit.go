@@ -85,7 +85,10 @@ func countRefreshes(counts, deltas []float64, period float64) bool {
 	for i, d := range deltas {
 		late += d * rate
 		counts[i] = math.Floor(late + maxBefore)
-		late = max((late-counts[i])*carryShare, 0)
+		late = (late - counts[i]) * carryShare
+		if late < 0 {
+			late = 0
+		}
 	}
 	// Every frame has at least one refresh. One that was counted none was catching up
 	// behind a queue, so its refresh is taken from an earlier frame that had several.

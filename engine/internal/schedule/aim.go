@@ -17,12 +17,6 @@ const (
 	// spareLead is allowed beyond a deadline that has been found, where a queue
 	// makes that cheap. The true one may be longer than any miss has shown yet.
 	spareLead = 2 * deadlineStep
-	// With no reports, frames are aimed once they last heavyLoad more than a
-	// refresh on average, and until that falls to lightLoad.
-	heavyLoad, lightLoad = 0.2, 0.05
-	// A grid that only swaps have shown is tested this often. A test shows a few
-	// frames at the full rate, so it is rarer under a cadence that was asked for.
-	testEvery, testCadenceEvery = 4 * time.Second, time.Minute
 )
 
 // An aim is the plan for one aimed frame.
@@ -34,70 +28,6 @@ type aim struct {
 	careful bool
 	// skips is set if costs make it leave out a refresh.
 	skips bool
-}
-
-// aims reports whether the next frame should be aimed.
-func (s *Schedule) aims() bool {
-	o, d := &s.options, &s.display
-	if !o.Vsync || s.config.Timing.NoQuantize || s.steps.overloaded || s.clock.began < d.misledUntil {
-		return false
-	}
-	asked := o.LowLatency || o.Cadence > 1
-	switch d.source() {
-	case FromReports:
-		// Under variable refresh, aiming costs more frames than it is worth.
-		return d.grid() != nil || asked
-	case FromSwaps:
-		// The pacer is the better judge of unseen misses, so it is left in charge
-		// unless there is something to gain. A test would break a cap.
-		capped := o.Cap.Period() > d.period()
-		return !capped && (asked || s.strained || d.blind.cushioned())
-	}
-	return false
-}
-
-// careful reports whether aimed frames should allow for high costs, and be held back
-// to match. Otherwise they are only aimed at the refresh that is most likely.
-func (s *Schedule) careful() bool {
-	o := &s.options
-	return o.LowLatency || o.Cadence > 1 || o.Cadence == 0 && (s.strained || s.display.source() == FromReports)
-}
-
-// underStrain reports whether frames have been too slow for the display, and aiming
-// would help. Cheap frames that are all equally slow are even as they are: the
-// display may just be slower than it seems.
-func (s *Schedule) underStrain() bool {
-	if s.strained && s.wasAimed {
-		return s.load > lightLoad
-	}
-	period := s.display.period()
-	if s.clock.began-s.display.blind.upheld > inFlight*period {
-		return false // These frames have not shown that they fall on the grid.
-	}
-	owing := s.steps.done > 1 && s.steps.took > period && s.frame.Raw > period*3/2
-	costly := s.cpu.high()+s.steps.took+s.gpu.cost.high() > period
-	return owing || s.load > heavyLoad && (costly || s.follower.pacedError > period/16)
-}
-
-// testsGrid reports whether the next frame must run free, to test a grid that the
-// loop's own sleeps have hidden for too long.
-func (s *Schedule) testsGrid(now time.Duration) bool {
-	d := &s.display
-	switch {
-	case d.source() == FromReports:
-		// Under variable refresh it is the top rate that is hidden, if it is what limits frames.
-		limited := d.grid() == nil && s.options.Cadence <= 1 && s.cpu.high()+s.step.high()+s.gpu.cost.high() < d.period()
-		return limited && now%testEvery < 2*d.period()
-	case d.source() == FromClock:
-		return false
-	case s.options.Cadence <= 1 && s.strained:
-		return d.blind.stale(now, 2*testEvery) // Under load, a test's frames are uneven.
-	case s.options.Cadence <= 1:
-		return d.blind.stale(now, testEvery)
-	}
-	// Frames that cannot fill the queue would learn nothing, and break the cadence.
-	hopeless := d.blind.queue > 0 && s.cpu.typical()+s.step.typical() > d.period()*9/10
-	return !hopeless && d.blind.stale(now, testCadenceEvery)
 }
 
 // takeAim picks the first refresh that the next frame will make, and says when
@@ -128,30 +58,17 @@ func (s *Schedule) takeAim(now time.Duration, testing bool) aim {
 		cost.step = s.step.typical()
 		target, _ = s.firstTarget(now, earliest, cost, s.longestFrame())
 	}
-	work := s.work(target, cost)
 	a.target, a.skips = target, target > earliest+period/2
 	if a.careful || d.replaces && !testing {
 		a.swap = s.holdUntil(target, last)
 	}
-
-	switch {
-	case drains:
-		a.start = target - work - period*3/4 // An early swap shows whether there is a queue.
-	case o.LowLatency && !testing:
-		// Spikes are no reason to give up a refresh, but frequent ones are reason to start early.
-		cost.cpu, cost.gpu = max(cost.cpu, s.cpu.frequentSpike()), max(cost.gpu, s.gpu.cost.frequentSpike())
-		a.start = target - s.work(target, cost) - d.deadline.lead - max(s.margin(), startMargin)
-	case a.swap != 0 && (a.skips || o.Cadence > 1):
-		a.start = a.swap - work // Time to spare is better spent before the poll.
-		if d.queues {
-			a.start += period / 4 // Work is a high estimate, and the next frame can start early.
-		}
-	default:
-		a.start = target - work - (maxQueue+1)*max(period, work) // No queue is deeper than that.
+	a.start = s.startAt(a, cost)
+	if drains {
+		a.start -= period / 2 // An early swap shows whether there is a queue.
 	}
 
 	// A deadline that is too long is worth correcting only while it costs something.
-	costsARefresh := !d.queues && target-period > max(now+work, earliest-period/2)
+	costsARefresh := !d.queues && target-period > max(now+s.work(target, cost), earliest-period/2)
 	if o.LowLatency || costsARefresh || d.deadline.slack > 0 {
 		d.deadline.ease(now)
 	}
@@ -176,6 +93,26 @@ func (s *Schedule) earliest(last time.Duration, testing bool) time.Duration {
 		earliest = max(earliest, s.limiter.take(earliest, interval))
 	}
 	return earliest
+}
+
+// startAt returns the instant before which a frame's work must not begin.
+func (s *Schedule) startAt(a aim, cost estimate) time.Duration {
+	d, period := &s.display, s.display.period()
+	if s.options.LowLatency && a.careful {
+		// Spikes are no reason to give up a refresh, but frequent ones are reason to start early.
+		cost.cpu, cost.gpu = max(cost.cpu, s.cpu.frequentSpike()), max(cost.gpu, s.gpu.cost.frequentSpike())
+		return a.target - s.work(a.target, cost) - d.deadline.lead - max(s.margin(), startMargin)
+	}
+	work := s.work(a.target, cost)
+	if a.swap == 0 || !a.skips && s.options.Cadence <= 1 {
+		return a.target - work - (maxQueue+1)*max(period, work) // No queue is deeper than that.
+	}
+	// A frame that will be held has time to spare, which is better spent before the
+	// poll. Behind a queue it can run a little past the hold at no cost.
+	if d.queues {
+		return a.swap - work + period/4
+	}
+	return a.swap - work
 }
 
 // holdUntil returns the instant before which a frame must not be swapped, if it is

@@ -40,12 +40,28 @@ func (c *cost) add(now, took time.Duration) {
 	// A spike is a quarter dearer than four costs in five. But two in a row are the
 	// start of a load, which is expected to go on.
 	usual := c.sorted[(n+1)*4/5]
-	c.worst = min(c.back(0), c.back(1))
-	for _, s := range c.recent[:n+1] {
-		if s.took > c.worst && s.took <= usual+usual/4 && now-s.at <= costMemory {
-			c.worst = s.took
+	c.worst = max(c.highestUpTo(usual+usual/4, now-costMemory), min(c.back(0), c.back(1)))
+}
+
+// highestUpTo returns the highest cost within the limit that was taken since an instant.
+func (c *cost) highestUpTo(limit, since time.Duration) (highest time.Duration) {
+	n := min(c.count, costSamples)
+	if oldest := c.recent[c.count%n]; oldest.at >= since {
+		for c.sorted[n-1] > limit {
+			n--
+		}
+		return c.sorted[n-1]
+	}
+	for age := 0; age < n; age++ {
+		s := c.recent[(c.count-1-age)%costSamples]
+		if s.at < since {
+			break
+		}
+		if s.took <= limit {
+			highest = max(highest, s.took)
 		}
 	}
+	return highest
 }
 
 // back returns the cost that is age samples older than the latest, or 0.
@@ -57,7 +73,9 @@ func (c *cost) back(age int) time.Duration {
 }
 
 // frequentSpike returns the cost that one sample in twenty reaches.
-func (c *cost) frequentSpike() time.Duration { return c.sorted[max(min(c.count, costSamples)-costSamples/20, 0)] }
+func (c *cost) frequentSpike() time.Duration {
+	return c.sorted[max(min(c.count, costSamples)-costSamples/20, 0)]
+}
 
 // typical returns the median, unless costs have since fallen below that.
 func (c *cost) typical() time.Duration {

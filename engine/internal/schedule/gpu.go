@@ -56,7 +56,7 @@ func (g *gpuModel) update(d *display, now time.Duration) {
 	// the oldest open frame, if that could be finished by now. A frame that must be
 	// finished is closed even without a reading.
 	typical, high := g.cost.typical(), g.cost.high()
-	oldest := int(min(d.count, inFlight))
+	oldest := int(min(d.count, d.count-g.done+1, inFlight))
 	end := d.back(oldest).gpuEnd
 	for age := oldest - 1; age >= 0; age-- {
 		f := d.back(age)
@@ -112,7 +112,7 @@ func (g *gpuModel) wait(f *swap, clock *clock) {
 	f.gpuEnd, f.ready, f.measured = now, now, true
 	// The GPU may have begun while the CPU was still rendering, so only a claim
 	// that is far too high is held against the timer.
-	if g.timed && g.Finish != nil && g.cost.back(0) > 2*(now-f.polled) {
+	if g.timed && g.Finish != nil && min(g.cost.back(0), g.cost.high()) > 2*(now-f.polled) {
 		g.timed, g.ignoreUntil, g.cost = false, now+timerPenalty, cost{}
 	}
 	if !g.timed {
