@@ -133,6 +133,14 @@ func TestMP3sStartAndEndOnTheirOwnSamples(t *testing.T) {
 	}
 }
 
+func TestJoinedMP3sAreNotCutShortInSilence(t *testing.T) {
+	for _, name := range []string{"stereo-44100.mp3", "mono-22050-vbr.mp3"} {
+		if _, err := Whole(name, opener(bytes.Repeat(fixture(t, name), 2))); err == nil || !strings.Contains(err.Error(), "joined") {
+			t.Errorf("%s, twice over, gives %v", name, err)
+		}
+	}
+}
+
 func TestABadFileIsAnErrorThatNamesIt(t *testing.T) {
 	good := wavFile{rate: 48000, channels: 2, bits: 32, float: true, tenths: 1}.bytes()
 	format, samples := bytes.Index(good, []byte("fmt "))+8, bytes.Index(good, []byte("data"))+8

@@ -73,6 +73,7 @@ func gaps(frame []byte) (before, length int64) {
 }
 
 type mp3Source struct {
+	file    *bufio.Reader
 	decoder *mp3.Decoder
 	left    int64 // samples
 	counted bool  // the file says how many it has
@@ -93,7 +94,7 @@ func guard(decode func() error) (err error) {
 func decodeMP3(r *bufio.Reader) (Source, int, error) {
 	first, _ := r.Peek(256)
 	before, length := gaps(first)
-	s := &mp3Source{left: math.MaxInt64, counted: length >= 0}
+	s := &mp3Source{file: r, left: math.MaxInt64, counted: length >= 0}
 	if s.counted {
 		s.left = length
 	}
@@ -136,9 +137,27 @@ func (s *mp3Source) Stream(samples [][2]float64) (n int, ok bool) {
 			if s.counted || !isEnd(err) {
 				s.err = mp3Error(err)
 			}
+		} else if s.left == 0 {
+			s.err = s.checkEnd()
 		}
 	}
 	return n, n > 0
+}
+
+// checkEnd is called after the last sample that the file counts. What follows must
+// be no more than an encoder's padding, or else sound would be lost without a word.
+func (s *mp3Source) checkEnd() error {
+	const mostPadding = 1 << 12 // The tag has 12 bits for it.
+	rest, _ := s.file.Peek(s.file.Size())
+	anotherHeader := bytes.Contains(rest, []byte("Xing\x00\x00\x00")) || bytes.Contains(rest, []byte("Info\x00\x00\x00"))
+	err := guard(func() error {
+		_, err := io.CopyN(io.Discard, s.decoder, mostPadding*mp3Width)
+		return err
+	})
+	if anotherHeader || err == nil {
+		return errors.New("the MP3 file has more sound than its header counts, as when files are joined: encode it again")
+	}
+	return nil
 }
 
 func (s *mp3Source) Err() error { return s.err }
