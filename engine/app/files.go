@@ -32,7 +32,8 @@ func (o *output) Write(p []byte) (n int, err error) {
 	if !o.written && o.info.Mode().IsRegular() {
 		o.err = o.file.Truncate(0)
 	}
-	if o.written = true; o.err == nil {
+	o.written = true
+	if o.err == nil {
 		n, o.err = o.file.Write(p)
 	}
 	return n, o.err

@@ -58,7 +58,8 @@ func (v Voice) Set(caller Caller, options ...Option) {
 	if r.Loop || r.RealTime || r.Group != "" {
 		err = errors.New("the options Loop, RealTime and In are only for Play")
 	}
-	if caller.Fail(err); err == nil {
+	caller.Fail(err)
+	if err == nil {
 		score.Of(caller).Change(score.Voice(v), r.Change)
 	}
 }

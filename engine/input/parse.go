@@ -102,7 +102,8 @@ func (p *parser) deadZone(value string) error {
 	if err != nil || !(zone >= 0 && float32(zone) <= maxDeadZone) {
 		return fmt.Errorf("the dead zone %.20q is not a number from 0 to %v", value, maxDeadZone)
 	}
-	if p.bindings.DeadZone = float32(zone); zone == 0 {
+	p.bindings.DeadZone = float32(zone)
+	if zone == 0 {
 		p.bindings.DeadZone = -1
 	}
 	return nil

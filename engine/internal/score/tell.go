@@ -113,7 +113,8 @@ func (s *Score) tellStop(t *track, at, fade int64) {
 // command sends a track's command, never for a sample before that of its last.
 func (s *Score) command(t *track, c mix.Command) (sent bool) {
 	c.Voice, c.At = t.playback, max(c.At, t.toldAt)
-	if sent = s.send(c); sent && c.Kind != mix.Stop {
+	sent = s.send(c)
+	if sent && c.Kind != mix.Stop {
 		t.told, t.toldAt, t.slowest = c.Settings, c.At, min(t.slowest, c.Pitch)
 	}
 	return sent
