@@ -104,7 +104,8 @@ func (s *Schedule) startAt(a aim, cost estimate) time.Duration {
 		return a.target - s.work(a.target, cost) - d.deadline.lead - max(s.margin(), startMargin)
 	}
 	work := s.work(a.target, cost)
-	if a.swap == 0 || !a.skips && s.options.Cadence <= 1 {
+	gpuBound := d.queues && cost.gpu > period // Any wait would then leave the GPU idle.
+	if a.swap == 0 || s.options.Cadence <= 1 && (!a.skips || gpuBound) {
 		return a.target - work - (maxQueue+1)*max(period, work) // No queue is deeper than that.
 	}
 	// A frame that will be held has time to spare, which is better spent before the

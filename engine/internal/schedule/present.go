@@ -138,6 +138,9 @@ func (s *Schedule) observeSwap(f *swap) {
 	atRefresh := d.blind.observe(f.submitted, f.returned, slept)
 	// That refresh showed the frame which made room for this one.
 	if shown := d.back(d.blind.queue); atRefresh && d.source() == FromSwaps && !shown.known {
+		if d.blind.queue > 0 {
+			shown.target = 0 // Which frame it was is too unsure to learn a deadline from.
+		}
 		d.settle(shown, d.blind.grid.refresh, false, s.gpu.worst())
 		shown.inferred = true
 	}
