@@ -134,12 +134,21 @@ func (c *caller) newHooks(s System) (*hooks, error) {
 	h.name = tape.Clip(h.name)
 	h.member = sim.Member{Hooks: h, System: s, Name: h.name, Steps: h.stepper != nil, Hashes: h.hasher != nil}
 	h.member.Reloads = h.starter != nil && h.stopper != nil
-	h.member.HidesState = h.stepper != nil && h.keeper == nil && reflect.Indirect(v).Type().Size() > 0
+	h.member.HidesState = h.stepper != nil && h.keeper == nil && canChange(v)
 	// Pointers to empty structs may all be equal, so they have no identity.
 	if v.Kind() == reflect.Pointer && v.Type().Elem().Size() > 0 {
 		h.member.Identity = sim.Identity{Address: v.UnsafePointer(), Type: v.Type()}
 	}
 	return h, nil
+}
+
+// canChange reports whether a system has anything that its steps could change. An
+// empty struct has not, and nor has a number or a string that is passed by value.
+func canChange(system reflect.Value) bool {
+	if kind := system.Kind(); kind <= reflect.Complex128 || kind == reflect.String {
+		return false
+	}
+	return reflect.Indirect(system).Type().Size() > 0
 }
 
 // checkType looks a system's type over for mistakes, the first time that it is met.
