@@ -249,7 +249,8 @@ func (m *match) runStep(s *step, pass plug.Pass) bool {
 			m.recordFailure()
 		}
 	}()
-	if ok = m.run.Steps.Run(&s.input, pass); !ok {
+	ok = m.run.Steps.Run(&s.input, pass)
+	if !ok {
 		return false
 	}
 	s.hashedInPart = m.tick > m.known()

@@ -140,7 +140,8 @@ func (l *loading) startSystems(o outline, request Load) error {
 				l.startIn(scene, m)
 			}
 			// A global system with no state, such as a tool's, need not be there.
-			if l.members = append(l.members, m); m != nil {
+			l.members = append(l.members, m)
+			if m != nil {
 				scene.members = append(scene.members, m)
 			}
 		}

@@ -290,7 +290,8 @@ func (f finder) spotAt(p place) (s spot, ok bool) {
 			}
 			choices = f.steps[s]
 		}
-		if s, ok = choices[step]; !ok {
+		s, ok = choices[step]
+		if !ok {
 			break
 		}
 	}
