@@ -7,7 +7,7 @@ LINT = .cache/golangci-lint-$(LINT_VERSION)/golangci-lint
 APIDIFF_VERSION = v0.0.0-20261121134650-e1094eeca1b5
 APIDIFF = .cache/apidiff-$(APIDIFF_VERSION)/apidiff
 
-.PHONY: demo test api race lint cross wine travel bench rigs
+.PHONY: demo test outside api race lint cross wine travel bench rigs
 
 # Open the showpiece, or with no display, run it under Xvfb.
 demo:
@@ -19,6 +19,11 @@ test:
 	go vet ./...
 	scripts/on-xvfb go test ./...
 	CGO_ENABLED=0 go test $(PURE)
+
+# Build and run programs from another module, as a game's author would.
+outside:
+	@scripts/deps build display test
+	scripts/on-xvfb go test -count 1 -run '^TestUseFromAnotherModule$$' ./cmd/internal/checks -outside
 
 # Hold the public API against the release's. It needs the repository's history.
 api: $(APIDIFF)

@@ -2,6 +2,7 @@ package checks
 
 import (
 	"bytes"
+	"flag"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,6 +14,8 @@ import (
 
 	"github.com/isotick/isotick/platform/desktop/desktoptest"
 )
+
+var outside = flag.Bool("outside", false, "build programs from another module")
 
 const version = "v0.1.0"
 
@@ -87,8 +90,8 @@ func main() {
 `
 
 func TestUseFromAnotherModule(t *testing.T) {
-	if testing.Short() {
-		t.Skip("the first run builds the GL bindings again")
+	if !*outside {
+		t.Skip("it builds the GL bindings again, so it has a target of its own: make outside")
 	}
 	desktoptest.Require(t)
 	// Other modules come from the usual cache, and only failing that from afar.
