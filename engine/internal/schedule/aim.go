@@ -104,7 +104,7 @@ func (s *Schedule) startAt(a aim, cost estimate) time.Duration {
 		return a.target - s.work(a.target, cost) - d.deadline.lead - max(s.margin(), startMargin)
 	}
 	work := s.work(a.target, cost)
-	gpuBound := d.queues && cost.gpu > period // Any wait would then leave the GPU idle.
+	gpuBound := d.queues && !d.replaces && cost.gpu > period // Any wait would then leave the GPU idle.
 	if a.swap == 0 || s.options.Cadence <= 1 && (!a.skips || gpuBound) {
 		return a.target - work - (maxQueue+1)*max(period, work) // No queue is deeper than that.
 	}
