@@ -104,7 +104,8 @@ func (s *Schedule) startAt(a aim, cost estimate) time.Duration {
 		return a.target - s.work(a.target, cost) - d.deadline.lead - max(s.margin(), startMargin)
 	}
 	work := s.work(a.target, cost)
-	gpuBound := d.queues && !d.replaces && cost.gpu > period // Any wait would then leave the GPU idle.
+	// Without reports, nothing else keeps a busy GPU fed, and any wait would leave it idle.
+	gpuBound := d.source() == FromSwaps && d.queues && cost.gpu > period
 	if a.swap == 0 || s.options.Cadence <= 1 && (!a.skips || gpuBound) {
 		return a.target - work - (maxQueue+1)*max(period, work) // No queue is deeper than that.
 	}
