@@ -76,12 +76,15 @@ type DisplaySource uint8
 // The sources, from the weakest.
 const (
 	// FromClock means that only the times at which frames begin are known.
-	FromClock = DisplaySource(schedule.FromClock)
+	FromClock DisplaySource = iota
 	// FromSwaps means that swaps which waited have shown when the refreshes are.
-	FromSwaps = DisplaySource(schedule.FromSwaps)
+	FromSwaps
 	// FromReports means that the system reports each frame, and is believed.
-	FromReports = DisplaySource(schedule.FromReports)
+	FromReports
 )
+
+// displaySources has the public name for each of the schedule's sources.
+var displaySources = [...]DisplaySource{schedule.FromClock: FromClock, schedule.FromSwaps: FromSwaps, schedule.FromReports: FromReports}
 
 // String returns "clock", "swaps" or "reports".
 func (s DisplaySource) String() string {
@@ -107,7 +110,7 @@ func (l *Loop) Stats() Stats {
 		Timing: paced.Timing, Frame: paced.Frame, Frames: paced.Frames,
 		Ticks: l.sim.Ticks(), Predicted: l.inside.Link.Predicted, Seed: l.config.Seed,
 		Paused: paced.Paused, Speed: paced.Speed, Cadence: paced.Cadence, FrameCap: paced.FrameCap,
-		Source: DisplaySource(paced.Source), Aimed: paced.Aimed, Shown: ShownFrame(paced.Shown), Late: paced.Late,
+		Source: displaySources[paced.Source], Aimed: paced.Aimed, Shown: ShownFrame(paced.Shown), Late: paced.Late,
 		Overloaded: paced.Overloaded, ReplayDone: l.steps.playback != nil && l.steps.playback.matched,
 		Update: m.update, Step: paced.Step, Draw: m.draw, Render: m.render, Swap: paced.Swap, Wait: paced.Wait,
 		Systems: m.lastFrame, GCCycles: m.gcCycles(),
