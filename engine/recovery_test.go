@@ -102,7 +102,11 @@ func (o *ordeal) upset() (name string) {
 }
 
 func TestALightGameRecoversFromAnything(t *testing.T) {
+	seeds := []uint64{3538} // In this one, aiming begins halfway through an experiment on vsync.
 	for seed := range uint64(*recoverySeeds) {
+		seeds = append(seeds, seed)
+	}
+	for _, seed := range seeds {
 		o := newOrdeal(t, seed)
 		for range 1 + o.random.IntN(8) {
 			o.history = append(o.history, o.upset())

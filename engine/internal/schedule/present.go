@@ -120,7 +120,9 @@ func (s *Schedule) observeSwap(f *swap) {
 	}
 
 	slept := s.wait > 0 || s.last.capped
-	if s.aim.target == 0 && o.Cap.IsZero() {
+	if s.aim.target != 0 || !o.Cap.IsZero() {
+		d.vsync.experimenting = false // An experiment needs frames that run free.
+	} else {
 		d.vsync.observe(f.submitted, f.returned, d.nominal.Period())
 		_, period, locked := s.follower.pacer.NextRefresh(s.clock.reading)
 		switch credible := locked && d.vsync.allows(period, d.nominal.Period()); {
