@@ -102,7 +102,10 @@ func (o *ordeal) upset() (name string) {
 }
 
 func TestALightGameRecoversFromAnything(t *testing.T) {
-	seeds := []uint64{3538} // In this one, aiming begins halfway through an experiment on vsync.
+	seeds := []uint64{
+		3538, // Aiming begins halfway through an experiment on vsync.
+		5920, // The top rate is tested on a display that has none.
+	}
 	for seed := range uint64(*recoverySeeds) {
 		seeds = append(seeds, seed)
 	}

@@ -94,16 +94,12 @@ func New(c Config) (*Window, error) {
 		return nil, fmt.Errorf("headless: Queue is %d: it must be from 0 to %d", c.Queue, maxQueue)
 	case c.Noise < 0:
 		return nil, fmt.Errorf("headless: Noise is %v: it must not be negative", c.Noise)
-	case c.Deadline < 0:
-		return nil, fmt.Errorf("headless: Deadline is %v: it must not be negative", c.Deadline)
-	case c.Sync > SyncMailbox:
-		return nil, fmt.Errorf("headless: Sync is %d: it must be SyncFixed, SyncVariable, SyncOff or SyncMailbox", c.Sync)
 	}
 	if c.Refresh == (timing.Rate{}) {
 		c.Refresh = timing.Hz(60)
 	}
 	w := &Window{
-		display:  display{sync: c.Sync, queue: c.Queue, deadline: c.Deadline},
+		display:  display{queue: c.Queue},
 		reports:  c.Reports,
 		noise:    c.Noise,
 		random:   rand.New(rand.NewPCG(c.Seed, 0)),
@@ -115,6 +111,9 @@ func New(c Config) (*Window, error) {
 		w.started = time.Now()
 	}
 	w.gpu = GPU{window: w, cost: c.GPUCost}
+	if err := w.SetSync(c.Sync, c.Deadline); err != nil {
+		return nil, err
+	}
 	if err := w.SetRefresh(c.Refresh); err != nil {
 		return nil, err
 	}
@@ -210,6 +209,19 @@ func (w *Window) SetRefresh(r timing.Rate) error {
 		return fmt.Errorf("headless: Refresh is %d/%d: it must be from 1 Hz to 1 MHz", r.Num, r.Den)
 	}
 	w.display.setRate(r)
+	return nil
+}
+
+// SetSync changes [Config.Sync] and [Config.Deadline] from the next swap, as a
+// compositor may when it starts or stops handling a window. Nothing announces it.
+func (w *Window) SetSync(sync Sync, deadline time.Duration) error {
+	switch {
+	case deadline < 0:
+		return fmt.Errorf("headless: Deadline is %v: it must not be negative", deadline)
+	case sync > SyncMailbox:
+		return fmt.Errorf("headless: Sync is %d: it must be SyncFixed, SyncVariable, SyncOff or SyncMailbox", sync)
+	}
+	w.display.sync, w.display.deadline = sync, deadline
 	return nil
 }
 

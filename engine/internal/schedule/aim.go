@@ -72,6 +72,11 @@ func (s *Schedule) takeAim(now time.Duration, testing bool) aim {
 	if o.LowLatency || costsARefresh || d.deadline.slack > 0 {
 		d.deadline.ease(now)
 	}
+	// A frame that starts at once tests such a deadline for nothing: if that still holds,
+	// the frame appears when it was aimed. Only low latency starts frames too late for this.
+	if o.LowLatency && costsARefresh && now-d.deadline.probedAt > testEvery/2 {
+		a.start, d.deadline.probedAt = now, now
+	}
 	return a
 }
 
@@ -79,6 +84,9 @@ func (s *Schedule) takeAim(now time.Duration, testing bool) aim {
 // if the frame before it appears at last.
 func (s *Schedule) earliest(last time.Duration, testing bool) time.Duration {
 	o, period := &s.options, s.display.period()
+	if testing && s.display.showsAtOnce() && o.Cap.IsZero() {
+		return max(s.drawn(), last) // Nothing will hold this frame back.
+	}
 	earliest := s.drawn() + period
 	if o.Cadence > 1 && !testing {
 		earliest = s.drawn() + time.Duration(o.Cadence)*period

@@ -73,7 +73,9 @@ func (s *Schedule) pacedFrame(raw time.Duration) (f timing.Frame) {
 
 	testing := s.testsGrid(now)
 	if testing && d.source() == FromSwaps {
-		d.blind.test()
+		d.blind.countTestFrame()
+	} else if testing {
+		d.reports.topTestedAt = now
 	}
 	switch {
 	case s.aims():

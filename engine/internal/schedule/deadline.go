@@ -7,6 +7,9 @@ const (
 	deadlineStep = 500 * time.Microsecond
 	// leadMemory is how long the leads of earlier frames bear on a miss.
 	leadMemory = 2 * time.Second
+	// Once a try has let a frame through with a lead that used to miss, the deadline
+	// has shrunk, and further tries follow after tryTime.
+	tryTime = 500 * time.Millisecond
 	// After minPatience with no miss, a shorter deadline is tried. Finding a true
 	// one again costs a late frame, so each time that happens the wait grows. It is
 	// at most doubtPatience once some frame has been seen to beat the deadline.
@@ -28,6 +31,7 @@ type deadline struct {
 	proved   time.Duration // what lead was before it was eased
 	patience time.Duration
 	changed  time.Duration
+	probedAt time.Duration // when a frame last started early to test it
 }
 
 // least returns the shortest lead that may be enough to make a refresh.
@@ -64,7 +68,10 @@ func (d *deadline) missed(lead, now, period, longest time.Duration) {
 // ease tries a shorter deadline, if the last try was long enough ago.
 func (d *deadline) ease(now time.Duration) {
 	patience := max(d.patience, minPatience)
-	if d.slack > 0 {
+	switch {
+	case d.lead < d.proved && d.enough < d.proved-deadlineStep:
+		patience = tryTime
+	case d.slack > 0:
 		patience = min(patience, doubtPatience)
 	}
 	if now-d.changed < patience {

@@ -117,6 +117,12 @@ func (d *display) period() time.Duration {
 	return d.nominal.Period()
 }
 
+// showsAtOnce reports whether frames appear as soon as they are ready, as they do
+// where vsync is ignored.
+func (d *display) showsAtOnce() bool {
+	return d.reports.believed() && d.grid() == nil && d.reports.top == 0
+}
+
 // appears returns when a frame that is ready at the given instant is shown, if it
 // may not be before notBefore.
 func (d *display) appears(ready, notBefore time.Duration) time.Duration {
@@ -133,7 +139,7 @@ func (d *display) lastShown() time.Duration {
 		age++
 	}
 	shown, gap := d.back(age).shown, d.period()
-	if d.replaces {
+	if d.replaces || d.showsAtOnce() {
 		gap = 0
 	}
 	for age--; age >= 0; age-- {
@@ -155,6 +161,12 @@ func (d *display) add(frame uint64, polled, rendered time.Duration) *swap {
 // the GPU may have taken, or negative if nothing measures it.
 func (d *display) settle(f *swap, shown time.Duration, discarded bool, gpu time.Duration) {
 	f.known, f.discarded, f.inferred = true, discarded, false
+	if discarded && !d.replaces {
+		// The frames in flight were aimed for a queue, so their fates say nothing of the deadline.
+		for age := range inFlight {
+			d.back(age).target = 0
+		}
+	}
 	if discarded {
 		d.replaces, f.shown = true, max(f.shown, f.ready)
 	} else {

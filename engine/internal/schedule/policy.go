@@ -28,7 +28,7 @@ func (s *Schedule) aims() bool {
 		// The pacer is the better judge of unseen misses, so it is left in charge
 		// unless there is something to gain. A test would break a cap.
 		capped := o.Cap.Period() > d.period()
-		return !capped && (asked || s.strained || d.blind.cushioned())
+		return !capped && (asked || s.strained || d.blind.queueAbsorbs())
 	}
 	return false
 }
@@ -48,7 +48,7 @@ func (s *Schedule) underStrain() bool {
 		return s.load > lightLoad
 	}
 	period := s.display.period()
-	if s.clock.began-s.display.blind.upheld > inFlight*period {
+	if s.clock.began-s.display.blind.provedAt > inFlight*period {
 		return false // These frames have not shown that they fall on the grid.
 	}
 	owing := s.steps.done > 1 && s.steps.took > period && s.frame.Raw > period*3/2
@@ -64,15 +64,18 @@ func (s *Schedule) testsGrid(now time.Duration) bool {
 	case d.source() == FromReports:
 		// Under variable refresh it is the top rate that is hidden, if it is what limits frames.
 		limited := d.grid() == nil && s.options.Cadence <= 1 && s.cpu.high()+s.step.high()+s.gpu.cost.high() < d.period()
-		return limited && now%testEvery < 2*d.period()
+		return limited && now-d.reports.topTestedAt > testEvery
 	case d.source() == FromClock:
 		return false
 	case s.options.Cadence <= 1 && s.strained:
-		return d.blind.stale(now, 2*testEvery) // Under load, a test's frames are uneven.
+		return d.blind.needsTest(now, 2*testEvery) // Under load, a test's frames are uneven.
 	case s.options.Cadence <= 1:
-		return d.blind.stale(now, testEvery)
+		return d.blind.needsTest(now, testEvery)
 	}
 	// Frames that cannot fill the queue would learn nothing, and break the cadence.
 	hopeless := d.blind.queue > 0 && s.cpu.typical()+s.step.typical() > d.period()*9/10
-	return !hopeless && d.blind.stale(now, testCadenceEvery)
+	if d.blind.doubted() {
+		return !hopeless && d.blind.needsTest(now, testEvery/2)
+	}
+	return !hopeless && d.blind.needsTest(now, testCadenceEvery)
 }

@@ -135,7 +135,7 @@ func (s *Schedule) observeSwap(f *swap) {
 	// A frame that was held back has no other to wait for. If its swap lasts until
 	// its own refresh all the same, there is no queue.
 	if slack := d.period() / 8; s.aim.swap != 0 && f.submitted < s.aim.target-slack && f.returned > s.aim.target-slack {
-		d.blind.queue, d.blind.earliest = 0, 0
+		d.blind.queue, d.blind.soonestShown = 0, 0
 	}
 	atRefresh := d.blind.observe(f.submitted, f.returned, slept)
 	// That refresh showed the frame which made room for this one.

@@ -39,9 +39,11 @@ type reports struct {
 	sane   credit // they agree with the clock and with the swaps
 	onGrid credit // they fall on the refreshes of the period that they state
 	grid   grid
-	top    time.Duration // the shortest period under variable refresh, or 0
 	latest uint64        // the last swap that was reported sanely
 	shown  time.Duration // when the last of those was shown
+
+	top         time.Duration // the shortest period under variable refresh, or 0 if no frame waits
+	topTestedAt time.Duration // when a frame last ran free to measure that
 }
 
 func (r *reports) believed() bool { return r.sane.held }
@@ -54,7 +56,7 @@ func (d *display) read(news []platform.Presentation, clock *clock, gpu time.Dura
 		switch f := d.find(p.Swap - r.before); {
 		case p.Swap == 0:
 			if !p.Discarded && (now-at).Abs() < silentTime {
-				d.blind.hear(at, p.Period)
+				d.blind.refine(at, p.Period)
 			}
 		case f == nil:
 			r.sane.note(false)
@@ -79,8 +81,12 @@ func (d *display) accept(f *swap, p platform.Presentation, at, gpu time.Duration
 		r.checkGrid(at, p.Period)
 		d.fillGap(f.number, at)
 		// A frame that had to wait shows the top rate of a display that has no grid.
-		if gap := at - r.shown; f.number == r.latest+1 && at-f.ready > d.deadline.lead+startMargin && isRefreshPeriod(gap) {
+		// One that came far sooner without waiting shows that rate to be wrong.
+		gap, waited := at-r.shown, at-f.ready > d.deadline.lead+startMargin
+		if f.number == r.latest+1 && waited && isRefreshPeriod(gap) {
 			r.top = gap
+		} else if gap < r.top/2 {
+			r.top = 0
 		}
 		r.shown = at
 	}

@@ -105,7 +105,7 @@ func (v *vsync) record(length, inSwap time.Duration) {
 		}
 	}
 	swap := median(v.swaps)
-	certain := swap < instant
+	certain := swap < shortestWait
 	result := doesNotWait
 	if !certain && even >= evenTrials {
 		result = waits
