@@ -40,8 +40,9 @@ func (p *player) latency() time.Duration {
 	return all[len(all)/2]
 }
 
-func (p *player) setSync(sync headless.Sync, deadline time.Duration) {
-	if err := p.window.SetSync(sync, deadline); err != nil {
+// setSync changes how the display takes frames, and leaves it no deadline.
+func (p *player) setSync(sync headless.Sync) {
+	if err := p.window.SetSync(sync, 0); err != nil {
 		p.t.Fatal(err)
 	}
 }
@@ -54,7 +55,7 @@ func TestAMailboxThatComesAndGoesDoesNoHarm(t *testing.T) {
 		p.play(2 * time.Second)
 		usual := p.latency()
 		for _, sync := range []headless.Sync{headless.SyncMailbox, headless.SyncFixed, headless.SyncMailbox, headless.SyncFixed} {
-			p.setSync(sync, 0)
+			p.setSync(sync)
 			p.play(3 * time.Second)
 			s, latency := p.play(3*time.Second), p.latency()
 			if s.animationError > period/100 || sync == headless.SyncFixed && latency > usual+ms {
@@ -75,7 +76,7 @@ func TestADeadlineThatShrinksGivesTheFrameRateBack(t *testing.T) {
 			if s := p.play(10 * time.Second); s.animationError > period/50 {
 				t.Errorf("%d Hz: testing a true deadline makes an error of %v", hz, s.animationError)
 			}
-			p.setSync(headless.SyncFixed, 0)
+			p.setSync(headless.SyncFixed)
 			p.play(10 * time.Second)
 			near(t, "the frame rate", p.play(2*time.Second).fps(), float64(hz), 1)
 		}
@@ -86,7 +87,7 @@ func TestADeadlineThatShrinksGivesTheLatencyBack(t *testing.T) {
 	for queue := range 3 {
 		p := newPlayer(t, headless.Config{Queue: queue, Deadline: 7 * ms, Reports: true}, engine.Settings{LowLatency: true}, 2*ms, 3*ms)
 		p.play(time.Duration(45+10*queue) * time.Second)
-		p.setSync(headless.SyncFixed, 0)
+		p.setSync(headless.SyncFixed)
 		p.play(40 * time.Second)
 		if latency := p.latency(); latency > 6*ms {
 			t.Errorf("queue %d: the latency is %v", queue, latency)
@@ -102,7 +103,7 @@ func TestACadenceFollowsARateThatChanges(t *testing.T) {
 		{144, 60, 0, 10 * time.Second}, {144, 60, 2, 10 * time.Second}, {75, 60, 0, 10 * time.Second},
 		{60, 144, 0, 10 * time.Second}, {60, 75, 0, 10 * time.Second}, {60, 59, 0, 10 * time.Second},
 		// Behind a queue, no swap waits until the next test, if the display keeps up with the frames.
-		{60, 144, 1, 65 * time.Second}, {60, 75, 2, 65 * time.Second}, {75, 60, 1, 65 * time.Second},
+		{60, 144, 1, 65 * time.Second}, {60, 75, 2, 65 * time.Second}, {75, 60, 1, 65 * time.Second}, {60, 59, 1, 3 * time.Minute},
 	} {
 		for _, lowLatency := range []bool{false, true} {
 			display := headless.Config{Refresh: timing.Hz(c.from), Queue: c.queue}
@@ -125,7 +126,7 @@ func TestLowLatencyIsEvenWhereVsyncIsIgnored(t *testing.T) {
 		display := headless.Config{Refresh: timing.Hz(hz), Sync: headless.SyncVariable, Reports: true}
 		p := newPlayer(t, display, engine.Settings{LowLatency: true}, ms/2, ms)
 		p.play(2 * time.Second)
-		p.setSync(headless.SyncOff, 0)
+		p.setSync(headless.SyncOff)
 		p.play(5 * time.Second)
 		for range 10 * hz {
 			if s := p.play(1); s.animationError > ms || s.took > period+2*ms {

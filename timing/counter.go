@@ -32,7 +32,9 @@ type Counter struct {
 func (c Counter) Duration(from, to Reading) time.Duration {
 	ticks, back := c.span(from, to)
 	d := time.Duration(math.MaxInt64)
-	if hi, lo := bits.Mul64(ticks, nanosPerSecond); hi < c.frequency() {
+	if c.frequency() == nanosPerSecond {
+		d = time.Duration(min(ticks, math.MaxInt64))
+	} else if hi, lo := bits.Mul64(ticks, nanosPerSecond); hi < c.frequency() {
 		nanos, _ := bits.Div64(hi, lo, c.frequency())
 		d = time.Duration(min(nanos, math.MaxInt64))
 	}

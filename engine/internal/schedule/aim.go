@@ -70,7 +70,7 @@ func (s *Schedule) takeAim(now time.Duration, testing bool) aim {
 	// A deadline that is too long is worth correcting only while it costs something.
 	costsARefresh := !d.queues && target-period > max(now+s.work(target, cost), earliest-period/2)
 	if o.LowLatency || costsARefresh || d.deadline.slack > 0 {
-		d.deadline.ease(now)
+		d.deadline.tryShorter(now)
 	}
 	// A frame that starts at once tests such a deadline for nothing: if that still holds,
 	// the frame appears when it was aimed. Only low latency starts frames too late for this.

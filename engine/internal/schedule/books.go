@@ -14,7 +14,10 @@ func (s *Schedule) drawn() time.Duration { return s.played() + s.offset }
 
 // timeFrame reads the clock, gives the new frame its time, and keeps the books.
 func (s *Schedule) timeFrame(wasHidden bool) timing.Frame {
-	b, length := &s.books, s.frameLength()
+	b, length := &s.books, s.frame.Delta
+	if s.loaded {
+		length = max(length, s.frameLength())
+	}
 	raw, forward := s.clock.lap()
 	b.Elapsed = s.clock.began
 	if !s.plan.Hidden {
@@ -24,7 +27,6 @@ func (s *Schedule) timeFrame(wasHidden bool) timing.Frame {
 
 	// A load that fitted in its frame has cost nothing, and to drop that frame's
 	// time would be a hitch.
-	length = max(length, s.frame.Delta)
 	loading := s.loaded && (!s.options.KeepLoadTime || s.frames == 1) && raw > length+s.display.period()/2
 	var f timing.Frame
 	switch limit := s.longestFrame(); {
@@ -101,5 +103,8 @@ func (s *Schedule) readReports() {
 		d.reports.sane = credit{}
 		return
 	}
-	d.read(s.presenter.Presented(), &s.clock, s.gpu.worst())
+	if news := s.presenter.Presented(); len(news) > 0 {
+		d.read(news, &s.clock, s.gpu.worst())
+	}
+	d.checkSilence(&s.clock)
 }

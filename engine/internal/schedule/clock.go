@@ -42,6 +42,9 @@ func (c *clock) readingAt(t time.Duration) timing.Reading {
 
 // sleepUntil returns how long it asked to sleep, which is 0 if t has passed.
 func (c *clock) sleepUntil(t time.Duration) time.Duration {
+	if t <= c.began {
+		return 0 // There is no need to read the clock.
+	}
 	d := max(t-c.now(), 0)
 	if d > 0 {
 		c.window.Sleep(d)

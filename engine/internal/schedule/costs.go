@@ -25,28 +25,33 @@ type cost struct {
 type sample struct{ at, took time.Duration }
 
 func (c *cost) add(now, took time.Duration) {
-	n, slot := min(c.count, costSamples), &c.recent[c.count%costSamples]
-	if n == costSamples {
-		i, _ := slices.BinarySearch(c.sorted[:], slot.took)
-		copy(c.sorted[i:], c.sorted[i+1:])
-		n--
+	took = min(took, maxFrameCost)
+	slot, sorted := &c.recent[c.count%costSamples], c.sorted[:min(c.count+1, costSamples)]
+
+	// The new cost takes the oldest one's place, or a new one, and moves until it is in order.
+	i := c.count
+	if c.count >= costSamples {
+		i, _ = slices.BinarySearch(sorted, slot.took)
 	}
-	*slot = sample{now, min(took, maxFrameCost)}
-	i, _ := slices.BinarySearch(c.sorted[:n], slot.took)
-	copy(c.sorted[i+1:], c.sorted[i:n])
-	c.sorted[i] = slot.took
+	for ; i > 0 && sorted[i-1] > took; i-- {
+		sorted[i] = sorted[i-1]
+	}
+	for ; i+1 < len(sorted) && sorted[i+1] < took; i++ {
+		sorted[i] = sorted[i+1]
+	}
+	sorted[i], *slot = took, sample{now, took}
 	c.count++
 
 	// A spike is a quarter dearer than four costs in five. But two in a row are the
 	// start of a load, which is expected to go on.
-	usual := c.sorted[(n+1)*4/5]
-	c.worst = max(c.highestUpTo(usual+usual/4, now-costMemory), min(c.back(0), c.back(1)))
+	usual := sorted[len(sorted)*4/5]
+	c.worst = max(c.highestUpTo(usual+usual/4, now-costMemory), min(took, c.back(1)))
 }
 
 // highestUpTo returns the highest cost within the limit that was taken since an instant.
 func (c *cost) highestUpTo(limit, since time.Duration) (highest time.Duration) {
 	n := min(c.count, costSamples)
-	if oldest := c.recent[c.count%n]; oldest.at >= since {
+	if oldest := c.recent[(c.count-n)%costSamples]; oldest.at >= since {
 		for c.sorted[n-1] > limit {
 			n--
 		}

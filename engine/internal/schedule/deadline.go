@@ -26,12 +26,12 @@ type deadline struct {
 	slack time.Duration
 
 	enough, enoughAt time.Duration // the least lead that has lately sufficed, and when
-	missedAt         time.Duration
+	missedAt         time.Duration // when a frame last missed in spite of its lead
 
-	proved   time.Duration // what lead was before it was eased
-	patience time.Duration
-	changed  time.Duration
-	probedAt time.Duration // when a frame last started early to test it
+	proved    time.Duration // the lead that misses called for, before any shorter one was tried
+	patience  time.Duration // how long to wait before trying a shorter one
+	changedAt time.Duration // when a try or a miss last set the lead
+	probedAt  time.Duration // when a frame last started early to test it
 }
 
 // least returns the shortest lead that may be enough to make a refresh.
@@ -46,14 +46,15 @@ func (d *deadline) met(lead, limit, now time.Duration) {
 	}
 }
 
-// missed takes in a frame that missed its refresh in spite of its lead.
+// missed takes in a frame that missed its refresh in spite of its lead. The
+// deadline is not moved beyond longest.
 func (d *deadline) missed(lead, now, period, longest time.Duration) {
 	// If others made it with less, one miss is only a hiccup of the system's.
 	hiccup := lead > d.enough && (d.missedAt == 0 || now-d.missedAt > leadMemory/4)
 	was := d.lead
 	switch {
 	case hiccup:
-	case lead < d.proved && d.lead < d.proved:
+	case lead < d.proved && d.lead < d.proved: // The try of a shorter deadline has failed.
 		d.lead, d.patience = d.proved, min(4*max(d.patience, minPatience), maxPatience)
 	default:
 		d.lead = min(lead+deadlineStep, 2*d.lead+period/4, longest)
@@ -62,11 +63,11 @@ func (d *deadline) missed(lead, now, period, longest time.Duration) {
 	if d.slack > 0 {
 		d.slack += d.lead - was
 	}
-	d.changed, d.missedAt = now, now
+	d.changedAt, d.missedAt = now, now
 }
 
-// ease tries a shorter deadline, if the last try was long enough ago.
-func (d *deadline) ease(now time.Duration) {
+// tryShorter tries a shorter deadline, if the last try was long enough ago.
+func (d *deadline) tryShorter(now time.Duration) {
 	patience := max(d.patience, minPatience)
 	switch {
 	case d.lead < d.proved && d.enough < d.proved-deadlineStep:
@@ -74,11 +75,11 @@ func (d *deadline) ease(now time.Duration) {
 	case d.slack > 0:
 		patience = min(patience, doubtPatience)
 	}
-	if now-d.changed < patience {
+	if now-d.changedAt < patience {
 		return
 	}
 	if d.lead <= d.proved/2 {
 		d.proved, d.patience = 0, 0 // The deadline has gone.
 	}
-	d.lead, d.slack, d.changed = max(d.lead-max(d.lead/4, d.slack, deadlineStep), 0), 0, now
+	d.lead, d.slack, d.changedAt = max(d.lead-max(d.lead/4, d.slack, deadlineStep), 0), 0, now
 }

@@ -14,8 +14,9 @@ const (
 	inFlight = 2 * maxQueue
 	// swapHistory is how many swaps are remembered, for reports that come late.
 	swapHistory = 64
-	// A model that leads more than maxAstray of the frames astray is wrong in some
-	// way that it cannot see, and is not used for misledPenalty.
+	// A frame goes astray if it appears away from its target, and its costs do not
+	// explain that. If more than maxAstray of them do, the model is wrong in some way
+	// that it cannot see, and is not used for misledPenalty.
 	maxAstray, misledPenalty = 0.5, 8 * time.Second
 )
 

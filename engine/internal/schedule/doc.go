@@ -11,6 +11,10 @@
 // as in a plain loop but without the jitter (follow.go). Frames are aimed only
 // while the display is understood well enough (policy.go).
 //
+// The grid is the evenly spaced instants at which the display refreshes. A frame is
+// held if the loop sleeps before its swap, and runs free if the loop does not sleep
+// in it at all. The loop is blind where the system does not report when frames appear.
+//
 //	display.go   the one model of the display, which has three sources:
 //	reports.go     the system's reports of when frames were shown
 //	blind.go       swaps that waited for a refresh

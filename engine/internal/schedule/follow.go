@@ -9,12 +9,13 @@ import (
 const (
 	// lockMemory is how long a lost lock counts against the pacer.
 	lockMemory = 4 * time.Second
-	// The game may stray from the clock by this many frames' time. The pacer keeps
-	// closer by itself, but switching to and from it can add up.
+	// The game may stray from the clock by this many frames' time, while the pacer is
+	// locked to a grid and while it is not. The pacer keeps closer by itself, but
+	// switching to and from it can add up.
 	lockedStray, freeStray = 2 * maxQueue, 1
-	// payShare is the share of a stray that one frame makes up: too little to see,
-	// and enough to be done in a second.
-	payShare = 16
+	// Each frame makes up one part in catchUpParts of any further gap: too little to
+	// see, and enough to be done in a second.
+	catchUpParts = 16
 )
 
 // A follower gives a frame the time that the last one took. The pacer takes the
@@ -52,8 +53,10 @@ func (f *follower) frame(c *clock, owed time.Duration, capped bool) timing.Frame
 	if capped && (frame.Delta-frame.Raw).Abs() > frame.Raw/8 {
 		frame.Delta = frame.Raw
 	}
-	if _, period, locked := f.pacer.NextRefresh(c.reading); locked && capped {
-		frame.Refreshes = max(refreshesIn(frame.Raw, period), 1)
+	if capped {
+		if _, period, locked := f.pacer.NextRefresh(c.reading); locked {
+			frame.Refreshes = max(refreshesIn(frame.Raw, period), 1)
+		}
 	}
 	frame.Delta += steer(owed-frame.Delta, stray)
 	return frame
@@ -65,7 +68,8 @@ func (f *follower) skip(c *clock) timing.Mode {
 	return f.pacer.Frame(c.reading).Mode
 }
 
-// steer returns the part of a stray to make up in one frame, if leeway is allowed.
-func steer(stray, leeway time.Duration) time.Duration {
-	return (stray - min(max(stray, -leeway), leeway)) / payShare
+// steer returns how much of a gap between the game and the clock to make up in one
+// frame. A gap within the leeway is left alone.
+func steer(gap, leeway time.Duration) time.Duration {
+	return (gap - min(max(gap, -leeway), leeway)) / catchUpParts
 }

@@ -25,7 +25,7 @@ func (l *limiter) take(now, interval time.Duration) time.Duration {
 	return l.next
 }
 
-// waive lets a frame go at now, although it should wait.
+// waive lets a frame go at now, although it should wait. Later frames give that time back.
 func (l *limiter) waive(now, interval time.Duration) {
 	l.owed = min(l.owed+max(l.next+interval-now, 0), time.Second)
 	l.next = now
@@ -35,9 +35,8 @@ func (l *limiter) waive(now, interval time.Duration) {
 // stands in for vsync that does not work, and for a cadence that was asked for.
 func (s *Schedule) cap() timing.Rate {
 	o, d := &s.options, &s.display
-	absent := o.Vsync && d.vsync.verdict == doesNotWait
-	searching := o.Vsync && !absent && o.Cap.IsZero() && !s.config.Timing.NoQuantize && s.clock.began < s.searchEnd
-	if s.aim.target != 0 || !absent && (o.Cadence <= 1 || searching) {
+	ignored := o.Vsync && d.vsync.verdict == doesNotWait
+	if s.aim.target != 0 || !ignored && (o.Cadence <= 1 || s.seeksGrid()) {
 		return o.Cap
 	}
 	standIn := d.nominal
@@ -46,6 +45,12 @@ func (s *Schedule) cap() timing.Rate {
 		return standIn
 	}
 	return o.Cap
+}
+
+// seeksGrid reports whether frames may still run at the full rate to find the refreshes.
+func (s *Schedule) seeksGrid() bool {
+	o := &s.options
+	return o.Vsync && o.Cap.IsZero() && !s.config.Timing.NoQuantize && s.clock.began < s.searchEnd
 }
 
 // frameLength returns how long frames are meant to last.

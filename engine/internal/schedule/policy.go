@@ -9,8 +9,9 @@ const (
 	// refresh on average, and until that falls to lightLoad.
 	heavyLoad, lightLoad = 0.2, 0.05
 	// A grid that only swaps have shown is tested this often. A test shows a few
-	// frames at the full rate, so it is rarer under a cadence that was asked for.
-	testEvery, testCadenceEvery = 4 * time.Second, time.Minute
+	// frames at the full rate, so it is rarer under a cadence that was asked for. After
+	// whole seconds, a wrong rate such as 60 for 59 would be back in step, and pass.
+	testEvery, testCadenceEvery = 4 * time.Second, 60300 * time.Millisecond
 )
 
 // aims reports whether the next frame should be aimed.
@@ -51,9 +52,14 @@ func (s *Schedule) underStrain() bool {
 	if s.clock.began-s.display.blind.provedAt > inFlight*period {
 		return false // These frames have not shown that they fall on the grid.
 	}
-	owing := s.steps.done > 1 && s.steps.took > period && s.frame.Raw > period*3/2
+	if s.steps.done > 1 && s.steps.took > period && s.frame.Raw > period*3/2 {
+		return true // Steps that are owed are making frames late, which owes more.
+	}
+	if s.load <= heavyLoad {
+		return false
+	}
 	costly := s.cpu.high()+s.steps.took+s.gpu.cost.high() > period
-	return owing || s.load > heavyLoad && (costly || s.follower.pacedError > period/16)
+	return costly || s.follower.pacedError > period/16
 }
 
 // testsGrid reports whether the next frame must run free, to test a grid that the
@@ -73,9 +79,11 @@ func (s *Schedule) testsGrid(now time.Duration) bool {
 		return d.blind.needsTest(now, testEvery)
 	}
 	// Frames that cannot fill the queue would learn nothing, and break the cadence.
-	hopeless := d.blind.queue > 0 && s.cpu.typical()+s.step.typical() > d.period()*9/10
-	if d.blind.doubted() {
-		return !hopeless && d.blind.needsTest(now, testEvery/2)
+	if d.blind.queue > 0 && s.cpu.typical()+s.step.typical() > d.period()*9/10 {
+		return false
 	}
-	return !hopeless && d.blind.needsTest(now, testCadenceEvery)
+	if d.blind.doubted() {
+		return d.blind.needsTest(now, testEvery/2)
+	}
+	return d.blind.needsTest(now, testCadenceEvery)
 }

@@ -53,7 +53,11 @@ func (s *Schedule) present() {
 	if standsIn {
 		s.limit()
 	}
-	s.wait += c.sleepUntil(max(s.aim.swap, c.now()+d.vsync.pause()))
+	swapAt := s.aim.swap
+	if pause := d.vsync.pause(); pause > 0 {
+		swapAt = max(swapAt, c.now()+pause)
+	}
+	s.wait += c.sleepUntil(swapAt)
 	f.submitted = c.now()
 	f.ready = max(f.ready, f.submitted)
 	s.config.Window.Swap()

@@ -17,7 +17,7 @@ const (
 	clockSlack = 2 * time.Millisecond
 )
 
-// A credit is a belief that is slow to come and quick to go.
+// A credit keeps the score of a belief, which is held from a full score until an empty one.
 type credit struct {
 	score int
 	held  bool
@@ -67,8 +67,15 @@ func (d *display) read(news []platform.Presentation, clock *clock, gpu time.Dura
 			d.accept(f, p, at, gpu)
 		}
 	}
+}
 
-	if f := d.find(r.latest + 1); d.count-r.latest > silentSwaps && (f == nil || now-f.submitted > silentTime) {
+// checkSilence ends the belief in reports if they have stopped coming.
+func (d *display) checkSilence(clock *clock) {
+	r := &d.reports
+	if d.count-r.latest <= silentSwaps {
+		return
+	}
+	if f := d.find(r.latest + 1); f == nil || clock.now()-f.submitted > silentTime {
 		r.sane = credit{}
 	}
 }

@@ -24,20 +24,20 @@ type vsync struct {
 	verdict  verdict
 	expires  time.Duration
 	returned time.Duration // when the last swap did
-	gained   time.Duration // on the stated rate, by the latest fast frames
+	gained   time.Duration // how far the latest frames have run ahead of the stated rate
 
 	// If most swaps come to take much longer than they did at the verdict, vsync may
 	// be back, and the verdict is tried early. A busy machine does the same to swaps,
 	// so that is not done twice running.
-	usualSwap       time.Duration
-	slowShare       float64
-	early, wasEarly bool
+	usualSwap       time.Duration // how long swaps took at the verdict
+	slowShare       float64       // the share of recent swaps that took much longer
+	early, wasEarly bool          // whether this experiment, and the last, began for that reason
 
 	experimenting  bool
 	frame          int // of the experiment; negative while the queue fills
 	lengths, swaps [trials]time.Duration
-	delay          time.Duration
-	result         verdict // of the last experiment, if that did not settle the matter
+	delay          time.Duration // before every other swap
+	result         verdict       // of the last experiment, if that did not settle the matter
 }
 
 type verdict uint8
@@ -112,7 +112,7 @@ func (v *vsync) record(length, inSwap time.Duration) {
 	}
 	// Noise can sway one experiment, so it takes two in a row to change the verdict.
 	// One in which swaps began to take longer was only filling the queue.
-	filling := v.result == untried && v.swaps[trials-1] > 2*v.swaps[0]+time.Millisecond && v.swaps[trials-2] > 2*v.swaps[0]+time.Millisecond
+	filling := v.result == untried && min(v.swaps[trials-2], v.swaps[trials-1]) > 2*v.swaps[0]+time.Millisecond
 	if filling || !certain && result != v.verdict && result != v.result {
 		v.result, v.frame = result, 0
 		return
