@@ -2,6 +2,7 @@ package drawlist
 
 import (
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 )
@@ -137,7 +138,8 @@ func (s *Seams) enter(l *List, cell *int32, scale float32) {
 		}
 		earlier.latestNeighbour = index
 		if len(s.Table) == 0 {
-			s.Table = append(s.Table, make([]mgl32.Vec4, len(l.Shapes))...)
+			s.Table = slices.Grow(s.Table, len(l.Shapes))[:len(l.Shapes)]
+			clear(s.Table)
 		}
 		v, next := &l.Shapes[b.shape][0], s.Table[earlier.shape][0]
 		s.Table[earlier.shape][0] = float32(len(s.Table))
