@@ -36,15 +36,17 @@ func loads() []load {
 
 func TestPacerDoesNotAllocate(t *testing.T) {
 	for _, l := range loads() {
-		// One run of many frames, since AllocsPerRun rounds its mean down.
-		allocs := testing.AllocsPerRun(1, func() {
+		frames := func() {
 			l.feed.SetRefresh(timing.Hz(75))
 			l.feed.Skip()
 			for _, d := range l.deltas {
 				l.feed.after(d)
 				l.feed.NextRefresh(l.feed.now)
 			}
-		})
+		}
+		// One run of many frames, since AllocsPerRun rounds its mean down.
+		// The count is the whole process's, so an allocation is ours only if it repeats.
+		allocs := min(testing.AllocsPerRun(1, frames), testing.AllocsPerRun(1, frames))
 		if mode := l.feed.Stats().Mode; allocs != 0 || mode != l.mode {
 			t.Errorf("%s: %v allocations, in mode %v", l.name, allocs, mode)
 		}

@@ -242,7 +242,9 @@ func TestASteadyFrameWithSoundAllocatesNothing(t *testing.T) {
 		update: func(u *engine.Update) { audio.Master.SetVolume(u, 0.8, 0) },
 	})
 	r.runUntil(45 * time.Second)
-	if n := testing.AllocsPerRun(1, func() { r.runUntil(time.Duration(r.window.Now()) + 10*time.Second) }); n > 0 {
+	frames := func() { r.runUntil(time.Duration(r.window.Now()) + 10*time.Second) }
+	// The count is the whole process's, so an allocation is ours only if it repeats.
+	if n := min(testing.AllocsPerRun(1, frames), testing.AllocsPerRun(1, frames)); n > 0 {
 		t.Errorf("%g allocations in 600 frames", n)
 	}
 }

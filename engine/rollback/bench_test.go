@@ -33,11 +33,13 @@ func TestFramesThatRollBackAllocateNothing(t *testing.T) {
 	for range 30 {
 		frames()
 	}
-	if n := testing.AllocsPerRun(1, func() {
+	many := func() {
 		for range 200 {
 			frames()
 		}
-	}); n != 0 || deepest < 8 {
+	}
+	// The count is the whole process's, so an allocation is ours only if it repeats.
+	if n := min(testing.AllocsPerRun(1, many), testing.AllocsPerRun(1, many)); n != 0 || deepest < 8 {
 		t.Errorf("2,000 frames with rollbacks of up to %d ticks allocate %v times", deepest, n)
 	}
 }

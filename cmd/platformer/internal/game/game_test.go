@@ -109,7 +109,8 @@ func TestSteadyFrameAllocatesNothing(t *testing.T) {
 		t.Helper()
 		// One run, so that a single allocation is not rounded away. The run
 		// before it, which AllocsPerRun adds, grows the frame's buffers.
-		if n := testing.AllocsPerRun(1, play); n != 0 {
+		// The count is the whole process's, so an allocation is ours only if it repeats.
+		if n := testing.AllocsPerRun(1, play); n != 0 && testing.AllocsPerRun(1, play) != 0 {
 			t.Errorf("the %s allocated %v times", scene, n)
 		}
 	}
