@@ -13,11 +13,11 @@ APIDIFF = .cache/apidiff-$(APIDIFF_VERSION)/apidiff
 demo:
 	@scripts/demo
 
-# Run every test, windows included.
+# Run every test, windows included. The packages that need no cgo are tested without it.
 test:
 	@scripts/deps build display test sound
 	go vet ./...
-	scripts/on-xvfb go test ./...
+	scripts/on-xvfb go test $$(go list ./... | grep -vxF "$$(go list $(PURE))")
 	CGO_ENABLED=0 go test $(PURE)
 
 # Build and run programs from another module, as a game's author would.
