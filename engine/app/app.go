@@ -11,7 +11,6 @@ package app
 
 import (
 	"context"
-	"errors"
 	"os"
 	"os/signal"
 	"syscall"
@@ -75,21 +74,13 @@ type App struct {
 // Launch is [Main] after the flags: it runs the game, and exits if that fails.
 // Ctrl-C and SIGTERM end the run cleanly, and a second one ends the process at once.
 func (a *App) Launch(systems ...engine.System) {
-	if a.needsAlerts() {
-		defer a.alertOfPanic()
-	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
 	returned := false
 	defer func() {
-		if returned {
-			return
+		if !returned {
+			a.endAbruptly(recover())
 		}
-		if cause := recover(); cause != nil {
-			panic(cause)
-		}
-		// Without this, the goroutines that wait for signals would keep the process alive.
-		a.exit(1, errors.New("a hook called runtime.Goexit"))
 	}()
 	err := a.Run(ctx, systems...)
 	returned = true

@@ -2,6 +2,7 @@ package app
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -31,12 +32,17 @@ func (a *App) alert(text string) {
 	alert(cmp.Or(a.Config.Title, filepath.Base(os.Args[0]))+" has stopped", text)
 }
 
-// alertOfPanic must be deferred. It shows a panic to the player, and lets it go on.
-func (a *App) alertOfPanic() {
-	if r := recover(); r != nil {
+// endAbruptly is for a run that did not return. Its cause is what recover gave: a
+// panic, which is shown to the player and then goes on, or nil for runtime.Goexit.
+func (a *App) endAbruptly(cause any) {
+	if cause == nil {
+		// Without this, the goroutines that wait for signals would keep the process alive.
+		a.exit(1, errors.New("a hook called runtime.Goexit"))
+	}
+	if a.needsAlerts() {
 		stack := string(debug.Stack())
 		// The calls that matter are those below the first panic, which is listed last.
-		a.alert(fmt.Sprintf("panic: %v\n%s", r, stack[max(strings.LastIndex(stack, "\npanic("), 0):]))
-		panic(r)
+		a.alert(fmt.Sprintf("panic: %v\n%s", cause, stack[max(strings.LastIndex(stack, "\npanic("), 0):]))
 	}
+	panic(cause)
 }
