@@ -144,7 +144,8 @@ func (s *steps) newKeyframe() (*keyframe, error) {
 	return k, s.sim.Capture(&k.snapshot)
 }
 
-// recount sees what the game has released of the snapshots that keyframes hold.
+// recount adds up the keyframes' sizes again. They shrink as the game releases the
+// snapshots that they hold.
 func (ks *keyframes) recount() {
 	ks.bytes = 0
 	for _, k := range ks.list {
@@ -155,12 +156,12 @@ func (ks *keyframes) recount() {
 // thin drops every second keyframe, and keeps the first.
 func (ks *keyframes) thin() {
 	kept := ks.list[:0]
-	ks.bytes, ks.gap = 0, 2*ks.gap
 	for i := 0; i < len(ks.list); i += 2 {
-		kept, ks.bytes = append(kept, ks.list[i]), ks.bytes+ks.list[i].size()
+		kept = append(kept, ks.list[i])
 	}
 	clear(ks.list[len(kept):])
-	ks.list = kept
+	ks.list, ks.gap = kept, 2*ks.gap
+	ks.recount()
 }
 
 // missingState is the error for a system, by its name, that steps and is no Keeper.
