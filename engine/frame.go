@@ -111,7 +111,7 @@ func (l *Loop) runSteps(plan schedule.Plan) {
 	if driver := l.inside.Driver; driver != nil && !l.outcome.ended {
 		driver.BeforeSteps()
 	}
-	l.steps.workers.patient = !l.schedule.Timed()
+	l.steps.workers.waitEachStep = !l.schedule.Timed()
 	count := 0
 	for l.schedule.NextStep() && !l.outcome.ended && !l.controls.viewer.hasMoved() {
 		if plan.Paused && !l.inside.Replaying {

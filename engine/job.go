@@ -87,8 +87,8 @@ func (j Job) Err(t *Tick) error {
 // workers are the goroutines of the jobs whose end no step has yet seen.
 type workers struct {
 	list []*worker
-	// patient makes collect wait for them, because no real time passes between steps.
-	patient bool
+	// waitEachStep makes collect wait for them, because no real time passes between steps.
+	waitEachStep bool
 }
 
 type worker struct {
@@ -123,7 +123,7 @@ func (ws *workers) startWithData(id gate.JobID, work func() ([]byte, error)) *wo
 // collect appends the jobs that have ended.
 func (ws *workers) collect(ended []gate.JobEnd) []gate.JobEnd {
 	for _, w := range ws.list {
-		if ws.patient {
+		if ws.waitEachStep {
 			<-w.done
 		}
 		if w.returned() && len(ended) < tape.MaxJobEnds {

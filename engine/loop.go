@@ -105,7 +105,7 @@ func (l *Loop) assemble(r render.Renderer, systems []System) error {
 	}
 	l.sim = sim.New(sim.Config{
 		Seed: c.Seed, Global: global, First: first, FirstRules: replay.firstRules(),
-		InputChanged: l.caller.showInput, Failed: func(err error) { l.outcome.fail(named(l.sim, err)) },
+		InputChanged: l.caller.showInput, Failed: func(err error) { l.outcome.fail(asSystemError(l.sim, err)) },
 	})
 	if replay != nil {
 		replay.sim = l.sim

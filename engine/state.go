@@ -123,11 +123,13 @@ func (t *Tick) Snapshot() *Snapshot {
 // If an online match has begun or ended since the snapshot, Restore only warns.
 func (t *Tick) Restore(s *Snapshot) {
 	t.mustBeInHook()
-	if c, err := &t.loop.caller, t.loop.sim.RequestRestore((*sim.Handle)(s)); errors.Is(err, sim.ErrOtherMatch) {
+	err := t.loop.sim.RequestRestore((*sim.Handle)(s))
+	if errors.Is(err, sim.ErrOtherMatch) {
+		c := &t.loop.caller
 		c.warnOnce(c.running.name, err.Error())
-	} else {
-		t.Fail(err)
+		return
 	}
+	t.Fail(err)
 }
 
 // Release says that the snapshot will never be used again, so that a later one
@@ -139,8 +141,8 @@ func (s *Snapshot) Release() {
 	}
 }
 
-// named turns a fault in one system's state into a SystemError.
-func named(s *sim.Sim, err error) error {
+// asSystemError turns a fault in one system's state into a SystemError.
+func asSystemError(s *sim.Sim, err error) error {
 	if err == nil {
 		return nil
 	}

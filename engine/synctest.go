@@ -70,7 +70,7 @@ func (st *syncTest) afterStep(in *gate.Input) {
 	st.passed = append(st.passed, latest)
 	latest.input.Set(in)
 	latest.hashes.Set(s.Hash())
-	st.steps.outcome.fail(named(s, s.Capture(&latest.snapshot)))
+	st.steps.outcome.fail(asSystemError(s, s.Capture(&latest.snapshot)))
 	if len(st.passed) > 1 && !st.steps.outcome.failed() {
 		st.repeat()
 		st.unkept.look(st.steps, &st.unkept.bySteps)
@@ -93,7 +93,7 @@ func (st *syncTest) repeat() {
 			return
 		}
 		// The step may have made new objects, which later steps go on with.
-		outcome.fail(named(s, s.Capture(&step.snapshot)))
+		outcome.fail(asSystemError(s, s.Capture(&step.snapshot)))
 	}
 }
 

@@ -19,9 +19,9 @@ type Snapshot struct {
 	sim *Sim // nil while it is empty
 	// wanted says that the game has asked to restore it.
 	wanted bool
-	// captures is the simulation's count of them when this was taken.
+	// captures is how often Sim.Capture had been called when this was taken.
 	captures uint64
-	// searched is that count when it was last searched for stopped systems.
+	// searched is the same count when this was last searched for stopped systems.
 	searched uint64
 
 	// The game's world, which every restore brings back.
