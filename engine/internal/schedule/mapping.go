@@ -41,3 +41,11 @@ func (s *Schedule) Timed() bool { return !s.untimed }
 
 // reached returns the instant that the timeline has played up to.
 func (s *Schedule) reached() time.Duration { return s.drawn() - s.timeline.left }
+
+// Spare returns about how much longer the frame in progress can work without being
+// late, or 0. Ask just before rendering. Work that is cut into slices should do one
+// slice whatever the answer, since a game that is falling behind never has time to spare.
+func (s *Schedule) Spare() time.Duration {
+	length := s.frameLength()
+	return max(s.woke+length*3/4-s.gpu.cost.typical()-s.clock.now(), 0)
+}
