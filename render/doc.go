@@ -16,6 +16,7 @@
 //	shaders   LoadShader, Shader.Set, Watch, Frame.SetShader, PostProcess
 //	targets   NewTarget, Frame.SetTarget
 //	blur      Frame.SetShutter, Moving
+//	loading   Frame.Rehearse
 //	raw GL    Frame.Raw, Raw3D
 //
 // Textures, fonts, meshes, shaders and targets can be made at any time, and on

@@ -25,20 +25,26 @@ type holder = drawlist.Holder
 // is set. What the Set methods set lasts until it is set again or the scene
 // ends. A bad call draws nothing, and is reported by [Frame.Err].
 type Frame struct {
+	_ struct{} `state:"resource"` // State refers to it, and never copies it.
+
 	Moment
+	// Warn, if set, is told of what was drawn less well than it might be, such as a
+	// character that no font has. The loop sets it.
+	Warn func(error)
 	holder
 
 	pen
-	viewport Viewport
-	scene    int32
-	targets  int32 // the passes into targets so far
-	overlay  bool
-	motion   Motion       // of the next call
-	moving   bool         // whether motion is worth recording
-	clips    []pushedClip // outermost first
-	clip     int32        // the one in force, as its index in the list plus one
-	err      error
-	builtin  Font
+	viewport   Viewport
+	scene      int32
+	targets    int32 // the passes into targets so far
+	overlay    bool
+	rehearsing bool
+	motion     Motion       // of the next call
+	moving     bool         // whether motion is worth recording
+	clips      []pushedClip // outermost first
+	clip       int32        // the one in force, as its index in the list plus one
+	bad        BadCall      // the first that has not been taken
+	builtin    Font
 
 	// open is the texture of the last command, if more sprites can join it
 	// without a look at the state.
@@ -73,8 +79,8 @@ func (f *Frame) Begin(v Viewport) {
 	l := f.list()
 	l.Reset()
 	l.Framebuffer, l.Screen = v.framebuffer, v.area
-	f.viewport, f.scene, f.targets, f.err = v, 0, 0, nil
-	f.pen, f.overlay, f.open = pen{}, false, nil
+	f.viewport, f.scene, f.targets, f.bad = v, 0, 0, BadCall{}
+	f.pen, f.overlay, f.rehearsing, f.open = pen{}, false, false, nil
 	f.keepClips(0)
 	f.takeMotion()
 }
@@ -95,12 +101,42 @@ func (f *Frame) BeginOverlay(m Moment) {
 	f.overlay = true
 }
 
-// Err returns the first bad call since Begin.
-func (f *Frame) Err() error { return f.err }
+// A BadCall is a call of a Frame's method that was skipped, such as one with a NaN
+// for a position, a freed resource, or a region outside its texture. The loop warns
+// of it once and plays on, but package enginetest fails the test.
+type BadCall struct {
+	Method string
+	Err    error
+}
+
+func (b BadCall) Error() string { return fmt.Sprintf("render: Frame.%s: %v", b.Method, b.Err) }
+
+func (b BadCall) Unwrap() error { return b.Err }
+
+// Err returns the first [BadCall] since Begin or TakeBadCall, or nil.
+func (f *Frame) Err() error {
+	if f.bad.Err == nil {
+		return nil
+	}
+	return f.bad
+}
+
+// TakeBadCall returns what Err would, if there is any, and forgets it. It is for the
+// loop to call after each Draw hook.
+func (f *Frame) TakeBadCall() (call BadCall, found bool) {
+	call, f.bad = f.bad, BadCall{}
+	return call, call.Err != nil
+}
 
 func (f *Frame) fail(call string, err error) {
-	if f.err == nil {
-		f.err = fmt.Errorf("render: Frame.%s: %w", call, err)
+	if f.bad.Err == nil {
+		f.bad = BadCall{call, err}
+	}
+}
+
+func (f *Frame) warn(err error) {
+	if f.Warn != nil {
+		f.Warn(err)
 	}
 }
 
@@ -165,7 +201,7 @@ func (f *Frame) Clear(c Color) {
 	order.Layer = math.MinInt
 	l.Commands = append(l.Commands, drawlist.Command{
 		Order: order,
-		State: drawlist.State{Kind: drawlist.Clear, Target: f.targetData(), Clip: f.clip},
+		State: drawlist.State{Kind: drawlist.Clear, Target: f.targetData(), Clip: f.clip, Rehearsed: f.rehearsing},
 		Color: c.premultiplied(),
 	})
 	f.open = nil
@@ -184,7 +220,7 @@ func (f *Frame) order(phase drawlist.Phase) drawlist.Order {
 // state returns the state for a command that uses texture, which may be nil.
 // It reports false, having failed the call, if something in it cannot be used.
 func (f *Frame) state(call string, kind drawlist.Kind, texture *drawlist.Texture) (drawlist.State, bool) {
-	s := drawlist.State{Kind: kind, Texture: texture, Target: f.targetData(), Blend: drawlist.Blend(f.blend), View: f.viewIndex(), Clip: f.clip}
+	s := drawlist.State{Kind: kind, Texture: texture, Target: f.targetData(), Blend: drawlist.Blend(f.blend), View: f.viewIndex(), Clip: f.clip, Rehearsed: f.rehearsing}
 	var err error
 	switch {
 	case f.target != nil && s.Target == nil:

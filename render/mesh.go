@@ -23,6 +23,8 @@ type Geometry struct {
 
 // Mesh is geometry to draw. Like a texture, it needs no window.
 type Mesh struct {
+	_ struct{} `state:"resource"` // State refers to it, and never copies it.
+
 	data    *drawlist.Mesh // nil once freed
 	name    string
 	cleanup runtime.Cleanup
@@ -55,10 +57,11 @@ func NewMesh(name string, g Geometry) (*Mesh, error) {
 		if !finite(p[0] + p[1] + p[2] + v.Normal[0] + v.Normal[1] + v.Normal[2] + v.UV[0] + v.UV[1]) {
 			return nil, fmt.Errorf("render: %s: vertex %d: %w", name, i, errNotFinite)
 		}
-		data.Vertices[i] = v
+		data.Vertices[i], data.Holes = v, data.Holes || v.Color>>24 != 255
 	}
 	m := &Mesh{data: data, name: name}
 	m.cleanup = drawlist.FreeWith(m, &data.Resource)
+	data.Announce()
 	return m, nil
 }
 

@@ -20,9 +20,11 @@ import (
 // still work. Either part may declare uniforms, and pass its own varyings. The
 // names that they can use are in docs/shaders.md.
 //
-// A shader is compiled when first drawn with. If that fails, Render returns an
+// A shader is compiled when first drawn with, or in a [Frame.Rehearse]. If that fails, Render returns an
 // error with the file and line.
 type Shader struct {
+	_ struct{} `state:"resource"` // State refers to it, and never copies it.
+
 	data     *drawlist.Shader // nil once freed
 	name     string
 	uniforms []uniform

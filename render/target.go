@@ -9,7 +9,11 @@ import (
 
 // Target is a texture to draw into. It starts transparent, and keeps its
 // content from frame to frame.
-type Target struct{ texture *Texture }
+type Target struct {
+	_ struct{} `state:"resource"` // State refers to it, and never copies it.
+
+	texture *Texture
+}
 
 // NewTarget makes a target of the given size in pixels.
 func NewTarget(width, height int, opts TextureOptions) (*Target, error) {
@@ -18,7 +22,8 @@ func NewTarget(width, height int, opts TextureOptions) (*Target, error) {
 		return nil, err
 	}
 	t.data.Format = drawlist.Drawn
-	return &Target{t}, nil
+	t.data.Announce()
+	return &Target{texture: t}, nil
 }
 
 // Texture returns the target's content, to draw with.

@@ -36,9 +36,11 @@ type TextureOptions struct {
 	Repeat bool // tile the image beyond its edges
 }
 
-// Texture is an image to draw with. It needs no window: a renderer copies it
-// when it is first drawn.
+// Texture is an image to draw with. It needs no window. The loop has it copied
+// to the GPU soon after it is made, so that it is ready when it is first drawn.
 type Texture struct {
+	_ struct{} `state:"resource"` // State refers to it, and never copies it.
+
 	data    *drawlist.Texture // nil once freed
 	name    string
 	size    image.Point
@@ -130,9 +132,13 @@ func newTexture(what string, size image.Point, opts TextureOptions) (*Texture, e
 }
 
 func (t *Texture) copy(img image.Image, at image.Point) {
+	defer t.data.Announce()
+	t.data.Pixels.Lock()
+	defer t.data.Pixels.Unlock()
+	part := image.Rectangle{at, at.Add(img.Bounds().Size())}
 	dst := &image.RGBA{Pix: t.data.Pix, Stride: 4 * t.size.X, Rect: image.Rectangle{Max: t.size}}
-	draw.Draw(dst, image.Rectangle{at, at.Add(img.Bounds().Size())}, img, img.Bounds().Min, draw.Src)
-	t.data.Version++
+	draw.Draw(dst, part, img, img.Bounds().Min, draw.Src)
+	t.data.Changed(part)
 }
 
 // Size returns the texture's size in texels.
@@ -140,7 +146,7 @@ func (t *Texture) Size() image.Point { return t.size }
 
 // Write replaces the part of the texture whose top left is at with img. All of
 // a frame's calls see the texture as it is when the frame is rendered.
-// The renderer then copies the whole texture again.
+// The renderer then copies those rows again.
 func (t *Texture) Write(img image.Image, at image.Point) error {
 	if err := t.usable(); err != nil {
 		return fmt.Errorf("render: Texture.Write: %w", err)

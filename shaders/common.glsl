@@ -17,6 +17,8 @@ struct Fragment {
 uniform vec2 screenSize; // of the screen or target, in its units
 uniform vec3 eye;        // where the 3D camera is
 
+uniform int isoOptions; // the bits behind the ISO_ macros that are tested with "if"
+
 uniform uint isoSeconds;       // game time: whole seconds,
 uniform float isoMilliseconds; // and the rest
 

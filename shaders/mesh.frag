@@ -24,9 +24,9 @@ vec3 isoWorld = vec3(0.0);
 
 vec4 standard(Fragment f) {
 	vec4 surface = texel(f.uv) * f.color;
-#ifdef ISO_UNLIT
-	return surface;
-#else
+	if (ISO_UNLIT) {
+		return surface;
+	}
 	vec3 albedo = toLinear(surface.rgb / max(surface.a, 1e-5));
 	float facing = max(dot(f.normal, toLight), 0.0);
 	// This is eye - f.position, but stays precise unless a shader has moved f.
@@ -35,7 +35,6 @@ vec4 standard(Fragment f) {
 	float glint = isoGloss * pow(max(dot(f.normal, between), 1e-6), 8.0 + 120.0 * isoGloss * isoGloss);
 	vec3 lit = albedo * isoAmbient + (albedo + glint) * isoLight * facing;
 	return vec4(toSRGB(min(lit, 1.0)), 1.0) * surface.a;
-#endif
 }
 
 vec4 fragment(Fragment f);
@@ -58,9 +57,9 @@ void main() {
 	float pixels = length(streak);
 	isoVelocity = pixels < 0.25 ? vec4(0.0) : vec4(streak * min(1.0, isoStreak.z / pixels), 0.0, 1.0);
 	isoVelocity.z = 1.0 / isoClip.z;
-#ifdef ISO_TRANSLUCENT
-	// Blended in, this takes over the pixel only where it moves and mostly covers it.
-	isoVelocity *= isoVelocity.a * step(0.5, color.a);
-#endif
+	if (ISO_TRANSLUCENT) {
+		// Blended in, this takes over the pixel only where it moves and mostly covers it.
+		isoVelocity *= isoVelocity.a * step(0.5, color.a);
+	}
 #endif
 }

@@ -7,9 +7,9 @@ uniform sampler2D isoImage;
 out vec4 isoResult;
 
 vec4 texel(vec2 uv) {
-#ifdef ISO_BOTTOM_UP
-	uv.y = 1.0 - uv.y;
-#endif
+	if (ISO_BOTTOM_UP) {
+		uv.y = 1.0 - uv.y;
+	}
 	return texture(isoImage, uv);
 }
 

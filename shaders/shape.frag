@@ -57,12 +57,14 @@ vec4 isoAt(vec2 p) {
 		cover /= max(1.0 - isoCoverLater(p) * color.a / max(isoColor.a, 1e-4), cover);
 	}
 #endif
-#ifdef ISO_REPLACE
+#if !defined(ISO_SEAMS) && !defined(ISO_SWEPT)
 	// With nothing to blend with, a pixel is either the shape's or left alone.
-	if (cover < 0.5) {
-		discard;
+	if (ISO_REPLACE) {
+		if (cover < 0.5) {
+			discard;
+		}
+		cover = 1.0;
 	}
-	cover = 1.0;
 #endif
 	return cover * color;
 }

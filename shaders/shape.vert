@@ -18,7 +18,7 @@ out vec4 isoPath;
 #endif
 
 #ifdef ISO_SEAMS
-uniform samplerBuffer isoSeams;
+layout(location = 4) in float isoInFirstNeighbour;
 flat out int isoFirstNeighbour;
 #endif
 
@@ -26,7 +26,7 @@ void vertex(inout Vertex v);
 
 void main() {
 #ifdef ISO_SEAMS
-	isoFirstNeighbour = int(texelFetch(isoSeams, gl_VertexID / 4).x);
+	isoFirstNeighbour = int(isoInFirstNeighbour);
 #endif
 #ifdef ISO_SWEPT
 	isoMiddle = isoInPoint;

@@ -1,6 +1,6 @@
 layout(location = 0) in vec2 isoInPosition;
 layout(location = 1) in vec4 isoInColor;
-layout(location = 2) in vec4 isoInRegion; // in texels
+layout(location = 2) in vec4 isoInRegion; // in texels; for a triangle, xy is the corner's uv
 
 uniform vec2 isoImageSize;
 
@@ -33,7 +33,7 @@ void main() {
 #ifdef ISO_CROP
 	isoBounds = vec4(min(isoInRegion.xy, isoInRegion.zw) + 0.5, max(isoInRegion.xy, isoInRegion.zw) - 0.5) / isoImageSize.xyxy;
 #endif
-	vec2 uv = mix(isoInRegion.xy, isoInRegion.zw, point) / isoImageSize;
+	vec2 uv = ISO_TRIANGLES ? isoInRegion.xy : mix(isoInRegion.xy, isoInRegion.zw, point) / isoImageSize;
 	Vertex v = Vertex(vec3(isoInPosition, 0.0), vec3(0.0, 0.0, 1.0), uv, isoInColor);
 	vertex(v);
 	isoPosition = v.position.xy;

@@ -56,6 +56,7 @@ func (r *Renderer) useTextured(c *drawlist.Command, v variant) *program {
 	p := r.use(c, v)
 	if p != nil {
 		r.bindTexture(imageUnit, r.texture(src).id)
+		r.bound.image = kindOf(src)
 		gl.Uniform2f(p.at.imageSize, float32(src.Size.X), float32(src.Size.Y))
 	}
 	return p
@@ -68,7 +69,7 @@ func (r *Renderer) use2D(c *drawlist.Command, o options, blend drawlist.Blend) b
 	case drawlist.Sprites:
 		return r.useTextured(c, variant{drawSprites, o | crop.when(c.Cropped)}) != nil
 	case drawlist.Triangles:
-		return r.useTextured(c, variant{drawTriangles, o}) != nil
+		return r.useTextured(c, variant{drawSprites, o | triangles}) != nil
 	}
 	return r.use(c, variant{drawShapes, o | replace.when(blend == drawlist.BlendReplace)}) != nil
 }
@@ -85,7 +86,7 @@ func (r *Renderer) drawSharp(c *drawlist.Command, blend drawlist.Blend) {
 	case touch:
 		gl.BindTexture(gl.TEXTURE_BUFFER, r.seamTexture)
 		gl.TexBuffer(gl.TEXTURE_BUFFER, gl.RGBA32F, r.seamBuffer)
-		r.drawQuads(r.shapes.array, c.Range)
+		r.drawQuads(r.touchingShapes, c.Range)
 		gl.BindTexture(gl.TEXTURE_BUFFER, 0)
 	default:
 		r.drawQuads(r.shapes.array, c.Range)

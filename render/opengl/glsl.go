@@ -8,16 +8,14 @@ import (
 	"strings"
 
 	"github.com/isotick/isotick/render/internal/drawlist"
-	"github.com/isotick/isotick/shaders"
 )
 
 // job is what a program does.
 type job uint8
 
 const (
-	drawSprites job = iota
+	drawSprites job = iota // text and triangles too
 	drawShapes
-	drawTriangles
 	drawMeshes
 	drawPost
 	drawCopy
@@ -35,8 +33,6 @@ func (j job) files() (vertex, fragment []string) {
 		return []string{"view.glsl", "sprite.vert"}, []string{"texel.glsl", "sweep.glsl", "sprite.frag"}
 	case drawShapes:
 		return []string{"view.glsl", "shape.vert"}, []string{"sweep.glsl", "shape.frag"}
-	case drawTriangles:
-		return []string{"view.glsl", "triangle.vert"}, []string{"texel.glsl", "sprite.frag"}
 	case drawMeshes:
 		return []string{"mesh.vert"}, []string{"texel.glsl", "mesh.frag"}
 	case drawPost:
@@ -53,26 +49,32 @@ func (j job) files() (vertex, fragment []string) {
 	return screen, []string{"gather.frag"}
 }
 
-// options are macros of the GLSL. Each is compiled in only where it is needed,
-// since a plain sprite should cost what bare GL's does.
+// options choose what a program does. Each is a macro of the GLSL.
 type options uint16
 
 const (
+	// These make a program slower even where they do nothing, so they are compiled
+	// in only where needed, and each doubles the programs that a job can have.
 	crop options = 1 << iota
 	pixelArt
 	swept
+	seams
+	cutout
+	velocity
+	turnedClip
+
+	// These are cheap, so they are bits of a uniform, and need no other program.
+	triangles
 	replace
 	unlit
-	cutout
 	translucent
-	velocity
 	bottomUp
-	turnedClip
-	seams
+
+	compiledOptions = triangles - 1
 )
 
 // optionNames is in the order of the bits.
-const optionNames = "CROP PIXEL_ART SWEPT REPLACE UNLIT CUTOUT TRANSLUCENT VELOCITY BOTTOM_UP TURNED_CLIP SEAMS"
+const optionNames = "CROP PIXEL_ART SWEPT SEAMS CUTOUT VELOCITY TURNED_CLIP TRIANGLES REPLACE UNLIT TRANSLUCENT BOTTOM_UP"
 
 func (o options) when(wanted bool) options {
 	if wanted {
@@ -92,26 +94,28 @@ type variant struct {
 const gameLines = 10000
 
 // sources returns the complete text of both stages.
-func (v variant) sources(game *drawlist.Source) (vertex, fragment string) {
+func (v variant) sources(files fs.FS, game *drawlist.Source) (vertex, fragment string) {
 	vertexFiles, fragmentFiles := v.job.files()
 	vertexHook, fragmentHook := "", ""
 	if v.job <= drawPost {
 		vertexHook = hookText(game.Vertex, "void vertex(inout Vertex v) {}")
 		fragmentHook = hookText(game.Fragment, "vec4 fragment(Fragment f) { return standard(f); }")
 	}
-	return v.text(append([]string{"clip.glsl"}, vertexFiles...)) + vertexHook, v.text(fragmentFiles) + fragmentHook
+	return v.text(files, append([]string{"clip.glsl"}, vertexFiles...)) + vertexHook, v.text(files, fragmentFiles) + fragmentHook
 }
 
-func (v variant) text(files []string) string {
+func (v variant) text(files fs.FS, names []string) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "#version 410 core\n#define ISO_REACH %d\n", reachTiles)
 	for i, name := range strings.Fields(optionNames) {
-		if v.options&(1<<i) != 0 {
+		if option := options(1) << i; option > compiledOptions {
+			fmt.Fprintf(&b, "#define ISO_%s ((isoOptions & %d) != 0)\n", name, option)
+		} else if v.options&option != 0 {
 			fmt.Fprintf(&b, "#define ISO_%s\n", name)
 		}
 	}
-	for _, name := range append([]string{"common.glsl"}, files...) {
-		text, err := fs.ReadFile(shaders.FS(), name)
+	for _, name := range append([]string{"common.glsl"}, names...) {
+		text, err := fs.ReadFile(files, name)
 		if err != nil {
 			panic("opengl: " + err.Error())
 		}

@@ -6,16 +6,15 @@ import (
 	"github.com/isotick/isotick/platform"
 	"github.com/isotick/isotick/platform/desktop"
 	"github.com/isotick/isotick/platform/desktop/desktoptest"
+	"github.com/isotick/isotick/render/internal/drawlist"
 )
 
-// everyVariant lists each job with each combination of the options that it reads.
+// everyVariant lists each job with each combination of the options that are compiled into it.
 func everyVariant() (all []variant) {
 	reads := map[job]options{
-		drawSprites:   crop | pixelArt | swept,
-		drawShapes:    swept | replace | seams,
-		drawTriangles: pixelArt,
-		drawMeshes:    pixelArt | unlit | cutout | translucent | velocity,
-		drawPost:      bottomUp,
+		drawSprites: crop | pixelArt | swept,
+		drawShapes:  swept | seams,
+		drawMeshes:  pixelArt | cutout | velocity,
 	}
 	for j := range drawGather + 1 {
 		for o := range reads[j] + 1 {
@@ -41,6 +40,7 @@ func TestEveryVariantLinks(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer r.Close()
+	r.begin(new(drawlist.List))
 	for _, v := range everyVariant() {
 		p := r.standard(v)
 		if r.fail(r.debug.check()); r.err != nil {

@@ -35,7 +35,7 @@ func (c *collector) notice(held int64) {
 func (r *Renderer) collect() {
 	held := collect(r.textures, r.closed) + collect(r.meshes, r.closed) + collect(r.shaders, r.closed)
 	r.collector.notice(held)
-	r.dropSurfaces(func(s *surface) bool { return r.closed || r.frame-s.used > surfaceLife })
+	r.dropSurfaces(func(s *surface) bool { return r.closed || r.frame-s.used > surfaceLife && !r.expects(s) })
 }
 
 // resource is a texture, a mesh or a shader of the game's.
@@ -66,6 +66,6 @@ func collect[R resource, C glCopy](copies map[R]C, all bool) (bytes int64) {
 
 func (t *texture) bytes() int64 { return t.size }
 
-func (m *mesh) bytes() int64 { return m.size }
+func (m *mesh) bytes() int64 { return int64(m.size) }
 
 func (s *shader) bytes() int64 { return int64(len(s.builds)) * programBytes }

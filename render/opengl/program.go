@@ -3,7 +3,9 @@ package opengl
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
@@ -16,16 +18,44 @@ type program struct {
 	err      error
 	source   *drawlist.Source
 	at       locations
-	uniforms []uniform // the game's
-	declared []string  // the words that declare them, used or not
-	view     viewKey   // what its view uniforms hold
+	uniforms []uniform   // the game's
+	declared []string    // the words that declare them, used or not
+	view     viewKey     // what its view uniforms hold
+	drawn    []drawState // the states that it has drawn in
+}
+
+// drawState is what, apart from the program, some drivers compile into a draw call.
+type drawState struct {
+	vertices uint32 // the array, or 0 for any mesh's
+	blend    drawlist.Blend
+	canvas   surfaceKind
+	image    textureKind
+}
+
+// beginDraw and endDraw go round each draw call. They apply the clip, and count
+// the time of the first call in each state as compiling.
+func (r *Renderer) beginDraw(vertices uint32) {
+	r.startClip()
+	p, state := r.bound.program, drawState{vertices, r.bound.blend, r.canvas.kind, r.bound.image}
+	state.image.holes = false // That only chooses the program.
+	if !slices.Contains(p.drawn, state) {
+		p.drawn, r.firstDraw = append(p.drawn, state), time.Now()
+	}
+}
+
+func (r *Renderer) endDraw() {
+	if !r.firstDraw.IsZero() {
+		charge(&r.delays.Compile, r.firstDraw)
+	}
+	r.firstDraw, r.bound.image = time.Time{}, textureKind{}
+	r.endClip()
 }
 
 // locations are those of the renderer's own uniforms; −1 for one not in use.
 type locations struct {
 	screenSize, seconds, milliseconds, center, axes, pixel, imageSize int32
 	camera, cameraRate, eye, toLight, light, ambient, gloss, streak   int32
-	open, close, tile, clipEdges                                      int32
+	open, close, tile, clipEdges, options                             int32
 }
 
 func (l *locations) byName() map[string]*int32 {
@@ -35,6 +65,7 @@ func (l *locations) byName() map[string]*int32 {
 		"isoCamera": &l.camera, "isoCameraRate": &l.cameraRate, "eye": &l.eye, "toLight": &l.toLight,
 		"isoLight": &l.light, "isoAmbient": &l.ambient, "isoGloss": &l.gloss, "isoStreak": &l.streak,
 		"isoOpen": &l.open, "isoClose": &l.close, "isoTile": &l.tile, "isoClipEdges": &l.clipEdges,
+		"isoOptions": &l.options,
 	}
 }
 
@@ -71,9 +102,10 @@ func (r *Renderer) bindProgram(p *program) {
 }
 
 func (r *Renderer) link(v variant, source *drawlist.Source) *program {
+	defer charge(&r.delays.Compile, time.Now())
 	r.fail(r.debug.check())
 	p := &program{id: gl.CreateProgram(), source: source}
-	vertex, fragment := v.sources(source)
+	vertex, fragment := v.sources(r.glsl, source)
 	p.err = p.attach(gl.VERTEX_SHADER, vertex, source.Vertex.Name)
 	if p.err == nil {
 		p.err = p.attach(gl.FRAGMENT_SHADER, fragment, source.Fragment.Name)

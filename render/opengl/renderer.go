@@ -12,30 +12,44 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"io/fs"
 	"os"
+	"time"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/isotick/isotick/render"
 	"github.com/isotick/isotick/render/internal/drawlist"
+	"github.com/isotick/isotick/shaders"
 )
 
 // Renderer draws frames into the window of one GL context, or off screen. Its
 // methods must be called on the thread where that context is current.
 type Renderer struct {
+	_ struct{} `state:"resource"` // State refers to it, and never copies it.
+
 	closed     bool
+	glsl       fs.FS
 	debug      debugger
 	timer      timer
 	maxSize    int
 	maxSamples int
-	frame      uint64      // counts calls of Render
+	frame      uint64      // counts the lists that have been drawn
 	shown      image.Point // the size of the last frame
+	screen     image.Point // and of the game's part of it
 	offscreen  bool
 	output     uint32 // the framebuffer of the last frame; 0 is the window's
 	err        error  // the first of this frame
 
 	hooksUseWindow bool // a Raw hook has gone back to framebuffer 0 from the offscreen one
+
+	backlog    backlog
+	warmUps    warmUps
+	rehearsing bool
+	scratch    *drawlist.Texture // stands for every target in a rehearsal or a warm-up
+	delays     *drawlist.Delays  // of the frame in hand
+	firstDraw  time.Time         // when the present draw call began, if it is the first of its kind
 
 	sorter drawlist.Sorter
 	seams  drawlist.Seams
@@ -46,6 +60,7 @@ type Renderer struct {
 	quads, shapes           stream
 	triangles, swept        stream
 	seamBuffer, seamTexture uint32 // the table of seams
+	touchingShapes          uint32 // a vertex array of the shapes and their first neighbours
 	quadIndices             uint32
 	instances               uint32
 	noVertices              uint32 // a vertex array for shaders that make their own
@@ -85,9 +100,12 @@ func New() (*Renderer, error) {
 		return nil, fmt.Errorf("opengl: the context is OpenGL %s: 4.1 is needed", gl.GoStr(version))
 	}
 	r := &Renderer{
+		glsl:       shaders.FS(),
 		maxSize:    integer(gl.MAX_TEXTURE_SIZE),
 		maxSamples: integer(gl.MAX_SAMPLES),
 		white:      &drawlist.Texture{Size: image.Pt(1, 1), Pix: []byte{255, 255, 255, 255}},
+		scratch:    &drawlist.Texture{Size: image.Pt(1, 1), Format: drawlist.Drawn},
+		warmUps:    warmUps{known: map[warmUp]bool{}},
 		programs:   map[variant]*program{},
 		shaders:    map[*drawlist.Shader]*shader{},
 		textures:   map[*drawlist.Texture]*texture{},
@@ -96,7 +114,9 @@ func New() (*Renderer, error) {
 	if os.Getenv("ISOTICK_GL_DEBUG") == "1" {
 		r.debug.start()
 	}
+	r.white.Changed(image.Rect(0, 0, 1, 1))
 	r.makeStreams()
+	r.warmUps.plan()
 	return r, nil
 }
 
@@ -112,19 +132,50 @@ func (r *Renderer) Render(f *render.Frame) error {
 	if r.closed {
 		return errClosed
 	}
-	r.frame++
-	r.list, r.err, r.smears = r.sorter.Sort(drawlist.Of(f)), nil, 0
-	r.shown, r.canvas = r.list.Framebuffer, canvas{}
 	r.timer.beginFrame()
+	r.begin(drawlist.Of(f))
+	r.draw(r.sorter.Sort(r.list))
+	r.timer.endFrame()
+	r.end()
+	r.fail(r.debug.check())
+	return r.err
+}
+
+// begin takes the context over, to work for a frame.
+func (r *Renderer) begin(l *drawlist.List) {
+	r.list, r.delays, r.screen, r.canvas, r.err = l, &l.Delays, l.Screen.Size(), canvas{}, nil
 	r.resetState()
-	upload(r.quads.buffer, r.list.Quads)
-	upload(r.shapes.buffer, r.list.Shapes)
-	upload(r.triangles.buffer, r.list.Triangles)
-	upload(r.instances, r.list.Instances)
-	r.seams.Find(r.list)
+}
+
+func (r *Renderer) end() {
+	r.list, r.delays = nil, nil
+	r.unbind() // GL puts off deleting what is bound
+	r.collect()
+}
+
+// draw plays a list whose commands are in drawing order.
+func (r *Renderer) draw(l *drawlist.List) {
+	r.frame++
+	r.list, r.shown = l, l.Framebuffer
+	upload(r.quads.buffer, l.Quads)
+	upload(r.shapes.buffer, l.Shapes)
+	upload(r.triangles.buffer, l.Triangles)
+	upload(r.instances, l.Instances)
+	r.seams.Find(l)
 	upload(r.seamBuffer, r.seams.Table)
 
-	commands := r.list.Commands
+	// A rehearsal is drawn in the window itself, so that the driver prepares for just
+	// that framebuffer. The frame proper then covers it.
+	rehearsed := span(l.Commands, func(c *drawlist.Command) bool { return c.Rehearsed })
+	if r.rehearsing = rehearsed > 0; r.rehearsing {
+		r.playPasses(l.Commands[:rehearsed])
+		r.rehearsing = false
+	}
+	r.playPasses(l.Commands[rehearsed:])
+}
+
+func (r *Renderer) playPasses(commands []drawlist.Command) {
+	r.smears = 0
 	for len(commands) > 0 && commands[0].Target != nil {
 		// A target is drawn even for a window with no pixels: it may be drawn only once.
 		n := span(commands, func(c *drawlist.Command) bool { return c.Pass == commands[0].Pass })
@@ -138,13 +189,6 @@ func (r *Renderer) Render(f *render.Frame) error {
 			r.playWindow(commands)
 		}
 	}
-
-	r.timer.endFrame()
-	r.list = nil
-	r.unbind() // GL puts off deleting what is bound
-	r.collect()
-	r.fail(r.debug.check())
-	return r.err
 }
 
 func (r *Renderer) fail(err error) {
@@ -164,17 +208,21 @@ func span(commands []drawlist.Command, test func(*drawlist.Command) bool) int {
 }
 
 func (r *Renderer) playTarget(commands []drawlist.Command) {
-	target := commands[0].Target
+	target, area := commands[0].Target, image.Rectangle{Max: commands[0].Target.Size}
+	if r.rehearsing {
+		target = r.scratch
+	}
 	if t := r.texture(target); t.framebuffer != 0 {
-		r.setCanvas(canvas{framebuffer: t.framebuffer, area: image.Rectangle{Max: target.Size}, topDown: true})
+		r.setCanvas(canvas{framebuffer: t.framebuffer, area: area, topDown: true})
 		r.play(commands)
 		t.staleMipmaps = target.Filter == drawlist.FilterMipmap
 	}
 }
 
 func (r *Renderer) playWindow(commands []drawlist.Command) {
-	window := canvas{framebuffer: r.output, area: image.Rectangle{Max: r.shown}}
-	screen := canvas{framebuffer: r.output, area: r.list.Screen.Add(image.Pt(0, r.shown.Y-r.list.Screen.Max.Y-r.list.Screen.Min.Y))}
+	window := canvas{framebuffer: r.output, kind: surfaceKind{purpose: forOutput}, area: image.Rectangle{Max: r.shown}}
+	screen := window
+	screen.area = r.list.Screen.Add(image.Pt(0, r.shown.Y-r.list.Screen.Max.Y-r.list.Screen.Min.Y))
 	if screen != window || len(commands) == 0 || commands[0].Kind != drawlist.Clear || commands[0].Clip != 0 {
 		r.setCanvas(window)
 		r.clear(0, 0, 0, 1)

@@ -1,10 +1,14 @@
 package opengl_test
 
 import (
+	"io/fs"
 	"math/rand/v2"
+	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/isotick/isotick/render"
+	"github.com/isotick/isotick/shaders"
 )
 
 // tile covers a rectangle with smaller ones of uneven sizes, which meet at
@@ -20,10 +24,30 @@ func tile(random *rand.Rand, pos, size vec2, depth int) (tiles [][2]vec2) {
 	return append(tile(random, pos, first, depth-1), tile(random, next, size, depth-1)...)
 }
 
-func TestRectsThatTouchLookLikeOne(t *testing.T) {
+func TestRectsThatTouchLookLikeOne(t *testing.T) { newRig(t, 96, 64).checkTiles(24) }
+
+// Apple's driver for AMD leaves the base vertex out of gl_VertexID. This imitates it.
+func TestRectsTouchWhereVertexIDLacksTheBaseVertex(t *testing.T) {
+	files := fstest.MapFS{}
+	for _, entry := range must(fs.ReadDir(shaders.FS(), "."))(t) {
+		text := string(must(fs.ReadFile(shaders.FS(), entry.Name()))(t))
+		if entry.Name() == "common.glsl" {
+			text = "#extension GL_ARB_shader_draw_parameters : enable\n" + text
+		}
+		files[entry.Name()] = &fstest.MapFile{Data: []byte(strings.ReplaceAll(text, "gl_VertexID", "(gl_VertexID - gl_BaseVertexARB)"))}
+	}
 	r := newRig(t, 96, 64)
+	if !hasExtension("GL_ARB_shader_draw_parameters") {
+		t.Skip("this driver cannot tell a shader the base vertex")
+	}
+	r.renderer.UseGLSL(files)
+	r.checkTiles(4)
+}
+
+// checkTiles compares tilings of a rectangle, each drawn in many batches, with the whole.
+func (r *rig) checkTiles(tilings uint64) {
 	faded, sprite := r.shader("", "vec4 fragment(Fragment f) { return 0.5 * f.color; }"), r.solid(black)
-	for seed := range uint64(24) {
+	for seed := range tilings {
 		random := rand.New(rand.NewPCG(seed, 1))
 		pos, size := vec2{1000, -300}, vec2{64, 32}
 		camera := render.Camera{Center: pos.Add(vec2{32.5, 16.5})}
@@ -48,7 +72,7 @@ func TestRectsThatTouchLookLikeOne(t *testing.T) {
 			})
 		}
 		if d := scene(tiles).difference(scene([][2]vec2{{pos, size}})); d > 3 {
-			t.Errorf("seed %d: %d tiles differ from one rectangle by %d", seed, len(tiles), d)
+			r.Errorf("seed %d: %d tiles differ from one rectangle by %d", seed, len(tiles), d)
 		}
 	}
 }

@@ -3,6 +3,8 @@ package opengl
 import (
 	"fmt"
 
+	"github.com/go-gl/gl/v4.1-core/gl"
+
 	"github.com/isotick/isotick/render/internal/drawlist"
 )
 
@@ -37,7 +39,8 @@ func (b *build) use(p *program) {
 // use binds the program, the view and the textures that draw c. A shader that
 // has never compiled is replaced by the standard one. It returns nil after an error.
 func (r *Renderer) use(c *drawlist.Command, v variant) *program {
-	v.options |= turnedClip.when(r.canvas.isTurned())
+	chosen := v.options
+	v.options = chosen&compiledOptions | turnedClip.when(r.canvas.isTurned())
 	var p *program
 	if c.Shader != nil {
 		p = r.custom(c.Shader, v)
@@ -50,6 +53,7 @@ func (r *Renderer) use(c *drawlist.Command, v variant) *program {
 	} else if p = r.standard(v); p == nil {
 		return nil
 	}
+	gl.Uniform1i(p.at.options, int32(chosen))
 	r.setView(p, c.View)
 	return p
 }

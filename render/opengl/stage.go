@@ -10,61 +10,11 @@ import (
 	"github.com/isotick/isotick/render/internal/drawlist"
 )
 
-const (
-	// reachTiles is how many tiles away a 3D blur looks. With blurTile, it
-	// bounds a streak to about a third of the screen's height.
-	reachTiles = 4
-	// firstInstanceAttribute follows those of a MeshVertex.
-	firstInstanceAttribute = 4
-	instanceAttributes     = 7
-)
+// reachTiles is how many tiles away a 3D blur looks. With blurTile, it
+// bounds a streak to about a third of the screen's height.
+const reachTiles = 4
 
 func blurTile(size image.Point) int { return max(16, size.Y/24) }
-
-// mesh is GL's copy of a mesh.
-type mesh struct {
-	array, vertices, indices uint32
-	size                     int64 // in bytes
-	cutout                   bool  // whether some vertex is less than opaque
-}
-
-func (m *mesh) delete() {
-	release(gl.DeleteVertexArrays, m.array)
-	release(gl.DeleteBuffers, m.vertices, m.indices)
-}
-
-// mesh returns the copy of src, or nil after an error.
-func (r *Renderer) mesh(src *drawlist.Mesh) *mesh {
-	if m := r.meshes[src]; m != nil {
-		return m
-	}
-	m := &mesh{array: generate(gl.GenVertexArrays), vertices: generate(gl.GenBuffers), indices: generate(gl.GenBuffers)}
-	m.size = int64(byteSize(src.Vertices) + byteSize(src.Indices))
-	r.bindVertices(m.array)
-	gl.BindBuffer(gl.ELEMENT_ARRAY_BUFFER, m.indices)
-	gl.BufferData(gl.ELEMENT_ARRAY_BUFFER, byteSize(src.Indices), address(src.Indices), gl.STATIC_DRAW)
-	gl.BindBuffer(gl.ARRAY_BUFFER, m.vertices)
-	gl.BufferData(gl.ARRAY_BUFFER, byteSize(src.Vertices), address(src.Vertices), gl.STATIC_DRAW)
-	var v drawlist.MeshVertex
-	describe(0, unsafe.Sizeof(v), 0,
-		attribute{3, gl.FLOAT, unsafe.Offsetof(v.Position)},
-		attribute{4, gl.UNSIGNED_BYTE, unsafe.Offsetof(v.Color)},
-		attribute{3, gl.FLOAT, unsafe.Offsetof(v.Normal)},
-		attribute{2, gl.FLOAT, unsafe.Offsetof(v.UV)})
-	for i := range uint32(instanceAttributes) {
-		gl.VertexAttribDivisor(firstInstanceAttribute+i, 1)
-	}
-	if !r.allocated(src.Name) {
-		r.bindVertices(0)
-		m.delete()
-		return nil
-	}
-	for _, v := range src.Vertices {
-		m.cutout = m.cutout || v.Color>>24 != 255
-	}
-	r.meshes[src] = m
-	return m
-}
 
 // drawStage draws all that one 3D camera sees on a surface of its own, and lays
 // that over the canvas. So 3D needs nothing of the window's framebuffer, and its
@@ -201,8 +151,8 @@ func (r *Renderer) drawMeshes(c *drawlist.Command, stage *drawlist.Stage, blurre
 		return
 	}
 	// A shader that can discard is slower even when it does not.
-	cuts := !c.Surface.Translucent && (m.cutout || c.Texture != nil && r.texture(c.Texture).cutout || c.Shader != nil)
-	o := velocity.when(blurred) | unlit.when(c.Surface.Unlit) | translucent.when(c.Surface.Translucent && blurred) | cutout.when(cuts)
+	cuts := !c.Surface.Translucent && (c.Mesh.Holes || c.Texture != nil && (c.Texture.Holes || c.Texture.Format == drawlist.Drawn) || c.Shader != nil)
+	o := velocity.when(blurred) | unlit.when(c.Surface.Unlit) | translucent.when(c.Surface.Translucent) | cutout.when(cuts)
 	p := r.useTextured(c, variant{drawMeshes, o})
 	if p == nil {
 		return
@@ -234,9 +184,9 @@ func (r *Renderer) drawMeshes(c *drawlist.Command, stage *drawlist.Stage, blurre
 	}
 	const stride = unsafe.Sizeof(drawlist.Instance{})
 	describe(firstInstanceAttribute, stride, uintptr(c.First)*stride, rows[:]...)
-	r.startClip()
+	r.beginDraw(0)
 	gl.DrawElementsInstanced(gl.TRIANGLES, int32(len(c.Mesh.Indices)), gl.UNSIGNED_INT, nil, c.Count)
-	r.endClip()
+	r.endDraw()
 }
 
 // findStreaks runs the passes that gather.frag needs, and binds their results.

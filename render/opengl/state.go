@@ -18,11 +18,13 @@ type bindings struct {
 	vertices uint32
 	blend    drawlist.Blend // plus one
 	textures [textureUnits]uint32
+	image    textureKind // of the texture that the program was last given to draw
 }
 
 // canvas is a part of a framebuffer to draw on.
 type canvas struct {
 	framebuffer uint32
+	kind        surfaceKind     // of a surface like it
 	area        image.Rectangle // in GL's coordinates
 	topDown     bool            // its first row is the top, as a texture's is
 	clip        *drawlist.Clip  // nil for all of the area

@@ -68,11 +68,18 @@ func (r *Renderer) makeStreams() {
 		attribute{4, gl.UNSIGNED_BYTE, unsafe.Offsetof(q.Color)},
 		attribute{4, gl.SHORT, unsafe.Offsetof(q.Region)})
 	var s drawlist.ShapeVertex
-	r.shapes = r.newStream(unsafe.Sizeof(s),
-		attribute{2, gl.FLOAT, unsafe.Offsetof(s.Pos)},
-		attribute{4, gl.UNSIGNED_BYTE, unsafe.Offsetof(s.Color)},
-		attribute{4, gl.FLOAT, unsafe.Offsetof(s.Half)}, // with Radius and Stroke
-		attribute{2, gl.FLOAT, unsafe.Offsetof(s.Local)})
+	shape := []attribute{
+		{2, gl.FLOAT, unsafe.Offsetof(s.Pos)},
+		{4, gl.UNSIGNED_BYTE, unsafe.Offsetof(s.Color)},
+		{4, gl.FLOAT, unsafe.Offsetof(s.Half)}, // with Radius and Stroke
+		{2, gl.FLOAT, unsafe.Offsetof(s.Local)},
+	}
+	r.shapes = r.newStream(unsafe.Sizeof(s), shape...)
+	// The table of seams starts with a number for each vertex. The shader cannot look
+	// that up by gl_VertexID, in which Apple's driver for AMD leaves out the base vertex.
+	r.touchingShapes = r.newArray(r.shapes.buffer, unsafe.Sizeof(s), shape...)
+	gl.BindBuffer(gl.ARRAY_BUFFER, r.seamBuffer)
+	describe(uint32(len(shape)), unsafe.Sizeof(float32(0)), 0, attribute{1, gl.FLOAT, 0})
 	var t drawlist.TriangleVertex
 	r.triangles = r.newStream(unsafe.Sizeof(t),
 		attribute{2, gl.FLOAT, unsafe.Offsetof(t.Pos)},
@@ -89,37 +96,43 @@ func (r *Renderer) makeStreams() {
 }
 
 func (r *Renderer) newStream(stride uintptr, attributes ...attribute) stream {
-	s := stream{generate(gl.GenVertexArrays), generate(gl.GenBuffers)}
-	gl.BindVertexArray(s.array)
+	buffer := generate(gl.GenBuffers)
+	return stream{r.newArray(buffer, stride, attributes...), buffer}
+}
+
+// newArray makes a vertex array that reads quads from a buffer, and leaves it bound.
+func (r *Renderer) newArray(buffer uint32, stride uintptr, attributes ...attribute) uint32 {
+	array := generate(gl.GenVertexArrays)
+	gl.BindVertexArray(array)
 	gl.BindBuffer(gl.ELEMENT_ARRAY_BUFFER, r.quadIndices)
-	gl.BindBuffer(gl.ARRAY_BUFFER, s.buffer)
+	gl.BindBuffer(gl.ARRAY_BUFFER, buffer)
 	describe(0, stride, 0, attributes...)
-	return s
+	return array
 }
 
 func (r *Renderer) deleteStreams() {
-	release(gl.DeleteVertexArrays, r.quads.array, r.shapes.array, r.triangles.array, r.swept.array, r.noVertices)
+	release(gl.DeleteVertexArrays, r.quads.array, r.shapes.array, r.triangles.array, r.swept.array, r.touchingShapes, r.noVertices)
 	release(gl.DeleteBuffers, r.quads.buffer, r.shapes.buffer, r.triangles.buffer, r.swept.buffer, r.quadIndices, r.instances, r.seamBuffer)
 	release(gl.DeleteTextures, r.seamTexture)
 }
 
 func (r *Renderer) drawQuads(array uint32, quads drawlist.Range) {
 	r.bindVertices(array)
-	r.startClip()
+	r.beginDraw(array)
 	for first := quads.First; first < quads.End(); first += batchQuads {
 		if first > quads.First {
 			gl.Flush() // so that one full batch is drawn while the driver prepares the next
 		}
 		gl.DrawElementsBaseVertex(gl.TRIANGLES, 6*min(quads.End()-first, batchQuads), gl.UNSIGNED_SHORT, nil, 4*first)
 	}
-	r.endClip()
+	r.endDraw()
 }
 
-func (r *Renderer) drawTriangles(array uint32, triangles drawlist.Range) {
+func (r *Renderer) drawTriangles(array uint32, which drawlist.Range) {
 	r.bindVertices(array)
-	r.startClip()
-	gl.DrawArrays(gl.TRIANGLES, 3*triangles.First, 3*triangles.Count)
-	r.endClip()
+	r.beginDraw(array)
+	gl.DrawArrays(gl.TRIANGLES, 3*which.First, 3*which.Count)
+	r.endDraw()
 }
 
 // drawScreen covers the canvas, with a program whose vertex stage is screen.vert.

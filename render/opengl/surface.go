@@ -4,8 +4,11 @@ import (
 	"fmt"
 	"image"
 	"slices"
+	"time"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
+
+	"github.com/isotick/isotick/render/internal/drawlist"
 )
 
 // surfaceLife is the number of frames for which an unused surface is kept.
@@ -32,7 +35,8 @@ type surfaceKind struct {
 type surface struct {
 	surfaceKind
 	size          image.Point
-	used          uint64 // the last frame
+	used          uint64      // the last frame
+	rehearsedOn   image.Point // the size of the screen when a rehearsal last used it
 	framebuffer   uint32
 	images        [2]uint32 // colour and velocity, unless multisampled
 	renderbuffers [3]uint32 // the same if multisampled, and depth
@@ -58,14 +62,14 @@ func (r *Renderer) dropSurfaces(drop func(*surface) bool) {
 func (r *Renderer) surface(kind surfaceKind, size image.Point) *surface {
 	for _, s := range r.surfaces {
 		if s.surfaceKind == kind && s.size == size {
-			s.used = r.frame
-			return s
+			return r.borrow(s)
 		}
 	}
+	defer charge(&r.delays.Upload, time.Now())
 	// A window being resized has a new size each frame.
-	r.dropSurfaces(func(s *surface) bool { return s.purpose == kind.purpose && r.frame-s.used > 1 })
+	r.dropSurfaces(func(s *surface) bool { return s.purpose == kind.purpose && r.frame-s.used > 1 && !r.expects(s) })
 
-	s := &surface{surfaceKind: kind, size: size, used: r.frame, framebuffer: generate(gl.GenFramebuffers)}
+	s := &surface{surfaceKind: kind, size: size, framebuffer: generate(gl.GenFramebuffers)}
 	gl.BindFramebuffer(gl.FRAMEBUFFER, s.framebuffer)
 	switch kind.purpose {
 	case forTiles, forReach:
@@ -90,7 +94,21 @@ func (r *Renderer) surface(kind surfaceKind, size image.Point) *surface {
 		return nil
 	}
 	r.surfaces = append(r.surfaces, s)
+	return r.borrow(s)
+}
+
+func (r *Renderer) borrow(s *surface) *surface {
+	if s.used = r.frame; r.rehearsing {
+		s.rehearsedOn = r.screen
+	}
 	return s
+}
+
+// expects reports whether to keep a surface however long it is unused, because
+// the game has rehearsed with it, or has meshes to draw on it.
+func (r *Renderer) expects(s *surface) bool {
+	forMeshes := s.surfaceKind == surfaceKind{purpose: forStage} && s.size == r.screen && r.warmUps.meshes
+	return forMeshes || s.rehearsedOn == r.screen && s.rehearsedOn != image.Point{}
 }
 
 func (r *Renderer) attach(s *surface, index, format uint32) {
@@ -98,7 +116,7 @@ func (r *Renderer) attach(s *surface, index, format uint32) {
 		s.attachRenderbuffer(index, gl.COLOR_ATTACHMENT0+index, format)
 		return
 	}
-	s.images[index] = r.newImage(s.size, int32(format), gl.RGBA, nil)
+	s.images[index] = r.newImage(s.size, int32(format), gl.RGBA, drawlist.FilterLinear)
 	gl.FramebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0+index, gl.TEXTURE_2D, s.images[index], 0)
 }
 
@@ -111,7 +129,7 @@ func (s *surface) attachRenderbuffer(index, attachment, format uint32) {
 
 // canvas returns all of s, the same way up as another canvas.
 func (s *surface) canvas(like canvas) canvas {
-	return canvas{framebuffer: s.framebuffer, area: image.Rectangle{Max: s.size}, topDown: like.topDown}
+	return canvas{framebuffer: s.framebuffer, kind: s.surfaceKind, area: image.Rectangle{Max: s.size}, topDown: like.topDown}
 }
 
 // copyCanvas returns a surface that holds the picture so far, or nil after an error.

@@ -3,7 +3,9 @@ package opengl
 import (
 	"fmt"
 	"image"
-	"unsafe"
+	"math"
+	"math/bits"
+	"time"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
@@ -14,10 +16,13 @@ import (
 type texture struct {
 	id           uint32
 	framebuffer  uint32 // of a target
-	version      uint64
-	size         int64 // in bytes, roughly
-	staleMipmaps bool
-	cutout       bool // whether some texel may be less than opaque
+	size         int64  // in bytes, roughly
+	staleMipmaps bool   // of a target
+
+	version uint64 // of the original: no row here is older than this
+	// A pass over the rows of each mipmap brings the copy up to passVersion.
+	passVersion uint64
+	level, row  int // the next that it will look at
 }
 
 func (t *texture) delete() {
@@ -33,13 +38,9 @@ func (r *Renderer) texture(src *drawlist.Texture) *texture {
 		if t = r.newTexture(src); t == nil {
 			return r.whiteInstead(src)
 		}
-		r.textures[src] = t
 	}
-	if t.version != src.Version {
-		r.bindTexture(0, t.id)
-		_, format := formatOf(src)
-		gl.TexSubImage2D(gl.TEXTURE_2D, 0, 0, 0, int32(src.Size.X), int32(src.Size.Y), format, gl.UNSIGNED_BYTE, address(src.Pix))
-		t.uploaded(src)
+	for t.version != src.Version() {
+		r.uploadRows(t, src, math.MaxInt)
 	}
 	if t.staleMipmaps {
 		r.bindTexture(0, t.id)
@@ -56,12 +57,37 @@ func (r *Renderer) whiteInstead(failed *drawlist.Texture) *texture {
 	return r.texture(r.white)
 }
 
-func (t *texture) uploaded(src *drawlist.Texture) {
-	t.version, t.staleMipmaps = src.Version, src.Filter == drawlist.FilterMipmap
-	t.cutout = src.Format != drawlist.RGBA
-	for i := 3; i < len(src.Pix) && !t.cutout; i += 4 {
-		t.cutout = src.Pix[i] != 255
+// uploadRows goes on with a pass that copies the rows that have changed, for about
+// limit bytes. It reports whether the pass has ended.
+func (r *Renderer) uploadRows(t *texture, src *drawlist.Texture, limit int) bool {
+	defer charge(&r.delays.Upload, time.Now())
+	if t.level == 0 && t.row == 0 {
+		t.passVersion = src.Version()
 	}
+	r.bindTexture(0, t.id)
+	_, format := formatOf(src)
+	from := src
+	for range t.level {
+		from = from.Smaller
+	}
+	for ; from != nil; from, t.level, t.row = from.Smaller, t.level+1, 0 {
+		for stride := len(from.Pix) / from.Size.Y; t.row < from.Size.Y; {
+			if limit <= 0 {
+				return false
+			}
+			first := t.row
+			for ; t.row < from.Size.Y && from.Rows[t.row] > t.version && limit > 0; t.row++ {
+				limit -= stride
+			}
+			if t.row == first {
+				t.row++ // It has not changed.
+				continue
+			}
+			gl.TexSubImage2D(gl.TEXTURE_2D, int32(t.level), 0, int32(first), int32(from.Size.X), int32(t.row-first), format, gl.UNSIGNED_BYTE, address(from.Pix[first*stride:]))
+		}
+	}
+	t.version, t.level = t.passVersion, 0
+	return true
 }
 
 func formatOf(src *drawlist.Texture) (internal int32, format uint32) {
@@ -71,21 +97,15 @@ func formatOf(src *drawlist.Texture) (internal int32, format uint32) {
 	return gl.RGBA8, gl.RGBA
 }
 
+// newTexture finds room for src, but copies no pixels. It returns nil after an error.
 func (r *Renderer) newTexture(src *drawlist.Texture) *texture {
+	defer charge(&r.delays.Upload, time.Now())
 	if max(src.Size.X, src.Size.Y) > r.maxSize {
 		r.fail(fmt.Errorf("opengl: %s is %d×%d, and this driver's limit is %d", src.Name, src.Size.X, src.Size.Y, r.maxSize))
 		return nil
 	}
 	internal, format := formatOf(src)
-	t := &texture{id: r.newImage(src.Size, internal, format, address(src.Pix)), size: 4 * int64(src.Size.X) * int64(src.Size.Y)}
-	t.uploaded(src)
-	switch src.Filter {
-	case drawlist.FilterMipmap:
-		gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR_MIPMAP_LINEAR)
-	case drawlist.FilterNearest:
-		gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST)
-		gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, gl.NEAREST)
-	}
+	t := &texture{id: r.newImage(src.Size, internal, format, src.Filter), size: 4 * int64(src.Size.X) * int64(src.Size.Y)}
 	if src.Repeat {
 		gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, gl.REPEAT)
 		gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl.REPEAT)
@@ -103,6 +123,7 @@ func (r *Renderer) newTexture(src *drawlist.Texture) *texture {
 		if ok = r.complete(src.Name); ok {
 			gl.ClearColor(0, 0, 0, 0)
 			gl.Clear(gl.COLOR_BUFFER_BIT)
+			t.staleMipmaps = src.Filter == drawlist.FilterMipmap
 		}
 		gl.BindFramebuffer(gl.FRAMEBUFFER, r.canvas.framebuffer)
 	}
@@ -111,16 +132,28 @@ func (r *Renderer) newTexture(src *drawlist.Texture) *texture {
 		r.bound.textures = [textureUnits]uint32{}
 		return nil
 	}
+	r.textures[src] = t
 	return t
 }
 
-// newImage makes a smooth, clamped texture, and leaves it bound to unit 0.
-func (r *Renderer) newImage(size image.Point, internal int32, format uint32, pixels unsafe.Pointer) uint32 {
+// newImage makes a clamped texture with any content, and leaves it bound to unit 0.
+func (r *Renderer) newImage(size image.Point, internal int32, format uint32, filter drawlist.Filter) uint32 {
 	id := generate(gl.GenTextures)
 	r.bound.textures = [textureUnits]uint32{} // id may be that of one since deleted
 	r.bindTexture(0, id)
-	gl.TexImage2D(gl.TEXTURE_2D, 0, internal, int32(size.X), int32(size.Y), 0, format, gl.UNSIGNED_BYTE, pixels)
-	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR)
+	// The filter comes first, since a driver takes it as a hint of whether mipmaps will follow.
+	minify, magnify, levels := int32(gl.LINEAR), int32(gl.LINEAR), 1
+	switch filter {
+	case drawlist.FilterMipmap:
+		minify, levels = gl.LINEAR_MIPMAP_LINEAR, bits.Len(uint(max(size.X, size.Y)))
+	case drawlist.FilterNearest:
+		minify, magnify = gl.NEAREST, gl.NEAREST
+	}
+	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, minify)
+	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, magnify)
+	for level := range int32(levels) {
+		gl.TexImage2D(gl.TEXTURE_2D, level, internal, int32(max(size.X>>level, 1)), int32(max(size.Y>>level, 1)), 0, format, gl.UNSIGNED_BYTE, nil)
+	}
 	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, gl.CLAMP_TO_EDGE)
 	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE)
 	return id

@@ -29,7 +29,12 @@ type List struct {
 	Uniforms  []Uniform
 	Values    []float32
 	Hooks     []Hook
+
+	Delays Delays
 }
+
+// Delays is render.Delays. Both recording and playing a list add to it.
+type Delays struct{ Glyphs, Compile, Upload time.Duration }
 
 // Reset empties the list and lets go of the resources that it named.
 func (l *List) Reset() {
@@ -42,6 +47,7 @@ func (l *List) Reset() {
 	l.Motions, l.Views, l.Stages = l.Motions[:0], l.Views[:0], l.Stages[:0]
 	l.Lights, l.Instances, l.Hooks = l.Lights[:0], l.Instances[:0], l.Hooks[:0]
 	l.Uniforms, l.Values, l.Clips, l.Triangles = l.Uniforms[:0], l.Values[:0], l.Clips[:0], l.Triangles[:0]
+	l.Delays = Delays{}
 }
 
 // Holder lets a public type embed a List without exporting any part of it.
@@ -116,19 +122,20 @@ func (r Range) End() int32 { return r.First + r.Count }
 
 // State is all that two commands must share to be drawn as one.
 type State struct {
-	Target   *Texture // nil for the window
-	Texture  *Texture
-	Shader   *Shader
-	Mesh     *Mesh
-	Uniforms Range
-	View     int32
-	Clip     int32 // an index into Clips, plus one; 0 for none
-	Stage    int32
-	Light    int32
-	Surface  Surface
-	Kind     Kind
-	Blend    Blend
-	Moving   bool // Command.Motion is valid
+	Target    *Texture // nil for the window
+	Texture   *Texture
+	Shader    *Shader
+	Mesh      *Mesh
+	Uniforms  Range
+	View      int32
+	Clip      int32 // an index into Clips, plus one; 0 for none
+	Stage     int32
+	Light     int32
+	Surface   Surface
+	Kind      Kind
+	Blend     Blend
+	Moving    bool // Command.Motion is valid
+	Rehearsed bool // it is drawn before all the rest, where it will not be seen
 }
 
 // Joins reports whether neighbouring commands in this state may be made one.

@@ -1,7 +1,7 @@
 package drawlist
 
 import (
-	"image"
+	"container/list"
 	"runtime"
 	"sync/atomic"
 
@@ -14,10 +14,14 @@ import (
 type Resource struct {
 	Name  string
 	freed atomic.Bool
+	news  *list.Element // its place on the board, which guards it
 }
 
 // Free tells back ends to drop their copies.
-func (r *Resource) Free() { r.freed.Store(true) }
+func (r *Resource) Free() {
+	r.freed.Store(true)
+	r.withdraw()
+}
 
 // Freed reports whether Free was called.
 func (r *Resource) Freed() bool { return r.freed.Load() }
@@ -25,39 +29,6 @@ func (r *Resource) Freed() bool { return r.freed.Load() }
 // FreeWith frees r once its public handle is unreachable.
 func FreeWith[T any](handle *T, r *Resource) runtime.Cleanup {
 	return runtime.AddCleanup(handle, (*Resource).Free, r)
-}
-
-// Filter is how a texture is sampled.
-type Filter uint8
-
-// The filters, in the order of their public names.
-const (
-	FilterLinear Filter = iota
-	FilterMipmap
-	FilterPixelArt
-	FilterNearest
-	Filters // how many there are
-)
-
-// Format is the layout of a texture's pixels.
-type Format uint8
-
-// The formats.
-const (
-	RGBA     Format = iota // premultiplied
-	Coverage               // a byte a texel, read as premultiplied white
-	Drawn                  // a render target: there are no pixels here
-)
-
-// Texture is an image, top row first.
-type Texture struct {
-	Resource
-	Size    image.Point
-	Pix     []byte
-	Version uint64 // changes with Pix
-	Format  Format
-	Filter  Filter
-	Repeat  bool
 }
 
 // MeshVertex is a vertex of a Mesh.
@@ -72,6 +43,7 @@ type Mesh struct {
 	Resource
 	Vertices []MeshVertex
 	Indices  []uint32
+	Holes    bool // whether some vertex is less than opaque
 }
 
 // File is a piece of GLSL. With no Name, it is the standard one.

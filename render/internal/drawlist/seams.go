@@ -24,9 +24,10 @@ const (
 // must know of the later one, and cover more. It reuses its memory.
 type Seams struct {
 	// Table is what shape.frag reads, or is empty if no boxes touch. It starts with
-	// an element for each shape, whose x is the index of its first neighbour, or
-	// 0. A neighbour is two elements, in pixels: its centre from the shape's and
-	// half its size; then its corners' radius, its alpha and the next one's index.
+	// an element for each shape, which holds for each of its four corners the index
+	// of its first neighbour, or 0. A neighbour is two elements, in pixels: its centre
+	// from the shape's and half its size; then its corners' radius, its alpha and the
+	// next one's index.
 	Table []mgl32.Vec4
 
 	cells   []int32 // the latest entry of each, as an index plus one
@@ -61,7 +62,7 @@ func (s *Seams) Find(l *List) {
 			continue
 		}
 		view := &l.Views[c.View]
-		if run == nil || c.Pass != run.Pass || c.Clip != run.Clip || c.Shader != run.Shader || *view != l.Views[run.View] {
+		if run == nil || c.Pass != run.Pass || c.Rehearsed != run.Rehearsed || c.Clip != run.Clip || c.Shader != run.Shader || *view != l.Views[run.View] {
 			run, s.first = c, int32(len(s.entries))
 		}
 		for shape := c.First; shape < c.End(); shape++ {
@@ -142,7 +143,8 @@ func (s *Seams) enter(l *List, cell *int32, scale float32) {
 			clear(s.Table)
 		}
 		v, next := &l.Shapes[b.shape][0], s.Table[earlier.shape][0]
-		s.Table[earlier.shape][0] = float32(len(s.Table))
+		first := float32(len(s.Table))
+		s.Table[earlier.shape] = mgl32.Vec4{first, first, first, first}
 		s.Table = append(s.Table, mgl32.Vec4{x, y, b.halfWidth, b.halfHeight}, mgl32.Vec4{v.Radius * scale, float32(v.Color>>24) / 255, next})
 	}
 	s.entries = append(s.entries, entry{index, *cell})

@@ -53,6 +53,10 @@ func (s *Sorter) Sort(l *List) *List {
 
 func compare(a, b *Command) int {
 	switch {
+	case a.Rehearsed && !b.Rehearsed:
+		return -1
+	case b.Rehearsed && !a.Rehearsed:
+		return 1
 	case a.Pass != b.Pass:
 		return cmp.Compare(a.Pass, b.Pass)
 	case a.Scene != b.Scene:

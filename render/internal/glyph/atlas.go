@@ -105,7 +105,7 @@ func (f *Face) draw(g Glyph, size int) (Picture, error) {
 	page, r := f.place(bounds.Size())
 	raster.Draw(&image.Alpha{Pix: page.Pix, Stride: pageSize, Rect: image.Rectangle{Max: page.Size}}, r, image.Opaque, image.Point{})
 	soften(page, r)
-	page.Version++
+	page.Changed(r)
 	// The outermost texels are left out, so that filtering never reaches a neighbour.
 	r, bounds = r.Inset(1), bounds.Inset(1)
 	scale := 1 / float32(size)
