@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/isotick/isotick/engine/input"
+	"github.com/isotick/isotick/engine/internal/synctest"
 	"github.com/isotick/isotick/platform"
 	"github.com/isotick/isotick/render"
 	"github.com/isotick/isotick/timing"
@@ -53,7 +54,7 @@ type Config struct {
 	// NoDebugKeys turns off the keys that every game otherwise has: F3 for the
 	// timing overlay, F6 to pause, F7 for a single step, F8 for slow motion and
 	// F11 for fullscreen. While they are on, the game does not see those keys. A replay
-	// also has F5 for a step back, and F9 and F10 to jump, which Update hooks do see.
+	// also takes F5 for a step back, and F9 and F10 to jump.
 	NoDebugKeys bool
 
 	// Record, if set, is given a recording of the run, and Trace a row of CSV
@@ -213,8 +214,8 @@ func (c Config) Validate() error {
 	if _, err := c.Bindings.MarshalText(); err != nil {
 		return err
 	}
-	if c.SyncTest < 0 || c.SyncTest > maxSyncTest {
-		return fmt.Errorf("SyncTest is %d: it must be from 1 to %d ticks, or 0 for none", c.SyncTest, maxSyncTest)
+	if c.SyncTest < 0 || c.SyncTest > synctest.MaxDepth {
+		return fmt.Errorf("SyncTest is %d: it must be from 1 to %d ticks, or 0 for none", c.SyncTest, synctest.MaxDepth)
 	}
 	if _, err := timing.NewPacer(c.timing(timing.Counter{})); err != nil {
 		return err

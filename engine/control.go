@@ -1,6 +1,9 @@
 package engine
 
 import (
+	"time"
+
+	"github.com/isotick/isotick/engine/internal/playback"
 	"github.com/isotick/isotick/engine/internal/plug"
 	"github.com/isotick/isotick/engine/internal/schedule"
 	"github.com/isotick/isotick/platform"
@@ -12,8 +15,8 @@ import (
 type controls struct {
 	window   platform.Window
 	schedule *schedule.Schedule
-	inside   *plug.Run
-	viewer   *viewer // nil unless replaying
+	port     *plug.Port
+	viewer   *playback.Viewer // nil if there is no recording to move about in
 
 	settings Settings
 	title    string
@@ -31,8 +34,7 @@ type controls struct {
 
 var slowdowns = [...]int64{1, 2, 4, 10}
 
-// hides reports whether an event is kept from the game. The viewer's own keys are
-// not, since a game that has F5, F9 or F10 in its Update hooks must go on seeing them.
+// hides reports whether an event is a debug key's, and so is kept from the game.
 func (c *controls) hides(e platform.Event) bool {
 	if !c.debugKeys || e.Kind != platform.EventControl && e.Kind != platform.EventRepeat {
 		return false
@@ -41,7 +43,7 @@ func (c *controls) hides(e platform.Event) bool {
 	case platform.KeyF3, platform.KeyF6, platform.KeyF7, platform.KeyF8, platform.KeyF11:
 		return true
 	}
-	return false
+	return c.viewer != nil && c.viewer.Owns(e.Control)
 }
 
 // debugKey acts on an event, if it is a debug key's.
@@ -51,7 +53,7 @@ func (c *controls) debugKey(e platform.Event) {
 	}
 	pressed, repeated := e.Kind == platform.EventControl && e.Value > 0, e.Kind == platform.EventRepeat
 	if c.viewer != nil && (pressed || repeated) {
-		c.viewer.press(e.Control)
+		c.viewer.Press(e.Control)
 	}
 	switch key := e.Control; {
 	case key == platform.KeyF3 && pressed:
@@ -68,12 +70,29 @@ func (c *controls) debugKey(e platform.Event) {
 	}
 }
 
+// moveViewer makes the move in a replay that the frame's keys have asked for. It
+// reports whether there was one.
+func (c *controls) moveViewer(delta time.Duration) bool {
+	if c.viewer == nil {
+		return false
+	}
+	if c.debugPaused {
+		delta = 0
+	}
+	move := c.viewer.Frame(delta)
+	c.debugPaused = c.debugPaused || move.Pause
+	if move.Slow {
+		c.schedule.Loaded()
+	}
+	return move.Moved
+}
+
 // applySpeed multiplies the player's speed, the top scene's and the debug key's.
 // In an online match the peers' common pace takes the place of the player's choices.
 func (c *controls) applySpeed(scene timing.Speed) error {
 	speed, chosen := timing.Speed{Num: 1, Den: slowdowns[c.slowdown]}, c.settings.Speed
-	if c.inside.Driver != nil {
-		speed.Den, chosen = 1, c.inside.Link.Speed
+	if link := c.port.Policy().Link; link != nil {
+		speed.Den, chosen = 1, link.Speed
 	}
 	for _, factor := range [...]timing.Speed{chosen, scene} {
 		if factor != (timing.Speed{}) {
@@ -92,7 +111,7 @@ func (c *controls) apply(scene timing.Speed) error {
 		return err
 	}
 	s, paused := c.settings, c.settings.Paused || c.debugPaused
-	if c.inside.Driver != nil { // One player cannot stop an online match.
+	if c.port.Policy().Link != nil { // One player cannot stop an online match.
 		s.Away, paused = KeepRunning, false
 	}
 	c.schedule.Configure(schedule.Options{

@@ -8,11 +8,10 @@ import (
 	"github.com/isotick/isotick/timing"
 )
 
-// deliver gives the step that is about to run its share of the frame's events.
+// deliver gives the step that is about to run the messages that wait, and its share
+// of the frame's events.
 func (in *inputs) deliver(s *schedule.Schedule, rate timing.Rate) {
-	if in.replaying {
-		return
-	}
+	in.mail.deliver(&in.gate.Step)
 	turn := gate.Turn{StepsLeft: s.StepsLeft(), Speed: 1}
 	if s.Timed() {
 		turn.Shown, turn.Speed = in.gate.SincePoll(s.StepTime()), s.Speed().Float()

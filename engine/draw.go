@@ -3,6 +3,9 @@ package engine
 import (
 	"fmt"
 
+	"github.com/isotick/isotick/engine/internal/listen"
+	"github.com/isotick/isotick/engine/internal/meter"
+	"github.com/isotick/isotick/engine/internal/runner"
 	"github.com/isotick/isotick/engine/internal/schedule"
 	"github.com/isotick/isotick/engine/internal/sim"
 	"github.com/isotick/isotick/render"
@@ -10,10 +13,10 @@ import (
 
 // A painter runs the Draw hooks, and gives the result to the renderer.
 type painter struct {
-	sim      *sim.Sim
+	run      *runner.Runner
 	renderer render.Renderer // may be nil
-	outcome  *outcome
-	meters   *meters
+	clock    listen.Clock
+	meters   *meter.Meters
 
 	frame  render.Frame
 	moment render.Moment // on the run's clock
@@ -26,16 +29,16 @@ func (p *painter) advance(plan schedule.Plan, steps int, reached float64) {
 	if !plan.Paused {
 		m.Advance = max(float32(steps)+alpha-m.Alpha, 0)
 	}
-	m.Tick, m.Alpha = p.sim.Ticks(), alpha
+	m.Tick, m.Alpha = p.run.Ticks(), alpha
 }
 
 func (p *painter) drawScenes(viewport render.Viewport) {
 	p.frame.Begin(viewport)
-	p.meters.draw = 0
-	for _, scene := range p.sim.Visible() {
+	p.meters.Draw = 0
+	for _, scene := range p.run.Visible() {
 		p.drawScene(scene)
 	}
-	if global := p.sim.Global(); len(global.Members()) > 0 {
+	if global := p.run.Global(); len(global.Members()) > 0 {
 		p.drawScene(global)
 	}
 }
@@ -43,7 +46,7 @@ func (p *painter) drawScenes(viewport render.Viewport) {
 func (p *painter) drawScene(scene *sim.Scene) {
 	moment := p.moment
 	moment.Tick = scene.Clock()
-	switch p.sim.Motion(scene) {
+	switch p.run.Motion(scene) {
 	case sim.Backward:
 		moment.Alpha, moment.Advance = 1-moment.Alpha, -moment.Advance
 	case sim.AtEnd:
@@ -53,19 +56,19 @@ func (p *painter) drawScene(scene *sim.Scene) {
 	}
 	p.frame.BeginScene(moment)
 	for _, m := range scene.Members() {
-		if h := hooksOf(m); h.drawer != nil && !p.outcome.failed() {
+		if h := hooksOf(m); h.drawer != nil && !p.run.Failed() {
 			h.runDraw(&p.frame)
 		}
 	}
 }
 
 func (p *painter) render() {
-	if p.renderer == nil || p.outcome.failed() {
+	if p.renderer == nil || p.run.Failed() {
 		return
 	}
-	began := p.meters.window.Now()
+	began := p.clock.Now()
 	if err := p.renderer.Render(&p.frame); err != nil {
-		p.outcome.fail(fmt.Errorf("drawing tick %d: %w", p.sim.Ticks(), err))
+		p.run.Fail(fmt.Errorf("drawing tick %d: %w", p.run.Ticks(), err))
 	}
-	p.meters.render = p.meters.since(began)
+	p.meters.Render = p.meters.Since(began)
 }

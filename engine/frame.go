@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"github.com/isotick/isotick/engine/internal/overlay"
+	"github.com/isotick/isotick/engine/internal/runner"
 	"github.com/isotick/isotick/engine/internal/schedule"
 	"github.com/isotick/isotick/platform"
 )
@@ -9,25 +11,21 @@ import (
 // swap. It reports whether the run goes on. When it does not, [Loop.Close]
 // tells why.
 func (l *Loop) Frame() bool {
-	if l.outcome.ended {
+	if l.run.Ended() {
 		return false
 	}
 	plan := l.schedule.Begin()
-	l.poll(plan, l.redraw)
-	l.runUpdates(plan)
-	l.runSteps(plan)
+	l.play(plan, l.redraw)
 	visible := !plan.Hidden && !l.inputs.state.Hidden()
 	if visible {
 		l.draw()
 		l.painter.render()
 	} else {
-		l.meters.draw, l.meters.render = 0, 0
+		l.meters.Draw, l.meters.Render = 0, 0
 	}
-	l.schedule.Present(visible && !l.outcome.failed())
-
-	l.measureFrame()
-	l.tracer.frame(l.schedule, l.inputs.state.Hidden())
-	return !l.outcome.ended
+	l.schedule.Present(visible && !l.run.Failed())
+	l.news.tellFrame(l.inputs.state.Hidden())
+	return !l.run.Ended()
 }
 
 // Advance runs one frame of exactly the given number of steps, as fast as it
@@ -35,29 +33,26 @@ func (l *Loop) Frame() bool {
 // runs the Draw hooks on the last step's state, and presents nothing. A pause
 // holds the steps back, except in a replay. It reports what [Loop.Frame] does.
 func (l *Loop) Advance(steps int) bool {
-	if l.outcome.ended {
+	if l.run.Ended() {
 		return false
 	}
-	plan := l.schedule.BeginUntimed(max(steps, 0), l.inside.Replaying)
-	l.poll(plan, nil)
-	l.runUpdates(plan)
-	l.runSteps(plan)
+	plan := l.schedule.BeginUntimed(max(steps, 0), l.port.Policy().Recorded)
+	l.play(plan, nil)
 	l.draw()
 	l.schedule.EndUntimed()
-
-	l.measureFrame()
-	return !l.outcome.ended
+	l.news.tellFrame(true)
+	return !l.run.Ended()
 }
 
 // Redraw draws and renders the last frame again, without presenting it, so that
 // a host can read the pixels back. It works until the loop is closed, also when
 // the run has ended without error.
 func (l *Loop) Redraw() error {
-	if !l.outcome.closed {
+	if !l.closed {
 		l.draw()
 		l.painter.render()
 	}
-	return l.outcome.err
+	return l.run.Err()
 }
 
 // redrawDuringPoll keeps the picture alive while the system holds the thread in
@@ -73,85 +68,105 @@ func (l *Loop) redrawDuringPoll() {
 	}
 }
 
-func (l *Loop) poll(plan schedule.Plan, redraw func()) {
-	l.inputs.poll(platform.Poll{Wait: plan.Wait, Redraw: redraw}, plan.Paused)
+// play is the part of a frame before it is drawn.
+func (l *Loop) play(plan schedule.Plan, redraw func()) {
+	l.inputs.poll(platform.Poll{Wait: plan.Wait, Redraw: redraw}, !plan.Paused && l.stepsSeePlayer())
 	l.schedule.Polled()
 	l.inputs.passOnWarnings()
 	l.observeWindow()
-	l.controls.viewer.frame(plan.Delta)
+	moved := l.controls.moveViewer(plan.Delta)
+	l.runUpdates(plan)
+	steps := 0
+	if !moved { // After a seek, the frame shows where that has arrived.
+		steps = l.runSteps(plan)
+	}
+	l.run.EndFrame()
+	l.painter.advance(plan, steps, l.schedule.Alpha())
 }
+
+// stepsSeePlayer reports whether what happens at this machine reaches the steps.
+func (l *Loop) stepsSeePlayer() bool { return !l.port.Policy().Recorded }
 
 func (l *Loop) observeWindow() {
 	l.schedule.Observe(l.inputs.state)
 	if l.inputs.state.Closing {
-		l.outcome.end()
+		l.run.End()
 	}
 }
 
 // runUpdates calls the Update hooks, and passes on the settings that they leave.
 func (l *Loop) runUpdates(plan schedule.Plan) {
 	u := &l.caller.update
-	u.Delta, u.Size, u.Replaying = plan.Delta, l.inputs.gate.Frame.Size(), l.inside.Replaying
-	l.meters.update = 0
-	for _, scene := range l.sim.Active() {
+	u.Delta, u.Size, u.Replaying = plan.Delta, l.inputs.gate.Frame.Size(), !l.stepsSeePlayer()
+	l.meters.Update = 0
+	for _, scene := range l.run.Active() {
 		for _, m := range scene.Members() {
-			if h := hooksOf(m); h.updater != nil && !l.outcome.ended {
+			if h := hooksOf(m); h.updater != nil && !l.run.Ended() {
 				h.runUpdate(&l.config)
 				l.inputs.gate.HideConsumed()
 			}
 		}
 	}
-	if !l.outcome.failed() {
-		l.outcome.fail(l.controls.apply(l.sim.Speed()))
+	if !l.run.Failed() {
+		l.run.Fail(l.controls.apply(l.run.Speed()))
 	}
 }
 
-// runSteps runs the steps that the schedule allows, and moves the picture on.
-func (l *Loop) runSteps(plan schedule.Plan) {
-	if driver := l.inside.Driver; driver != nil && !l.outcome.ended {
-		driver.BeforeSteps()
+// runSteps has the source run the steps that the schedule allows, and counts them.
+func (l *Loop) runSteps(plan schedule.Plan) (count int) {
+	if !l.run.Ended() {
+		l.port.Source().BeginFrame(l.schedule.Timed())
 	}
-	l.steps.workers.waitEachStep = !l.schedule.Timed()
-	count := 0
-	for l.schedule.NextStep() && !l.outcome.ended && !l.controls.viewer.hasMoved() {
-		if plan.Paused && !l.inside.Replaying {
-			l.inputs.gate.Open(true) // A single step sees what was pressed during the pause.
+	for l.schedule.NextStep() && !l.run.Ended() {
+		if l.stepsSeePlayer() {
+			if plan.Paused {
+				l.inputs.gate.Open(true) // A single step sees what was pressed during the pause.
+			}
+			l.inputs.deliver(l.schedule, l.config.StepRate)
 		}
-		l.inputs.deliver(l.schedule, l.config.StepRate)
-		if ran := l.steps.next(); !ran {
+		slow, ran := l.step()
+		if !ran {
 			break
 		}
 		count++
-		l.schedule.StepDone(l.steps.takeLoad())
-		if !l.outcome.failed() {
-			l.outcome.fail(l.controls.applySpeed(l.sim.Speed()))
-			l.schedule.Freeze(l.sim.Freeze())
+		l.schedule.StepDone(schedule.Load(slow))
+		if !l.run.Failed() {
+			l.run.Fail(l.controls.applySpeed(l.run.Speed()))
+			l.schedule.Freeze(l.run.Freeze())
 		}
 	}
-	for _, listener := range l.inside.AfterSteps {
-		listener()
+	return count
+}
+
+// step asks the source for one step, and returns the part of it that was loading.
+func (l *Loop) step() (slow runner.SlowWork, ran bool) {
+	gate := &l.inputs.gate
+	l.run.TakeSlowWork() // What a rollback has loaded is no part of this step.
+	ran = l.port.Source().Step(&gate.Step)
+	slow = l.run.TakeSlowWork()
+	if slow.NewScene {
+		gate.Frame.MuteRepeats()
+		gate.Step.MuteRepeats()
 	}
-	l.painter.advance(plan, count, l.schedule.Alpha())
+	return slow, ran
 }
 
 // draw calls the Draw hooks, and adds the timeline and the overlay.
 func (l *Loop) draw() {
-	if l.outcome.failed() {
+	if l.run.Failed() {
 		return
 	}
 	p := &l.painter
 	p.drawScenes(l.inputs.viewport)
-	if viewer := l.controls.viewer; viewer.visible() {
-		p.frame.BeginOverlay(p.moment)
-		viewer.draw(&p.frame, l.inputs.state.Size)
+	if viewer := l.controls.viewer; viewer != nil {
+		if last, refusal, visible := viewer.Timeline(); visible {
+			p.frame.BeginOverlay(p.moment)
+			l.overlay.DrawTimeline(&p.frame, l.inputs.state.Size, overlay.Timeline{Now: l.run.Ticks(), Last: last, Rate: l.config.StepRate, Refusal: refusal})
+		}
 	}
 	if l.controls.settings.Overlay {
 		p.frame.BeginOverlay(p.moment)
-		l.overlay.draw(&p.frame, l.Stats(), &l.inside)
+		figures := l.figures()
+		l.overlay.Draw(&p.frame, &figures)
 	}
-}
-
-func (l *Loop) measureFrame() {
-	l.meters.endFrame()
-	l.overlay.note(l.schedule.LastFrame())
 }

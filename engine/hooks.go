@@ -7,7 +7,9 @@ import (
 	"time"
 
 	"github.com/isotick/isotick/engine/internal/gate"
+	"github.com/isotick/isotick/engine/internal/meter"
 	"github.com/isotick/isotick/engine/internal/plug"
+	"github.com/isotick/isotick/engine/internal/runner"
 	"github.com/isotick/isotick/engine/internal/sim"
 	"github.com/isotick/isotick/engine/internal/tape"
 	"github.com/isotick/isotick/render"
@@ -19,9 +21,8 @@ type handle = plug.Handle
 // A caller calls the hooks of a game's systems. It holds the values that they are
 // given, and knows whose hook is running, so that errors and costs get its name.
 type caller struct {
-	sim     *sim.Sim
-	outcome *outcome
-	meters  *meters
+	run    *runner.Runner
+	meters *meter.Meters
 
 	tick   Tick
 	update Update
@@ -32,28 +33,27 @@ type caller struct {
 	warned  map[[2]string]bool
 	warn    func(error)
 
-	running *hooks        // still set after a panic
-	loading time.Duration // spent in Start and Stop hooks, in all
+	running *hooks // still set after a panic
 }
 
 // enter and leave go round every hook.
 func (c *caller) enter(h *hooks) {
 	c.running = h
-	c.meters.begin(h.meter)
+	c.meters.Begin(h.meter)
 }
 
 // leave returns the time that the hook took.
 func (c *caller) leave() time.Duration {
 	c.running = nil
-	return c.meters.end()
+	return c.meters.End()
 }
 
 // blame fails the run in the name of the system whose hook is running.
 func (c *caller) blame(err error) {
 	if err != nil && c.running != nil {
-		err = &SystemError{c.running.name, c.sim.Ticks(), err}
+		err = &SystemError{c.running.name, c.run.Ticks(), err}
 	}
-	c.outcome.fail(err)
+	c.run.Fail(err)
 }
 
 // abandon returns a warning if a hook was left by a panic, and otherwise nil.
@@ -62,7 +62,7 @@ func (c *caller) abandon() error {
 		return nil
 	}
 	defer c.leave()
-	return &SystemError{c.running.name, c.sim.Ticks(), errors.New("it did not return")}
+	return &SystemError{c.running.name, c.run.Ticks(), errors.New("it did not return")}
 }
 
 // checkNames blames the running system if it asked for a name that is not bound.
@@ -75,8 +75,8 @@ func (c *caller) checkNames(v *gate.View) {
 // showInput brings the Tick up to date with the simulation's input.
 func (c *caller) showInput() {
 	t := &c.tick
-	t.Size, t.Messages = c.sim.Input.Size(), t.Messages[:0]
-	for _, m := range c.sim.Input.Messages() {
+	t.Size, t.Messages = c.run.StepInput().Size(), t.Messages[:0]
+	for _, m := range c.run.StepInput().Messages() {
 		t.Messages = append(t.Messages, Message(m))
 	}
 }
@@ -87,7 +87,7 @@ type hooks struct {
 	system System
 	name   string
 	member sim.Member
-	meter  *meter // nil until it starts, and after it stops
+	meter  *meter.Meter // nil until it starts, and after it stops
 
 	starter Starter
 	stepper Stepper
@@ -176,10 +176,10 @@ func (c *caller) warnOnce(system, mistake string) {
 
 func (h *hooks) Start() {
 	c := h.caller
-	if c.sim.Has(h.member.Identity) {
+	if c.run.Has(h.member.Identity) {
 		c.warnOnce(h.name, "it was given twice, so each of its hooks runs twice")
 	}
-	h.meter = c.meters.acquire(h.name)
+	h.meter = c.meters.Acquire(h.name)
 	if h.starter != nil {
 		h.runStart()
 	}
@@ -188,7 +188,7 @@ func (h *hooks) Start() {
 
 // listState calls the State hook, which adds its roots to a member.
 func (h *hooks) listState(into *sim.Member) {
-	if c := h.caller; h.keeper != nil && !c.outcome.failed() {
+	if c := h.caller; h.keeper != nil && !c.run.Failed() {
 		c.state = State{caller: c, member: into}
 		c.enter(h)
 		h.keeper.State(&c.state)
@@ -200,26 +200,26 @@ func (h *hooks) listState(into *sim.Member) {
 	}
 }
 
-func (h *hooks) Revive()         { h.meter = h.caller.meters.acquire(h.name) }
+func (h *hooks) Revive()         { h.meter = h.caller.meters.Acquire(h.name) }
 func (h *hooks) StartAgain()     { h.runStart() }
 func (h *hooks) ListStateAgain() { h.listState(new(sim.Member)) }
 
 func (h *hooks) runStart() {
 	c := h.caller
-	c.tick.N = c.sim.Scene().Clock()
+	c.tick.N = c.run.Scene().Clock()
 	c.enter(h)
 	c.blame(h.starter.Start(&c.tick))
-	c.checkNames(&c.sim.Input)
-	c.loading += c.leave()
+	c.checkNames(c.run.StepInput())
+	c.run.AddSlowWork(c.leave())
 }
 
 func (h *hooks) Step() {
 	c := h.caller
-	c.tick.N = c.sim.Scene().Clock()
+	c.tick.N = c.run.Scene().Clock()
 	c.enter(h)
 	h.stepper.Step(&c.tick)
-	c.checkNames(&c.sim.Input)
-	h.meter.cost.Step += c.leave()
+	c.checkNames(c.run.StepInput())
+	h.meter.Step += c.leave()
 }
 
 func (h *hooks) Hash() uint64 {
@@ -227,7 +227,7 @@ func (h *hooks) Hash() uint64 {
 	c.hash = Hash{}
 	c.enter(h)
 	h.hasher.Hash(&c.hash)
-	h.meter.cost.Step += c.leave()
+	h.meter.Step += c.leave()
 	return c.hash.sum
 }
 
@@ -236,9 +236,9 @@ func (h *hooks) Stop() {
 	if h.stopper != nil {
 		c.enter(h)
 		c.blame(h.stopper.Stop())
-		c.loading += c.leave()
+		c.run.AddSlowWork(c.leave())
 	}
-	c.meters.release(h.meter)
+	c.meters.Release(h.meter)
 	h.meter = nil
 }
 
@@ -253,8 +253,8 @@ func (h *hooks) runUpdate(config *Config) {
 		c.blame(config.validateSettings(*u.Settings))
 	}
 	took := c.leave()
-	h.meter.cost.Update += took
-	c.meters.update += took
+	h.meter.Update += took
+	c.meters.Update += took
 }
 
 func (h *hooks) runDraw(f *render.Frame) {
@@ -263,6 +263,6 @@ func (h *hooks) runDraw(f *render.Frame) {
 	h.drawer.Draw(f)
 	c.blame(f.Err())
 	took := c.leave()
-	h.meter.cost.Draw += took
-	c.meters.draw += took
+	h.meter.Draw += took
+	c.meters.Draw += took
 }

@@ -3,15 +3,16 @@ package engine
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
-	"reflect"
 
-	"github.com/isotick/isotick/engine/input"
+	"github.com/isotick/isotick/engine/internal/meter"
+	"github.com/isotick/isotick/engine/internal/overlay"
+	"github.com/isotick/isotick/engine/internal/playback"
 	"github.com/isotick/isotick/engine/internal/plug"
+	"github.com/isotick/isotick/engine/internal/runner"
 	"github.com/isotick/isotick/engine/internal/schedule"
-	"github.com/isotick/isotick/engine/internal/sim"
+	"github.com/isotick/isotick/engine/internal/tracer"
 	"github.com/isotick/isotick/platform"
 	"github.com/isotick/isotick/render"
 	"github.com/isotick/isotick/timing"
@@ -21,27 +22,29 @@ import (
 // host that owns main can do the same, or call [Loop.Frame] from its own loop.
 // Call its methods from the goroutine that opened the window, and not from hooks.
 type Loop struct {
-	config  Config
-	window  platform.Window
-	outcome outcome
+	config Config
+	window platform.Window
+	closed bool
 
 	// The two halves: the game without time, and time without the game.
-	sim      *sim.Sim
+	run      *runner.Runner
 	schedule *schedule.Schedule
 
 	// The parts of a frame, in their order.
 	inputs   inputs
 	controls controls
-	steps    steps
-	painter  painter
+	port     plug.Port        // has the source of the steps
+	replay   *playback.Replay // that source, if it is a recording
 	caller   caller
-	inside   plug.Run
+	painter  painter
+	news     news
 	redraw   func() // redrawDuringPoll, bound once so that a frame allocates nothing
 
-	// Diagnostics, which only read.
-	meters  meters
-	overlay overlay
-	tracer  *tracer
+	// The diagnostics, which are listeners.
+	meters  *meter.Meters
+	costs   []SystemCost // for Stats
+	overlay overlay.Overlay
+	trace   *tracer.File // nil unless asked for
 }
 
 // New starts a game in a window, with the given systems as its first scene, and
@@ -61,7 +64,8 @@ func New(w platform.Window, r render.Renderer, c Config, systems ...System) (*Lo
 	}
 	c.Name, c.StepRate = cmp.Or(c.Name, c.Title), cmp.Or(c.StepRate, timing.Hz(60))
 	l := &Loop{config: c, window: w}
-	if err := l.assemble(r, systems); err != nil {
+	header, err := l.assemble(r, systems)
+	if err != nil {
 		return nil, err
 	}
 
@@ -71,92 +75,12 @@ func New(w platform.Window, r render.Renderer, c Config, systems ...System) (*Lo
 			_ = l.Close() // A Start hook panicked, or the error is being returned.
 		}
 	}()
-	l.outcome.fail(l.start())
-	if l.outcome.failed() {
+	l.run.Fail(l.start(header))
+	if l.run.Failed() {
 		return nil, l.Close()
 	}
 	started = true
 	return l, nil
-}
-
-// assemble makes the loop's parts, and connects them. It opens nothing that
-// would have to be closed.
-func (l *Loop) assemble(r render.Renderer, systems []System) error {
-	c, w := &l.config, l.window
-	l.caller = caller{warn: c.Warn, checked: map[reflect.Type]bool{}, warned: map[[2]string]bool{}}
-	global, err := l.caller.newMembers(c.Global)
-	if err != nil {
-		return err
-	}
-	first, err := l.caller.newMembers(systems)
-	if err != nil {
-		return err
-	}
-	var replay *playback
-	if c.Replay != nil {
-		replay = &playback{outcome: &l.outcome, warn: c.Warn}
-		if replay.tape, err = openReplay(c); err != nil {
-			return err
-		}
-	}
-	l.schedule, err = schedule.New(schedule.Config{Window: w, GPU: schedule.GPUOf(r), Timing: c.timing(w.Counter()), Warn: c.Warn})
-	if err != nil {
-		return err
-	}
-	l.sim = sim.New(sim.Config{
-		Seed: c.Seed, Global: global, First: first, FirstRules: replay.firstRules(),
-		InputChanged: l.caller.showInput, Failed: func(err error) { l.outcome.fail(asSystemError(l.sim, err)) },
-	})
-	if replay != nil {
-		replay.sim = l.sim
-	}
-
-	l.outcome.sim, l.redraw = l.sim, l.redrawDuringPoll
-	l.meters = meters{window: w, counter: w.Counter(), ctx: context.Background()}
-	l.controls = controls{window: w, schedule: l.schedule, inside: &l.inside, settings: c.Settings, title: c.Title, debugKeys: !c.NoDebugKeys}
-	l.inputs = inputs{window: w, screen: c.Screen, controls: &l.controls, replaying: replay != nil, warn: c.Warn}
-	l.inputs.gate.Counter = w.Counter()
-	l.steps = steps{sim: l.sim, inside: &l.inside, gate: &l.inputs.gate, mail: &l.inputs.mail, caller: &l.caller, outcome: &l.outcome, playback: replay}
-	if c.SyncTest > 0 {
-		l.steps.syncTest = &syncTest{steps: &l.steps, depth: c.SyncTest}
-	}
-	if replay != nil {
-		l.controls.viewer = &viewer{steps: &l.steps, controls: &l.controls, rate: c.StepRate}
-	}
-	l.steps.saves.config, l.sim.Walker().Unsaved = c, reflect.TypeFor[*Snapshot]()
-	l.sim.Walker().System = reflect.TypeFor[Keeper]()
-	l.painter = painter{sim: l.sim, renderer: r, outcome: &l.outcome, meters: &l.meters, moment: render.Moment{Step: c.StepRate.Period(), Rate: c.StepRate}}
-	l.inside = plug.Run{
-		Sim: l.sim, Schedule: l.schedule, Window: w, Steps: &l.steps,
-		Game: c.Name, Seed: c.Seed, Build: buildID, StepRate: c.StepRate, Replaying: replay != nil, Warn: c.Warn,
-	}
-	handle := plug.NewHandle(&l.inside)
-	l.caller.sim, l.caller.outcome, l.caller.meters = l.sim, &l.outcome, &l.meters
-	l.caller.tick = Tick{DT: float32(1 / c.StepRate.Float()), Input: (*input.State)(&l.sim.Input), Rand: l.sim.Rand, loop: l, handle: handle}
-	l.caller.update = Update{Input: (*input.State)(&l.inputs.gate.Frame), Settings: &l.controls.settings, loop: l, handle: handle}
-	return nil
-}
-
-// start opens the outputs, applies the first settings and runs the Start hooks.
-func (l *Loop) start() error {
-	c := &l.config
-	if !l.inside.Replaying {
-		l.inputs.gate.Open(false)
-	}
-	for _, m := range c.Messages {
-		if err := l.inputs.send(m.Name, m.Data); err != nil {
-			return err
-		}
-	}
-	l.inputs.observe(l.window.State())
-	l.observeWindow()
-	l.steps.recording, l.tracer = newRecording(c, l.steps.playback.firstRules()), newTracer(c, l.window)
-	if err := errors.Join(l.controls.apply(l.sim.Speed()), l.inputs.rebind(c.Bindings)); err != nil {
-		return err
-	}
-	l.steps.next()
-	l.steps.takeLoad() // The clock starts later, so this time is not played anyway.
-	return nil
 }
 
 // Run runs frames until the game ends, its window is closed or ctx is done, and
@@ -164,7 +88,7 @@ func (l *Loop) start() error {
 // being cancelled is not an error.
 func (l *Loop) Run(ctx context.Context) (err error) {
 	defer func() { err = l.Close() }()
-	l.meters.ctx = ctx
+	l.meters.Context = ctx
 	for ctx.Err() == nil && l.Frame() {
 		continue
 	}
@@ -175,13 +99,10 @@ func (l *Loop) Run(ctx context.Context) (err error) {
 // Call it before the loop is closed. In an online match, it is the hash after the
 // last step that is not predicted.
 func (l *Loop) Hash() uint64 {
-	if l.inside.Driver != nil {
-		return l.inside.Link.Hash
+	if link := l.port.Policy().Link; link != nil {
+		return link.Hash
 	}
-	if l.steps.hashesEveryStep() {
-		return l.sim.LastHash().Total()
-	}
-	return l.sim.Hash().Total()
+	return l.run.TotalHash()
 }
 
 // Close ends the run. It leaves fullscreen, frees the cursor, runs the Stop
@@ -189,24 +110,22 @@ func (l *Loop) Hash() uint64 {
 // error that ended the run, joined with any that it meets itself, and does so
 // again if called again. Defer it, so that all this happens after a panic too.
 func (l *Loop) Close() (err error) {
-	o := &l.outcome
-	if o.closed {
-		return o.err
+	if l.closed {
+		return l.run.Err()
 	}
-	o.closed, o.ended = true, true
+	l.closed = true
 	if warning := l.caller.abandon(); warning != nil {
 		l.config.Warn(warning)
 	}
-	// The files are last, since a disk can keep them waiting. They are deferred
-	// so that they are completed even if a Stop hook panics.
+	// The trace is last, since a disk can keep it waiting. It is deferred so that it
+	// is completed even if a Stop hook panics.
 	defer func() {
-		o.fail(l.steps.recording.close())
-		o.fail(l.tracer.close())
-		err = o.err
+		if l.trace != nil {
+			l.run.Fail(l.trace.Close())
+		}
+		err = l.run.Err()
 	}()
-	o.fail(l.controls.restoreDesktop())
-	l.steps.workers.close()
-	l.steps.saves.warn()
-	l.sim.Close()
+	l.run.Fail(l.controls.restoreDesktop())
+	l.run.Close()
 	return nil
 }

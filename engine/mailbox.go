@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"github.com/isotick/isotick/engine/internal/gate"
 	"github.com/isotick/isotick/engine/internal/tape"
@@ -12,14 +13,16 @@ import (
 type mailbox struct {
 	mutex   sync.Mutex
 	waiting gate.Messages
+	// shut is set while steps take no input from this machine. Messages are then dropped.
+	shut atomic.Bool
 }
 
-// send keeps a message for the next step, or during a replay only checks its name.
-func (m *mailbox) send(name string, data []byte, replaying bool) error {
+// send keeps a message for the next step.
+func (m *mailbox) send(name string, data []byte) error {
 	if tape.Clip(name) != name {
 		return fmt.Errorf("the name of message %.20q is longer than 1 KiB", name)
 	}
-	if replaying {
+	if m.shut.Load() {
 		return nil
 	}
 	m.mutex.Lock()

@@ -134,7 +134,7 @@ func TestSavedOptionsCanBeRestoredInOneUpdate(t *testing.T) {
 	}
 }
 
-func TestAGameStillSeesTheViewersKeysInAReplay(t *testing.T) {
+func TestAGameDoesNotSeeTheViewersKeysInAReplay(t *testing.T) {
 	var recording bytes.Buffer
 	recorded := newRig(t, headless.Config{}, engine.Config{Record: &recording}, &hooks{})
 	recorded.frames(30)
@@ -142,7 +142,7 @@ func TestAGameStillSeesTheViewersKeysInAReplay(t *testing.T) {
 		t.Fatal(err)
 	}
 	var seen []platform.Control
-	keys := []platform.Control{platform.KeyF5, platform.KeyF9, platform.KeyF10, platform.KeyF8}
+	keys := []platform.Control{platform.KeyF5, platform.KeyF9, platform.KeyF10, platform.KeyF8, platform.KeyF12}
 	r := newRig(t, headless.Config{}, engine.Config{Replay: bytes.NewReader(recording.Bytes())}, &hooks{update: func(u *engine.Update) {
 		for _, key := range keys {
 			if u.Input.Control(key).Pressed() {
@@ -154,7 +154,7 @@ func TestAGameStillSeesTheViewersKeysInAReplay(t *testing.T) {
 		r.tap(key)
 		r.frames(1)
 	}
-	if !slices.Equal(seen, keys[:3]) {
-		t.Errorf("Update saw %v, want %v", seen, keys[:3])
+	if !slices.Equal(seen, keys[4:]) {
+		t.Errorf("Update saw %v, want %v", seen, keys[4:])
 	}
 }

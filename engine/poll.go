@@ -2,12 +2,12 @@ package engine
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/isotick/isotick/engine/input"
 	"github.com/isotick/isotick/engine/internal/gate"
+	"github.com/isotick/isotick/engine/internal/playback"
 	"github.com/isotick/isotick/platform"
 	"github.com/isotick/isotick/render"
 )
@@ -17,11 +17,10 @@ const defaultDeadZone = 0.2
 // inputs brings all that comes from outside through the gate: the window's
 // events and state, the bindings, and messages.
 type inputs struct {
-	window    platform.Window
-	screen    render.Screen
-	controls  *controls // takes the debug keys
-	replaying bool      // nothing reaches the steps
-	warn      func(error)
+	window   platform.Window
+	screen   render.Screen
+	controls *controls // takes the debug keys
+	warn     func(error)
 
 	gate     gate.Gate
 	mail     mailbox
@@ -31,13 +30,13 @@ type inputs struct {
 	cursor   mgl32.Vec2 // in window units
 }
 
-// poll takes in the window's events. While the game is paused they reach only frames.
-func (in *inputs) poll(options platform.Poll, paused bool) {
+// poll takes in the window's events. They reach the steps only if toSteps is set.
+func (in *inputs) poll(options platform.Poll, toSteps bool) {
 	in.gate.Flush()
-	if paused || in.replaying {
-		in.gate.Shut()
-	} else {
+	if toSteps {
 		in.gate.Open(false)
+	} else {
+		in.gate.Shut()
 	}
 	in.gate.Frame.Settle()
 	polled := in.window.Now()
@@ -78,11 +77,8 @@ func (in *inputs) observe(state platform.State) {
 	}
 }
 
-func (in *inputs) send(name string, data []byte) error { return in.mail.send(name, data, in.replaying) }
-
 func (in *inputs) rebind(b input.Bindings) error {
-	merged := mergeISOKey(b)
-	text, err := merged.MarshalText()
+	text, err := b.MarshalText()
 	if err != nil {
 		return err
 	}
@@ -92,38 +88,8 @@ func (in *inputs) rebind(b input.Bindings) error {
 		in.gate.DeadZone = defaultDeadZone
 	}
 	bound := &gate.Bindings{Text: text}
-	nameControls(bound, merged)
+	playback.FillBindings(bound, b, &in.gate.Frame)
 	in.gate.Frame.Bind(bound)
 	in.gate.Step.Bind(bound)
 	return nil
-}
-
-// mergeISOKey returns a copy of b that names the ISO key at most once in a list.
-// The gate presses that key under both of its names, which would count twice.
-func mergeISOKey(b input.Bindings) input.Bindings {
-	merge := func(controls []platform.Control) []platform.Control {
-		if !slices.Contains(controls, platform.KeyWorld1) {
-			return controls
-		}
-		return slices.DeleteFunc(controls, func(c platform.Control) bool { return c == platform.KeyWorld2 })
-	}
-	b = b.Clone()
-	for name, controls := range b.Actions {
-		b.Actions[name] = merge(controls)
-	}
-	for name, axis := range b.Axes {
-		b.Axes[name] = input.Axis{Negative: merge(axis.Negative), Positive: merge(axis.Positive)}
-	}
-	return b
-}
-
-// nameControls fills in the gate's form of some bindings.
-func nameControls(into *gate.Bindings, b input.Bindings) {
-	into.Actions, into.Axes = map[string]gate.Binding{}, map[string]gate.Binding{}
-	for name, controls := range b.Actions {
-		into.Actions[name] = gate.Binding{Positive: controls}
-	}
-	for name, axis := range b.Axes {
-		into.Axes[name] = gate.Binding(axis)
-	}
 }

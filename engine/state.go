@@ -34,14 +34,14 @@ type State struct {
 // channel or a lock is an error that names its field, as soon as the state is hashed,
 // copied or saved.
 func (s *State) Keep(name string, pointer any) {
-	root, err := s.caller.sim.Walker().NewRoot(name, pointer)
+	root, err := s.caller.run.Walker().NewRoot(name, pointer)
 	s.add(root, err)
 }
 
 // KeepThroughRestore is Keep for what [Tick.Restore] must leave as it is: the
 // count of deaths at a checkpoint, or the snapshots of a rewind.
 func (s *State) KeepThroughRestore(name string, pointer any) {
-	root, err := s.caller.sim.Walker().NewRoot(name, pointer)
+	root, err := s.caller.run.Walker().NewRoot(name, pointer)
 	if ok := s.check(root, err); ok {
 		s.member.Roots = append(s.member.Roots, root)
 		s.member.Lasting++
@@ -88,7 +88,7 @@ func (s *State) checkLasting() {
 // checkAgainst makes sure that snapshots still fit a system whose Start has run again.
 func (s *State) checkAgainst(first *sim.Member) {
 	for i, root := range first.Roots {
-		if i >= len(s.member.Roots) || s.caller.outcome.failed() {
+		if i >= len(s.member.Roots) || s.caller.run.Failed() {
 			return
 		}
 		if fits := root.MoveTo(s.member.Roots[i]); !fits {
@@ -107,7 +107,7 @@ type Snapshot sim.Handle
 // [State.KeepThroughRestore], or else a restore takes it away again.
 func (t *Tick) Snapshot() *Snapshot {
 	t.mustBeInHook()
-	return (*Snapshot)(t.loop.sim.RequestSnapshot())
+	return (*Snapshot)(t.loop.run.RequestSnapshot())
 }
 
 // Restore puts the game back to a snapshot when this step ends. Timers and smooth
@@ -123,7 +123,7 @@ func (t *Tick) Snapshot() *Snapshot {
 // If an online match has begun or ended since the snapshot, Restore only warns.
 func (t *Tick) Restore(s *Snapshot) {
 	t.mustBeInHook()
-	err := t.loop.sim.RequestRestore((*sim.Handle)(s))
+	err := t.loop.run.RequestRestore((*sim.Handle)(s))
 	if errors.Is(err, sim.ErrOtherMatch) {
 		c := &t.loop.caller
 		c.warnOnce(c.running.name, err.Error())
@@ -139,15 +139,4 @@ func (s *Snapshot) Release() {
 	if s != nil {
 		(*sim.Handle)(s).Release()
 	}
-}
-
-// asSystemError turns a fault in one system's state into a SystemError.
-func asSystemError(s *sim.Sim, err error) error {
-	if err == nil {
-		return nil
-	}
-	if member, ok := errors.AsType[*sim.MemberError](err); ok {
-		return &SystemError{member.Name, s.Ticks(), member.Err}
-	}
-	return err
 }

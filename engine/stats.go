@@ -3,6 +3,7 @@ package engine
 import (
 	"time"
 
+	"github.com/isotick/isotick/engine/internal/overlay"
 	"github.com/isotick/isotick/engine/internal/schedule"
 	"github.com/isotick/isotick/timing"
 )
@@ -105,14 +106,30 @@ type SystemCost struct {
 
 // Stats returns the loop's figures. It does not allocate.
 func (l *Loop) Stats() Stats {
-	paced, m := l.schedule.Figures(), &l.meters
-	return Stats{
-		Timing: paced.Timing, Frame: paced.Frame, Frames: paced.Frames,
-		Ticks: l.sim.Ticks(), Predicted: l.inside.Link.Predicted, Seed: l.config.Seed,
-		Paused: paced.Paused, Speed: paced.Speed, Cadence: paced.Cadence, FrameCap: paced.FrameCap,
-		Source: displaySources[paced.Source], Aimed: paced.Aimed, Shown: ShownFrame(paced.Shown), Late: paced.Late,
-		Overloaded: paced.Overloaded, ReplayDone: l.steps.playback != nil && l.steps.playback.matched,
-		Update: m.update, Step: paced.Step, Draw: m.draw, Render: m.render, Swap: paced.Swap, Wait: paced.Wait,
-		Systems: m.lastFrame, GCCycles: m.gcCycles(),
+	f := l.figures()
+	l.costs = l.costs[:0]
+	for _, cost := range f.Systems {
+		l.costs = append(l.costs, SystemCost(cost))
+	}
+	stats := Stats{
+		Timing: f.Timing, Frame: f.Frame, Frames: f.Frames, Ticks: f.Ticks, Seed: l.config.Seed,
+		Paused: f.Paused, Speed: f.Speed, Cadence: f.Cadence, FrameCap: f.FrameCap,
+		Source: displaySources[f.Source], Aimed: f.Aimed, Shown: ShownFrame(f.Shown), Late: f.Late,
+		Overloaded: f.Overloaded, ReplayDone: l.replay != nil && l.replay.Done(),
+		Update: f.Update, Step: f.Step, Draw: f.Draw, Render: f.Render, Swap: f.Swap, Wait: f.Wait,
+		Systems: l.costs, GCCycles: f.GCCycles,
+	}
+	if f.Link != nil {
+		stats.Predicted = f.Link.Predicted
+	}
+	return stats
+}
+
+// figures gathers what the overlay shows.
+func (l *Loop) figures() overlay.Figures {
+	m := l.meters
+	return overlay.Figures{
+		Figures: l.schedule.Figures(), Ticks: l.run.Ticks(), Link: l.port.Policy().Link,
+		Update: m.Update, Draw: m.Draw, Render: m.Render, Systems: m.LastFrame(), GCCycles: m.GCCycles(),
 	}
 }

@@ -65,7 +65,7 @@ func (t *Tick) Remove(s System) {
 		t.Fail(fmt.Errorf("cannot remove a %T, which has no identity: use a pointer", s))
 		return
 	}
-	t.loop.sim.Remove(func(m *sim.Member) bool { return hooksOf(m).system == s })
+	t.loop.run.Remove(func(m *sim.Member) bool { return hooksOf(m).system == s })
 }
 
 // Push starts a new scene on top. The scenes below are frozen, and not drawn.
@@ -90,7 +90,7 @@ func (t *Tick) SetSpeed(s timing.Speed) {
 	if err := validateSpeed(s, 1e6); err != nil {
 		t.Fail(err)
 	} else {
-		t.loop.sim.SetSpeed(s)
+		t.loop.run.SetSpeed(s)
 	}
 }
 
@@ -98,17 +98,17 @@ func (t *Tick) SetSpeed(s timing.Speed) {
 // The picture reaches the end of this step, and stays there. No step runs, so timers
 // wait, and the next step gets whatever was pressed meanwhile. Of several calls in
 // one step the longest holds, up to a minute.
-func (t *Tick) Freeze(d time.Duration) { t.loop.sim.RequestFreeze(min(d, time.Minute)) }
+func (t *Tick) Freeze(d time.Duration) { t.loop.run.RequestFreeze(min(d, time.Minute)) }
 
 // Quit ends the run when this step ends.
-func (t *Tick) Quit() { t.loop.sim.Quit() }
+func (t *Tick) Quit() { t.loop.run.Quit() }
 
 // Fail ends the run when this hook returns, with a [SystemError] that wraps err.
 // A nil err does nothing.
 func (t *Tick) Fail(err error) { t.loop.caller.blame(err) }
 
 func (t *Tick) mustBeInHook() {
-	if !t.loop.sim.InHook() {
+	if !t.loop.run.InHook() {
 		panic("engine: a Tick was used outside the Start or Step hook that was given it")
 	}
 }
@@ -124,5 +124,5 @@ func (t *Tick) request(kind sim.Change, systems []System) {
 		t.Fail(err)
 		return
 	}
-	l.sim.Request(kind, members)
+	l.run.Request(kind, members)
 }

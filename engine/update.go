@@ -43,7 +43,7 @@ type Update struct {
 // Messages wait through a pause. Send returns an error, and sends nothing, if
 // more than 1 MiB would be waiting, or if the name is longer than 1 KiB.
 func (u *Update) Send(name string, data []byte) error {
-	return u.loop.inputs.send(name, data)
+	return u.loop.inputs.mail.send(name, data)
 }
 
 // Label returns what to call a control on screen. For a key that types a
@@ -73,7 +73,7 @@ func (u *Update) SetTitle(title string) { u.loop.controls.title = title }
 func (u *Update) Stats() Stats { return u.loop.Stats() }
 
 // Quit ends the run before any further step.
-func (u *Update) Quit() { u.loop.outcome.end() }
+func (u *Update) Quit() { u.loop.run.End() }
 
 // Fail ends the run when this hook returns, with a [SystemError] that wraps err.
 // A nil err does nothing.

@@ -26,7 +26,8 @@ func (p *probe) timePress(t *engine.Tick) {
 		return
 	}
 	run, now := plug.Of(t), monotonic()
-	shown := now + run.Window.Counter().Duration(run.Window.Now(), run.Schedule.StepTime())
+	_, timeline := run.ForSource()
+	shown := now + run.Clock.Counter().Duration(run.Clock.Now(), timeline.StepTime())
 	p.report.Presses = append(p.report.Presses, pressTime{shown - b.Age, time.Duration(t.N)*run.StepRate.Period() - b.Age, now})
 }
 

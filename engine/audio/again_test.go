@@ -11,8 +11,9 @@ import (
 	"github.com/isotick/isotick/engine/audio"
 	"github.com/isotick/isotick/engine/enginetest"
 	"github.com/isotick/isotick/engine/internal/gate"
+	"github.com/isotick/isotick/engine/internal/listen"
 	"github.com/isotick/isotick/engine/internal/plug"
-	"github.com/isotick/isotick/engine/internal/sim"
+	"github.com/isotick/isotick/engine/internal/runner"
 	"github.com/isotick/isotick/engine/replay"
 	"github.com/isotick/isotick/timing"
 )
@@ -129,14 +130,14 @@ func TestAfterASeekTheSoundIsAsIfItHadPlayedThrough(t *testing.T) {
 
 // A guesser does one thing at tick 20 if it has guessed wrongly, and another if not.
 type guesser struct {
-	run          *plug.Run
+	run          *runner.Runner
 	wrong        bool
 	first, guess func(*engine.Tick)
 	truth        func(*engine.Tick)
 }
 
 func (g *guesser) Step(t *engine.Tick) {
-	g.run = plug.Of(t)
+	g.run, _ = plug.Of(t).ForSource()
 	switch {
 	case t.N == 5 && g.first != nil:
 		g.first(t)
@@ -176,20 +177,20 @@ func TestWhatRollbackCorrects(t *testing.T) {
 			g.wrong = true
 			s := newStudio(t, global(&audio.Mixer{OnPlay: func(string) { plays++ }}), g)
 			s.record(15)
-			var snapshot sim.Snapshot
-			if err := g.run.Sim.Capture(&snapshot); err != nil {
+			var mark runner.Mark
+			if err := g.run.Mark(&mark); err != nil {
 				t.Fatal(err)
 			}
 			s.record(15)
 			g.wrong = false
 			// The same stretch is corrected again and again, as later inputs arrive.
 			for range 4 {
-				now := g.run.Sim.Ticks()
-				if err := g.run.Sim.Restore(&snapshot); err != nil {
-					t.Fatal(err)
+				now := g.run.Ticks()
+				if ok := g.run.Rerun(&mark, listen.Rollback, nil); !ok {
+					t.Fatal(g.run.Err())
 				}
-				for g.run.Sim.Ticks() < now {
-					g.run.Steps.Run(&gate.Input{}, plug.Repeated)
+				for g.run.Ticks() < now {
+					g.run.Step(&gate.Input{}, listen.Repeated)
 				}
 				s.record(10)
 			}

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/isotick/isotick/engine"
+	"github.com/isotick/isotick/engine/internal/listen"
 	"github.com/isotick/isotick/engine/internal/plug"
 	"github.com/isotick/isotick/engine/internal/score"
-	"github.com/isotick/isotick/platform/headless"
 )
 
 // DefaultDelay leaves room for the speaker's buffers, which take 43 ms of it,
@@ -52,6 +52,8 @@ type Mixer struct {
 
 // A session is a mixer's part in one run.
 type session struct {
+	mixer  *Mixer
+	warn   func(error)
 	score  *score.Score
 	opened bool
 	cancel context.CancelFunc
@@ -63,17 +65,20 @@ func (m *Mixer) Start(t *engine.Tick) error {
 	if m.Delay < 0 || m.Delay > maxDelay {
 		return fmt.Errorf("Delay is %v: it must be up to %v, or 0 for the default", m.Delay, maxDelay) //nolint:staticcheck // It is a field's name.
 	}
-	run, s := plug.Of(t), &session{score: score.Of(t)}
-	m.session, s.score.OnPlay = s, m.OnPlay
-	if _, virtual := run.Window.(*headless.Window); virtual || m.Device == nil {
-		return nil
+	port := plug.Of(t)
+	m.session = &session{mixer: m, score: score.Of(t), warn: port.Warn}
+	m.session.score.OnPlay = m.OnPlay
+	if !port.Virtual && m.Device != nil {
+		port.Listen(m.session)
 	}
-	// The device waits until all the first systems have started, in case one of
-	// them takes the sound for an export.
-	run.AfterStep = append(run.AfterStep, func() { m.open(s) })
-	run.AfterSteps = append(run.AfterSteps, func() { s.check(run.Warn) })
 	return nil
 }
+
+// Stepped opens the device. That waits until all the first systems have started, in
+// case one of them takes the sound for an export.
+func (s *session) Stepped(*listen.Step) { s.mixer.open(s) }
+
+func (*session) Jumped(listen.Jump) {}
 
 func (m *Mixer) open(s *session) {
 	if s.opened {
@@ -91,14 +96,14 @@ func (m *Mixer) open(s *session) {
 	go func() { ended <- device.Play(ctx, score.Rate, output.Fill) }()
 }
 
-// check looks, without waiting, for a device that has given up.
-func (s *session) check(warn func(error)) {
+// Advanced looks, without waiting, for a device that has given up.
+func (s *session) Advanced(listen.Pace) {
 	select {
 	case err := <-s.ended:
 		s.ended = nil
 		s.score.Silence()
 		if err != nil {
-			warn(fmt.Errorf("playing on without sound: %w", err))
+			s.warn(fmt.Errorf("playing on without sound: %w", err))
 		}
 	default:
 	}

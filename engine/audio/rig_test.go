@@ -9,6 +9,7 @@ import (
 
 	"github.com/isotick/isotick/engine"
 	"github.com/isotick/isotick/engine/audio"
+	"github.com/isotick/isotick/engine/internal/listen"
 	"github.com/isotick/isotick/engine/internal/plug"
 	"github.com/isotick/isotick/engine/internal/score"
 	"github.com/isotick/isotick/platform/headless"
@@ -101,7 +102,8 @@ type device struct {
 	noise time.Duration // the mean lateness of its requests
 	delay time.Duration // zero means the default
 
-	run     *plug.Run
+	port    *plug.Port
+	offset  time.Duration // the schedule's, as of the last frame
 	output  *score.Output
 	random  *rand.Rand
 	asking  time.Duration // the time of the request in progress, or 0
@@ -112,16 +114,21 @@ type device struct {
 const deviceAhead = 32 * time.Millisecond
 
 func (d *device) Start(t *engine.Tick) error {
-	d.run, d.random = plug.Of(t), rand.New(rand.NewPCG(1, 1))
+	d.port, d.random = plug.Of(t), rand.New(rand.NewPCG(1, 1))
 	d.delay = cmp.Or(d.delay, audio.DefaultDelay)
 	d.output, _ = score.Of(t).Listen(func() time.Duration {
 		if d.asking > 0 {
 			return d.asking
 		}
-		return time.Duration(d.run.Window.Now())
+		return time.Duration(d.port.Clock.Now())
 	}, d.delay)
+	d.port.Listen(d)
 	return nil
 }
+
+func (*device) Stepped(*listen.Step)        {}
+func (*device) Jumped(listen.Jump)          {}
+func (d *device) Advanced(pace listen.Pace) { d.offset = pace.Offset }
 
 // timeOf returns when one of the device's samples is heard.
 func (d *device) timeOf(sample float64) time.Duration {
@@ -131,7 +138,7 @@ func (d *device) timeOf(sample float64) time.Duration {
 func (d *device) catchUp() {
 	for {
 		due := d.timeOf(float64(d.heard)) - deviceAhead
-		if due > time.Duration(d.run.Window.Now()) {
+		if due > time.Duration(d.port.Clock.Now()) {
 			d.asking = 0
 			return
 		}

@@ -26,7 +26,8 @@ type metronome struct {
 func (m *metronome) Step(t *engine.Tick) {
 	if t.N%m.every == 0 {
 		m.click.Play(t)
-		m.ticks, m.seen = append(m.ticks, t.N), append(m.seen, time.Duration(plug.Of(t).Schedule.StepTime()))
+		_, timeline := plug.Of(t).ForSource()
+		m.ticks, m.seen = append(m.ticks, t.N), append(m.seen, time.Duration(timeline.StepTime()))
 	}
 }
 
@@ -101,7 +102,7 @@ func TestClicksAreEvenAtAnyFrameRate(t *testing.T) {
 					}
 				}
 				// What reports show of the display is not taken in while a rhythm goes on.
-				if worst := m.worstDelay(d); worst > time.Millisecond+(d.run.Schedule.Offset()-refresh.Period()).Abs() {
+				if worst := m.worstDelay(d); worst > time.Millisecond+(d.offset-refresh.Period()).Abs() {
 					t.Errorf("a click is %v from the stated delay", worst)
 				}
 			})

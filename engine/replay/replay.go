@@ -8,6 +8,7 @@
 package replay
 
 import (
+	"errors"
 	"fmt"
 	"io"
 
@@ -24,6 +25,9 @@ var (
 	// ErrNewer is for a format version that this build does not know.
 	ErrNewer = tape.ErrNewer
 )
+
+// ErrUnchecked is the warning at the end of a replay in which no hash could be compared.
+var ErrUnchecked = errors.New("nothing was checked: the recording has no hashes, which come from systems with a State or Hash hook")
 
 // A DivergenceError says where a replay first differed from its recording.
 type DivergenceError struct {

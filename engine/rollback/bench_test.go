@@ -8,7 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/isotick/isotick/engine"
-	"github.com/isotick/isotick/engine/internal/sim"
+	"github.com/isotick/isotick/engine/internal/runner"
 	"github.com/isotick/isotick/engine/rollback/netsim"
 	"github.com/isotick/isotick/platform"
 	"github.com/isotick/isotick/render"
@@ -71,7 +71,7 @@ func BenchmarkRollback(b *testing.B) {
 			r := newRig(b, lagging, 1, s, s).start()
 			r.network.Conditions.Loss = 1
 			r.run(time.Second)
-			session, snapshots := r.peers[0].session, make([]sim.Snapshot, 8)
+			session, snapshots := r.peers[0].session, make([]runner.Mark, 8)
 			if s := session.Status(); s.Tick != s.Confirmed+8 || session.PlainSteps(snapshots, true) != nil {
 				b.Fatalf("there are not 8 steps to roll back: %+v", s)
 			}

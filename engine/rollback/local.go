@@ -33,7 +33,7 @@ func (s *Session) inputDelay() timing.Tick {
 	}
 	// Input waits for a frame at each end, and one more allows for a lost packet.
 	const frames = 3.0 / 60
-	return timing.Tick(min(math.Ceil((trip+frames)*s.run.StepRate.Float()), peers.MaxAhead))
+	return timing.Tick(min(math.Ceil((trip+frames)*s.port.StepRate.Float()), peers.MaxAhead))
 }
 
 // take returns the input for the next tick.

@@ -5,21 +5,25 @@ import (
 	"time"
 
 	"github.com/isotick/isotick/engine/internal/gate"
+	"github.com/isotick/isotick/engine/internal/listen"
 	"github.com/isotick/isotick/engine/internal/plug"
+	"github.com/isotick/isotick/engine/internal/runner"
 	"github.com/isotick/isotick/engine/internal/sim"
 	"github.com/isotick/isotick/engine/rollback/internal/peers"
 	"github.com/isotick/isotick/timing"
 )
 
-// A match runs the steps while peers play together. It is the run's plug.Driver.
+// A match runs the steps while peers play together. It is a [runner.Source].
 // Its ticks count from its own first step, which is tick 0.
 type match struct {
-	session *Session
-	run     *plug.Run
-	group   *peers.Group
-	terms   *gate.Match
-	window  timing.Tick
-	local   localInput
+	session  *Session
+	run      *runner.Runner
+	timeline plug.Timeline
+	link     runner.Link
+	group    *peers.Group
+	terms    *gate.Match
+	window   timing.Tick
+	local    localInput
 
 	// steps has the steps from the last confirmed one on, as a ring.
 	steps []step
@@ -27,6 +31,10 @@ type match struct {
 	// tick is the last step that has run, and confirmed the last that is final.
 	// furthest is more than tick only if a rollback has ended the match sooner.
 	tick, confirmed, furthest timing.Tick
+
+	// stepping is set from just before a step until it has run without failing.
+	stepping bool
+	again    rerun
 
 	// What the frame in progress has done.
 	repeated int
@@ -42,7 +50,7 @@ type match struct {
 type step struct {
 	// before is the state that it started from. It is taken only if some of the
 	// input is predicted, since no other step is ever gone back to.
-	before sim.Snapshot
+	before runner.Mark
 	input  gate.Input
 	hashes sim.Hashes
 	// hashedInPart is set if it was predicted. The rest waits until it is confirmed,
@@ -57,7 +65,7 @@ type step struct {
 func newMatch(s *Session) *match {
 	terms := s.group.Terms
 	m := &match{
-		session: s, run: s.run, group: s.group,
+		session: s, run: s.run, timeline: s.timeline, group: s.group,
 		terms:  gate.NewMatch(s.matches, terms.Players, terms.Seed, s.names),
 		window: timing.Tick(s.options.Window),
 		local:  localInput{names: s.names, sample: s.options.Sample, delay: s.inputDelay()},
@@ -93,11 +101,14 @@ func (m *match) bestInput(player int, tick timing.Tick, in *gate.Player) {
 	}
 }
 
-// BeforeSteps acts on the input that has arrived since the last frame.
-func (m *match) BeforeSteps() {
+// Policy keeps one player from pausing the match, and sets its speed.
+func (m *match) Policy() runner.Policy { return runner.Policy{Link: &m.link} }
+
+// BeginFrame acts on the input that has arrived since the last frame.
+func (m *match) BeginFrame(bool) {
 	m.repeated, m.waiting = 0, false
 	if !m.begun {
-		m.run.Link.Hash = m.run.Sim.Hash().Total()
+		m.link.Hash = m.run.TotalHash()
 	}
 	for tick := m.confirmed + 1; tick <= m.tick; tick++ {
 		if m.mispredicted(tick) {
@@ -125,40 +136,42 @@ func (m *match) mispredicted(tick timing.Tick) bool {
 
 // rollBack runs the steps again from a tick on, and reports whether none failed.
 func (m *match) rollBack(from timing.Tick) bool {
+	defer m.recordAnyFailure()
 	m.session.rollbacks++
-	last := m.tick
-	if ok := m.restore(from); !ok {
+	m.again = rerun{match: m, from: from, last: m.tick}
+	m.tick = from - 1
+	if ok := m.run.Rerun(&m.step(from).before, listen.Rollback, &m.again); !ok {
 		return false
-	}
-	var newFreeze time.Duration
-	for m.tick < last && !m.run.Sim.MatchOver() {
-		next := m.step(m.tick + 1)
-		newFreeze -= next.freeze
-		if ok := m.advance(m.tick+1 != from); !ok {
-			return false
-		}
-		newFreeze += next.freeze
-		m.repeated++
 	}
 	// The other peers have stood still for a hit-stop that this one did not foresee,
 	// or have gone on through one that it only predicted.
-	m.run.Schedule.Freeze(newFreeze)
-	m.run.Schedule.Thaw(-newFreeze)
+	m.timeline.Freeze(m.again.newFreeze)
+	m.timeline.Thaw(-m.again.newFreeze)
 	return true
 }
 
-// restore goes back to the state before a predicted tick, and reports whether it could.
-func (m *match) restore(before timing.Tick) bool {
-	m.tick = before - 1
-	return m.check(m.run.Sim.Restore(&m.step(before).before))
+// A rerun is the [runner.Course] of a rollback: the same ticks, on better input.
+type rerun struct {
+	match      *match
+	from, last timing.Tick
+	// newFreeze is how much longer the steps freeze the game than they did before.
+	newFreeze time.Duration
 }
 
-// check ends the run with err, unless that is nil, and reports whether it is.
-func (m *match) check(err error) bool {
-	if err != nil {
-		m.run.Steps.End(fmt.Errorf("tick %d of the match cannot be rolled back: %w", m.tick+1, err))
+func (c *rerun) Next() (*gate.Input, listen.Pass) {
+	m := c.match
+	if m.tick == c.last || m.run.MatchOver() {
+		return nil, listen.Repeated
 	}
-	return err == nil
+	c.newFreeze -= m.step(m.tick + 1).freeze
+	return m.prepare(m.tick+1 != c.from)
+}
+
+func (c *rerun) Ran() {
+	m := c.match
+	m.noteOutcome()
+	c.newFreeze += m.step(m.tick).freeze
+	m.repeated++
 }
 
 // Step runs the step that is due, unless that would predict too far.
@@ -168,16 +181,16 @@ func (m *match) Step(local *gate.View) bool {
 		return true
 	}
 	next := m.tick + 1
-	if m.run.Sim.MatchOver() {
+	if m.run.MatchOver() {
 		return false
 	}
 	// The input for this step is taken once, however long the step has to wait.
 	// What is pressed meanwhile gathers in the view, for the step after.
 	if due := next + m.local.delay; m.group.Known(m.group.Local) < due && m.group.Fits(due) {
-		m.group.Add(m.local.take(local, m.run.Warn))
+		m.group.Add(m.local.take(local, m.session.port.Warn))
 	}
 	m.waiting = next > min(m.known()+m.window, m.group.Known(m.group.Local))
-	if !m.waiting && m.advance(true) {
+	if !m.waiting && m.advance(m.prepare(true)) {
 		m.confirm()
 	}
 	return !m.waiting
@@ -185,8 +198,8 @@ func (m *match) Step(local *gate.View) bool {
 
 // begin runs tick 0, which starts the match's scene.
 func (m *match) begin() {
-	m.begun = true
-	if ok := m.runStep(m.step(0), plug.Played); !ok {
+	m.begun, m.stepping = true, true
+	if ok := m.advance(&m.step(0).input, listen.Played); !ok {
 		return
 	}
 	m.record(0)
@@ -194,26 +207,37 @@ func (m *match) begin() {
 	m.confirm()
 }
 
-// advance runs the next tick on the best input, and reports whether it ran
-// without failing. The snapshot can be spared only right after its restore.
-func (m *match) advance(capture bool) bool {
+// prepare moves on to the next tick, and returns its best input, or nil if the run
+// has failed. The mark before it can be spared only right after going back to it.
+func (m *match) prepare(mark bool) (*gate.Input, listen.Pass) {
 	tick, s := m.tick+1, m.step(m.tick+1)
 	err := m.missingState()
-	if err == nil && capture && tick > m.known() {
-		err = m.run.Sim.Capture(&s.before)
+	if err == nil && mark && tick > m.known() {
+		err = m.run.Mark(&s.before)
 	}
-	if ok := m.check(err); !ok {
-		return false
+	if err != nil {
+		m.run.Fail(fmt.Errorf("tick %d of the match cannot be rolled back: %w", tick, err))
+		return nil, listen.Played
 	}
 	for player := range s.input.Players {
 		m.bestInput(player, tick, &s.input.Players[player])
 	}
-	pass := plug.Played
+	pass := listen.Played
 	if tick <= m.furthest {
-		pass = plug.Repeated
+		pass = listen.Repeated
 	}
-	m.tick, m.furthest = tick, max(m.furthest, tick)
-	return m.runStep(s, pass)
+	m.tick, m.furthest, m.stepping = tick, max(m.furthest, tick), true
+	return &s.input, pass
+}
+
+// advance runs the present tick, if it has an input, and reports whether it ran without failing.
+func (m *match) advance(in *gate.Input, pass listen.Pass) bool {
+	defer m.recordAnyFailure()
+	if in == nil || !m.run.Step(in, pass) {
+		return false
+	}
+	m.noteOutcome()
+	return true
 }
 
 // missingState returns an error if a system's steps could not be undone, and that
@@ -225,14 +249,14 @@ func (m *match) missingState() error {
 	hides := func(member *sim.Member) error {
 		return fmt.Errorf("system %q has a Step hook and no State hook: give it one, even if it keeps nothing, or play with a Window of 0", member.Name)
 	}
-	for _, scene := range m.run.Sim.MatchScenes() {
+	for _, scene := range m.run.MatchScenes() {
 		for _, member := range scene.Members() {
 			if member.HidesState {
 				return hides(member)
 			}
 		}
 	}
-	for _, member := range m.run.Sim.Global().Members() {
+	for _, member := range m.run.Global().Members() {
 		if member.HidesState && member.Hashes {
 			return hides(member)
 		}
@@ -240,19 +264,10 @@ func (m *match) missingState() error {
 	return nil
 }
 
-// runStep runs the step of the present tick, and notes what came of it.
-func (m *match) runStep(s *step, pass plug.Pass) bool {
-	game := m.run.Sim
-	ok := false
-	defer func() { // It is deferred for the sake of a step that panics.
-		if !ok {
-			m.recordFailure()
-		}
-	}()
-	ok = m.run.Steps.Run(&s.input, pass)
-	if !ok {
-		return false
-	}
+// noteOutcome keeps what came of the step that has just run.
+func (m *match) noteOutcome() {
+	game, s := m.run, m.step(m.tick)
+	m.stepping = false
 	s.hashedInPart = m.tick > m.known()
 	if s.hashedInPart {
 		game.HashInPart(&s.hashes)
@@ -269,7 +284,6 @@ func (m *match) runStep(s *step, pass plug.Pass) bool {
 	}
 	source := game.RandomState()
 	s.random, s.freeze = source.Uint64(), game.Freeze()
-	return true
 }
 
 // confirm makes final the steps that ran on true input.
@@ -278,7 +292,7 @@ func (m *match) confirm() {
 		m.confirmed++
 		m.record(m.confirmed)
 	}
-	if m.begun && m.confirmed == m.tick && m.run.Sim.MatchOver() {
+	if m.begun && m.confirmed == m.tick && m.run.MatchOver() {
 		m.group.Finish()
 	}
 }
@@ -289,11 +303,12 @@ func (m *match) recordStep(tick timing.Tick) {
 	switch {
 	case !s.hashedInPart:
 	case tick == m.tick:
-		s.hashes.Set(m.run.Sim.Hash())
+		s.hashes.Set(m.run.Hash())
 	default: // The step after a predicted one was predicted too, and so has a snapshot.
-		m.run.Sim.FinishHash(&s.hashes, &m.step(tick+1).before)
+		m.run.FinishHash(&s.hashes, &m.step(tick+1).before)
 	}
-	m.run.Steps.Record(&s.input, s.hashes)
+	m.run.Commit(&s.input)
+	m.run.CommitHashes(s.hashes)
 }
 
 // record gives a confirmed step to the recording, and its hashes to the peers.
@@ -305,26 +320,30 @@ func (m *match) record(tick timing.Tick) {
 	m.names = append(append(m.names[:0], shared.Names...), "t.Rand")
 	m.sums = append(append(m.sums[:0], shared.Sums...), s.random)
 	m.group.Confirm(m.names, m.sums, sim.Mix(hash, s.random))
-	m.session.status.Confirmed, m.session.status.Hash, m.run.Link.Hash = tick, hash, s.hashes.Total()
+	m.session.status.Confirmed, m.session.status.Hash, m.link.Hash = tick, hash, s.hashes.Total()
 }
 
-// recordFailure records the way to the present step, which has failed, so that a
+// recordAnyFailure records the way to a step that has failed or panicked, so that a
 // replay fails there too. That way may be by predicted input.
-func (m *match) recordFailure() {
+func (m *match) recordAnyFailure() {
+	if !m.stepping {
+		return
+	}
 	for tick := m.confirmed + 1; tick < m.tick; tick++ {
 		m.recordStep(tick)
 	}
-	m.run.Steps.RecordFailed(&m.step(m.tick).input)
+	m.run.Commit(&m.step(m.tick).input)
 }
 
 // end takes back the steps that will now never be confirmed. If a confirmed step
 // has quit, it ends the run, with the match's error.
 func (m *match) end(failure error) {
 	if m.tick > m.confirmed {
-		m.restore(m.confirmed + 1)
+		m.tick = m.confirmed
+		m.run.Rerun(&m.step(m.confirmed+1).before, listen.Rollback, nil)
 	}
-	m.run.Sim.Hash() // The loop takes the last hash for that of the present state.
-	if m.run.Sim.Quitting() {
-		m.run.Steps.End(failure)
+	if m.run.Quitting() {
+		m.run.End()
+		m.run.Fail(failure)
 	}
 }

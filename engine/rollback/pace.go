@@ -16,24 +16,24 @@ const speedUnits = 10_000
 // which depends on each one's display.
 func (m *match) dueAt(stepTime timing.Reading) time.Duration {
 	now := m.session.now()
-	return now + m.run.Window.Counter().Duration(m.session.reading, stepTime) - m.run.Schedule.Lead()
+	return now + m.session.port.Clock.Counter().Duration(m.session.reading, stepTime) - m.timeline.Lead()
 }
 
 // awaitStart is called after tick 0, which runs a little before the countdown
 // ends. It holds tick 1 back by the rest, so the peers start level, wherever
 // their frames fall.
 func (m *match) awaitStart() {
-	m.run.Schedule.Freeze(min(m.group.Countdown(m.dueAt(m.run.Schedule.StepTime())), time.Second))
+	m.timeline.Freeze(min(m.group.Countdown(m.dueAt(m.timeline.StepTime())), time.Second))
 }
 
 // afterSteps tells the group where the game has got to, and the loop how fast to go.
 func (m *match) afterSteps() {
-	s, link := m.session, &m.run.Link
-	now, rate := s.now(), m.run.StepRate.Float()*m.run.Sim.Speed().Float()
-	held := m.waiting || m.run.Sim.MatchOver()
+	s, link := m.session, &m.link
+	now, rate := s.now(), s.port.StepRate.Float()*m.run.Speed().Float()
+	held := m.waiting || m.run.MatchOver()
 	var untilNext float64
 	if !held {
-		untilNext = min(max((m.dueAt(m.run.Schedule.NextStepTime())-now).Seconds()*rate, -peers.MaxAhead), peers.MaxAhead)
+		untilNext = min(max((m.dueAt(m.timeline.NextStepTime())-now).Seconds()*rate, -peers.MaxAhead), peers.MaxAhead)
 	}
 	m.group.Locate(now, float64(m.tick+1)-untilNext, rate, held)
 

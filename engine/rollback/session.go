@@ -9,8 +9,11 @@ import (
 	"time"
 
 	"github.com/isotick/isotick/engine"
+	"github.com/isotick/isotick/engine/internal/build"
 	"github.com/isotick/isotick/engine/internal/gate"
+	"github.com/isotick/isotick/engine/internal/listen"
 	"github.com/isotick/isotick/engine/internal/plug"
+	"github.com/isotick/isotick/engine/internal/runner"
 	"github.com/isotick/isotick/engine/rollback/internal/peers"
 	"github.com/isotick/isotick/engine/rollback/internal/wire"
 	"github.com/isotick/isotick/render"
@@ -25,8 +28,10 @@ import (
 // goes back to the last confirmed tick. Either way the match's scenes are
 // removed, and the scene below them goes on with local input.
 type Session struct {
-	scene func(players int) []engine.System
-	run   *plug.Run
+	scene    func(players int) []engine.System
+	port     *plug.Port
+	run      *runner.Runner
+	timeline plug.Timeline
 
 	// What Host or Join asked for. The group takes conn over in the next frame.
 	conn    net.PacketConn
@@ -101,23 +106,24 @@ func (s *Session) Status() Status {
 // for Update and Draw.
 func (s *Session) Confirmed(tick timing.Tick) bool {
 	s.refuseSteps("Confirmed")
-	return s.match == nil || tick+s.match.tick-s.match.confirmed <= s.run.Sim.Top().Clock()
+	return s.match == nil || tick+s.match.tick-s.match.confirmed <= s.run.Top().Clock()
 }
 
 func (s *Session) refuseSteps(method string) {
-	if s.run != nil && s.run.Sim.InHook() {
+	if s.run != nil && s.run.InHook() {
 		panic("rollback: a Start or Step hook called Session." + method + ", whose result differs between peers")
 	}
 }
 
 // Start joins the session to the run. It and the other hooks are for the loop to call.
 func (s *Session) Start(t *engine.Tick) error {
-	run := plug.Of(t)
-	if s.run != nil || run.Sim.Scene() != run.Sim.Global() {
+	port := plug.Of(t)
+	if s.run != nil || port.Call().Scene != (listen.Scene{}) {
 		return errors.New("a rollback session belongs in Config.Global, of one run")
 	}
-	s.run, s.reading = run, run.Window.Now()
-	run.AfterSteps = append(run.AfterSteps, s.afterSteps)
+	s.port, s.reading = port, port.Clock.Now()
+	s.run, s.timeline = port.ForSource()
+	port.Listen((*sender)(s))
 	return nil
 }
 
@@ -127,14 +133,14 @@ func (*Session) State(*engine.State) {}
 // Step pushes a match's scene. The start of a match is part of a step's input, so
 // this does the same in a replay.
 func (s *Session) Step(t *engine.Tick) {
-	if players, begins := s.run.Sim.MatchBegins(); begins {
+	if players, begins := s.run.MatchBegins(); begins {
 		t.Push(s.scene(players)...)
 	}
 }
 
 // Update takes in the packets that have arrived.
 func (s *Session) Update(u *engine.Update) {
-	if !s.run.Schedule.Timed() { // as in package enginetest, where no time passes on the clock
+	if !s.timeline.Timed() { // as in package enginetest, where no time passes on the clock
 		s.elapsed += u.Delta
 	}
 	if s.conn != nil {
@@ -150,12 +156,12 @@ func (s *Session) Update(u *engine.Update) {
 	if s.match == nil && s.group.Started && s.group.Outcome == nil {
 		s.matches++
 		s.match = newMatch(s)
-		s.run.Driver = s.match
+		s.port.Lend(s.match)
 	}
 	if s.match != nil {
 		s.match.local.paused = u.Settings.Paused
 	} else if s.group.Outcome != nil {
-		s.end() // A match is ended between hooks, by BeforeSteps, since that restores.
+		s.end() // A match is ended between hooks, by BeginFrame, since that restores.
 	}
 }
 
@@ -173,20 +179,20 @@ func (s *Session) Stop() error {
 
 // now adds up short spans, since a window's clock may wrap round.
 func (s *Session) now() time.Duration {
-	reading := s.run.Window.Now()
-	s.elapsed += max(s.run.Window.Counter().Duration(s.reading, reading), 0)
+	reading := s.port.Clock.Now()
+	s.elapsed += max(s.port.Clock.Counter().Duration(s.reading, reading), 0)
 	s.reading = reading
 	return s.elapsed
 }
 
 // open hands the connection to a new group.
 func (s *Session) open(u *engine.Update) {
-	conn, run := s.conn, s.run
+	conn, run := s.conn, s.port
 	s.conn, s.names = nil, (*gate.View)(u.Input).PlayerNames()
 	if count := s.names.Count(); count > gate.MaxPlayerNames {
 		u.Fail(fmt.Errorf("the bindings have %d actions and axes, and a match can have %d", count, gate.MaxPlayerNames))
 	}
-	if run.Replaying || s.names.Count() > gate.MaxPlayerNames {
+	if run.Policy().Recorded || s.names.Count() > gate.MaxPlayerNames {
 		s.status = Status{Err: conn.Close()}
 		return
 	}
@@ -194,12 +200,19 @@ func (s *Session) open(u *engine.Update) {
 	fmt.Fprint(names, s.names.Actions, s.names.Axes)
 	s.group = peers.New(peers.Config{
 		Conn: conn, Host: s.host, Timeout: cmp.Or(s.options.Timeout, defaultTimeout), Warn: run.Warn,
-		Identity: wire.Identity{Game: run.Game, Build: run.Build(), StepRate: run.StepRate, Names: names.Sum64()},
+		Identity: wire.Identity{Game: run.Game, Build: build.ID(), StepRate: run.StepRate, Names: names.Sum64()},
 		Terms:    wire.Terms{Players: cmp.Or(s.options.Players, 2), Seed: run.Seed + uint64(s.matches), Size: u.Size},
 	}, s.now())
 }
 
-func (s *Session) afterSteps() {
+// A sender is the session as a listener. It sends packets when a frame's steps are over.
+type sender Session
+
+func (*sender) Stepped(*listen.Step) {}
+func (*sender) Jumped(listen.Jump)   {}
+
+func (l *sender) Advanced(listen.Pace) {
+	s := (*Session)(l)
 	if s.group == nil {
 		return
 	}
@@ -216,5 +229,6 @@ func (s *Session) end() {
 		s.match.end(err)
 	}
 	s.status = Status{Err: err, Player: s.status.Player, Tick: s.status.Confirmed, Confirmed: s.status.Confirmed, Hash: s.status.Hash}
-	s.group, s.match, s.run.Driver, s.run.Link = nil, nil, nil, plug.Link{}
+	s.group, s.match = nil, nil
+	s.port.Lend(nil)
 }

@@ -11,7 +11,7 @@ import (
 // it between the poll and the steps.
 func (g *Gate) Consume(c platform.Control) {
 	c = SameKey(c)
-	g.consume(func(other platform.Control) bool { return SameKey(other) == c || other.On(0) == c })
+	g.consume(func(other platform.Control) bool { return other == c || other.On(0) == c })
 }
 
 // ConsumeDevice is Consume for all of a device's controls, and for the keyboard

@@ -105,7 +105,7 @@ func (g *Gate) Feed(e platform.Event) bool {
 		}
 	case platform.EventRepeat:
 		if isKey && g.Frame.cells[e.Control].Held {
-			g.emitKey(change{kind: repeatKey, control: e.Control, modifiers: g.modifiersOf(e.Control)})
+			g.emit(change{kind: repeatKey, control: e.Control, modifiers: g.modifiersOf(e.Control)})
 			g.keyEvent = e
 		}
 	case platform.EventText:
@@ -180,7 +180,7 @@ func (g *Gate) set(c platform.Control, value float32) {
 		return
 	}
 	held := value >= pressLevel || was.Held && value >= releaseLevel
-	g.emitKey(change{kind: setControl, control: c, value: value, held: held, modifiers: g.modifiersOf(c)})
+	g.emit(change{kind: setControl, control: c, value: value, held: held, modifiers: g.modifiersOf(c)})
 }
 
 func (a *Cell) set(value float32, held bool) {

@@ -1,6 +1,10 @@
 package gate
 
-import "github.com/isotick/isotick/platform"
+import (
+	"slices"
+
+	"github.com/isotick/isotick/platform"
+)
 
 // SameKey returns KeyWorld1 for KeyWorld2, and any other control as it is. The two
 // are one key, the extra one of an ISO keyboard, which systems number differently.
@@ -11,13 +15,23 @@ func SameKey(c platform.Control) platform.Control {
 	return c
 }
 
-// emitKey emits a change, and for the ISO key does so under both of its names.
-func (g *Gate) emitKey(ch change) {
-	g.emit(ch)
-	if ch.control == platform.KeyWorld1 {
-		ch.control = platform.KeyWorld2
-		g.emit(ch)
+// KeepISOKeysApart makes KeyWorld1 and KeyWorld2 two keys, as they are in recordings of version 1.
+func (v *View) KeepISOKeysApart() { v.twoISOKeys = true }
+
+// keyOf returns the control under which the view keeps c.
+func (v *View) keyOf(c platform.Control) platform.Control {
+	if v.twoISOKeys {
+		return c
 	}
+	return SameKey(c)
+}
+
+// EachKeyOnce returns a copy of a binding's controls that does not have the ISO key
+// under both of its names, which would count each press twice.
+func (v *View) EachKeyOnce(controls []platform.Control) []platform.Control {
+	return slices.DeleteFunc(slices.Clone(controls), func(c platform.Control) bool {
+		return v.keyOf(c) != c && slices.Contains(controls, v.keyOf(c))
+	})
 }
 
 // modifiersOf returns the modifiers that go with the event being fed, which is of

@@ -59,6 +59,8 @@ type View struct {
 	dropped      []string
 	droppedBytes int // counted against MaxDroppedBytes
 
+	twoISOKeys bool // see KeepISOKeysApart
+
 	bindings *Bindings
 	messages Messages
 	match    *Match
@@ -79,6 +81,7 @@ func Relative(c platform.Control) bool { return c >= platform.WheelLeft && c <= 
 // merges them all.
 func (v *View) Cell(c platform.Control) Cell {
 	if c < platform.PadA {
+		c = v.keyOf(c)
 		cell := v.cells[c]
 		if c < platform.MouseLeft && v.isMuted(c) {
 			cell.Repeats = 0

@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/isotick/isotick/engine/internal/listen"
 	"github.com/isotick/isotick/engine/internal/mix"
-	"github.com/isotick/isotick/engine/internal/plug"
 )
 
 // A Voice names a sound that was played. One from a step depends only on the
@@ -64,27 +64,23 @@ func (v Voice) sameSound(other Voice) bool { return v>>32 == other>>32 }
 // Play notes a sound that a hook has started.
 func (s *Score) Play(r Request) (Voice, error) {
 	group, err := s.group(r.Group)
-	sim := s.run.Sim
+	call := s.port.Call()
 	// The systems of a loaded game need their music and loops, but what their Start
 	// hooks play once was heard before the save.
-	height, loading := sim.Loading()
-	if err != nil || sim.Reviving() && (!loading || !r.Clip.Lasting(r.Loop)) {
+	loading := call.Kind == listen.Loading
+	if err != nil || call.Kind == listen.Reviving || loading && !r.Clip.Lasting(r.Loop) {
 		return 0, err
 	}
-	voice, perFrame := s.newVoice(r.Clip.Name), !sim.InHook()
+	voice, perFrame := s.newVoice(r.Clip.Name, call), call.Kind == listen.PerFrame
 	if !s.noting() {
 		return voice, nil
 	}
-	first := state{tick: s.tick, Settings: r.applied(mix.Settings{Volume: 1, Pitch: 1}), fade: r.Fade, perStep: Rate / s.run.StepRate.Float()}
-	switch {
-	case perFrame || r.RealTime:
-	case loading && height > 0:
-		first.scene = scene{height, s.tick}
-	case !loading && sim.Scene() != sim.Global():
-		first.scene = sceneAt(sim, slices.Index(sim.Stack(), sim.Scene()))
+	first := state{tick: s.tick, Settings: r.applied(mix.Settings{Volume: 1, Pitch: 1}), fade: r.Fade, perStep: Rate / s.port.StepRate.Float()}
+	if !r.RealTime {
+		first.scene = call.Scene
 	}
 
-	t := s.playedBefore(voice)
+	t := s.playedBefore(voice, call.Pass)
 	if t == nil && loading && r.RealTime {
 		for _, old := range s.tracks {
 			if old.voice.sameSound(voice) && old.RealTime && !old.over(s.tick, s.timeline.reached()) && old.playing(s.tick) != nil {
@@ -96,7 +92,7 @@ func (s *Score) Play(r Request) (Voice, error) {
 	if t == nil {
 		t = s.newTrack()
 		t.voice, t.born, t.slowest = voice, s.tick, first.Pitch
-		t.clock, t.unclaimed = sim.Global().Clock(), loading
+		t.clock, t.unclaimed = call.Clock, loading
 		t.Playback = mix.Playback{Clip: r.Clip, Group: group, Loop: r.Loop, RealTime: r.RealTime || perFrame}
 		if !r.Loop && r.Clip.Open == nil {
 			t.length = int64(len(r.Clip.Samples))
@@ -108,19 +104,19 @@ func (s *Score) Play(r Request) (Voice, error) {
 	if perFrame {
 		t.perFrame, t.born, t.pinned = true, 0, s.tick
 		s.tellTrack(t, mix.Now)
-	} else if s.run.Pass != plug.Repeated {
-		t.heard = s.run.Pass == plug.Skipped
+	} else if call.Pass != listen.Repeated {
+		t.heard = call.Pass == listen.Skipped
 	}
 	return voice, nil
 }
 
-func (s *Score) newVoice(sound string) Voice {
-	if !s.run.Sim.InHook() {
+func (s *Score) newVoice(sound string, call listen.Call) Voice {
+	if call.Kind == listen.PerFrame {
 		s.framePlays++
 		return name(sound, -s.framePlays) // No scene's clock gets as far.
 	}
-	s.enterStep()
-	voice := name(sound, uint64(s.run.Sim.Scene().Clock()))
+	s.enterStep(call.Tick)
+	voice := name(sound, uint64(call.SceneClock))
 	for _, taken := range s.stepPlays {
 		if voice == taken {
 			voice = name(sound, uint64(voice))
@@ -131,8 +127,8 @@ func (s *Score) newVoice(sound string) Voice {
 }
 
 // playedBefore returns the track from an earlier run of this step, or nil.
-func (s *Score) playedBefore(voice Voice) *track {
-	if s.run.Pass == plug.Repeated || s.run.Replaying {
+func (s *Score) playedBefore(voice Voice, pass listen.Pass) *track {
+	if pass == listen.Repeated || s.maySeek {
 		for _, t := range s.tracks {
 			if t.voice == voice && t.born == s.tick {
 				return t
@@ -189,18 +185,16 @@ func (s *Score) ChangeGroup(group string, c Change) error {
 // false if changes are to be ignored, as they are from a system that a restore is
 // bringing back.
 func (s *Score) enterHook() bool {
-	sim := s.run.Sim
-	if _, loading := sim.Loading(); sim.Reviving() && !loading {
-		return false
+	call := s.port.Call()
+	if call.Kind == listen.InStep || call.Kind == listen.Loading {
+		s.enterStep(call.Tick)
 	}
-	if sim.InHook() {
-		s.enterStep()
-	}
-	return true
+	return call.Kind != listen.Reviving
 }
 
 func (s *Score) change(t *track, c Change) {
-	inStep := s.run.Sim.InHook()
+	call := s.port.Call()
+	inStep := call.Kind != listen.PerFrame
 	current := t.playing(s.tick)
 	if current == nil || !c.Stop && c.applied(current.Settings) == current.Settings {
 		return
@@ -210,7 +204,7 @@ func (s *Score) change(t *track, c Change) {
 	case !inStep:
 		changed = t.pin(s.tick)
 		defer s.tellTrack(t, mix.Now)
-	case s.run.Pass == plug.Repeated && s.tick <= t.pinned:
+	case call.Pass == listen.Repeated && s.tick <= t.pinned:
 		return
 	default:
 		changed = t.edit(s.tick)

@@ -22,7 +22,7 @@ type Output struct {
 // device seems late, and the follower takes no notice.
 func (o *Output) setClock(l *timeline) {
 	now := o.clock()
-	sample := l.at(l.run.Window.Now())
+	sample := l.at(l.clock.Now())
 	o.zero.Store(int64(now) - int64(sample/Rate*float64(time.Second)))
 }
 
@@ -48,7 +48,7 @@ func (c *Capture) Start(t *engine.Tick) error {
 // Begin makes the instant that the last frame showed the first sample to be read.
 func (c *Capture) Begin() {
 	s, l := c.score, &c.score.timeline
-	first := int64(math.Round(l.next - (1-s.run.Schedule.Alpha())*l.stepLength()))
+	first := int64(math.Round(l.next - (1-l.pace.Alpha)*l.stepLength()))
 	var unheard [512]mix.Sample
 	for s.mixer.Position() < first {
 		s.mixer.Mix(unheard[:min(first-s.mixer.Position(), int64(len(unheard)))])

@@ -1,7 +1,7 @@
 package score
 
 import (
-	"github.com/isotick/isotick/engine/internal/sim"
+	"github.com/isotick/isotick/engine/internal/listen"
 	"github.com/isotick/isotick/timing"
 )
 
@@ -9,25 +9,18 @@ import (
 // gone or it was played by mistake: in a tenth of a second.
 const endFade = Rate / 10
 
-// A scene identifies one of the simulation's. A pointer would not do, since a
-// step that is run again makes its scenes again.
-type scene struct {
-	height int // its place in the stack, from 1
-	pushed timing.Tick
-}
-
-func sceneAt(s *sim.Sim, index int) scene {
-	if index < 0 || index >= len(s.Stack()) {
-		return scene{}
+// sceneAt returns the scene at a height of a stack, or the zero Scene.
+func sceneAt(stack []listen.Scene, height int) listen.Scene {
+	if height < 1 || height > len(stack) {
+		return listen.Scene{}
 	}
-	return scene{index + 1, s.Stack()[index].Pushed()}
+	return stack[height-1]
 }
 
 // followRestore ends the lasting sounds whose start the game has undone, by
 // going back to a snapshot. Their voices have gone from its state, so it could
 // never stop them.
-func (s *Score) followRestore() {
-	clock := s.run.Sim.Global().Clock()
+func (s *Score) followRestore(clock timing.Tick) {
 	for _, t := range s.tracks {
 		if t.clock > clock && !t.RealTime && t.lasting() && t.playing(s.tick) != nil {
 			t.end(s.tick)
@@ -42,25 +35,25 @@ func (t *track) end(tick timing.Tick) {
 
 // followScenes pauses, resumes and ends sounds, after a step that has changed
 // the stack of scenes.
-func (s *Score) followScenes() {
-	top := sceneAt(s.run.Sim, len(s.run.Sim.Stack())-1)
+func (s *Score) followScenes(stack []listen.Scene) {
+	top := sceneAt(stack, len(stack))
 	if top == s.top && len(s.stepPlays) == 0 {
 		return
 	}
 	s.top = top
 	for _, t := range s.tracks {
 		current := t.playing(s.tick)
-		if current == nil || current.scene == (scene{}) {
+		if current == nil || current.scene == (listen.Scene{}) {
 			continue
 		}
-		covered, gone := current.scene != top, current.scene != sceneAt(s.run.Sim, current.scene.height-1)
+		covered, gone := current.scene != top, current.scene != sceneAt(stack, current.scene.Height)
 		switch {
 		case gone && (t.lasting() || current.Covered):
 			t.end(s.tick)
 		case gone, covered && t.born == s.tick && !t.lasting():
 			// It plays to its end, as the sound of choosing from a menu, or of
 			// opening one, must.
-			t.edit(s.tick).scene = scene{}
+			t.edit(s.tick).scene = listen.Scene{}
 		case covered != current.Covered:
 			t.edit(s.tick).Covered = covered
 		}

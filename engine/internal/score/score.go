@@ -12,6 +12,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/isotick/isotick/engine/internal/listen"
 	"github.com/isotick/isotick/engine/internal/mix"
 	"github.com/isotick/isotick/engine/internal/plug"
 	"github.com/isotick/isotick/timing"
@@ -36,7 +37,7 @@ type Score struct {
 	// OnPlay, if set, is told the name of each sound that the player is to hear.
 	OnPlay func(name string)
 
-	run      *plug.Run
+	port     *plug.Port
 	mixer    *mix.Mixer // nil while nothing listens
 	output   *Output    // nil unless a device listens
 	timeline timeline
@@ -47,12 +48,13 @@ type Score struct {
 	playbacks     uint64 // how many the mixer has been given
 	framePlays    uint64 // how many per-frame code has asked for
 
-	inStep    bool        // the step in progress has been seen
-	tick      timing.Tick // the last step that has been
-	stepPlays []Voice     // those of that step
-	top       scene       // after the last step; zero if it must be looked at again
-	sought    bool        // the run has jumped since the mixer was last told
-	sweeps    int
+	maySeek         bool         // the run may go back to any tick that it has passed
+	inStep          bool         // the step in progress has been seen
+	tick            timing.Tick  // the last step that has been
+	stepPlays       []Voice      // those of that step
+	top             listen.Scene // after the last step; zero if it must be looked at again
+	jumpedSinceTold bool         // the run has jumped since the mixer was last told
+	sweeps          int
 
 	warnedLate, warnedCrowded bool
 }
@@ -60,23 +62,22 @@ type Score struct {
 // Of returns the score of the run that a hook was called by, and makes it if
 // this is the first use.
 func Of(h plug.Holder) *Score {
-	run := plug.Of(h)
-	if s, ok := run.Score.(*Score); ok {
+	port := plug.Of(h)
+	if s, ok := port.Sound.(*Score); ok {
 		return s
 	}
-	_, loading := run.Sim.Loading()
-	s := &Score{run: run, tick: run.Sim.Ticks(), inStep: run.Sim.InHook() && (loading || !run.Sim.Reviving())}
-	s.timeline.start(run)
+	call := port.Call()
+	s := &Score{port: port, maySeek: port.Policy().Recorded, tick: call.Tick, inStep: call.Kind == listen.InStep || call.Kind == listen.Loading}
+	s.timeline.start(port.Clock, port.StepRate)
 	s.addGroup("") // the master
-	run.Score = s
-	run.AfterStep = append(run.AfterStep, s.afterStep)
-	run.AfterSteps = append(run.AfterSteps, s.afterSteps)
+	port.Sound = s
+	port.Listen(s)
 	return s
 }
 
 // noting reports whether what hooks ask for is worth keeping. A listener may
 // still be on its way while the first systems start.
-func (s *Score) noting() bool { return s.mixer != nil || s.OnPlay != nil || s.run.Sim.Ticks() == 0 }
+func (s *Score) noting() bool { return s.mixer != nil || s.OnPlay != nil || s.tick == 0 }
 
 // Silence lets go of the listener, and stops every decoder.
 func (s *Score) Silence() {
@@ -89,56 +90,55 @@ func (s *Score) Silence() {
 }
 
 // enterStep is called at least once in every step, before anything is noted.
-func (s *Score) enterStep() {
+func (s *Score) enterStep(tick timing.Tick) {
 	if !s.inStep {
-		s.inStep, s.stepPlays = true, s.stepPlays[:0]
-		s.moveTo(s.run.Sim.Ticks() - 1)
-		s.tick++
-		s.sought = s.sought || s.run.Pass == plug.Skipped
+		s.inStep, s.stepPlays, s.tick = true, s.stepPlays[:0], tick
 	}
 }
 
-// moveTo notices if the run has been restored to another tick.
-func (s *Score) moveTo(tick timing.Tick) {
-	if tick == s.tick {
-		return
+// Jumped follows the run to another tick.
+func (s *Score) Jumped(j listen.Jump) {
+	if j.Why == listen.Load || j.Why == listen.Rewind {
+		return // These are part of a step, which Stepped looks at.
 	}
-	s.tick, s.top = tick, scene{}
-	if s.run.Replaying {
-		// The future will be the same again, and a seek may jump back into it.
-		s.sought = s.sought || !s.inStep || s.run.Pass != plug.Repeated
-		return
+	s.tick, s.top = j.To, listen.Scene{}
+	s.jumpedSinceTold = s.jumpedSinceTold || j.Why == listen.Seek
+	s.maySeek = s.maySeek && j.Why != listen.HandOver
+	if s.maySeek {
+		return // The future will be the same again, and a seek may jump back into it.
 	}
 	for _, list := range [...][]*track{s.tracks, s.groups} {
 		for _, t := range list {
-			t.forgetAfter(tick)
+			t.forgetAfter(j.To)
 		}
 	}
 }
 
-func (s *Score) afterStep() {
-	s.enterStep()
+// Stepped follows what a step has done to the scenes, and has its sounds heard if it is played.
+func (s *Score) Stepped(step *listen.Step) {
+	s.enterStep(step.Tick)
 	s.inStep = false
 	if !s.noting() {
 		return
 	}
-	s.followScenes()
-	s.followRestore()
-	if s.run.Pass == plug.Played && s.tick > 0 {
-		s.timeline.step(s.send)
+	s.followScenes(step.Scenes)
+	s.followRestore(step.Clock)
+	if step.Pass == listen.Played && s.tick > 0 {
+		s.timeline.step(step.Pace, s.send)
 		s.tell()
 	}
 	s.sweep()
 }
 
-func (s *Score) afterSteps() {
-	s.moveTo(s.run.Sim.Ticks())
+// Advanced brings the mixer up to date with a frame's steps.
+func (s *Score) Advanced(pace listen.Pace) {
+	s.timeline.pace = pace
 	if !s.noting() {
 		return
 	}
 	if s.timeline.begun {
 		s.tell()
-	} else if s.run.Schedule.Paused() {
+	} else if pace.Paused {
 		s.tellWithoutSteps()
 	}
 	s.timeline.frame(s.send)
@@ -155,7 +155,7 @@ func (s *Score) afterSteps() {
 // seen. That would put one stumble into a rhythm, so it waits until none is going.
 func (s *Score) acceptOffset() {
 	l := &s.timeline
-	shift := s.run.Schedule.Offset() - l.accepted
+	shift := l.pace.Offset - l.accepted
 	if shift == 0 || !l.begun || l.toldSpeed == 0 {
 		return
 	}
@@ -181,7 +181,7 @@ func (s *Score) sweep() {
 	settled := s.tick - min(s.tick, memory)
 	s.tracks = slices.DeleteFunc(s.tracks, func(t *track) bool {
 		s.checkFeed(t)
-		if s.run.Replaying && t.lasting() && !t.perFrame {
+		if s.maySeek && t.lasting() && !t.perFrame {
 			return false // A seek may need it.
 		}
 		t.forgetBefore(settled)
@@ -191,7 +191,7 @@ func (s *Score) sweep() {
 		s.spare = append(s.spare, t)
 		return true
 	})
-	if !s.run.Replaying {
+	if !s.maySeek {
 		for _, g := range s.groups {
 			g.forgetBefore(settled)
 		}
@@ -204,7 +204,7 @@ func (s *Score) checkFeed(t *track) {
 		return
 	}
 	if err := t.feed.Err(); err != nil {
-		s.run.Warn(fmt.Errorf("sound %q has stopped: %w", t.Clip.Name, err))
+		s.port.Warn(fmt.Errorf("sound %q has stopped: %w", t.Clip.Name, err))
 	}
 	t.length, t.feed = min(t.length, t.feed.End()), nil
 }
@@ -219,11 +219,11 @@ func (s *Score) warn() {
 	late, refused := s.mixer.Trouble()
 	if late >= lateRun && !s.warnedLate && s.output != nil {
 		s.warnedLate = true
-		s.run.Warn(fmt.Errorf("sounds reach the device late, so their rhythm is uneven: the mixer's Delay of %v is too short here", s.output.delay))
+		s.port.Warn(fmt.Errorf("sounds reach the device late, so their rhythm is uneven: the mixer's Delay of %v is too short here", s.output.delay))
 	}
 	if refused > 0 && !s.warnedCrowded {
 		s.warnedCrowded = true
-		s.run.Warn(fmt.Errorf("more than %d sounds are playing at once, so new ones are left out", mix.MaxVoices))
+		s.port.Warn(fmt.Errorf("more than %d sounds are playing at once, so new ones are left out", mix.MaxVoices))
 	}
 }
 

@@ -13,12 +13,12 @@ func (s *Score) tell() {
 		s.tellTrack(g, at)
 	}
 	for _, t := range s.tracks {
-		if s.sought && t.playback != 0 && t.lasting() && !t.perFrame {
+		if s.jumpedSinceTold && t.playback != 0 && t.lasting() && !t.perFrame {
 			s.tellStop(t, at, 0) // It starts again below, from its new place.
 		}
 		s.tellTrack(t, at)
 	}
-	s.sought = false
+	s.jumpedSinceTold = false
 }
 
 // tellWithoutSteps sends what need not wait for the first step, which is a long
@@ -72,7 +72,7 @@ func (s *Score) tellTrack(t *track, at int64) {
 
 // fade returns how much is left of the fade that a state began with.
 func (s *Score) fade(now *state) int64 {
-	since := float64(s.tick-min(now.tick, s.tick)) * Rate / s.run.StepRate.Float()
+	since := float64(s.tick-min(now.tick, s.tick)) * Rate / s.port.StepRate.Float()
 	return max(now.fade-int64(since), 0)
 }
 

@@ -4,8 +4,8 @@ import (
 	"math"
 	"time"
 
+	"github.com/isotick/isotick/engine/internal/listen"
 	"github.com/isotick/isotick/engine/internal/mix"
-	"github.com/isotick/isotick/engine/internal/plug"
 	"github.com/isotick/isotick/timing"
 )
 
@@ -18,7 +18,9 @@ const maxSlew, maxSlewShare = Rate / 1000, 0.011
 // arithmetic. The clock is consulted only to notice when they do not, after a
 // pause, a stall or a freeze, and to tell the device where the timeline stands.
 type timeline struct {
-	run *plug.Run
+	clock listen.Clock
+	rate  timing.Rate
+	pace  listen.Pace // as last told
 	// samples turns steps into samples of game time.
 	samples *timing.Resampler
 
@@ -41,16 +43,16 @@ type timeline struct {
 	accepted time.Duration
 }
 
-func (l *timeline) start(run *plug.Run) {
+func (l *timeline) start(clock listen.Clock, rate timing.Rate) {
 	// A step is Den ticks of a counter of Num hertz. The engine has checked the rate.
-	samples, _ := timing.NewResampler(timing.Counter{Frequency: uint64(run.StepRate.Num)}, timing.Hz(Rate))
-	*l = timeline{run: run, samples: samples, speed: 1, toldSpeed: 1, reading: run.Window.Now()}
+	samples, _ := timing.NewResampler(timing.Counter{Frequency: uint64(rate.Num)}, timing.Hz(Rate))
+	*l = timeline{clock: clock, rate: rate, samples: samples, speed: 1, toldSpeed: 1, reading: clock.Now()}
 	l.measureStep()
 }
 
 func (l *timeline) measureStep() {
 	before := l.samples.Alpha()
-	l.gameLength = float64(l.samples.Add(uint64(l.run.StepRate.Den))) + (l.samples.Alpha() - before)
+	l.gameLength = float64(l.samples.Add(uint64(l.rate.Den))) + (l.samples.Alpha() - before)
 	l.next = l.last + l.stepLength()
 }
 
@@ -61,20 +63,21 @@ func (l *timeline) sample() int64 { return int64(math.Round(l.last)) }
 
 // at returns the sample that belongs to a reading of the clock.
 func (l *timeline) at(r timing.Reading) float64 {
-	return mix.Samples(l.elapsed+l.run.Window.Counter().Duration(l.reading, r)) - l.offset
+	return mix.Samples(l.elapsed+l.clock.Counter().Duration(l.reading, r)) - l.offset
 }
 
 // reached returns roughly how far the timeline has come.
 func (l *timeline) reached() float64 { return max(l.last, mix.Samples(l.elapsed)-l.offset) }
 
 // step gives a sample to the step that has just run.
-func (l *timeline) step(send func(mix.Command) bool) {
+func (l *timeline) step(pace listen.Pace, send func(mix.Command) bool) {
+	l.pace = pace
 	l.followSpeed(send)
 	if !l.begun {
-		l.accepted = l.run.Schedule.Offset()
+		l.accepted = l.pace.Offset
 	}
-	if l.run.Schedule.Timed() {
-		l.expect(l.run.Schedule.StepTime(), send)
+	if pace.Timed {
+		l.expect(pace.Seen, send)
 	}
 	l.begun, l.last = true, l.next
 	l.measureStep()
@@ -85,24 +88,21 @@ func (l *timeline) step(send func(mix.Command) bool) {
 
 // frame follows what a frame's steps, or the player, have done to time.
 func (l *timeline) frame(send func(mix.Command) bool) {
-	now := l.run.Window.Now()
-	l.reading, l.elapsed = now, l.elapsed+l.run.Window.Counter().Duration(l.reading, now)
+	now := l.clock.Now()
+	l.reading, l.elapsed = now, l.elapsed+l.clock.Counter().Duration(l.reading, now)
 	l.followSpeed(send)
-	switch schedule := l.run.Schedule; {
+	switch {
 	case !l.begun || l.toldSpeed == 0:
-	case schedule.Paused():
+	case l.pace.Paused:
 		l.tellSpeed(0, int64(math.Round(l.next)), send)
-	case schedule.Timed() && !l.floating:
-		l.expect(schedule.NextStepTime(), send)
+	case l.pace.Timed && !l.floating:
+		l.expect(l.pace.Seen, send)
 	}
 }
 
 // followSpeed applies a new speed from the last step on.
 func (l *timeline) followSpeed(send func(mix.Command) bool) {
-	speed := l.run.Schedule.Speed().Float()
-	if l.run.Driver != nil {
-		speed = l.run.Sim.Speed().Float() // without the match's own corrections
-	}
+	speed := l.pace.Speed
 	if speed == l.speed {
 		return
 	}
@@ -121,7 +121,7 @@ func (l *timeline) tellSpeed(speed float64, at int64, send func(mix.Command) boo
 
 // expect takes in when the next step is to be seen.
 func (l *timeline) expect(seen timing.Reading, send func(mix.Command) bool) {
-	gap := l.at(seen) - mix.Samples(l.run.Schedule.Offset()-l.accepted) - l.next
+	gap := l.at(seen) - mix.Samples(l.pace.Offset-l.accepted) - l.next
 	switch {
 	case l.floating:
 		l.offset, l.floating = l.offset+gap, false
@@ -129,7 +129,7 @@ func (l *timeline) expect(seen timing.Reading, send func(mix.Command) bool) {
 		l.next += gap
 	case l.toldSpeed == 0:
 		l.next += max(gap, 0) // Single steps can come faster than they would have played.
-	case l.run.Driver != nil:
+	case l.pace.Steered:
 		// A match hurries and waits a little all the time, to stay level with its
 		// peers. Music that followed that would waver and stutter.
 		l.next += gap

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/isotick/isotick/engine/internal/listen"
 	"github.com/isotick/isotick/engine/internal/mix"
 	"github.com/isotick/isotick/timing"
 )
@@ -47,7 +48,7 @@ type state struct {
 	fade    int64
 	stopped bool
 	// scene is the one that it pauses and ends with, or zero.
-	scene scene
+	scene listen.Scene
 	// position is its sample at that tick, and perStep how many a step covers at pitch 1.
 	position, perStep float64
 }

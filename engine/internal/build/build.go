@@ -1,4 +1,6 @@
-package engine
+// Package build identifies the running program, since floating-point results are
+// certain to repeat only for one binary.
+package build
 
 import (
 	"crypto/sha256"
@@ -10,11 +12,10 @@ import (
 	"sync"
 )
 
-// buildID identifies the running program by its content, since floating-point
-// results are certain to repeat only for one binary. It reads the file only once.
-var buildID = sync.OnceValue(readBuildID)
+// ID identifies the running program by its content. It reads the file only once.
+var ID = sync.OnceValue(readID)
 
-func readBuildID() string {
+func readID() string {
 	id := fmt.Sprintf("%s %s/%s %s", runtime.Version(), runtime.GOOS, runtime.GOARCH, fusing())
 	path, err := os.Executable()
 	if err != nil {
@@ -60,8 +61,8 @@ func floatsOf(build string) (processor string, fused bool) {
 	return processor, fused
 }
 
-// anotherBuild is the warning for a recording that this build did not make.
-func anotherBuild(recorded, this string) error {
+// Warning is the warning for a recording that this build did not make.
+func Warning(recorded, this string) error {
 	warning := fmt.Errorf("the recording is from another build (%.80q, not %q), so it may diverge", recorded, this)
 	theirs, theyFuse := floatsOf(recorded)
 	ours, weFuse := floatsOf(this)

@@ -1,4 +1,4 @@
-package engine
+package build
 
 import (
 	"strings"
@@ -19,7 +19,7 @@ func TestTheWarningOfAnotherBuildSaysWhenFusingIsTheLikelyCause(t *testing.T) {
 		{"darwin/arm64 fused", "linux/arm64 fused", false},
 		{"", "linux/arm64 fused", false},
 	} {
-		warning := anotherBuild("go1.26 "+c.recorded+" sha256:01", "go1.26 "+c.this+" sha256:02")
+		warning := Warning("go1.26 "+c.recorded+" sha256:01", "go1.26 "+c.this+" sha256:02")
 		if strings.Contains(warning.Error(), "fmahash") != c.likely {
 			t.Errorf("got %v", warning)
 		}

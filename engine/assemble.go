@@ -1,0 +1,128 @@
+package engine
+
+import (
+	"errors"
+	"reflect"
+
+	"github.com/isotick/isotick/engine/input"
+	"github.com/isotick/isotick/engine/internal/build"
+	"github.com/isotick/isotick/engine/internal/listen"
+	"github.com/isotick/isotick/engine/internal/meter"
+	"github.com/isotick/isotick/engine/internal/playback"
+	"github.com/isotick/isotick/engine/internal/plug"
+	"github.com/isotick/isotick/engine/internal/runner"
+	"github.com/isotick/isotick/engine/internal/savefile"
+	"github.com/isotick/isotick/engine/internal/schedule"
+	"github.com/isotick/isotick/engine/internal/sim"
+	"github.com/isotick/isotick/engine/internal/synctest"
+	"github.com/isotick/isotick/engine/internal/tape"
+	"github.com/isotick/isotick/engine/internal/tracer"
+	"github.com/isotick/isotick/platform/headless"
+	"github.com/isotick/isotick/render"
+	"github.com/isotick/isotick/timing"
+	"github.com/isotick/isotick/timing/trace"
+)
+
+// assemble makes the loop's parts, and connects them. It opens nothing that would
+// have to be closed. It returns the header for a recording of the run.
+func (l *Loop) assemble(r render.Renderer, systems []System) (header tape.Header, err error) {
+	c, w := &l.config, l.window
+	l.meters = meter.New(w)
+	l.caller = caller{meters: l.meters, warn: c.Warn, checked: map[reflect.Type]bool{}, warned: map[[2]string]bool{}}
+	game := sim.Config{InputChanged: l.caller.showInput}
+	if game.Global, err = l.caller.newMembers(c.Global); err != nil {
+		return header, err
+	}
+	if game.First, err = l.caller.newMembers(systems); err != nil {
+		return header, err
+	}
+	var recording *tape.Reader
+	if c.Replay != nil {
+		if recording, err = playback.Open(c.Replay, c.Name, c.Warn); err != nil {
+			return header, err
+		}
+		c.Seed, c.StepRate, game.FirstRules = recording.Header.Seed, recording.Header.StepRate, recording.Header.FirstRules
+	}
+	game.Seed = c.Seed
+	l.schedule, err = schedule.New(schedule.Config{Window: w, GPU: schedule.GPUOf(r), Timing: c.timing(w.Counter()), Warn: c.Warn})
+	if err != nil {
+		return header, err
+	}
+	l.run = runner.New(runner.Config{
+		Sim: game, Clock: w, Paces: &l.news, Warn: c.Warn,
+		Files: runner.Files{Game: savefile.Game{Name: c.Name, StepRate: c.StepRate}, Folder: c.SaveFolder},
+		Blame: func(system string, tick timing.Tick, err error) error { return &SystemError{system, tick, err} },
+	})
+	l.run.Walker().Unsaved, l.run.Walker().System = reflect.TypeFor[*Snapshot](), reflect.TypeFor[Keeper]()
+	l.connectFrame(r)
+	l.connectHooks()
+	if recording == nil {
+		l.setSource(runner.NewLive(l.run))
+	} else {
+		l.replay = playback.New(l.run, recording, c.Warn)
+		l.controls.viewer = &playback.Viewer{Replay: l.replay}
+		l.setSource(l.replay)
+	}
+	return tape.Header{Game: c.Name, Seed: c.Seed, StepRate: c.StepRate, FirstRules: game.FirstRules}, nil
+}
+
+// connectFrame makes the parts of a frame that lie before and after its steps.
+func (l *Loop) connectFrame(r render.Renderer) {
+	c, w := &l.config, l.window
+	l.controls = controls{window: w, schedule: l.schedule, port: &l.port, settings: c.Settings, title: c.Title, debugKeys: !c.NoDebugKeys}
+	l.inputs = inputs{window: w, screen: c.Screen, controls: &l.controls, warn: c.Warn}
+	l.inputs.gate.Counter = w.Counter()
+	l.painter = painter{run: l.run, renderer: r, clock: w, meters: l.meters, moment: render.Moment{Step: c.StepRate.Period(), Rate: c.StepRate}}
+	l.news = news{schedule: l.schedule, run: l.run, port: &l.port, window: w, listeners: []listen.FrameListener{l.meters, &l.overlay}}
+	l.news.shown, _ = w.(interface{ Shown() timing.Reading })
+	l.redraw = l.redrawDuringPoll
+}
+
+// connectHooks makes the values that hooks are given.
+func (l *Loop) connectHooks() {
+	c := &l.config
+	_, virtual := l.window.(*headless.Window)
+	l.port = plug.Port{Game: c.Name, Seed: c.Seed, StepRate: c.StepRate, Virtual: virtual, Clock: l.window, Warn: c.Warn}
+	handle := l.port.Connect(l.run, l.schedule)
+	l.caller.run = l.run
+	l.caller.tick = Tick{DT: float32(1 / c.StepRate.Float()), Input: (*input.State)(l.run.StepInput()), Rand: l.run.Rand(), loop: l, handle: handle}
+	l.caller.update = Update{Input: (*input.State)(&l.inputs.gate.Frame), Settings: &l.controls.settings, loop: l, handle: handle}
+}
+
+// setSource gives the steps to a source, under the sync test if that was asked for.
+func (l *Loop) setSource(source runner.Source) {
+	if depth := l.config.SyncTest; depth > 0 {
+		source = synctest.Wrap(source, l.run, depth)
+	}
+	l.port.SetSource(source)
+	l.inputs.mail.shut.Store(!l.stepsSeePlayer())
+}
+
+// start opens the outputs, applies the first settings and runs the Start hooks.
+func (l *Loop) start(header tape.Header) error {
+	c := &l.config
+	if l.stepsSeePlayer() {
+		l.inputs.gate.Open(false)
+	}
+	for _, m := range c.Messages {
+		if err := l.inputs.mail.send(m.Name, m.Data); err != nil {
+			return err
+		}
+	}
+	l.inputs.observe(l.window.State())
+	l.observeWindow()
+	if c.Record != nil {
+		header.Build = build.ID()
+		l.run.Record(c.Record, header)
+	}
+	if c.Trace != nil {
+		l.trace = tracer.NewFile(c.Trace, trace.Header{StepRate: c.StepRate, Refresh: l.window.State().Refresh}, c.Warn)
+		l.news.listeners = append(l.news.listeners, l.trace)
+	}
+	if err := errors.Join(l.controls.apply(l.run.Speed()), l.inputs.rebind(c.Bindings)); err != nil {
+		return err
+	}
+	l.inputs.mail.deliver(&l.inputs.gate.Step)
+	l.step() // The clock starts later, so what this loads is not played anyway.
+	return nil
+}

@@ -1,0 +1,53 @@
+package playback
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/isotick/isotick/engine/internal/gate"
+	"github.com/isotick/isotick/engine/internal/listen"
+	"github.com/isotick/isotick/engine/internal/runner"
+	"github.com/isotick/isotick/timing"
+)
+
+// Seek goes to the nearest keyframe before a tick, if that helps, and runs on to
+// the tick. Cancelling ctx stops it short. It returns an error only if it cannot
+// go back, and then changes nothing.
+func (p *Replay) Seek(ctx context.Context, target timing.Tick) error {
+	now, nearest := p.run.Ticks(), p.keyframes.before(target)
+	if nearest == nil && target < now {
+		return fmt.Errorf("cannot go back in this replay: %w", p.keyframes.whyNone)
+	}
+	var from *runner.Mark
+	if nearest != nil && (target < now || nearest.inRun.Ticks() > now) {
+		from = &nearest.inRun
+		p.run.Fail(p.tape.Return(&nearest.inFile))
+	}
+	p.run.Rerun(from, listen.Seek, &seek{ctx, p, target})
+	p.run.TakeSlowWork() // The whole seek counts as loading.
+	return nil
+}
+
+// A seek is the course of the recording's steps as far as a target.
+type seek struct {
+	ctx    context.Context
+	replay *Replay
+	target timing.Tick
+}
+
+func (s *seek) Next() (*gate.Input, listen.Pass) {
+	p := s.replay
+	if p.run.Ticks() >= s.target || p.run.Ended() || s.ctx.Err() != nil {
+		return nil, listen.Skipped
+	}
+	if found := p.read(&p.input); !found {
+		return nil, listen.Skipped
+	}
+	p.run.Commit(&p.input)
+	return &p.input, listen.Skipped
+}
+
+func (s *seek) Ran() {
+	s.replay.run.Finish()
+	s.replay.afterStep()
+}

@@ -1,0 +1,169 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/isotick/isotick/engine/internal/gate"
+	"github.com/isotick/isotick/engine/internal/listen"
+	"github.com/isotick/isotick/engine/internal/sim"
+	"github.com/isotick/isotick/engine/internal/tape"
+)
+
+// RefusedJob stands for every job of a match. A number from the run's own count
+// would differ between the peers, and so would the state that keeps it.
+const RefusedJob = ^gate.JobID(0)
+
+// ErrJobInMatch is the error of a RefusedJob.
+var ErrJobInMatch = errors.New("saving, loading and background work are not possible during an online match")
+
+// refuseJob reports whether the step is part of an online match, and then warns.
+func (r *Runner) refuseJob() bool {
+	if r.sim.InMatch() && r.pass == listen.Played {
+		r.config.Warn(ErrJobInMatch)
+	}
+	return r.sim.InMatch()
+}
+
+// Go starts a game's background work, for the hook that is running. The error is
+// that of work which had to be done at once.
+func (r *Runner) Go(work sim.Work) (gate.JobID, error) {
+	if refused := r.refuseJob(); refused {
+		return RefusedJob, nil
+	}
+	if r.sim.Reviving() {
+		// The restored state may say that the work has been done, so it must be.
+		return 0, work(context.Background())
+	}
+	job := r.sim.NewWork(&work)
+	r.workers.start(job)
+	return job.ID, nil
+}
+
+// Busy reports whether the game's own work may be writing to its systems.
+func (r *Runner) Busy() bool {
+	return slices.ContainsFunc(r.workers.list, func(w *worker) bool { return w.Work != nil })
+}
+
+// awaitJobs waits for the work that the next step is to see as done. Only a
+// replay or a repeated step really has to wait, and that time counts as loading.
+func (r *Runner) awaitJobs(ended []gate.JobEnd) {
+	clock := r.config.Clock
+	for _, end := range ended {
+		began := clock.Now()
+		if err := r.workers.await(end.Job); err != nil && !end.Failed {
+			r.Fail(fmt.Errorf("after tick %d: background work that succeeded when it was recorded has failed: %w", r.sim.Ticks(), err))
+		}
+		r.AddSlowWork(max(clock.Counter().Duration(began, clock.Now()), 0))
+	}
+}
+
+// workers are the goroutines of the jobs whose end no step has yet seen.
+type workers struct {
+	list []*worker
+}
+
+type worker struct {
+	sim.RunningJob
+	cancel context.CancelFunc // nil for a save or a load, which is always completed
+	done   chan struct{}
+	// These two may be read once done is closed.
+	data []byte
+	err  error
+}
+
+func (ws *workers) start(job sim.RunningJob) {
+	ctx, cancel := context.WithCancel(context.Background())
+	w := ws.startWithData(job.ID, func() ([]byte, error) {
+		defer cancel()
+		return nil, (*job.Work)(ctx)
+	})
+	w.Work, w.cancel = job.Work, cancel
+}
+
+// startWithData starts work whose result is recorded along with its end.
+func (ws *workers) startWithData(id gate.JobID, work func() ([]byte, error)) *worker {
+	w := &worker{RunningJob: sim.RunningJob{ID: id}, done: make(chan struct{})}
+	ws.list = append(ws.list, w)
+	go func() {
+		defer close(w.done)
+		w.data, w.err = work()
+	}()
+	return w
+}
+
+// collect appends the jobs that have ended. If wait is set, it first lets them all end.
+func (ws *workers) collect(ended []gate.JobEnd, wait bool) []gate.JobEnd {
+	for _, w := range ws.list {
+		if wait {
+			<-w.done
+		}
+		if w.returned() && len(ended) < tape.MaxJobEnds {
+			end := gate.JobEnd{Job: w.ID, Failed: w.err != nil, Data: w.data}
+			if end.Failed {
+				end.Error = tape.Clip(w.err.Error())
+			}
+			ended = append(ended, end)
+		}
+	}
+	return ended
+}
+
+func (w *worker) returned() bool {
+	select {
+	case <-w.done:
+		return true
+	default:
+		return false
+	}
+}
+
+// await waits for a job's goroutine, if it has one, and returns its error.
+func (ws *workers) await(id gate.JobID) error {
+	i := slices.IndexFunc(ws.list, func(w *worker) bool { return w.ID == id })
+	if i < 0 {
+		return nil
+	}
+	w := ws.list[i]
+	<-w.done
+	ws.list = slices.Delete(ws.list, i, i+1)
+	return w.err
+}
+
+func (ws *workers) has(id gate.JobID) bool {
+	return slices.ContainsFunc(ws.list, func(w *worker) bool { return w.ID == id })
+}
+
+// stopAllBut cancels the game's own work, except for some jobs, and waits for it.
+func (ws *workers) stopAllBut(keep []sim.RunningJob) {
+	unwanted := func(w *worker) bool { return w.Work != nil && !slices.Contains(keep, w.RunningJob) }
+	for _, w := range ws.list {
+		if unwanted(w) {
+			w.cancel()
+		}
+	}
+	for _, w := range ws.list {
+		if unwanted(w) {
+			<-w.done
+		}
+	}
+	ws.list = slices.DeleteFunc(ws.list, unwanted)
+}
+
+// restart starts the work of each job that has no goroutine.
+func (ws *workers) restart(jobs []sim.RunningJob) {
+	for _, job := range jobs {
+		if job.Work != nil && !slices.ContainsFunc(ws.list, func(w *worker) bool { return w.RunningJob == job }) {
+			ws.start(job)
+		}
+	}
+}
+
+func (ws *workers) close() {
+	ws.stopAllBut(nil)
+	for _, w := range ws.list {
+		<-w.done
+	}
+}

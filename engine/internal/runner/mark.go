@@ -1,0 +1,85 @@
+package runner
+
+import (
+	"github.com/isotick/isotick/engine/internal/gate"
+	"github.com/isotick/isotick/engine/internal/listen"
+	"github.com/isotick/isotick/engine/internal/sim"
+	"github.com/isotick/isotick/timing"
+)
+
+// A Mark is a place between two steps that the run can go back to. The zero Mark
+// is empty, and marking into one again reuses its memory.
+type Mark struct {
+	snapshot sim.Snapshot
+	files    []fileJob
+}
+
+// Ticks returns the run's tick count at the mark.
+func (m *Mark) Ticks() timing.Tick { return m.snapshot.Ticks() }
+
+// Size returns about how many bytes the mark keeps in use.
+func (m *Mark) Size() int { return m.snapshot.Size() }
+
+// Mark fills in the present place. An error names the system whose state cannot
+// be copied, and does not end the run.
+func (r *Runner) Mark(m *Mark) error {
+	m.files = append(m.files[:0], r.files.pending...)
+	return r.sim.Capture(&m.snapshot)
+}
+
+// Compare returns the first way in which the game differs from a mark, or nil.
+func (r *Runner) Compare(m *Mark) error { return r.sim.Compare(&m.snapshot) }
+
+// A Course gives the steps that follow a jump.
+type Course interface {
+	// Next returns the input of the next step, and the reason for which it runs.
+	// The input is nil when the run has arrived.
+	Next() (*gate.Input, listen.Pass)
+	// Ran is called after that step, unless it has failed.
+	Ran()
+}
+
+// Rerun goes back to a mark, and runs the steps of a course from there. It is the
+// only way back: seeking, the sync test and rollback all use it. With no mark the
+// course starts from the present, and with no course the run stays at the mark.
+// It reports whether the run has not failed.
+func (r *Runner) Rerun(from *Mark, why listen.Reason, course Course) bool {
+	if from != nil {
+		r.restore(from, why)
+	}
+	r.tellJumped(why)
+	for course != nil && !r.Failed() {
+		in, pass := course.Next()
+		if in == nil {
+			break
+		}
+		if ok := r.Step(in, pass); ok {
+			course.Ran()
+		}
+	}
+	return !r.Failed()
+}
+
+// restore puts the game back to a mark, and its background work too. What work
+// writes is in no snapshot, and later steps may have used it up, so a job that was
+// running then and has ended since is run again.
+func (r *Runner) restore(to *Mark, why listen.Reason) {
+	r.pass, r.hashed = listen.Repeated, false
+	r.moves++
+	if why == listen.Seek {
+		r.pass = listen.Skipped
+		r.sim.Abandon()
+	}
+	jobs := to.snapshot.RunningJobs()
+	r.workers.stopAllBut(jobs)
+	r.FailInSystem(r.sim.Restore(&to.snapshot))
+	r.workers.restart(jobs)
+	r.files.pending = append(r.files.pending[:0], to.files...)
+}
+
+// HashInPart starts to hash a predicted step, and leaves out what FinishHash can
+// add later. A step that is run many times is then hashed only once.
+func (r *Runner) HashInPart(h *sim.Hashes) { r.sim.HashInPart(h) }
+
+// FinishHash completes the work of HashInPart, from a mark of the same moment.
+func (r *Runner) FinishHash(h *sim.Hashes, m *Mark) { r.sim.FinishHash(h, &m.snapshot) }

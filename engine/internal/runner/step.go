@@ -1,0 +1,107 @@
+package runner
+
+import (
+	"github.com/isotick/isotick/engine/internal/gate"
+	"github.com/isotick/isotick/engine/internal/listen"
+	"github.com/isotick/isotick/engine/internal/sim"
+)
+
+// Step runs one step and tells the listeners. It reports whether the step ran
+// without failing. The first call starts the first scene, and counts as tick 0.
+// The step is not final, and not recorded, until its source commits it.
+func (r *Runner) Step(in *gate.Input, pass listen.Pass) bool {
+	r.pass, r.hashed = pass, false
+	r.moves++
+	r.awaitJobs(in.Ended)
+	r.lastInput = in
+	newScene := r.sim.Step(in)
+	// A match keeps to its peers' time, whatever its scenes take to load.
+	if newScene && pass == listen.Played && in.Match == nil {
+		r.slowWork.NewScene = true
+	}
+	if loaded := r.endFileJobs(in.Ended); loaded {
+		r.tellJumped(listen.Load)
+	}
+	if len(r.listeners) > 0 {
+		r.tellStepped()
+	}
+	return !r.Failed()
+}
+
+// Play runs a step whose input is certain, so that it is final at once. It reports
+// what Step does.
+func (r *Runner) Play(in *gate.Input, pass listen.Pass) bool {
+	// The input is recorded first, so that a step which crashes can be replayed.
+	r.Commit(in)
+	ok := r.Step(in, pass)
+	if ok {
+		r.Finish()
+	}
+	return ok
+}
+
+// Finish completes the record of a final step, and acts on its wish to quit.
+func (r *Runner) Finish() {
+	if r.recordsHashes() {
+		r.CommitHashes(r.Hash())
+	}
+	if r.sim.Quitting() {
+		r.End()
+	}
+}
+
+// LastInput returns the input of the latest step, until its source reuses it.
+func (r *Runner) LastInput() *gate.Input { return r.lastInput }
+
+// Moves counts every step and every return to a mark. While it stays the same,
+// the game is where it was.
+func (r *Runner) Moves() uint64 { return r.moves }
+
+// Hash returns the hashes of the systems after the latest step. The result's slices
+// are reused after the next step.
+func (r *Runner) Hash() sim.Hashes {
+	if !r.hashed {
+		r.sim.Hash()
+		r.hashed = true
+	}
+	return r.sim.LastHash()
+}
+
+// TotalHash returns one hash of all the systems: as the latest step left them if
+// that step was hashed, and otherwise as they are now.
+func (r *Runner) TotalHash() uint64 {
+	if r.hashed {
+		return r.sim.LastHash().Total()
+	}
+	return r.sim.Hash().Total()
+}
+
+func (r *Runner) tellStepped() {
+	if r.sim.Restored() {
+		r.tellJumped(listen.Rewind)
+	}
+	step := &r.stepped
+	*step = listen.Step{Tick: r.sim.Ticks(), Pass: r.pass, Clock: r.sim.Global().Clock(), Scenes: step.Scenes[:0]}
+	for i, scene := range r.sim.Stack() {
+		step.Scenes = append(step.Scenes, listen.Scene{Height: i + 1, Pushed: scene.Pushed()})
+	}
+	if r.pass == listen.Played {
+		step.Pace = r.config.Paces.OfLastStep()
+	}
+	for _, l := range r.listeners {
+		l.Stepped(step)
+	}
+}
+
+func (r *Runner) tellJumped(why listen.Reason) {
+	for _, l := range r.listeners {
+		l.Jumped(listen.Jump{Why: why, To: r.sim.Ticks()})
+	}
+}
+
+// EndFrame tells the listeners that a frame's steps are over.
+func (r *Runner) EndFrame() {
+	for _, l := range r.listeners {
+		l.Advanced(r.config.Paces.OfNextStep())
+	}
+}
