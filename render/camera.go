@@ -74,7 +74,7 @@ func (f *Frame) viewIndex() int32 {
 
 func (f *Frame) addView() {
 	units, pixels := f.canvas()
-	v := drawlist.View{Size: units, Pixels: pixels, Center: units.Mul(0.5), Zoom: 1, Pixel: 1, Time: f.Time()}
+	v := drawlist.View{Size: units, Pixels: pixels, Center: units.Mul(0.5), Zoom: 1, Pixel: 1, Time: f.Time(), RehearsesBlur: f.rehearsing && f.shutter > 0}
 	if f.hasCamera {
 		v.Center, v.Zoom, v.Rotation = f.camera.Center, f.camera.zoom(), float32(f.camera.Rotation)
 		v.Motion = f.swept(f.cameraMotion, v.Center)

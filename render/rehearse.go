@@ -9,7 +9,8 @@ import "time"
 // clips, blend modes other than BlendAlpha and BlendAdd, and large glyphs.
 //
 // draw starts as a scene does, with nothing set, and leaves f as it found it. It
-// changes neither the screen nor any target. Its Raw hooks are called.
+// changes neither the screen nor any target. Its Raw hooks are called. While the
+// shutter is open, everything is drawn both sharp and blurred, moving or not.
 func (f *Frame) Rehearse(draw func(f *Frame)) {
 	state, clips, targets, rehearsing := f.pen, f.clips, f.targets, f.rehearsing
 	f.pen, f.clips, f.rehearsing = pen{}, nil, true

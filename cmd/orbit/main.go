@@ -25,8 +25,9 @@ type orbit struct {
 	samples int
 	watch   string
 
-	camera camera
-	sky    sky
+	camera    camera
+	sky       sky
+	rehearsed bool
 }
 
 func (o *orbit) Start(t *engine.Tick) error {
@@ -50,9 +51,17 @@ func (o *orbit) Update(u *engine.Update) {
 }
 
 func (o *orbit) Draw(f *render.Frame) {
+	if !o.rehearsed { // Otherwise the first press of B would stop to compile shaders.
+		o.rehearsed = true
+		f.Rehearse(func(f *render.Frame) { o.draw(f, true) })
+	}
+	o.draw(f, o.blur)
+}
+
+func (o *orbit) draw(f *render.Frame, blur bool) {
 	f.Clear(render.RGB(0x060814))
 	help := "click: look round     W A S D: fly     B: motion blur is off"
-	if o.blur {
+	if blur {
 		f.SetShutter(360 * render.Degree)
 		help = "click: look round     W A S D: fly     B: motion blur is on"
 	}

@@ -41,6 +41,8 @@ type swarm struct {
 	zoom    render.Smooth[float32]
 	blur    bool
 	caption string
+
+	rehearsed bool
 }
 
 func (s *swarm) Start(t *engine.Tick) error {
@@ -103,8 +105,16 @@ func (s *swarm) Update(u *engine.Update) {
 }
 
 func (s *swarm) Draw(f *render.Frame) {
+	if !s.rehearsed { // Otherwise the first press of B would stop to compile shaders.
+		s.rehearsed = true
+		f.Rehearse(func(f *render.Frame) { s.draw(f, s.darts[:1], true) })
+	}
+	s.draw(f, s.darts, s.blur)
+}
+
+func (s *swarm) draw(f *render.Frame, darts []dart, blur bool) {
 	f.Clear(render.RGB(0x080a18))
-	if s.blur {
+	if blur {
 		f.SetShutter(360 * render.Degree)
 	}
 	zoom := s.zoom.At(f)
@@ -112,9 +122,9 @@ func (s *swarm) Draw(f *render.Frame) {
 	f.SetCamera(render.Camera{Zoom: zoom, Rotation: s.turn.At(f)})
 	f.SetBlend(render.BlendAdd)
 	size := mgl32.Vec2{float32(s.size), float32(s.size)}
-	for i := range s.darts {
-		d := &s.darts[i]
-		if s.blur {
+	for i := range darts {
+		d := &darts[i]
+		if blur {
 			f.Moving(render.Motion{Move: d.pos.Delta(f), Turn: d.heading.Delta(f)})
 		}
 		f.Sprite(s.sprite, d.pos.At(f), size, d.heading.At(f), d.tint)

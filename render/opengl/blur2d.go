@@ -69,6 +69,14 @@ func (p path) with(m drawlist.Motion) path {
 func (r *Renderer) draw2D(commands []drawlist.Command) int {
 	c := &commands[0]
 	view := &r.list.Views[c.View]
+	if view.RehearsesBlur && c.Blend != drawlist.BlendReplace {
+		nudge := cameraPath(&drawlist.View{Motion: drawlist.Motion{Move: mgl32.Vec2{view.Pixel, 0}}})
+		r.drawSharp(c, c.Blend)
+		if r.smear(commands[:1], nudge); !c.MovesAsOne() {
+			r.sweep(c, nudge)
+		}
+		return 1
+	}
 	if !c.Moving && view.Motion.Still() || c.Blend == drawlist.BlendReplace {
 		r.drawSharp(c, c.Blend)
 		return 1

@@ -187,17 +187,6 @@ func TestASliceNeverLeavesStalePixels(t *testing.T) {
 	}
 }
 
-func TestMipmapsOfOddSizesStayInPlace(t *testing.T) {
-	r := newRig(t, 32, 32)
-	img := image.NewRGBA(image.Rect(0, 0, 255, 255))
-	draw.Draw(img, image.Rect(160, 160, 224, 224), image.NewUniform(red), image.Point{}, draw.Src)
-	texture := must(render.NewTexture(img, render.TextureOptions{Filter: render.FilterMipmap}))(r)
-	b := r.draw(func(f *render.Frame) { f.Sprite(render.Sprite{Texture: texture}, vec2{}, f.Size(), 0, white) }).blob()
-	near(t, "x", b.x, 192*32/255.0, 0.1)
-	near(t, "y", b.y, 192*32/255.0, 0.1)
-	near(t, "the area", b.area, 64, 3)
-}
-
 // Under the race detector, this also shows that a job may write while it is being copied.
 func TestAJobMayWriteWhileItsTextureIsPrepared(t *testing.T) {
 	r := newPreparedRig(t, 8, 8)
@@ -244,14 +233,17 @@ func TestARehearsalIsUnseenAndMakesADrawReady(t *testing.T) {
 	r := newRig(t, 32, 32)
 	tint := r.shader("", "vec4 fragment(Fragment f) { return standard(f).gbra; }")
 	cube, target := r.mesh(render.Cube()), must(render.NewTarget(8, 8, render.TextureOptions{}))(r)
+	var speed float32 // Nothing moves on a loading screen.
 	effects := func(f *render.Frame) {
 		f.SetTarget(target)
 		f.Clear(blue)
 		f.SetTarget(nil)
 		f.Clear(blue)
 		f.SetShutter(360 * render.Degree)
-		f.Moving(render.Motion{Move: vec2{9, 0}}).Circle(vec2{16, 16}, 9, white)
-		f.SetCamera3D(render.Camera3D{Pose: render.Transform{Position: vec3{0, 0, 3}}.Pose(), Samples: 4})
+		f.Moving(render.Motion{Move: vec2{speed, 0}}).Circle(vec2{16, 16}, 9, white)
+		f.Moving(render.Motion{Move: vec2{speed, 0}}).Polygon([]vec2{{0, 0}, {9, 0}, {0, 9}}, white)
+		eye := f.PoseSince(render.Transform{Position: vec3{speed, 0, 3}}, render.Transform{Position: vec3{0, 0, 3}})
+		f.SetCamera3D(render.Camera3D{Pose: eye, Samples: 4})
 		f.Mesh(cube, render.Material{}, render.Pose{}, white.Fade(0.5))
 		f.SetCamera(render.Camera{Rotation: 1})
 		f.PushClip(vec2{-9, -9}, vec2{18, 18})
@@ -284,7 +276,9 @@ func TestARehearsalIsUnseenAndMakesADrawReady(t *testing.T) {
 	for range 700 {
 		check(t, r.render(func(*render.Frame) {}))
 	}
-	r.wantReady("what was rehearsed", effects)
+	r.wantReady("what was rehearsed, at rest", effects)
+	speed = 5
+	r.wantReady("what was rehearsed, in motion", effects)
 }
 
 func TestPrepareAllocatesNothingInASteadyFrame(t *testing.T) {

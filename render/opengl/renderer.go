@@ -248,7 +248,10 @@ func (r *Renderer) play(commands []drawlist.Command) {
 			done = r.draw2D(commands)
 		case drawlist.Meshes, drawlist.Raw3D:
 			done = span(commands, func(next *drawlist.Command) bool { return next.Phase == drawlist.Phase3D && next.Stage == c.Stage })
-			r.drawStage(commands[:done])
+			blurs := r.list.Stages[c.Stage].Blurs
+			if r.drawStage(commands[:done], blurs); r.list.Views[c.View].RehearsesBlur {
+				r.drawStage(commands[:done], !blurs)
+			}
 		case drawlist.Raw:
 			r.callHook(c, r.viewMatrix(&r.list.Views[c.View]))
 		case drawlist.Post:

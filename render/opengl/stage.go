@@ -19,10 +19,10 @@ func blurTile(size image.Point) int { return max(16, size.Y/24) }
 // drawStage draws all that one 3D camera sees on a surface of its own, and lays
 // that over the canvas. So 3D needs nothing of the window's framebuffer, and its
 // blur and multisampling leave the 2D beneath it alone.
-func (r *Renderer) drawStage(commands []drawlist.Command) {
+func (r *Renderer) drawStage(commands []drawlist.Command, blurs bool) {
 	dest, stage := r.canvas, &r.list.Stages[commands[0].Stage]
 	kind := surfaceKind{purpose: forStage}
-	if stage.Blurs {
+	if blurs {
 		kind.purpose = forBlurred
 	}
 	flat := r.surface(kind, dest.area.Size())

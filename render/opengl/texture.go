@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"image"
 	"math"
-	"math/bits"
 	"time"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
@@ -20,9 +19,9 @@ type texture struct {
 	staleMipmaps bool   // of a target
 
 	version uint64 // of the original: no row here is older than this
-	// A pass over the rows of each mipmap brings the copy up to passVersion.
+	// A pass over the rows brings the copy up to passVersion.
 	passVersion uint64
-	level, row  int // the next that it will look at
+	row         int // the next that it will look at
 }
 
 func (t *texture) delete() {
@@ -61,32 +60,29 @@ func (r *Renderer) whiteInstead(failed *drawlist.Texture) *texture {
 // limit bytes. It reports whether the pass has ended.
 func (r *Renderer) uploadRows(t *texture, src *drawlist.Texture, limit int) bool {
 	defer charge(&r.delays.Upload, time.Now())
-	if t.level == 0 && t.row == 0 {
+	if t.row == 0 {
 		t.passVersion = src.Version()
 	}
 	r.bindTexture(0, t.id)
 	_, format := formatOf(src)
-	from := src
-	for range t.level {
-		from = from.Smaller
-	}
-	for ; from != nil; from, t.level, t.row = from.Smaller, t.level+1, 0 {
-		for stride := len(from.Pix) / from.Size.Y; t.row < from.Size.Y; {
-			if limit <= 0 {
-				return false
-			}
-			first := t.row
-			for ; t.row < from.Size.Y && from.Rows[t.row] > t.version && limit > 0; t.row++ {
-				limit -= stride
-			}
-			if t.row == first {
-				t.row++ // It has not changed.
-				continue
-			}
-			gl.TexSubImage2D(gl.TEXTURE_2D, int32(t.level), 0, int32(first), int32(from.Size.X), int32(t.row-first), format, gl.UNSIGNED_BYTE, address(from.Pix[first*stride:]))
+	for stride := len(src.Pix) / src.Size.Y; t.row < src.Size.Y && limit > 0; {
+		first := t.row
+		for ; t.row < src.Size.Y && src.Rows[t.row] > t.version && limit > 0; t.row++ {
+			limit -= stride
+		}
+		if t.row == first {
+			t.row++ // It has not changed.
+		} else {
+			gl.TexSubImage2D(gl.TEXTURE_2D, 0, 0, int32(first), int32(src.Size.X), int32(t.row-first), format, gl.UNSIGNED_BYTE, address(src.Pix[first*stride:]))
 		}
 	}
-	t.version, t.level = t.passVersion, 0
+	if t.row < src.Size.Y {
+		return false
+	}
+	t.version, t.row = t.passVersion, 0
+	if src.Filter == drawlist.FilterMipmap {
+		gl.GenerateMipmap(gl.TEXTURE_2D)
+	}
 	return true
 }
 
@@ -106,6 +102,7 @@ func (r *Renderer) newTexture(src *drawlist.Texture) *texture {
 	}
 	internal, format := formatOf(src)
 	t := &texture{id: r.newImage(src.Size, internal, format, src.Filter), size: 4 * int64(src.Size.X) * int64(src.Size.Y)}
+	t.staleMipmaps = src.Filter == drawlist.FilterMipmap && src.Version() == 0 // There are no rows to wait for.
 	if src.Repeat {
 		gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, gl.REPEAT)
 		gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl.REPEAT)
@@ -123,7 +120,6 @@ func (r *Renderer) newTexture(src *drawlist.Texture) *texture {
 		if ok = r.complete(src.Name); ok {
 			gl.ClearColor(0, 0, 0, 0)
 			gl.Clear(gl.COLOR_BUFFER_BIT)
-			t.staleMipmaps = src.Filter == drawlist.FilterMipmap
 		}
 		gl.BindFramebuffer(gl.FRAMEBUFFER, r.canvas.framebuffer)
 	}
@@ -142,18 +138,16 @@ func (r *Renderer) newImage(size image.Point, internal int32, format uint32, fil
 	r.bound.textures = [textureUnits]uint32{} // id may be that of one since deleted
 	r.bindTexture(0, id)
 	// The filter comes first, since a driver takes it as a hint of whether mipmaps will follow.
-	minify, magnify, levels := int32(gl.LINEAR), int32(gl.LINEAR), 1
+	minify, magnify := int32(gl.LINEAR), int32(gl.LINEAR)
 	switch filter {
 	case drawlist.FilterMipmap:
-		minify, levels = gl.LINEAR_MIPMAP_LINEAR, bits.Len(uint(max(size.X, size.Y)))
+		minify = gl.LINEAR_MIPMAP_LINEAR
 	case drawlist.FilterNearest:
 		minify, magnify = gl.NEAREST, gl.NEAREST
 	}
 	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, minify)
 	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, magnify)
-	for level := range int32(levels) {
-		gl.TexImage2D(gl.TEXTURE_2D, level, internal, int32(max(size.X>>level, 1)), int32(max(size.Y>>level, 1)), 0, format, gl.UNSIGNED_BYTE, nil)
-	}
+	gl.TexImage2D(gl.TEXTURE_2D, 0, internal, int32(size.X), int32(size.Y), 0, format, gl.UNSIGNED_BYTE, nil)
 	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, gl.CLAMP_TO_EDGE)
 	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE)
 	return id

@@ -222,6 +222,7 @@ type View struct {
 	Pixel          float32 // the side of a pixel, in world units
 	Motion         Motion
 	Time           time.Duration
+	RehearsesBlur  bool // it is in a rehearsal, with the shutter open
 }
 
 // Stage is a 3D camera. Each has a depth buffer of its own. Positions are measured

@@ -2,7 +2,10 @@ package drawlist
 
 import (
 	"container/list"
+	"image"
 	"runtime"
+	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -29,6 +32,63 @@ func (r *Resource) Freed() bool { return r.freed.Load() }
 // FreeWith frees r once its public handle is unreachable.
 func FreeWith[T any](handle *T, r *Resource) runtime.Cleanup {
 	return runtime.AddCleanup(handle, (*Resource).Free, r)
+}
+
+// Filter is how a texture is sampled.
+type Filter uint8
+
+// The filters, in the order of their public names.
+const (
+	FilterLinear Filter = iota
+	FilterMipmap
+	FilterPixelArt
+	FilterNearest
+	Filters // how many there are
+)
+
+// Format is the layout of a texture's pixels.
+type Format uint8
+
+// The formats.
+const (
+	RGBA     Format = iota // premultiplied
+	Coverage               // a byte a texel, read as premultiplied white
+	Drawn                  // a render target: there are no pixels here
+)
+
+// Texture is an image, top row first.
+type Texture struct {
+	Resource
+	Size   image.Point
+	Format Format
+	Filter Filter
+	Repeat bool
+
+	// Pixels guards the rest until the texture is first drawn, since a back end may
+	// be copying it while the goroutine that made it is still writing.
+	Pixels  sync.Mutex
+	Pix     []byte
+	Rows    []uint64 // the Version at which each row last changed
+	Holes   bool     // whether some texel of an RGBA texture may be less than opaque
+	version uint64
+}
+
+// Version counts the calls of Changed.
+func (t *Texture) Version() uint64 { return t.version }
+
+// Changed notes that a part of Pix has been written.
+func (t *Texture) Changed(part image.Rectangle) {
+	t.version++
+	if t.Rows == nil {
+		t.Rows = slices.Repeat([]uint64{t.version}, t.Size.Y)
+	}
+	t.Holes = t.Holes && part.Size() != t.Size
+	for y := part.Min.Y; y < part.Max.Y; y++ {
+		t.Rows[y] = t.version
+		for x := part.Min.X; x < part.Max.X && !t.Holes && t.Format == RGBA; x++ {
+			t.Holes = t.Pix[4*(y*t.Size.X+x)+3] != 255
+		}
+	}
 }
 
 // MeshVertex is a vertex of a Mesh.
