@@ -7,7 +7,7 @@ LINT = .cache/golangci-lint-$(LINT_VERSION)/golangci-lint
 APIDIFF_VERSION = v0.0.0-20261121134650-e1094eeca1b5
 APIDIFF = .cache/apidiff-$(APIDIFF_VERSION)/apidiff
 
-.PHONY: demo test outside api race lint cross wine travel bench rigs
+.PHONY: demo test outside api race lint sound-files cross wine travel bench rigs
 
 # Open the showpiece, or with no display, run it under Xvfb.
 demo:
@@ -45,6 +45,11 @@ lint: $(LINT)
 $(LINT):
 	@scripts/deps build
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+# Make sound files with ffmpeg, lame and sox, and compare what is decoded with what ffmpeg decodes.
+sound-files:
+	@scripts/deps encoders
+	CGO_ENABLED=0 go test -v -count 1 -run '^TestFilesMadeByTools$$' ./engine/audio/internal/decode -tools
 
 # Build for Windows and Wayland, and vet for macOS and for a 32-bit target.
 cross:

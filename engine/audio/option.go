@@ -49,7 +49,8 @@ func Pitch(factor float32) Option { return Option{kind: pitch, value: factor} }
 // Without it a change takes 5 ms, which is just enough not to click.
 func Fade(d time.Duration) Option { return Option{kind: fade, fade: d} }
 
-// Loop repeats the sound, with no gap, until it is stopped or its scene ends.
+// Loop repeats the sound, with no gap, until it is stopped or its scene ends. If it
+// has loop points, as a [Loader] describes, only the part between them repeats.
 func Loop() Option { return Option{kind: loop} }
 
 // RealTime plays the sound whatever becomes of the game's pause, its speed and

@@ -39,6 +39,9 @@ var owners = map[string][]string{
 	"github.com/ebitengine/oto":     {"platform/speaker"},
 	"github.com/gopxl/beep":         {"engine/audio"},
 	"github.com/hajimehoshi/go-mp3": {"engine/audio"},
+	"github.com/mewkiz/flac":        {"engine/audio"},
+	"github.com/pion/opus":          {"engine/audio"},
+	"github.com/zaf/g711":           {"engine/audio"},
 	"github.com/ByteArena/box2d":    {"cmd/stack"},
 	"github.com/hajimehoshi/ebiten": {"render/opengl/internal/spritebench/ebitengine"},
 }

@@ -25,7 +25,32 @@ type Clip struct {
 	Samples []Sample
 	// Open is set if the sound is streamed. It returns the samples from the
 	// given one on, and if loop is set, goes round for ever.
-	Open func(from int64, loop bool) (Reader, error)
+	Open func(from int64, loop bool) Reader
+
+	// When a whole sound loops, its last Outro samples are left out, and the Seam
+	// plays in their place. It then goes back to LoopStart, which may be in the seam.
+	Outro, LoopStart int64
+	Seam             []Sample
+}
+
+// from returns the samples of a whole sound that follow each other in memory, from
+// a position that counts through any loops. There are none outside the sound.
+func (c *Clip) from(at int64, loop bool) []Sample {
+	length := int64(len(c.Samples))
+	if at < 0 || !loop && at >= length {
+		return nil
+	}
+	if !loop {
+		return c.Samples[at:]
+	}
+	length -= c.Outro
+	if end := length + int64(len(c.Seam)); at >= end {
+		at = c.LoopStart + (at-end)%(end-c.LoopStart)
+	}
+	if at < length {
+		return c.Samples[at:length]
+	}
+	return c.Seam[at-length:]
 }
 
 // A Reader decodes a streamed clip.

@@ -51,10 +51,7 @@ func NewFeed(clip *Clip, from int64, loop bool) *Feed {
 }
 
 func (f *Feed) decode(at int64, loop bool) (err error) {
-	reader, err := f.clip.Open(at, loop)
-	if err != nil {
-		return err
-	}
+	reader := f.clip.Open(at, loop)
 	defer func() { err = errors.Join(err, reader.Close()) }()
 	for !f.closed.Load() {
 		if !f.hasRoom() {

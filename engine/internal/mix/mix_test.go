@@ -156,12 +156,54 @@ func TestALateShortSoundIsPlayedWholeOrNotAtAll(t *testing.T) {
 	}
 }
 
-func TestTooManyVoicesAreRefusedAndTheSumIsLimited(t *testing.T) {
-	m := NewMixer()
-	out := run(m, 1000, slices.Repeat([]Command{start(0, Playback{Clip: sine(440)})}, MaxVoices+3)...)
-	peak := slices.MaxFunc(out, func(a, b Sample) int { return int(1e7 * (a[0] - b[0])) })[0]
-	if _, refused := m.Trouble(); refused != 3 || peak > 1.00001 || peak < 0.99 {
-		t.Errorf("%d refused, and a peak of %g", refused, peak)
+func TestTooLoudASumIsLimited(t *testing.T) {
+	out := run(NewMixer(), 1000, slices.Repeat([]Command{start(0, Playback{Clip: sine(440)})}, 50)...)
+	if peak := slices.MaxFunc(out, func(a, b Sample) int { return int(1e7 * (a[0] - b[0])) })[0]; peak > 1.00001 || peak < 0.99 {
+		t.Errorf("a peak of %g", peak)
+	}
+}
+
+// faint returns the command for a steady sound, so faint that a thousand can be added up.
+func faint(at int64, volume, pan float32, p Playback) Command {
+	c := start(at, p)
+	c.Volume, c.Pan = volume/1024, pan
+	return c
+}
+
+func TestTheLeastImportantSoundGivesWay(t *testing.T) {
+	short := Playback{Clip: steady(Rate)}
+	crowd := slices.Repeat([]Command{faint(100, 1, -1, short)}, MaxVoices-1)
+	// The crowd is on the left. Of the two sounds on the right, only one is to be heard in the end.
+	for name, c := range map[string]struct {
+		others      []Command
+		left, right float32
+	}{
+		"the quietest":           {[]Command{faint(0, 0.5, 1, short), faint(5000, 2, 1, short)}, MaxVoices - 1, 2},
+		"the new one":            {[]Command{faint(0, 2, 1, short), faint(5000, 0.5, 1, short)}, MaxVoices - 1, 2},
+		"the nearest to its end": {[]Command{faint(0, 2, 1, Playback{Clip: steady(7000)}), faint(5000, 1, 1, short)}, MaxVoices - 1, 1},
+		"in a quiet group": {[]Command{
+			{Kind: SetGroupVolume, Settings: Settings{Volume: 0.1}, Playback: Playback{Group: 1}},
+			faint(0, 2, 1, Playback{Clip: short.Clip, Group: 1}), faint(5000, 1, 1, short),
+		}, MaxVoices - 1, 1},
+		"never a lasting one": {[]Command{faint(0, 0.125, 1, Playback{Clip: steady(9), Loop: true}), faint(5000, 0.25, 1, Playback{Clip: steady(3 * Rate)})}, MaxVoices - 2, 0.375},
+	} {
+		out := run(NewMixer(), 6000, slices.Concat(c.others, crowd)...)
+		if got := out[5999]; got != (Sample{c.left / 2048, c.right / 2048}) {
+			t.Errorf("%s: the volumes add up to %g and %g", name, got[0]*2048, got[1]*2048)
+		}
+		for i := 4000; i < len(out); i++ {
+			if drop := max(out[i-1][0]-out[i][0], out[i-1][1]-out[i][1]) * 2048; drop > 2.1/declick {
+				t.Fatalf("%s: a click at sample %d", name, i)
+			}
+		}
+	}
+}
+
+func TestLastingSoundsPlayBeyondTheLimitOfVoices(t *testing.T) {
+	m, loop := NewMixer(), faint(0, 1, 0, Playback{Clip: steady(9), Loop: true})
+	out := run(m, 10, slices.Repeat([]Command{loop}, MaxLasting+3)...)
+	if _, refused := m.Trouble(); refused != 3 || out[9][0] != MaxLasting/2048.0 {
+		t.Errorf("%d were refused, and %g play", refused, out[9][0]*2048)
 	}
 }
 
@@ -202,9 +244,9 @@ func (r *sliceReader) Close() error {
 
 func streamed(whole *Clip, r *sliceReader) Playback {
 	r.closed = make(chan struct{})
-	clip := &Clip{Samples: whole.Samples[:1000], Open: func(from int64, _ bool) (Reader, error) {
+	clip := &Clip{Samples: whole.Samples[:1000], Open: func(from int64, _ bool) Reader {
 		r.samples = whole.Samples[from:]
-		return r, nil
+		return r
 	}}
 	return Playback{Clip: clip, Feed: NewFeed(clip, 0, false)}
 }

@@ -7,8 +7,11 @@ import (
 )
 
 const (
-	// MaxVoices is the number of sounds that can play at once.
+	// MaxVoices is the number of sounds from which a short one gives way to each new one.
 	MaxVoices = 256
+	// MaxLasting is the number of lasting sounds that can play at once. They never
+	// give way, so only a game that starts loops and never stops them gets there.
+	MaxLasting = 4 * MaxVoices
 	// Now is the At of a command that has no place on the timeline. It is
 	// carried out at once, and is not late.
 	Now int64 = -1 << 62
@@ -55,7 +58,7 @@ type Mixer struct {
 
 // NewMixer returns a mixer at sample 0 of its timeline.
 func NewMixer() *Mixer {
-	m := &Mixer{pending: make([]Command, 0, queueSize), voices: make([]voice, 0, MaxVoices), speed: 1, limit: 1}
+	m := &Mixer{pending: make([]Command, 0, queueSize), voices: make([]voice, 0, MaxLasting), speed: 1, limit: 1}
 	for i := range m.groups {
 		m.groups[i].jump(1)
 	}
@@ -77,7 +80,7 @@ func (m *Mixer) Full() bool { return m.queue.full() }
 func (m *Mixer) SetHorizon(sample int64) { m.horizon.Store(sample) }
 
 // Trouble returns how many of the latest sounds in a row have come too late to
-// start at their sample, and how many in all found no free voice.
+// start at their sample, and how many lasting sounds in all found no free voice.
 func (m *Mixer) Trouble() (lateInARow, refused int64) {
 	return m.lateInARow.Load(), m.refused.Load()
 }
@@ -174,16 +177,54 @@ func (m *Mixer) start(c *Command, late float64) {
 		m.lateInARow.Store(0)
 	}
 	v := newVoice(c)
-	switch {
-	case len(m.voices) == MaxVoices:
+	if late > stale && !v.lasting() {
+		return
+	}
+	if len(m.voices) == cap(m.voices) {
+		// There is no room for any to fade out.
+		m.voices = slices.DeleteFunc(m.voices, func(v voice) bool { return v.gaveWay })
+	}
+	if len(m.voices) == cap(m.voices) {
 		m.refused.Add(1)
 		v.close()
-	case late <= stale || c.Clip.Lasting(c.Loop):
-		v.slip(-late * v.speed(m.speed))
-		if v.ahead != 0 || v.speed(m.speed) == 0 {
-			v.gate.jump(0)
+		return
+	}
+	v.slip(-late * v.speed(m.speed))
+	if v.ahead != 0 || v.speed(m.speed) == 0 {
+		v.gate.jump(0)
+	}
+	if m.voices = append(m.voices, v); len(m.voices) > MaxVoices {
+		m.makeRoom()
+	}
+}
+
+// makeRoom ends the short sound that will be missed least, if too many are playing.
+// That is the one with the lowest volume, times the share of it that is still to come.
+func (m *Mixer) makeRoom() {
+	playing, weakest, least := 0, -1, float32(math.MaxFloat32)
+	for i := range m.voices {
+		v := &m.voices[i]
+		if v.gaveWay {
+			continue
 		}
-		m.voices = append(m.voices, v)
+		if playing++; v.lasting() {
+			continue
+		}
+		importance := v.volume.target * (1 - float32(v.whole)/float32(len(v.Clip.Samples)))
+		if v.Group != 0 {
+			importance *= m.groups[v.Group].target
+		}
+		if importance < least {
+			weakest, least = i, importance
+		}
+	}
+	switch {
+	case playing <= MaxVoices || weakest < 0:
+	case m.voices[weakest].whole == 0: // None of it has been heard, so it cannot click.
+		m.voices = slices.Delete(m.voices, weakest, weakest+1)
+	default:
+		m.voices[weakest].gaveWay = true
+		m.voices[weakest].stop(0)
 	}
 }
 

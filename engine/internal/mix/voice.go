@@ -16,6 +16,7 @@ type voice struct {
 	id uint64
 	Playback
 	covered, stopping bool
+	gaveWay           bool // it is fading out, to make room for another
 
 	volume, pan, pitch ramp
 	// gate fades the voice out and in, round a pause or a change of place.
@@ -75,7 +76,9 @@ func (v *voice) speed(game float64) float64 {
 	return game
 }
 
-func (v *voice) keepsPlace() bool { return !v.RealTime && v.Clip.Lasting(v.Loop) }
+func (v *voice) lasting() bool { return v.Clip.Lasting(v.Loop) }
+
+func (v *voice) keepsPlace() bool { return !v.RealTime && v.lasting() }
 
 // slip notes that the voice is ahead of the game, if it is one that keeps its place.
 func (v *voice) slip(samples float64) {
@@ -170,23 +173,16 @@ func (v *voice) window(m *Mixer, from int64, n int) []Sample {
 		v.Feed.copy(out, from, m.Patient)
 		return out
 	}
-	clip := v.Clip.Samples
-	length := int64(len(clip))
-	if v.Loop && from > 0 {
-		from %= length
-	}
-	if from >= 0 && from+int64(n) <= length {
-		return clip[from:][:n]
-	}
-	for i := range out {
-		at := from + int64(i)
-		if v.Loop {
-			at %= length
-		}
-		if at >= 0 && at < length {
-			out[i] = clip[at]
-		} else {
-			out[i] = Sample{}
+	for filled := 0; filled < n; {
+		run := v.Clip.from(from+int64(filled), v.Loop)
+		switch {
+		case filled == 0 && len(run) >= n:
+			return run[:n]
+		case len(run) == 0:
+			out[filled] = Sample{}
+			filled++
+		default:
+			filled += copy(out[filled:], run)
 		}
 	}
 	return out

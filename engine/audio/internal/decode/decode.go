@@ -1,6 +1,6 @@
 // Package decode turns files and other sources of samples into clips at the
-// mixer's rate. MP3 is decoded by go-mp3, and beep decodes WAV's samples and
-// converts rates.
+// mixer's rate. Libraries do the decoding proper. This package finds the samples
+// in a file, keeps from a library what it would get wrong, and converts rates.
 package decode
 
 import (
@@ -10,7 +10,52 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+
+	"github.com/isotick/isotick/engine/internal/mix"
 )
+
+// A Decoder gives the samples of a sound once, from its beginning.
+type Decoder struct {
+	rate int
+	loop Loop // the one that the file names, if any
+	// read returns the next samples, which are valid until it is called again.
+	// After the last ones, or along with them, it returns io.EOF.
+	read   func() ([]mix.Sample, error)
+	closer io.Closer // may be nil
+}
+
+// An Opener makes a new decoder of the same sound each time that it is called.
+type Opener func() (*Decoder, error)
+
+// next is read, with a check that what comes out of it is sound.
+func (d *Decoder) next() (samples []mix.Sample, err error) {
+	defer recoverInto(&err)
+	samples, err = d.read()
+	for _, s := range samples {
+		// The comparisons are written so that NaN fails them.
+		if sane := s[0]*s[0] <= maxLevel*maxLevel && s[1]*s[1] <= maxLevel*maxLevel; !sane {
+			return nil, fmt.Errorf("it has the sample %g, where values should be from -1 to 1", s)
+		}
+	}
+	return samples, err
+}
+
+// maxLevel is well above what a float file with too hot a mix reaches.
+const maxLevel = 1000
+
+// recoverInto turns a panic into an error, since some damaged files make the libraries panic.
+func recoverInto(err *error) {
+	if problem := recover(); problem != nil {
+		*err = fmt.Errorf("its decoder has failed: %v", problem)
+	}
+}
+
+func (d *Decoder) close() error {
+	if d == nil || d.closer == nil {
+		return nil
+	}
+	return d.closer.Close()
+}
 
 // A Source gives samples. It is beep's Streamer.
 type Source interface {
@@ -18,27 +63,57 @@ type Source interface {
 	Err() error
 }
 
-// An Opener starts a source from its beginning, and gives its sample rate. If
-// the source is an [io.Closer], it is closed after use.
-type Opener func() (source Source, rate int, err error)
+// FromSource returns a decoder that reads a source, and closes it if it is an [io.Closer].
+func FromSource(source Source, rate int) *Decoder {
+	var given [512][2]float64
+	var samples [len(given)]mix.Sample
+	d := &Decoder{rate: rate, read: func() ([]mix.Sample, error) {
+		n, ok := source.Stream(given[:])
+		for i, s := range given[:n] {
+			samples[i] = mix.Sample{float32(s[0]), float32(s[1])}
+		}
+		if ok && n > 0 {
+			return samples[:n], nil
+		}
+		if err := source.Err(); err != nil {
+			return samples[:n], err
+		}
+		return samples[:n], io.EOF
+	}}
+	d.closer, _ = source.(io.Closer)
+	return d
+}
 
-// File returns the opener of a WAV or MP3 file. The format is told by the
-// content, whatever the name ends in.
-func File(fsys fs.FS, name string) Opener {
-	return func() (Source, int, error) {
+// A Plugin decodes a format that is not built in.
+type Plugin func(file io.ReadCloser) (source Source, rate int, err error)
+
+// File returns the opener of a file. The format is told by the content, whatever
+// the name ends in. A file that is refused goes to the plugin, unless that is nil.
+func File(fsys fs.FS, name string, plugin Plugin) Opener {
+	return func() (*Decoder, error) {
 		file, err := fsys.Open(name)
 		if err != nil {
-			return nil, 0, withoutPath(err)
+			return nil, withoutPath(err)
 		}
-		source, rate, err := decodeFile(bufio.NewReaderSize(file, 1<<15))
+		d, err := decodeFile(file, plugin)
 		if err != nil {
-			return nil, 0, errors.Join(withoutPath(err), file.Close())
+			return nil, errors.Join(withoutPath(err), file.Close())
 		}
-		return struct {
-			Source
-			io.Closer
-		}{source, file}, rate, nil
+		d.closer = closers{d.closer, file}
+		return d, nil
 	}
+}
+
+// closers are closed in order. Any of them may be nil.
+type closers []io.Closer
+
+func (list closers) Close() (err error) {
+	for _, c := range list {
+		if c != nil {
+			err = errors.Join(err, c.Close())
+		}
+	}
+	return err
 }
 
 // withoutPath drops the file's name from an error, since every message starts with it.
@@ -49,25 +124,87 @@ func withoutPath(err error) error {
 	return err
 }
 
-func decodeFile(r *bufio.Reader) (Source, int, error) {
+// A lentFile is a file that a plugin can read but not close.
+type lentFile struct{ io.ReadSeeker }
+
+func (lentFile) Close() error { return nil }
+
+func decodeFile(file fs.File, plugin Plugin) (d *Decoder, err error) {
+	defer recoverInto(&err)
+	content, ok := file.(io.ReadSeeker)
+	if !ok { // as in a zip archive
+		data, err := io.ReadAll(file)
+		if err != nil {
+			return nil, err
+		}
+		content = bytes.NewReader(data)
+	}
+	d, refusal := decodeBuiltIn(content)
+	if refusal == nil || plugin == nil {
+		return d, refusal
+	}
+	if _, err := content.Seek(0, io.SeekStart); err != nil {
+		return nil, err
+	}
+	source, rate, err := plugin(lentFile{content})
+	if err != nil {
+		return nil, fmt.Errorf("the Loader's Decoder says: %w; and without it: %w", err, refusal)
+	}
+	return FromSource(source, rate), nil
+}
+
+// exportAdvice ends the error for a file that is sound, but not of a kind that is read.
+const exportAdvice = "export it as FLAC, Opus or a PCM WAV, as with ffmpeg -i FILE out.flac"
+
+var errVorbis = errors.New(`it is Ogg Vorbis, which is not built in. Export it as Opus, or plug in beep's decoder with these two lines:
+	import "github.com/gopxl/beep/v2/vorbis"
+	sound, err := audio.Loader{Decoder: vorbis.Decode}.Load(fsys, name)`)
+
+// otherFormats gives the names of formats that are not read, by a mark at or near their start.
+var otherFormats = [...]struct{ mark, name string }{
+	{"OggS", "an Ogg file that is neither Opus nor Vorbis"}, {"FORM", "AIFF"}, {"RIFX", "a big-endian WAV"}, {"riff", "Wave64"},
+	{"RIFF", "a RIFF file other than WAV"}, {"MThd", "MIDI"}, {"ftyp", "MP4 or M4A"}, {"\x1a\x45\xdf\xa3", "WebM or Matroska"},
+	{"caff", "CAF"}, {".snd", "Sun AU"}, {"\x30\x26\xb2\x75", "WMA"},
+}
+
+func decodeBuiltIn(file io.ReadSeeker) (*Decoder, error) {
+	r := bufio.NewReaderSize(file, 1<<15)
 	if err := skipID3(r); err != nil {
-		return nil, 0, err
+		return nil, err
 	}
-	start, err := r.Peek(12)
+	peeked, err := r.Peek(64)
+	start := string(peeked)
 	switch {
-	case errors.Is(err, io.EOF):
-		return nil, 0, errors.New("the file is empty, or too short to hold a sound")
-	case err != nil:
-		return nil, 0, err
-	case string(start[:4]) == "RIFF" && string(start[8:]) == "WAVE":
-		return decodeWAV(r)
-	case isMP3Frame(start):
-		return decodeMP3(r)
+	case err != nil && !errors.Is(err, io.EOF):
+		return nil, err
+	case len(start) < 12:
+		return nil, errors.New("the file is empty, or too short to hold a sound")
+	case (start[:4] == "RIFF" || start[:4] == "RF64" || start[:4] == "BW64") && start[8:12] == "WAVE":
+		return decodeWAV(r, file)
+	case start[:4] == "fLaC":
+		return decodeFLAC(r)
+	case start[:4] == "OggS" && bytes.Contains(peeked, []byte("OpusHead")):
+		return decodeOpus(r)
+	case start[:4] == "OggS" && bytes.Contains(peeked, []byte("\x01vorbis")):
+		return nil, errVorbis
 	}
-	for mark, format := range map[string]string{"OggS": "Ogg", "fLaC": "FLAC", "FORM": "AIFF", "RF64": "RF64", "RIFX": "big-endian WAV", "MThd": "MIDI"} {
-		if bytes.HasPrefix(start, []byte(mark)) {
-			return nil, 0, fmt.Errorf("it is %s: export it as WAV or MP3, or bring a decoder as an audio.Source", format)
+	for _, format := range otherFormats {
+		if start[:4] == format.mark || start[4:8] == format.mark {
+			return nil, fmt.Errorf("it is %s: %s", format.name, exportAdvice)
 		}
 	}
-	return nil, 0, fmt.Errorf("it is neither WAV nor MP3: it starts with %q", start)
+	// An MP3 has no mark of its own, and may even start in the middle of a frame.
+	d, err := decodeMP3(r)
+	if errors.Is(err, errNoFrames) {
+		err = fmt.Errorf("it is not WAV, MP3 (layer III, at a standard bit rate), FLAC or Ogg: it starts with %q", start[:12])
+	}
+	return d, err
+}
+
+// damaged explains an error that came from reading a file of some format.
+func damaged(format string, err error) error {
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return fmt.Errorf("the %s file is cut short", format)
+	}
+	return fmt.Errorf("the %s file cannot be decoded: %w", format, err)
 }

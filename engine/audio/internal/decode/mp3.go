@@ -5,159 +5,166 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"io"
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/hajimehoshi/go-mp3"
+
+	"github.com/isotick/isotick/engine/internal/mix"
 )
+
+// go-mp3 decodes the frames, but is not shown the file. It would lose a byte from
+// some frames at 22.05 kHz, refuse MPEG 2.5, and make noise of tags and of the first
+// frames after a cut. It is given each frame in a form that it gets right.
 
 const (
-	// mp3Width is the size of the stereo 16-bit samples that go-mp3 always gives.
-	mp3Width = 4
 	// decoderDelay is the number of samples by which every MP3 decoder lags.
 	decoderDelay = 529
+	// framesAhead is enough to see the file's end before the longest padding begins.
+	framesAhead = 9
+	// maxBorrowed is the size of the bit reservoir.
+	maxBorrowed = 511
 )
 
-// skipID3 passes over tags at the start of a file, and any zeros that pad them.
-func skipID3(r *bufio.Reader) error {
-	for tagged := false; ; tagged = true {
-		header, _ := r.Peek(10)
-		size := 1
-		switch {
-		case len(header) == 10 && string(header[:3]) == "ID3":
-			size = 0
-			for _, b := range header[6:] {
-				size = size<<7 | int(b&0x7f)
-			}
-			size += 10
-			if hasFooter := header[5]&0x10 != 0; hasFooter {
-				size += 10
-			}
-		case !tagged || len(header) == 0 || header[0] != 0:
-			return nil
-		}
-		if _, err := r.Discard(size); err != nil {
-			return fmt.Errorf("the file ends inside its ID3 tag: %w", err)
-		}
-	}
+var errNoFrames = errors.New("no MP3 frames")
+
+type mp3Decoder struct {
+	file  *bufio.Reader
+	rate  int
+	ahead []mp3Frame // read, and not yet decoded
+	ended bool       // there are no more to read
+
+	// An encoder adds some 25 to 50 ms at each end, which would make every sound late
+	// and put a gap in every loop. LAME and ffmpeg note the amounts in the first frame.
+	delay, padding int64
+	counted        int64 // the length that they note, with both
+
+	decoded   int64  // samples
+	reservoir []byte // the end of the payloads so far
+	rewritten bytes.Buffer
+	library   *mp3.Decoder
+	data      [1152 * 4]byte // It always gives 16-bit stereo.
+	samples   [1152]mix.Sample
 }
 
-// isMP3Frame reports whether data starts as a frame of MPEG audio layer III does.
-func isMP3Frame(data []byte) bool { return data[0] == 0xff && data[1]&0xe6 == 0xe2 }
-
-// gaps returns how many decoded samples come before the sound, and how many
-// belong to it, or -1 if the file does not say. An encoder adds some 25 to 50 ms
-// at each end, which would make every sound late and put a gap in every loop.
-// LAME and ffmpeg note the amounts in the first frame, which is itself silent.
-func gaps(frame []byte) (before, length int64) {
-	perFrame := int64(576)
-	if isMPEG1 := frame[1]&0x18 == 0x18; isMPEG1 {
-		perFrame = 1152
+func decodeMP3(r *bufio.Reader) (*Decoder, error) {
+	if _, err := seekFrames(r); errors.Is(err, io.EOF) {
+		return nil, errNoFrames
+	} else if err != nil {
+		return nil, err
 	}
+	header, _ := r.Peek(4)
+	d := &mp3Decoder{file: r, rate: mp3Frame(header).rate()}
+	silent := append(mp3Frame(slices.Clone(header)), make([]byte, 64)...)
+	_, payload := silent.parts()
+	silent = silent[:len(silent)-len(payload)]
+	if d.rate == 8000 {
+		return nil, errors.New("it is an MP3 at 8 kHz, which its decoder cannot read: use 11.025 kHz or more, or " + exportAdvice)
+	}
+	if err := d.readAhead(); err != nil {
+		return nil, err
+	}
+	if d.readSummary(d.ahead[0]) {
+		d.ahead = d.ahead[1:]
+	}
+	// The library's first frame cannot borrow, so that is a silent one with no payload.
+	d.ahead, d.decoded = slices.Insert(d.ahead, 0, silent), -int64(silent.samples())
+	return &Decoder{rate: d.rate, read: d.read}, nil
+}
+
+// readSummary reports whether a frame describes the file, and is no part of the sound.
+func (d *mp3Decoder) readSummary(frame mp3Frame) bool {
 	start := frame[:min(len(frame), 42)] // the header and the longest side information
 	at := max(bytes.Index(start, []byte("Xing")), bytes.Index(start, []byte("Info")))
 	if at < 0 || len(frame) < at+12 {
-		return 0, -1
+		return bytes.Contains(start, []byte("VBRI"))
 	}
 	// Four flags say which fields follow. Each has 4 bytes, but the third has 100.
 	tag, flags := frame[at:], frame[at+7]&0xf
 	encoder := 8 + 4*bits.OnesCount8(flags) + 96*int(flags>>2&1)
-	if flags&1 == 0 || len(tag) < encoder+24 || tag[encoder] == 0 {
-		return perFrame, -1
+	if flags&1 != 0 && len(tag) >= encoder+24 && tag[encoder] != 0 {
+		amounts := int64(binary.BigEndian.Uint32(tag[encoder+20:]))
+		d.delay, d.padding = amounts>>12&0xfff+decoderDelay, max(amounts&0xfff-decoderDelay, 0)
+		d.counted = int64(binary.BigEndian.Uint32(tag[8:])) * int64(frame.samples())
 	}
-	frames, amounts := int64(binary.BigEndian.Uint32(tag[8:])), binary.BigEndian.Uint32(tag[encoder+20:])
-	delay, padding := int64(amounts>>12&0xfff), int64(amounts&0xfff)
-	return perFrame + delay + decoderDelay, max(frames*perFrame-delay-max(padding, decoderDelay), -1)
+	return true
 }
 
-type mp3Source struct {
-	file    *bufio.Reader
-	decoder *mp3.Decoder
-	left    int64 // samples
-	counted bool  // the file says how many it has
-	data    [512 * mp3Width]byte
-	err     error
-}
-
-// guard runs the decoder, which panics on some damaged files.
-func guard(decode func() error) (err error) {
-	defer func() {
-		if problem := recover(); problem != nil {
-			err = fmt.Errorf("%v", problem)
-		}
-	}()
-	return decode()
-}
-
-func decodeMP3(r *bufio.Reader) (Source, int, error) {
-	first, _ := r.Peek(256)
-	before, length := gaps(first)
-	s := &mp3Source{file: r, left: math.MaxInt64, counted: length >= 0}
-	if s.counted {
-		s.left = length
-	}
-	err := guard(func() (err error) {
-		if s.decoder, err = mp3.NewDecoder(r); err == nil {
-			_, err = io.CopyN(io.Discard, s.decoder, before*mp3Width)
-		}
-		return err
-	})
-	if err != nil {
-		return nil, 0, mp3Error(err)
-	}
-	return s, s.decoder.SampleRate(), nil
-}
-
-func isEnd(err error) bool { return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) }
-
-func mp3Error(err error) error {
-	if isEnd(err) {
-		return errors.New("the MP3 file is cut short")
-	}
-	return fmt.Errorf("the MP3 file cannot be decoded: %w", err)
-}
-
-func (s *mp3Source) Stream(samples [][2]float64) (n int, ok bool) {
-	for n < len(samples) && s.left > 0 {
-		data := s.data[:min(int64(len(samples)-n), s.left, int64(len(s.data)/mp3Width))*mp3Width]
-		got := 0
-		err := guard(func() (err error) {
-			got, err = io.ReadFull(s.decoder, data)
+func (d *mp3Decoder) readAhead() error {
+	for !d.ended && len(d.ahead) < framesAhead {
+		frame, err := readFrame(d.file, d.rate)
+		if d.ended = errors.Is(err, io.EOF); err == nil {
+			d.ahead = append(d.ahead, frame)
+		} else if !d.ended {
 			return err
-		})
-		for ; got >= mp3Width; got -= mp3Width {
-			left, right := int16(binary.LittleEndian.Uint16(data)), int16(binary.LittleEndian.Uint16(data[2:]))
-			samples[n] = [2]float64{float64(left) / (1 << 15), float64(right) / (1 << 15)}
-			n, s.left, data = n+1, s.left-1, data[mp3Width:]
 		}
-		if err != nil {
-			s.left = 0
-			if s.counted || !isEnd(err) {
-				s.err = mp3Error(err)
-			}
-		} else if s.left == 0 {
-			s.err = s.checkEnd()
-		}
-	}
-	return n, n > 0
-}
-
-// checkEnd is called after the last sample that the file counts. What follows must
-// be no more than an encoder's padding, or else sound would be lost without a word.
-func (s *mp3Source) checkEnd() error {
-	const mostPadding = 1 << 12 // The tag has 12 bits for it.
-	rest, _ := s.file.Peek(s.file.Size())
-	anotherHeader := bytes.Contains(rest, []byte("Xing\x00\x00\x00")) || bytes.Contains(rest, []byte("Info\x00\x00\x00"))
-	err := guard(func() error {
-		_, err := io.CopyN(io.Discard, s.decoder, mostPadding*mp3Width)
-		return err
-	})
-	if anotherHeader || err == nil {
-		return errors.New("the MP3 file has more sound than its header counts, as when files are joined: encode it again")
 	}
 	return nil
 }
 
-func (s *mp3Source) Err() error { return s.err }
+func (d *mp3Decoder) read() ([]mix.Sample, error) {
+	if err := d.readAhead(); err != nil {
+		return nil, err
+	}
+	if len(d.ahead) == 0 {
+		return nil, io.EOF
+	}
+	n, end := int64(d.ahead[0].samples()), int64(math.MaxInt64)
+	// If the count is wrong, the file has been cut or added to, and its end is not padding.
+	if d.ended && d.decoded+n*int64(len(d.ahead)) == d.counted {
+		end = d.counted - d.padding
+	}
+	err := d.rewriteNext()
+	if err == nil && d.library == nil {
+		d.library, err = mp3.NewDecoder(&d.rewritten)
+	}
+	if err == nil {
+		_, err = io.ReadFull(d.library, d.data[:4*n])
+	}
+	if err != nil {
+		return nil, damaged("MP3", err)
+	}
+	for i := range n {
+		d.samples[i] = mix.Sample{signedSample(d.data[4*i:][:2]), signedSample(d.data[4*i+2:][:2])}
+	}
+	to := min(max(end-d.decoded, 0), n)
+	from := min(max(d.delay-d.decoded, 0), to)
+	d.decoded += n
+	return d.samples[from:to], nil
+}
+
+// rewriteNext passes the next frame to the library, enlarged to the highest bit rate.
+// Its payload goes at the start of the room, and what the frame after it borrows goes
+// at the end. So the size that the library works out for the original does not matter.
+func (d *mp3Decoder) rewriteNext() error {
+	frame := d.ahead[0]
+	d.ahead = d.ahead[1:]
+	const noChecksum, highestBitRate, padded, at16kHz = 1, 14 << 4, 1 << 1, 2 << 2
+	header := mp3Frame{0xff, frame[1] | noChecksum, frame[2]&0x0c | highestBitRate, frame[3] &^ 3}
+	switch frame.version() {
+	case mpeg1:
+		header[2] |= padded
+	case mpeg25: // At 11.025 and 12 kHz, it is coded just as MPEG-2 is at 16 kHz.
+		header[1], header[2] = header[1]|mpeg2<<3, highestBitRate|at16kHz
+	}
+	large := append(header, make([]byte, header.size()-len(header))...)
+	side, payload := frame.parts()
+	newSide, room := large.parts()
+	// At 22.05 kHz and 160 kbit/s a frame can be a byte too long. That byte is filling,
+	// or else codes the faintest values of the highest frequencies.
+	if len(payload) > len(room)+1 {
+		return errors.New("its bit rate is too high for its sample rate")
+	}
+	frame.muteCutGranules(len(d.reservoir))
+	copy(newSide, side)
+	copy(room, payload)
+	d.reservoir = append(d.reservoir[max(len(d.reservoir)-maxBorrowed, 0):], payload...)
+	if len(d.ahead) > 0 {
+		lent := min(d.ahead[0].borrowed(), len(d.reservoir))
+		copy(room[len(room)-lent:], d.reservoir[len(d.reservoir)-lent:])
+	}
+	d.rewritten.Write(large)
+	return nil
+}

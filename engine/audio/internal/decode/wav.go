@@ -8,7 +8,9 @@ import (
 	"io"
 	"math"
 
-	"github.com/gopxl/beep/v2"
+	"github.com/zaf/g711"
+
+	"github.com/isotick/isotick/engine/internal/mix"
 )
 
 // The chunks are read here because beep's own WAV reader refuses float and
@@ -18,6 +20,8 @@ import (
 const (
 	wavInteger    = 1
 	wavFloat      = 3
+	wavALaw       = 6
+	wavMuLaw      = 7
 	wavExtensible = 0xfffe // the real one comes later in the chunk
 )
 
@@ -25,117 +29,129 @@ const (
 // and leaves a number from here up.
 const unknownLength = 0x7fff0000
 
-var errCutShort = errors.New("the WAV file is cut short")
+var little = binary.LittleEndian
 
-type wavSource struct {
-	r      *bufio.Reader
-	format beep.Format
-	float  bool
-	left   int64 // bytes of samples
-	toEnd  bool  // the samples go on to the end of the file
-	err    error
+// wavChunks are the parts of a WAV file that matter.
+type wavChunks struct {
+	format     []byte
+	loop       Loop
+	data, size int64 // where the samples are, in bytes; the size is -1 if they go on to the file's end
 }
 
-func decodeWAV(r *bufio.Reader) (Source, int, error) {
-	w := &wavSource{r: r}
-	for skip := int64(12); ; {
-		var chunk struct {
-			Name [4]byte
-			Size uint32
+// findChunks goes through the whole file, since loop points usually follow the samples.
+func findChunks(file io.ReadSeeker, at int64) (c wavChunks, err error) {
+	longSize := int64(-1) // of the samples, in an RF64 file
+	end, err := file.Seek(0, io.SeekEnd)
+	for err == nil && at+8 <= end {
+		chunk := make([]byte, min(8+60, end-at)) // its header, and as much of its body as is ever needed
+		if _, err = file.Seek(at, io.SeekStart); err == nil {
+			_, err = io.ReadFull(file, chunk)
 		}
-		_, err := io.CopyN(io.Discard, r, skip)
-		if err == nil {
-			err = binary.Read(r, binary.LittleEndian, &chunk)
-		}
-		if err != nil {
-			return nil, 0, cutShort(err)
-		}
-		skip = int64(chunk.Size) + int64(chunk.Size%2)
-		switch string(chunk.Name[:]) {
-		case "fmt ":
-			body, err := r.Peek(int(min(chunk.Size, 26)))
-			if err != nil {
-				return nil, 0, cutShort(err)
+		size := int64(little.Uint32(chunk[4:]))
+		switch name, body := string(chunk[:4]), chunk[8:min(8+size, int64(len(chunk)))]; {
+		case name == "fmt " && c.format == nil:
+			c.format = body
+		case name == "ds64" && len(body) >= 16 && int64(little.Uint64(body[8:])) > 0:
+			longSize = min(int64(little.Uint64(body[8:])), 1<<60)
+		case name == "smpl" && len(body) == 60 && little.Uint32(body[28:]) > 0:
+			// This is the first of its loops, whose end is the last sample that is played.
+			c.loop = Loop{int64(little.Uint32(body[44:])), int64(little.Uint32(body[48:])) + 1}
+		case name == "data" && c.data == 0:
+			if size >= unknownLength {
+				size = longSize
 			}
-			if err := w.readFormat(body); err != nil {
-				return nil, 0, err
+			if c.data, c.size = at+8, size; size < 0 {
+				return c, nil
 			}
-		case "data":
-			if w.format.NumChannels == 0 {
-				return nil, 0, errors.New("the WAV file has no format chunk before its samples")
-			}
-			w.left, w.toEnd = int64(chunk.Size), chunk.Size >= unknownLength
-			return w, int(w.format.SampleRate), nil
 		}
+		at += 8 + size + size%2
 	}
+	if err == nil && c.data == 0 {
+		err = damaged("WAV", io.EOF)
+	}
+	return c, err
 }
 
-func cutShort(err error) error {
-	if isEnd(err) {
-		return errCutShort
+func decodeWAV(r *bufio.Reader, file io.ReadSeeker) (*Decoder, error) {
+	at, err := file.Seek(0, io.SeekCurrent)
+	if err != nil {
+		return nil, err
 	}
-	return err
+	chunks, err := findChunks(file, at-int64(r.Buffered())+12)
+	if err != nil {
+		return nil, err
+	}
+	format, err := parseWAVFormat(chunks.format)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := file.Seek(chunks.data, io.SeekStart); err != nil {
+		return nil, err
+	}
+	data, samples, left := make([]byte, 2048*format.width), make([]mix.Sample, 2048), chunks.size
+	if left < 0 {
+		left = math.MaxInt64
+	}
+	return &Decoder{rate: format.rate, loop: chunks.loop, read: func() ([]mix.Sample, error) {
+		n, err := io.ReadFull(file, data[:min(int64(len(data)), left)])
+		left -= int64(n)
+		if left == 0 || chunks.size < 0 && errors.Is(err, io.ErrUnexpectedEOF) {
+			err = io.EOF
+		} else if err != nil && chunks.size >= 0 {
+			err = damaged("WAV", err)
+		}
+		out, each := samples[:n/format.width], format.width/len(format.speakers)
+		format.speakers.mixDown(out, func(i, channel int) float32 { return format.value(data[i*format.width+channel*each:][:each]) })
+		return out, err
+	}}, nil
 }
 
-func (w *wavSource) readFormat(body []byte) error {
-	var f struct {
-		Encoding, Channels uint16
-		Rate, _            uint32
-		Width, Bits        uint16
+type wavFormat struct {
+	rate     int
+	width    int // the bytes of one sample of every channel
+	speakers speakers
+	value    func(sample []byte) float32
+}
+
+func parseWAVFormat(body []byte) (f wavFormat, err error) {
+	if len(body) < 16 {
+		return f, errors.New("the WAV file has no format chunk, or one that is too short")
 	}
-	if _, err := binary.Decode(body, binary.LittleEndian, &f); err != nil {
-		return errors.New("the WAV file's format chunk is too short")
+	encoding, channels, bits, mask := little.Uint16(body), int(little.Uint16(body[2:])), int(little.Uint16(body[14:])), uint32(0)
+	f.rate, f.width = int(little.Uint32(body[4:])), int(little.Uint16(body[12:]))
+	if encoding == wavExtensible && len(body) >= 26 {
+		mask, encoding = little.Uint32(body[20:]), little.Uint16(body[24:])
 	}
-	if f.Encoding == wavExtensible && len(body) == 26 {
-		f.Encoding = binary.LittleEndian.Uint16(body[24:])
-	}
-	w.float = f.Encoding == wavFloat
-	w.format = beep.Format{SampleRate: beep.SampleRate(f.Rate), NumChannels: int(f.Channels), Precision: (int(f.Bits) + 7) / 8}
 	switch {
-	case f.Encoding != wavInteger && !w.float:
-		return fmt.Errorf("the WAV file is compressed (format %#x): export it as PCM or float", f.Encoding)
-	case f.Channels != 1 && f.Channels != 2:
-		return fmt.Errorf("the WAV file has %d channels: export it as mono or stereo", f.Channels)
-	case w.float && f.Bits != 32 && f.Bits != 64, !w.float && (f.Bits < 8 || f.Bits > 32):
-		return fmt.Errorf("the WAV file has %d-bit samples: want integers of 8 to 32 bits, or floats of 32 or 64", f.Bits)
-	case int(f.Width) != w.format.Width():
-		return fmt.Errorf("the WAV file says that %d channels of %d bits take %d bytes", f.Channels, f.Bits, f.Width)
-	}
-	return nil
-}
-
-func (w *wavSource) Stream(samples [][2]float64) (n int, ok bool) {
-	width := w.format.Width()
-	for ; n < len(samples) && w.left >= int64(width); n++ {
-		data, err := w.r.Peek(width)
-		if err != nil {
-			if !w.toEnd || !errors.Is(err, io.EOF) {
-				w.err = cutShort(err)
-			}
-			break
-		}
-		samples[n] = w.sample(data)
-		_, _ = w.r.Discard(width) // What has been peeked at can be discarded.
-		w.left -= int64(width)
-	}
-	return n, n > 0
-}
-
-func (w *wavSource) sample(data []byte) (s [2]float64) {
-	right := data[len(data)-w.format.Precision:] // In a mono file, this is the left too.
-	switch {
-	case w.float && w.format.Precision == 4:
-		s[0] = float64(math.Float32frombits(binary.LittleEndian.Uint32(data)))
-		s[1] = float64(math.Float32frombits(binary.LittleEndian.Uint32(right)))
-	case w.float:
-		s[0] = math.Float64frombits(binary.LittleEndian.Uint64(data))
-		s[1] = math.Float64frombits(binary.LittleEndian.Uint64(right))
-	case w.format.Precision == 1:
-		s, _ = w.format.DecodeUnsigned(data)
+	case encoding == wavInteger && bits == 8:
+		f.value = func(b []byte) float32 { return float32(b[0])/(1<<7) - 1 }
+	case encoding == wavInteger && bits > 8 && bits <= 32:
+		f.value = signedSample
+	case encoding == wavFloat && bits == 32:
+		f.value = func(b []byte) float32 { return math.Float32frombits(little.Uint32(b)) }
+	case encoding == wavFloat && bits == 64:
+		f.value = func(b []byte) float32 { return float32(math.Float64frombits(little.Uint64(b))) }
+	case encoding == wavALaw && bits == 8:
+		f.value = func(b []byte) float32 { return float32(g711.DecodeAlawFrame(b[0])) / (1 << 15) }
+	case encoding == wavMuLaw && bits == 8:
+		f.value = func(b []byte) float32 { return float32(g711.DecodeUlawFrame(b[0])) / (1 << 15) }
+	case encoding == wavInteger || encoding == wavFloat:
+		return f, fmt.Errorf("the WAV file has %d-bit samples: want integers of 8 to 32 bits, or floats of 32 or 64", bits)
 	default:
-		s, _ = w.format.DecodeSigned(data)
+		return f, fmt.Errorf("the WAV file is compressed, with ADPCM or the like (format %#x): %s", encoding, exportAdvice)
 	}
-	return s
+	if f.width != channels*((bits+7)/8) {
+		return f, fmt.Errorf("the WAV file says that %d channels of %d bits take %d bytes", channels, bits, f.width)
+	}
+	f.speakers, err = speakersOf(channels, mask)
+	return f, err
 }
 
-func (w *wavSource) Err() error { return w.err }
+// signedSample reads a little-endian integer of up to four bytes.
+func signedSample(bytes []byte) float32 {
+	var x uint32
+	for _, b := range bytes {
+		x = x>>8 | uint32(b)<<24
+	}
+	return float32(int32(x)) / (1 << 31)
+}
