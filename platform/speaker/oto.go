@@ -3,17 +3,21 @@ package speaker
 import (
 	"cmp"
 	"fmt"
+	"runtime"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/ebitengine/oto/v3"
 )
 
 // system is oto's context. It allows one in a process, which cannot be closed.
 var system struct {
-	once         sync.Once
-	context      *oto.Context
-	rate, buffer int
-	err          error
+	once    sync.Once
+	context *oto.Context
+	rate    int
+	device  Device // the first, whose buffer it has
+	failure atomic.Pointer[error]
 }
 
 // A player also reports the errors of its context, where a lost device shows.
@@ -22,27 +26,29 @@ type player struct{ *oto.Player }
 func (p player) Err() error { return cmp.Or(system.context.Err(), p.Player.Err()) }
 
 // open gives the stream its output.
-func (s *stream) open() error {
+func (s *stream) open(d Device) error {
 	system.once.Do(func() {
 		silenceALSA()
-		system.rate, system.buffer = s.rate, s.buffer
-		var ready chan struct{}
-		system.context, ready, system.err = oto.NewContext(&oto.NewContextOptions{
-			SampleRate: s.rate, ChannelCount: 2, Format: oto.FormatFloat32LE,
-			BufferSize: s.duration(s.buffer) + 1, // oto rounds down
-		})
-		if system.err == nil {
+		buffer, _ := d.buffers(runtime.GOOS)
+		context, ready, err := oto.NewContext(&oto.NewContextOptions{SampleRate: s.rate, ChannelCount: 2, Format: oto.FormatFloat32LE, BufferSize: buffer})
+		if err == nil {
 			<-ready
-			system.err = system.context.Err()
+			err = context.Err()
+		}
+		if system.context, system.rate, system.device = context, s.rate, d; err != nil {
+			// oto lists every device that it tried, and the default comes first.
+			err = fmt.Errorf("no sound device could be opened: %.120w", err)
+			system.failure.Store(&err)
 		}
 	})
-	switch {
-	case system.err != nil:
-		// oto lists every device that it tried, and the default comes first.
-		return fmt.Errorf("no sound device could be opened: %.120w", system.err)
-	case s.rate != system.rate:
+	if err := system.failure.Load(); err != nil {
+		return *err
+	}
+	if s.rate != system.rate {
 		return fmt.Errorf("speaker: the device is open at %d Hz, and cannot change to %d", system.rate, s.rate)
 	}
-	s.buffer, s.output = system.buffer, player{system.context.NewPlayer(s)}
+	buffer, waiting := system.device.buffers(runtime.GOOS)
+	s.buffer, s.waiting = int(buffer*time.Duration(s.rate)/time.Second), int(waiting*time.Duration(s.rate)/time.Second)
+	s.output = player{system.context.NewPlayer(s)}
 	return nil
 }

@@ -6,12 +6,14 @@
 package speaker
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
 	"os"
+	"runtime"
 	"sync"
 	"time"
 )
@@ -21,23 +23,44 @@ import (
 // With ISOTICK_SOUND=off in the environment it opens nothing and is silent,
 // which suits scripts that run a game.
 type Device struct {
-	// Buffer is the length of the system's buffer, from 5 ms to 1 s. As much again
-	// waits in front of it, so the mixer's Delay must be well over twice this.
-	// Zero means 1,024 samples, or 21 ms. A longer one survives a busier machine.
+	// Buffer is the length of the system's buffer, from 5 ms to 1 s. A longer one
+	// survives a busier machine, and makes the mixer's default Delay longer. Zero means
+	// what is safe on the system: 21 ms on Linux, 50 on Windows and 128 on macOS.
 	// The first value that a process uses holds for the whole of it.
 	Buffer time.Duration
 }
 
+// buffers returns the length of the system's buffer, and of what waits in front of it.
+func (d Device) buffers(goos string) (system, waiting time.Duration) {
+	switch goos {
+	case "windows": // This is oto's own default.
+		system = cmp.Or(d.Buffer, 50*time.Millisecond)
+	case "darwin", "ios": // oto has found that a Mac needs this much. It takes a quarter at a time.
+		system = cmp.Or(d.Buffer, 128*time.Millisecond)
+		return system, system / 3
+	default: // 1,024 samples at 48 kHz
+		system = cmp.Or(d.Buffer, 21334*time.Microsecond)
+	}
+	return system, system
+}
+
+// Latency returns how long samples wait in the device's buffers. The mixer's
+// default Delay allows for it.
+func (d Device) Latency() time.Duration {
+	system, waiting := d.buffers(runtime.GOOS)
+	return system + waiting
+}
+
 const (
-	defaultBuffer        = 1024 // samples
 	minBuffer, maxBuffer = 5 * time.Millisecond, time.Second
 	// sampleSize is the number of bytes in two float32 channels.
 	sampleSize = 8
 
-	// A device is checked at this interval, and is gone if it has taken no samples
-	// for idleChecks in a row. Counting checks leaves out time that the machine slept.
+	// checkEvery is the time between looks for a device that has failed. One that
+	// merely takes no samples is waited for, since a suspended one comes back.
 	checkEvery = 100 * time.Millisecond
-	idleChecks = 50
+	// A device that takes this much between two checks is not playing it.
+	tooMuch = 10 * time.Second
 	// dryReads in a row that find nothing waiting mean that the system takes more
 	// at a time than it was asked to, so more must wait for it.
 	dryReads = 4
@@ -56,8 +79,13 @@ type output interface {
 	Err() error
 }
 
-// Play asks fill for samples until ctx is done or the device fails. It
-// implements audio.Device.
+// Play asks fill for samples until ctx is done or the device fails. It implements
+// audio.Device.
+//
+// It waits for a device that is suspended. On Windows, oto moves to another device when
+// one is unplugged, as PulseAudio and PipeWire do on Linux. But oto opens the system's
+// sound only once in a process, so if that itself fails, as when the sound server
+// ends, every later call gives the same error.
 func (d Device) Play(ctx context.Context, rate int, fill func(samples [][2]float32, ahead time.Duration)) error {
 	if d.Buffer != 0 && (d.Buffer < minBuffer || d.Buffer > maxBuffer) {
 		return fmt.Errorf("speaker: Buffer is %v: it must be from %v to %v, or 0 for the default", d.Buffer, minBuffer, maxBuffer)
@@ -65,16 +93,17 @@ func (d Device) Play(ctx context.Context, rate int, fill func(samples [][2]float
 	if os.Getenv("ISOTICK_SOUND") == "off" {
 		return nil
 	}
-	s := &stream{rate: rate, buffer: defaultBuffer, fill: fill}
-	if d.Buffer != 0 {
-		s.buffer = int(d.Buffer.Seconds() * float64(rate))
-	}
-	if err := s.open(); err != nil {
+	s := &stream{rate: rate, fill: fill}
+	if err := s.open(d); err != nil {
 		return err
 	}
 	checks := time.NewTicker(checkEvery)
 	defer checks.Stop()
-	return s.play(ctx, checks.C)
+	err := s.play(ctx, checks.C)
+	if err != nil {
+		system.failure.Store(&err)
+	}
+	return err
 }
 
 // A stream is the reader that oto takes samples from.
@@ -97,18 +126,18 @@ func (s *stream) duration(samples int) time.Duration {
 }
 
 func (s *stream) play(ctx context.Context, checks <-chan time.Time) error {
-	s.samples, s.waiting = make([][2]float32, maxGrowth*s.buffer), s.buffer
+	s.samples = make([][2]float32, maxGrowth*s.buffer)
 	s.output.SetBufferSize(s.waiting * sampleSize)
 	s.output.Play()
 	defer s.stop()
-	for idle := 0; idle < idleChecks; idle++ {
+	for {
 		select {
 		case <-ctx.Done():
 			return nil
 		case <-checks:
 		}
 		s.mu.Lock()
-		given, err := s.given, s.err
+		err := s.err
 		s.given = 0
 		s.mu.Unlock()
 		if err == nil {
@@ -117,11 +146,7 @@ func (s *stream) play(ctx context.Context, checks <-chan time.Time) error {
 		if err != nil {
 			return fmt.Errorf("the sound device has failed: %w", err)
 		}
-		if given > 0 {
-			idle = -1
-		}
 	}
-	return errors.New("the sound device has stopped taking samples")
 }
 
 // stop makes sure that fill is never called again.
@@ -137,7 +162,7 @@ func (s *stream) stop() {
 func (s *stream) Read(data []byte) (int, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.err == nil && s.duration(s.given) > 2*idleChecks*checkEvery {
+	if s.err == nil && s.duration(s.given) > tooMuch {
 		// ALSA's null device is one of these, and would keep a core busy.
 		s.err = errors.New("it takes samples far faster than they can be played")
 	}

@@ -33,7 +33,7 @@ type rig struct {
 
 func newRig(ctx context.Context, deviceErr error) *rig {
 	r := &rig{out: &fakeOutput{started: make(chan struct{}), err: deviceErr}, checks: make(chan time.Time), done: make(chan error, 1)}
-	r.stream = &stream{rate: 48000, buffer: 960, output: r.out, fill: func(samples [][2]float32, ahead time.Duration) {
+	r.stream = &stream{rate: 48000, buffer: 960, waiting: 960, output: r.out, fill: func(samples [][2]float32, ahead time.Duration) {
 		r.ahead = ahead
 		for i := range samples {
 			samples[i] = [2]float32{0.25, -0.5}
@@ -93,13 +93,11 @@ func TestADeviceThatGoesAwayIsAnError(t *testing.T) {
 	}
 
 	r := newRig(t.Context(), nil)
-	for range 3 {
-		if _, _ = r.Read(make([]byte, 80)); r.check(idleChecks/2) != nil {
-			t.Fatal("a slow device was given up")
-		}
+	if err := r.check(1000); err != nil {
+		t.Errorf("one that is suspended for 100 s: %v", err)
 	}
-	if err := r.check(idleChecks + 1); err == nil || !strings.Contains(err.Error(), "stopped taking") {
-		t.Errorf("one that hangs: %v", err)
+	if n, err := r.Read(make([]byte, 80)); n != 80 {
+		t.Errorf("when it comes back, it gets %d bytes: %v", n, err)
 	}
 
 	r = newRig(t.Context(), nil)
@@ -108,6 +106,19 @@ func TestADeviceThatGoesAwayIsAnError(t *testing.T) {
 	}
 	if err := r.check(2); err == nil || !strings.Contains(err.Error(), "faster") {
 		t.Errorf("one that is not paced: %v", err)
+	}
+}
+
+// The least that oto's and SDL's sources trust is 50 ms on Windows, and 4 × 1,536 samples on a Mac.
+func TestEachSystemHasABufferThatIsSafeThere(t *testing.T) {
+	for goos, want := range map[string]struct{ buffer, takenAtOnce int }{"linux": {1024, 512}, "windows": {2400, 2400}, "darwin": {6144, 1536}} {
+		system, waiting := Device{}.buffers(goos)
+		if int(system.Seconds()*48000) != want.buffer || int(waiting.Seconds()*48000) < want.takenAtOnce {
+			t.Errorf("%s: a buffer of %v, with %v in front", goos, system, waiting)
+		}
+		if system, _ := (Device{Buffer: time.Second}).buffers(goos); system != time.Second {
+			t.Errorf("%s: a Buffer of 1s is %v", goos, system)
+		}
 	}
 }
 
