@@ -47,7 +47,7 @@ func (w *Window) Poll(p platform.Poll) []platform.Event {
 		w.state.Focused, w.focusKnown = w.glfw.GetAttrib(glfw.Focused) == glfw.True, true
 	}
 	if !w.pads.scanned {
-		w.warnOfUnmappedPads()
+		w.mapPads()
 	}
 	w.events = w.pads.poll(w.events, w.state.Focused)
 	w.followMonitor()

@@ -32,9 +32,10 @@ func (g gamepad) values() (v padValues) {
 
 // pads turns readings of GLFW's joystick slots into events.
 type pads struct {
-	read    func(slot int) (gamepad, bool)
-	scanned bool // false after anything was plugged in: only then are empty slots read
-	slots   [platform.MaxPads]struct {
+	read     func(slot int) (gamepad, bool)
+	mappings []mapping // the game's, then the player's
+	scanned  bool      // false after anything was plugged in: only then are empty slots read
+	slots    [platform.MaxPads]struct {
 		pad      platform.Pad // zero if the slot holds no gamepad
 		last     padValues
 		triggers [2]bool // each has been seen to work

@@ -96,7 +96,7 @@ func TestOnlyMappingsReachGLFW(t *testing.T) {
 		"  " + oldID + "," + strings.Repeat("n", 200) + ",a:b0 ",
 		id, id + ",Name", id[1:] + ",Name,a:b0", id + ",Name,a:\x00", id + ",Name," + strings.Repeat("a:b0,", 300),
 	}, "\n"))
-	if usable != oldID+","+strings.Repeat("n", maxMappingName)+",a:b0,\n" || !slices.Equal(bad, []int{6, 7, 8, 9, 10}) {
+	if !slices.Equal(usable, []mapping{{oldID, strings.Repeat("n", maxMappingName), "a:b0"}}) || !slices.Equal(bad, []int{6, 7, 8, 9, 10}) {
 		t.Errorf("the mappings are %q, and the bad lines %v", usable, bad)
 	}
 
@@ -114,7 +114,29 @@ func TestOnlyMappingsReachGLFW(t *testing.T) {
 	if err := w.Apply(platform.Settings{GamepadMappings: string(damaged)}); err != nil || len(w.Warnings()) != 1 {
 		t.Errorf("damaged mappings gave %v, or not one warning", err)
 	}
+	for _, m := range w.pads.mappings {
+		glfw.UpdateGamepadMappings(m.fittedTo(11, 6, 1))
+	}
 	glfw.PollEvents()
+}
+
+func TestWhichDeviceAMappingIsFor(t *testing.T) {
+	const xinput, usb = "78696e70757401000000000000000000", "03000000790000000600000000000000"
+	for _, c := range []struct{ written, device, givenToGLFW string }{
+		{xinput, xinput, xinput},
+		{strings.ToUpper(xinput), xinput, xinput},
+		{"0300ab12" + usb[8:], usb, usb},
+		{"79000600000000000000504944564944", usb, "79000600000000000000504944564944"},
+		{"79000000000000000600000000000000", usb, "79000000000000000600000000000000"},
+	} {
+		usable, _ := cleanMappings(c.written + ",Pad,a:b0,+leftx:h0.2,b:b1")
+		if len(usable) != 1 || !usable[0].isFor(c.device) || usable[0].isFor("03000000790000000700000000000000") {
+			t.Fatalf("%s is read as %v, which is not for %s alone", c.written, usable, c.device)
+		}
+		if got := usable[0].fittedTo(2, 0, 1); got != c.givenToGLFW+",Pad,a:b0,b:b1,\n" {
+			t.Errorf("for %s, GLFW is given %q", c.written, got)
+		}
+	}
 }
 
 func TestEveryControlHasALabel(t *testing.T) {

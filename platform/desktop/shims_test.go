@@ -182,4 +182,16 @@ func TestAGamepadThroughGLFW(t *testing.T) {
 	expect("+1")
 	pad.send(evKey, firstButton, 1)
 	expect("PadY@1=1")
+	_ = w.Close()
+
+	// GLFW would reject the whole mapping for any one of these pairs.
+	t.Setenv(mappingsVariable, "")
+	for _, unusable := range []string{"+rightx:b2,-rightx:b3", "guide:b11", "guide:b99999999999999999999", "righty:-a6~", "dpleft:h1.8"} {
+		start(strings.ToUpper(mockID) + ",Mock,a:b0," + unusable + ",x:b10,lefty:a5,dpup:h0.1")
+		expect("+1")
+		pad.send(evKey, firstButton, 1)
+		pad.send(evAbs, hatUpY, -1)
+		expect("PadA@1=1 PadUp@1=1")
+		_ = w.Close()
+	}
 }
