@@ -28,7 +28,7 @@ import (
 func (l *Loop) assemble(r render.Renderer, systems []System) (header tape.Header, err error) {
 	c, w := &l.config, l.window
 	l.meters = meter.New(w)
-	l.caller = caller{meters: l.meters, warn: c.Warn, checked: map[reflect.Type]bool{}, warned: map[[2]string]bool{}}
+	l.caller = caller{meters: l.meters, painter: &l.painter, warn: c.Warn, strict: c.FailOnBadDraw, checked: map[reflect.Type]bool{}, warned: map[[2]string]bool{}}
 	game := sim.Config{InputChanged: l.caller.showInput}
 	if game.Global, err = l.caller.newMembers(c.Global); err != nil {
 		return header, err
@@ -49,7 +49,7 @@ func (l *Loop) assemble(r render.Renderer, systems []System) (header tape.Header
 		return header, err
 	}
 	l.run = runner.New(runner.Config{
-		Sim: game, Clock: w, Paces: &l.news, Warn: c.Warn,
+		Sim: game, Clock: w, Paces: &l.news, Progress: l.painter.progress, Warn: c.Warn,
 		Files: runner.Files{Game: savefile.Game{Name: c.Name, StepRate: c.StepRate}, Folder: c.SaveFolder},
 		Blame: func(system string, tick timing.Tick, err error) error { return &SystemError{system, tick, err} },
 	})
@@ -72,8 +72,10 @@ func (l *Loop) connectFrame(r render.Renderer) {
 	l.controls = controls{window: w, schedule: l.schedule, port: &l.port, settings: c.Settings, title: c.Title, debugKeys: !c.NoDebugKeys}
 	l.inputs = inputs{window: w, screen: c.Screen, controls: &l.controls, warn: c.Warn}
 	l.inputs.gate.Counter = w.Counter()
-	l.painter = painter{run: l.run, renderer: r, clock: w, meters: l.meters, moment: render.Moment{Step: c.StepRate.Period(), Rate: c.StepRate}}
-	l.news = news{schedule: l.schedule, run: l.run, port: &l.port, window: w, listeners: []listen.FrameListener{l.meters, &l.overlay}}
+	l.painter = painter{run: l.run, renderer: r, schedule: l.schedule, clock: w, meters: l.meters, moment: render.Moment{Step: c.StepRate.Period(), Rate: c.StepRate}}
+	l.painter.preparer, _ = r.(render.Preparer)
+	l.painter.hasTime, l.painter.frame.Warn = l.painter.hasSpareTime, c.Warn
+	l.news = news{schedule: l.schedule, run: l.run, meters: l.meters, port: &l.port, window: w, listeners: []listen.FrameListener{l.meters, &l.overlay}}
 	l.news.shown, _ = w.(interface{ Shown() timing.Reading })
 	l.redraw = l.redrawDuringPoll
 }
@@ -124,5 +126,6 @@ func (l *Loop) start(header tape.Header) error {
 	}
 	l.inputs.mail.deliver(&l.inputs.gate.Step)
 	l.step() // The clock starts later, so what this loads is not played anyway.
+	l.painter.prepareAll(l.inputs.viewport)
 	return nil
 }

@@ -70,6 +70,10 @@ type Config struct {
 	// and runs them again. If anything then differs, the run ends with an error that
 	// names the system and the field. It is for development: see [Keeper].
 	SyncTest int
+	// FailOnBadDraw ends the run at a [render.BadCall], such as a circle at NaN, as
+	// a test should: package enginetest sets it. Otherwise the call is skipped, with
+	// one warning for each system and method.
+	FailOnBadDraw bool
 	// SaveFolder is where [Tick.Save] keeps its files. It is made when it is first
 	// needed. Empty means the folder named Name in [os.UserConfigDir].
 	SaveFolder string

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/isotick/isotick/engine/internal/listen"
 	"github.com/isotick/isotick/engine/internal/meter"
@@ -9,18 +10,30 @@ import (
 	"github.com/isotick/isotick/engine/internal/schedule"
 	"github.com/isotick/isotick/engine/internal/sim"
 	"github.com/isotick/isotick/render"
+	"github.com/isotick/isotick/timing"
 )
 
 // A painter runs the Draw hooks, and gives the result to the renderer.
 type painter struct {
 	run      *runner.Runner
 	renderer render.Renderer // may be nil
+	preparer render.Preparer // the renderer, if it is one
+	schedule *schedule.Schedule
 	clock    listen.Clock
 	meters   *meter.Meters
 
 	frame  render.Frame
 	moment render.Moment // on the run's clock
+
+	loading   bool // Start hooks have made something, which has yet to be prepared
+	spareFrom timing.Reading
+	spare     time.Duration
+	hasTime   func() bool // hasSpareTime, bound once so that a frame allocates nothing
 }
+
+// leastSpare is the time that preparing gets even in a frame with none to spare,
+// so that a job ends also in a game that is falling behind.
+const leastSpare = time.Millisecond
 
 // advance moves the picture on to the moment that a frame's plan and steps have reached.
 func (p *painter) advance(plan schedule.Plan, steps int, reached float64) {
@@ -62,11 +75,40 @@ func (p *painter) drawScene(scene *sim.Scene) {
 	}
 }
 
+// progress is [render.Preparer.Progress]. Any other renderer is always ready.
+func (p *painter) progress() (made, ready uint64) {
+	if p.preparer == nil {
+		return 0, 0
+	}
+	return p.preparer.Progress()
+}
+
+// prepareAll has the renderer prepare everything, at a time when nothing is shown.
+func (p *painter) prepareAll(viewport render.Viewport) {
+	p.frame.Begin(viewport)
+	p.loading = true
+	p.prepare()
+}
+
+func (p *painter) prepare() {
+	if p.preparer != nil && !p.run.Failed() {
+		p.preparer.Prepare(&p.frame, p.hasTime)
+	}
+	p.loading = false
+}
+
+func (p *painter) hasSpareTime() bool { return p.loading || p.meters.Since(p.spareFrom) < p.spare }
+
 func (p *painter) render() {
 	if p.renderer == nil || p.run.Failed() {
 		return
 	}
 	began := p.clock.Now()
+	p.spareFrom, p.spare = began, max(p.schedule.Spare(), leastSpare)
+	if p.loading {
+		p.schedule.Loaded()
+	}
+	p.prepare()
 	if err := p.renderer.Render(&p.frame); err != nil {
 		p.run.Fail(fmt.Errorf("drawing tick %d: %w", p.run.Ticks(), err))
 	}

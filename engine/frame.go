@@ -22,9 +22,10 @@ func (l *Loop) Frame() bool {
 		l.painter.render()
 	} else {
 		l.meters.Draw, l.meters.Render = 0, 0
+		l.painter.prepareAll(l.inputs.viewport) // A job may be waiting for that.
 	}
 	l.schedule.Present(visible && !l.run.Failed())
-	l.news.tellFrame(l.inputs.state.Hidden())
+	l.news.tellFrame(!visible, l.painter.frame.Delays())
 	return !l.run.Ended()
 }
 
@@ -40,7 +41,7 @@ func (l *Loop) Advance(steps int) bool {
 	l.play(plan, nil)
 	l.draw()
 	l.schedule.EndUntimed()
-	l.news.tellFrame(true)
+	l.news.tellFrame(true, l.painter.frame.Delays())
 	return !l.run.Ended()
 }
 

@@ -21,8 +21,9 @@ type handle = plug.Handle
 // A caller calls the hooks of a game's systems. It holds the values that they are
 // given, and knows whose hook is running, so that errors and costs get its name.
 type caller struct {
-	run    *runner.Runner
-	meters *meter.Meters
+	run     *runner.Runner
+	meters  *meter.Meters
+	painter *painter
 
 	tick   Tick
 	update Update
@@ -32,6 +33,7 @@ type caller struct {
 	checked map[reflect.Type]bool // the types of system that have been looked over
 	warned  map[[2]string]bool
 	warn    func(error)
+	strict  bool // Config.FailOnBadDraw
 
 	running *hooks // still set after a panic
 }
@@ -207,10 +209,16 @@ func (h *hooks) ListStateAgain() { h.listState(new(sim.Member)) }
 func (h *hooks) runStart() {
 	c := h.caller
 	c.tick.N = c.run.Scene().Clock()
+	before, _ := c.painter.progress()
 	c.enter(h)
 	c.blame(h.starter.Start(&c.tick))
 	c.checkNames(c.run.StepInput())
-	c.run.AddSlowWork(c.leave())
+	took := c.leave()
+	h.meter.Start += took
+	c.run.AddSlowWork(took)
+	if made, _ := c.painter.progress(); made != before {
+		c.painter.loading = true
+	}
 }
 
 func (h *hooks) Step() {
@@ -261,7 +269,12 @@ func (h *hooks) runDraw(f *render.Frame) {
 	c := h.caller
 	c.enter(h)
 	h.drawer.Draw(f)
-	c.blame(f.Err())
+	if bad, found := f.TakeBadCall(); found && c.strict {
+		c.blame(bad)
+	} else if key := [2]string{h.name, bad.Method}; found && !c.warned[key] {
+		c.warned[key] = true
+		c.warn(&SystemError{h.name, c.run.Ticks(), fmt.Errorf("%w; such calls are skipped", bad)})
+	}
 	took := c.leave()
 	h.meter.Draw += took
 	c.meters.Draw += took

@@ -18,7 +18,9 @@ type Job struct{ id gate.JobID }
 
 // Go runs work on another goroutine, such as loading the next level, while the
 // game goes on. The step that sees its end is recorded. A replay runs the work
-// too, and waits for it at that step, however slow its disk is.
+// too, and waits for it at that step, however slow its disk is. The job is not
+// done until the textures and meshes that the work has made are on the GPU. They are
+// copied in the frames' spare time.
 //
 // Until the job is done, hooks must not touch what the work writes, and that must
 // not be part of any [State]. Move it into the state, or start it as a system, in

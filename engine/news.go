@@ -1,18 +1,24 @@
 package engine
 
 import (
+	"cmp"
+	"time"
+
 	"github.com/isotick/isotick/engine/internal/listen"
+	"github.com/isotick/isotick/engine/internal/meter"
 	"github.com/isotick/isotick/engine/internal/plug"
 	"github.com/isotick/isotick/engine/internal/runner"
 	"github.com/isotick/isotick/engine/internal/schedule"
 	"github.com/isotick/isotick/platform"
+	"github.com/isotick/isotick/render"
 	"github.com/isotick/isotick/timing"
 )
 
 // news puts what the schedule knows into the plain values that listeners are told.
 type news struct {
 	schedule *schedule.Schedule
-	run      runner.View
+	run      *runner.Runner
+	meters   *meter.Meters
 	port     *plug.Port
 	window   platform.Window
 	// shown is set if the window knows at once when its frames appear.
@@ -20,6 +26,7 @@ type news struct {
 
 	listeners []listen.FrameListener
 	frame     listen.Frame
+	allowed   time.Duration // for the last frame; 0 if it was not shown
 	// swaps is the number of the latest swap, and reported that of the latest whose
 	// report has been passed on.
 	swaps, reported uint64
@@ -39,9 +46,9 @@ func (n *news) pace(seen timing.Reading) listen.Pace {
 }
 
 // tellFrame tells the listeners of the frame that has just ended.
-func (n *news) tellFrame(hidden bool) {
+func (n *news) tellFrame(hidden bool, delays render.Delays) {
 	s, f := n.schedule, &n.frame
-	f.Timing, f.Cadence = s.LastFrame()
+	n.judgeLateness(hidden, delays)
 	f.Timed, f.Shown, f.Swap, f.Reports = s.Timed(), -1, 0, f.Reports[:0]
 	switch {
 	case !f.Timed:
@@ -52,6 +59,20 @@ func (n *news) tellFrame(hidden bool) {
 	}
 	for _, l := range n.listeners {
 		l.Framed(f)
+	}
+}
+
+// judgeLateness gives the frame its timing, which is the length of the frame before.
+// If that was half a refresh too long, it adds the cause.
+func (n *news) judgeLateness(hidden bool, delays render.Delays) {
+	f, figures := &n.frame, n.schedule.Figures()
+	period := time.Duration(float64(time.Second) / cmp.Or(figures.Timing.Measured, figures.Timing.Reported.Float(), 60))
+	f.Timing = figures.Frame
+	late := n.allowed > 0 && !hidden && f.Timing.Raw > n.allowed+period/2
+	f.LateCause = n.meters.Blame(f.Timing.Raw-n.allowed, late, meter.Work{Delays: delays, Steps: figures.Step, Save: n.run.TakeSaveTime()})
+	n.allowed = max(time.Duration(figures.Cadence)*period, figures.FrameCap.Period())
+	if hidden {
+		n.allowed = 0
 	}
 }
 

@@ -44,6 +44,11 @@ type Stats struct {
 	// Late counts the frames that are known to have appeared after the refresh
 	// that they were aimed at.
 	Late int
+	// LateCause is empty unless Frame.Raw was too long by half a refresh. It then names
+	// what took the time: "compile", "upload", "glyphs", "save", "collection" for Go's
+	// garbage collector, "system " and a system's name, "steps" for the engine's own part
+	// in those, "render", or "elsewhere" for the GPU, the driver or the operating system.
+	LateCause string
 	// Overloaded is whether steps cost more than they simulate, so that some
 	// are being dropped and the game runs slowly.
 	Overloaded bool
@@ -115,7 +120,7 @@ func (l *Loop) Stats() Stats {
 		Timing: f.Timing, Frame: f.Frame, Frames: f.Frames, Ticks: f.Ticks, Seed: l.config.Seed,
 		Paused: f.Paused, Speed: f.Speed, Cadence: f.Cadence, FrameCap: f.FrameCap,
 		Source: displaySources[f.Source], Aimed: f.Aimed, Shown: ShownFrame(f.Shown), Late: f.Late,
-		Overloaded: f.Overloaded, ReplayDone: l.replay != nil && l.replay.Done(),
+		LateCause: l.news.frame.LateCause, Overloaded: f.Overloaded, ReplayDone: l.replay != nil && l.replay.Done(),
 		Update: f.Update, Step: f.Step, Draw: f.Draw, Render: f.Render, Swap: f.Swap, Wait: f.Wait,
 		Systems: l.costs, GCCycles: f.GCCycles,
 	}

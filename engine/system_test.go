@@ -309,7 +309,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		"exture":                 {draw: func(f *render.Frame) { f.Sprite(render.Sprite{}, f.Size(), f.Size(), 0, render.White) }},
 	} {
 		h.name = "culprit"
-		r := newRig(t, headless.Config{}, engine.Config{}, h)
+		r := newRig(t, headless.Config{}, engine.Config{FailOnBadDraw: true}, h)
 		r.Advance(1)
 		if err := fmt.Sprint(r.Close()); !strings.Contains(err, want) || !strings.Contains(err, `"culprit"`) {
 			t.Errorf("the error is %v, want one with %q and the system", err, want)

@@ -50,6 +50,7 @@ func start(t testing.TB, display headless.Config, c engine.Config, systems []eng
 	if c.Warn == nil {
 		c.Warn = func(err error) { t.Log("warning:", err) }
 	}
+	c.FailOnBadDraw = true
 	var temporary string
 	if c.SaveFolder == "" {
 		// The engine makes the folder, and only if the game saves.

@@ -87,12 +87,20 @@ type doomed struct {
 func (d *doomed) Fatal(args ...any)                 { d.message = fmt.Sprint(args...); runtime.Goexit() }
 func (d *doomed) Fatalf(format string, args ...any) { d.Fatal(fmt.Sprintf(format, args...)) }
 
+// aimless draws in the direction of a vector that has none.
+type aimless struct{}
+
+func (aimless) Draw(f *render.Frame) { f.Circle(mgl32.Vec2{}.Normalize(), 5, render.White) }
+
 func TestFailuresFailTheTest(t *testing.T) {
 	for want, test := range map[string]func(testing.TB){
 		`"walker" at tick 1: tripped`: func(t testing.TB) {
 			game := enginetest.New(t, engine.Config{}, &walker{})
 			game.Tap(platform.KeyX)
 			game.Run(5)
+		},
+		"Frame.Circle: a number is NaN": func(t testing.TB) {
+			enginetest.New(t, engine.Config{}, aimless{}).Run(1)
 		},
 		"still false after 9 frames": func(t testing.TB) {
 			enginetest.New(t, engine.Config{}, &walker{}).RunUntil(9, func() bool { return false })

@@ -7,9 +7,9 @@
 //	# isotick trace version 1
 //	# step_hz: 60
 //	# reported_hz: 60
-//	cpu_ns,refreshes,steps,alpha,mode,delta_ns,display_ns
-//	0,0,0,0.000000000,locked,0,
-//	16702113,1,1,0.000000020,locked,16666667,33333333
+//	cpu_ns,refreshes,steps,alpha,mode,delta_ns,display_ns,late_cause
+//	0,0,0,0.000000000,locked,0,,
+//	16702113,1,1,0.000000020,locked,16666667,33333333,
 //
 // Lines that start with # are comments. Columns are found by name, and a
 // later release may add more. The version changes only when an older reader

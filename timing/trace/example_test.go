@@ -33,10 +33,10 @@ func ExampleWriter() {
 	// # isotick trace version 1
 	// # step_hz: 50
 	// # reported_hz: 0
-	// cpu_ns,refreshes,steps,alpha,mode,delta_ns,display_ns
-	// 0,0,0,0.000000000,raw,0,
-	// 15000000,0,0,0.750000000,raw,15000000,
-	// 30000000,0,1,0.500000000,raw,15000000,
+	// cpu_ns,refreshes,steps,alpha,mode,delta_ns,display_ns,late_cause
+	// 0,0,0,0.000000000,raw,0,,
+	// 15000000,0,0,0.750000000,raw,15000000,,
+	// 30000000,0,1,0.500000000,raw,15000000,,
 }
 
 func ExampleRead() {

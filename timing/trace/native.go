@@ -12,7 +12,7 @@ import (
 type native struct {
 	t *cells
 
-	cpu, display, steps, alpha, refreshes, mode, delta *table.Column
+	cpu, display, steps, alpha, refreshes, mode, delta, lateCause *table.Column
 
 	recording *Recording
 	times     times
@@ -27,7 +27,7 @@ func newNative(t *table.Table, above preamble) *native {
 	}
 	if t.Has("steps") && t.Has("alpha") && t.Has("refreshes") && t.Has("mode") {
 		n.steps, n.alpha, n.refreshes = t.Column("steps"), t.Column("alpha"), t.Column("refreshes")
-		n.mode, n.delta = t.Column("mode"), t.Column("delta_ns")
+		n.mode, n.delta, n.lateCause = t.Column("mode"), t.Column("delta_ns"), t.Column("late_cause")
 		n.recording.Format, n.recording.Paced = "isotick trace", true
 	}
 	return n
@@ -48,6 +48,9 @@ func (n *native) read() {
 		alpha:     t.Number(n.alpha),
 		mode:      n.readMode(),
 		delta:     t.span(n.delta, time.Nanosecond),
+	}
+	if t.Reaches(n.lateCause) {
+		n.decision.lateCause = strings.Clone(t.Text(n.lateCause))
 	}
 	if n.decision.alpha < 0 || n.decision.alpha > 1 {
 		t.Failf("alpha is %.40q, which is not from 0 to 1; use the file as it was recorded", t.Text(n.alpha))

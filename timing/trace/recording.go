@@ -41,7 +41,7 @@ type Recording struct {
 	backward  backward
 }
 
-// Rows are stored in parts, without what the format lacks: a Row is 72 bytes,
+// Rows are stored in parts, without what the format lacks: a Row is 88 bytes,
 // and a capture needs 16.
 type (
 	times struct{ cpu, display time.Duration }
@@ -51,6 +51,7 @@ type (
 		delta            time.Duration
 		steps, refreshes int32
 		mode             timing.Mode
+		lateCause        string
 	}
 
 	sync struct {
@@ -93,6 +94,7 @@ func (r *Recording) Row(i int) Row {
 	if r.decisions != nil {
 		d := r.decisions[i]
 		row.Frame = timing.Frame{Steps: int(d.steps), Alpha: d.alpha, Refreshes: int(d.refreshes), Mode: d.mode, Delta: d.delta}
+		row.LateCause = d.lateCause
 	}
 	if r.samples != nil {
 		row.Frame.Raw = r.samples[i]

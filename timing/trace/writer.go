@@ -7,6 +7,7 @@ import (
 	"math"
 	"strconv"
 	"time"
+	"unicode/utf8"
 
 	"github.com/isotick/isotick/timing"
 )
@@ -35,6 +36,9 @@ type Row struct {
 	Frame   timing.Frame  // what the pacer decided; Raw is not stored, being the difference of two CPU times
 	Display time.Duration // when the frame reached the screen, if Shown
 	Shown   bool          // false if it never did, or if nobody knows when
+	// LateCause says why this frame started late, as engine.Stats.LateCause does, and is
+	// empty if it did not. Commas, quotes and control characters are written as spaces.
+	LateCause string
 }
 
 // A Writer writes a trace. It buffers its output, so call Flush at the end.
@@ -49,7 +53,7 @@ func NewWriter(w io.Writer, h Header) *Writer {
 	out := bufio.NewWriterSize(w, 64<<10)
 	fmt.Fprintf(out, "# %s %d\n", signature, version)
 	fmt.Fprintf(out, "# step_hz: %s\n# reported_hz: %s\n", rateText(h.StepRate), rateText(h.Refresh))
-	fmt.Fprintln(out, "cpu_ns,refreshes,steps,alpha,mode,delta_ns,display_ns")
+	fmt.Fprintln(out, "cpu_ns,refreshes,steps,alpha,mode,delta_ns,display_ns,late_cause")
 	return &Writer{out: out, line: make([]byte, 0, 256)}
 }
 
@@ -72,6 +76,13 @@ func (w *Writer) Write(r Row) error {
 	b = append(b, ',')
 	if r.Shown {
 		b = strconv.AppendInt(b, int64(r.Display), 10)
+	}
+	b = append(b, ',')
+	for _, c := range r.LateCause {
+		if c == ',' || c == '"' || c < ' ' {
+			c = ' '
+		}
+		b = utf8.AppendRune(b, c)
 	}
 	_, err := w.out.Write(append(b, '\n'))
 	return err

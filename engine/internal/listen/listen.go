@@ -146,8 +146,8 @@ type Frame struct {
 	Timing timing.Frame
 	// Timed is false for a frame that ignored the clock and presented nothing.
 	Timed bool
-	// Cadence is the number of refreshes that the frame is meant to be shown for.
-	Cadence int
+	// LateCause says why Timing.Raw was too long, and is empty if it was not.
+	LateCause string
 	// Shown is the time from the frame's start until it appeared, if the window knows
 	// that at once. Otherwise it is negative.
 	Shown time.Duration

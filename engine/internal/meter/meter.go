@@ -23,6 +23,9 @@ type Cost struct {
 // A Meter adds up the cost of the systems of one name, in the frame in progress.
 type Meter struct {
 	Cost
+	// Start is the time of the Start hooks.
+	Start  time.Duration
+	cause  string          // of a late frame
 	labels context.Context // for pprof
 	users  int
 }
@@ -42,7 +45,11 @@ type Meters struct {
 	region *trace.Region
 
 	lastFrame []Cost
-	gc        [1]metrics.Sample
+	sample    [1]metrics.Sample
+
+	// These are of the last frame, and of the last that was on time.
+	suspects, onTime []suspect
+	collecting       time.Duration // in all, as of the last frame
 }
 
 // New returns meters that read a clock.
@@ -55,7 +62,7 @@ func (ms *Meters) Acquire(name string) *Meter {
 	i := slices.IndexFunc(ms.list, func(m *Meter) bool { return m.Name == name })
 	if i < 0 {
 		i = len(ms.list)
-		ms.list = append(ms.list, &Meter{Cost: Cost{Name: name}, labels: pprof.WithLabels(ms.Context, pprof.Labels("system", name))})
+		ms.list = append(ms.list, &Meter{Cost: Cost{Name: name}, cause: "system " + name, labels: pprof.WithLabels(ms.Context, pprof.Labels("system", name))})
 	}
 	ms.list[i].users++
 	return ms.list[i]
@@ -94,7 +101,7 @@ func (ms *Meters) Framed(*listen.Frame) {
 	ms.lastFrame = ms.lastFrame[:0]
 	for _, m := range ms.list {
 		ms.lastFrame = append(ms.lastFrame, m.Cost)
-		m.Cost = Cost{Name: m.Name}
+		m.Cost, m.Start = Cost{Name: m.Name}, 0
 	}
 }
 
@@ -102,8 +109,10 @@ func (ms *Meters) Framed(*listen.Frame) {
 func (ms *Meters) LastFrame() []Cost { return ms.lastFrame }
 
 // GCCycles counts the program's garbage collections.
-func (ms *Meters) GCCycles() uint64 {
-	ms.gc[0].Name = "/gc/cycles/total:gc-cycles"
-	metrics.Read(ms.gc[:])
-	return ms.gc[0].Value.Uint64()
+func (ms *Meters) GCCycles() uint64 { return ms.read("/gc/cycles/total:gc-cycles").Uint64() }
+
+func (ms *Meters) read(metric string) metrics.Value {
+	ms.sample[0].Name = metric
+	metrics.Read(ms.sample[:])
+	return ms.sample[0].Value
 }

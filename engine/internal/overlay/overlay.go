@@ -55,9 +55,9 @@ type Figures struct {
 // An Overlay draws the loop's figures. It allocates nothing, so that it does not
 // cause the collections that it counts.
 type Overlay struct {
-	frames  [graphFrames]graphedFrame // a ring
-	seen    uint64
-	cadence int // of the last frame, whose length the next one reports
+	frames   [graphFrames]graphedFrame // a ring
+	seen     uint64
+	lastLate graphedFrame
 
 	gathering, showing costSums
 
@@ -66,14 +66,10 @@ type Overlay struct {
 	text []byte
 }
 
-// A graphedFrame is a frame's timing, and the refreshes that it was meant to take.
+// A graphedFrame is a frame's timing, and why it was late if it was.
 type graphedFrame struct {
 	timing.Frame
-	cadence int
-}
-
-func (f graphedFrame) late(period time.Duration) bool {
-	return f.Raw > time.Duration(f.cadence)*period+period/2
+	lateCause string
 }
 
 // costSums adds up costs over some frames, to show their means.
@@ -91,8 +87,11 @@ var phaseNames = [...]string{"update", "step", "draw", "render", "swap", "wait"}
 
 // Framed adds a frame to the graph.
 func (o *Overlay) Framed(f *listen.Frame) {
-	o.frames[o.seen%graphFrames] = graphedFrame{f.Timing, o.cadence}
-	o.seen, o.cadence = o.seen+1, f.Cadence
+	frame := graphedFrame{f.Timing, f.LateCause}
+	o.frames[o.seen%graphFrames] = frame
+	if o.seen++; f.LateCause != "" {
+		o.lastLate = frame
+	}
 }
 
 func (o *Overlay) gather(s *Figures) {
@@ -120,7 +119,7 @@ func (o *Overlay) Draw(f *render.Frame, s *Figures) {
 	o.gather(s)
 	systems := o.showing.systems[:min(len(o.showing.systems), listedSystems)]
 	o.f, o.y = f, 2*inset
-	height := float32(graphHeight + (9+len(systems))*lineHeight + 9*inset/2)
+	height := float32(graphHeight + (10+len(systems))*lineHeight + 9*inset/2)
 	if s.Link != nil {
 		height += lineHeight
 	}
@@ -206,7 +205,7 @@ func (o *Overlay) graph(s *Figures) {
 		frame := o.frames[(o.seen-1-age)%graphFrames]
 		x := left + width - 2*float32(age+1)
 		color := dim.Fade(0.55)
-		if frame.late(period) {
+		if frame.lateCause != "" {
 			color = bad
 		}
 		o.f.Rect(mgl32.Vec2{x, bottom}, mgl32.Vec2{2, -height(frame.Raw)}, color)
@@ -227,6 +226,13 @@ func (o *Overlay) totals(s *Figures) {
 	o.y += lineHeight
 	o.add("GC cycles ").number(float64(s.GCCycles), 0).put(0, ink)
 	o.add("tick ").number(float64(s.Ticks), 0).putRight(width, ink)
+	o.y += lineHeight
+	if late := &o.lastLate; late.lateCause == "" {
+		o.add("no frame has been late").put(0, dim)
+	} else {
+		o.add("last late: ").add(late.lateCause[:min(len(late.lateCause), 29)]).put(0, bad)
+		o.number(late.Raw.Seconds()*1000, 0).add(" ms").putRight(width, bad)
+	}
 	o.y += lineHeight
 }
 

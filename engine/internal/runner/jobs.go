@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -62,13 +63,15 @@ func (r *Runner) awaitJobs(ended []gate.JobEnd) {
 
 // workers are the goroutines of the jobs whose end no step has yet seen.
 type workers struct {
-	list []*worker
+	list     []*worker
+	progress func() (made, ready uint64) // Config.Progress
 }
 
 type worker struct {
 	sim.RunningJob
 	cancel context.CancelFunc // nil for a save or a load, which is always completed
 	done   chan struct{}
+	made   uint64 // what the renderer had been given when the work was seen to have returned
 	// These two may be read once done is closed.
 	data []byte
 	err  error
@@ -100,7 +103,7 @@ func (ws *workers) collect(ended []gate.JobEnd, wait bool) []gate.JobEnd {
 		if wait {
 			<-w.done
 		}
-		if w.returned() && len(ended) < tape.MaxJobEnds {
+		if w.returned() && (wait || ws.prepared(w)) && len(ended) < tape.MaxJobEnds {
 			end := gate.JobEnd{Job: w.ID, Failed: w.err != nil, Data: w.data}
 			if end.Failed {
 				end.Error = tape.Clip(w.err.Error())
@@ -109,6 +112,17 @@ func (ws *workers) collect(ended []gate.JobEnd, wait bool) []gate.JobEnd {
 		}
 	}
 	return ended
+}
+
+// prepared reports whether the renderer is ready to draw what a job has made. Until
+// then the job is not over, since the step that sees its end may well start to draw that.
+func (ws *workers) prepared(w *worker) bool {
+	if w.Work == nil || ws.progress == nil {
+		return true
+	}
+	made, ready := ws.progress()
+	w.made = cmp.Or(w.made, made)
+	return ready >= w.made
 }
 
 func (w *worker) returned() bool {

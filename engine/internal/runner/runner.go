@@ -30,6 +30,8 @@ type Config struct {
 	// Clock measures how long the runner waits for jobs.
 	Clock listen.Clock
 	Paces Paces
+	// Progress is that of the renderer, as render.Preparer describes it. It may be nil.
+	Progress func() (made, ready uint64)
 	// Blame makes the error that a game sees, when one system has caused it.
 	Blame func(system string, tick timing.Tick, err error) error
 	Warn  func(error)
@@ -60,6 +62,7 @@ type Runner struct {
 	moves     uint64
 	hashed    bool // the simulation's last hashes are those of the present state
 	slowWork  SlowWork
+	saveTime  time.Duration
 
 	ended bool
 	err   error
@@ -67,7 +70,7 @@ type Runner struct {
 
 // New returns a runner whose first step runs the Start hooks. It must be closed.
 func New(c Config) *Runner {
-	r := &Runner{config: c}
+	r := &Runner{config: c, workers: workers{progress: c.Progress}}
 	c.Sim.Failed = r.FailInSystem
 	r.sim = sim.New(c.Sim)
 	r.View, r.Requests = r.sim, r.sim
@@ -126,6 +129,12 @@ func (r *Runner) TakeSlowWork() SlowWork {
 	work := r.slowWork
 	r.slowWork = SlowWork{}
 	return work
+}
+
+// TakeSaveTime returns the time spent on encoding saves since the last call.
+func (r *Runner) TakeSaveTime() (took time.Duration) {
+	took, r.saveTime = r.saveTime, 0
+	return took
 }
 
 // Close ends the run. It waits for the jobs, runs the Stop hooks and completes

@@ -70,8 +70,11 @@ func (l *Live) Step(local *gate.View) bool {
 	local.Take(&l.input)
 	// With no time between steps, a job would never seem to end unless it is awaited.
 	l.input.Ended = r.workers.collect(l.input.Ended, !l.timed)
-	if ok := r.Play(&l.input, listen.Played); ok {
+	if ok := r.Play(&l.input, listen.Played); ok && len(r.files.pending) > 0 {
+		clock := r.config.Clock
+		began := clock.Now()
 		r.startFileJobs()
+		r.saveTime += clock.Counter().Duration(began, clock.Now())
 	}
 	r.warnOfFailedSaves()
 	return true

@@ -27,7 +27,7 @@ func (r *rows) add(f *listen.Frame) {
 		return
 	}
 	r.cpu += f.Timing.Raw
-	row := trace.Row{CPU: r.cpu, Frame: f.Timing}
+	row := trace.Row{CPU: r.cpu, Frame: f.Timing, LateCause: f.LateCause}
 	if f.Shown >= 0 {
 		row.Display, row.Shown = r.cpu+f.Shown, true
 	}

@@ -1,0 +1,72 @@
+package meter
+
+import (
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/isotick/isotick/render"
+)
+
+// Work is the time that a frame spent, besides what the meters have measured.
+type Work struct {
+	render.Delays
+	// Steps includes the Step hooks, and Save, which is the time taken to encode saves.
+	Steps, Save time.Duration
+}
+
+// A suspect is something that takes time in a frame.
+type suspect struct {
+	name string
+	took time.Duration
+}
+
+// The first few suspects are within the time of the others: glyphs are drawn in a
+// Draw hook, for one. They say more, so they are preferred.
+const innerSuspects = 5
+
+// Blame is called at the end of each frame, before Framed. Only then is it known
+// whether the frame before was late, and by how much. If it was, Blame returns the
+// cause: whatever has grown most since a frame was last on time.
+// engine.Stats.LateCause lists the causes.
+func (ms *Meters) Blame(overrun time.Duration, late bool, work Work) (cause string) {
+	if late && len(ms.suspects) > 0 {
+		cause = ms.culprit(overrun)
+	} else {
+		ms.onTime, ms.suspects = ms.suspects, ms.onTime
+	}
+	// The runtime counts the time of a collection, on all processors, when that ends.
+	collecting := ms.collecting
+	ms.collecting = time.Duration(ms.read("/cpu/classes/gc/total:cpu-seconds").Float64() * float64(time.Second))
+	ms.suspects = append(ms.suspects[:0],
+		suspect{"compile", work.Compile}, suspect{"upload", work.Upload}, suspect{"glyphs", work.Glyphs}, suspect{"save", work.Save},
+		suspect{"collection", (ms.collecting - collecting) / time.Duration(runtime.GOMAXPROCS(0))})
+	for _, m := range ms.list {
+		ms.suspects = append(ms.suspects, suspect{m.cause, m.Start + m.Update + m.Step + m.Draw})
+		work.Steps -= m.Start + m.Step
+	}
+	ms.suspects = append(ms.suspects, suspect{"steps", max(work.Steps, 0)}, suspect{"render", ms.Render})
+	return cause
+}
+
+func (ms *Meters) culprit(overrun time.Duration) string {
+	// As much of the overrun as all the work cannot explain was spent elsewhere.
+	inner, outer := suspect{}, suspect{"elsewhere", overrun}
+	for _, s := range ms.suspects[innerSuspects:] {
+		outer.took -= s.took
+	}
+	for i, s := range ms.suspects {
+		if usual := slices.IndexFunc(ms.onTime, func(u suspect) bool { return u.name == s.name }); usual >= 0 {
+			s.took -= ms.onTime[usual].took
+		}
+		if i < innerSuspects && s.took > inner.took {
+			inner = s
+		} else if i >= innerSuspects && s.took > outer.took {
+			outer = s
+		}
+	}
+	if inner.took > 0 && 2*inner.took >= outer.took {
+		return inner.name
+	}
+	return outer.name
+}
