@@ -120,7 +120,7 @@ func TestDamagedFontsDoNotPanic(t *testing.T) {
 	var loaded, refused int
 	for round := range 150 {
 		file := bytes.Clone(gomono.TTF)
-		for range 20 + 10*round {
+		for range 1 + round*round/15 {
 			file[random.IntN(len(file))] = byte(random.Uint32())
 		}
 		font, err := loadFont(file)

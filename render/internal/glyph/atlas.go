@@ -4,11 +4,13 @@ import (
 	"errors"
 	"image"
 	"image/draw"
+	"math"
 	"runtime"
+	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
-	"golang.org/x/image/font/sfnt"
-	"golang.org/x/image/math/fixed"
+	"github.com/go-text/typesetting/font"
+	"github.com/go-text/typesetting/font/opentype"
 	"golang.org/x/image/vector"
 
 	"github.com/isotick/isotick/render/internal/drawlist"
@@ -16,7 +18,7 @@ import (
 
 const (
 	pageSize = 1024
-	// MaxPages bounds a face's textures. When they are full it starts afresh.
+	// MaxPages bounds a font's textures. When they are full it starts afresh.
 	MaxPages = 16
 	margin   = 3 // empty texels round a picture, for its soft edge
 	maxSize  = 384
@@ -30,8 +32,8 @@ type Picture struct {
 }
 
 type pictureKey struct {
-	index sfnt.GlyphIndex
-	size  uint16
+	id         font.GID
+	face, size uint16
 }
 
 // atlas packs pictures in rows on the last of its pages.
@@ -60,47 +62,51 @@ func RasterSize(pixels float32) int {
 }
 
 // Picture returns g at a size from RasterSize.
-func (f *Face) Picture(g Glyph, size int) (Picture, error) {
-	key := pictureKey{g.Index, uint16(size)}
-	if p, ok := f.atlas.pictures[key]; ok {
-		return p, nil
+func (f *Font) Picture(g *Glyph, size int) (p Picture, err error) {
+	key := pictureKey{g.id, g.face, uint16(size)}
+	p, ok := f.atlas.pictures[key]
+	if !ok && g.id != font.EmptyGlyph {
+		if p, err = f.rasterize(g, size); err == nil {
+			f.atlas.pictures[key] = p
+		}
 	}
-	p, err := f.draw(g, size)
-	if err != nil {
-		return p, err
-	}
-	if f.atlas.pictures == nil {
-		f.atlas.pictures = map[pictureKey]Picture{}
-	}
-	f.atlas.pictures[key] = p
-	return p, nil
+	return p, err
 }
 
-func (f *Face) outline(g Glyph, size int) (_ sfnt.Segments, err error) {
+func (f *Font) rasterize(g *Glyph, size int) (_ Picture, err error) {
+	defer f.addWork(time.Now())
 	defer survive(&err)
-	return f.font.LoadGlyph(&f.buffer, g.Index, fixed.I(size), nil)
-}
-
-func (f *Face) draw(g Glyph, size int) (Picture, error) {
-	segments, err := f.outline(g, size)
-	if errors.Is(err, sfnt.ErrColoredGlyph) || err == nil && len(segments) == 0 {
+	face := f.faces[g.face]
+	outline, ok := face.GlyphDataOutline(g.id)
+	if !ok {
+		return Picture{}, errors.New("its outline cannot be read")
+	}
+	if len(outline.Segments) == 0 {
 		return Picture{}, nil
 	}
-	if err != nil {
-		return Picture{}, err
+	return f.draw(outline, float32(face.Upem()), size)
+}
+
+// draw adds an outline, which has em units to its size, to a page.
+func (f *Font) draw(outline font.GlyphOutline, em float32, size int) (Picture, error) {
+	toTexels := float32(size) / em
+	var bounds image.Rectangle
+	for _, s := range outline.Segments {
+		for _, p := range s.ArgsSlice() {
+			x, y := int(math.Floor(float64(p.X*toTexels))), int(math.Floor(float64(-p.Y*toTexels)))
+			bounds = bounds.Union(image.Rect(x, y, x+1, y+1).Inset(-margin))
+		}
 	}
-	b := segments.Bounds()
-	bounds := image.Rect(b.Min.X.Floor(), b.Min.Y.Floor(), b.Max.X.Ceil(), b.Max.Y.Ceil()).Inset(-margin)
 	if longest := max(bounds.Dx(), bounds.Dy()); longest > pageSize {
 		if size <= 16 {
 			return Picture{}, errors.New("its outline is absurdly large")
 		}
-		return f.draw(g, size/2)
+		return f.draw(outline, em, size/2)
 	}
 	raster := &f.atlas.raster
 	raster.Reset(bounds.Dx(), bounds.Dy())
 	raster.DrawOp = draw.Src
-	trace(raster, segments, bounds.Min)
+	trace(raster, outline.Segments, toTexels, bounds.Min)
 
 	page, r := f.place(bounds.Size())
 	raster.Draw(&image.Alpha{Pix: page.Pix, Stride: pageSize, Rect: image.Rectangle{Max: page.Size}}, r, image.Opaque, image.Point{})
@@ -129,23 +135,23 @@ func soften(page *drawlist.Texture, r image.Rectangle) {
 	}
 }
 
-func trace(raster *vector.Rasterizer, segments sfnt.Segments, corner image.Point) {
+func trace(raster *vector.Rasterizer, segments []font.Segment, scale float32, corner image.Point) {
 	for i, s := range segments {
 		var x, y [3]float32
 		for j, p := range s.Args {
-			x[j], y[j] = float32(p.X)/64-float32(corner.X), float32(p.Y)/64-float32(corner.Y)
+			x[j], y[j] = p.X*scale-float32(corner.X), -p.Y*scale-float32(corner.Y)
 		}
 		switch s.Op {
-		case sfnt.SegmentOpMoveTo:
+		case opentype.SegmentOpMoveTo:
 			if i > 0 {
 				raster.ClosePath()
 			}
 			raster.MoveTo(x[0], y[0])
-		case sfnt.SegmentOpLineTo:
+		case opentype.SegmentOpLineTo:
 			raster.LineTo(x[0], y[0])
-		case sfnt.SegmentOpQuadTo:
+		case opentype.SegmentOpQuadTo:
 			raster.QuadTo(x[0], y[0], x[1], y[1])
-		case sfnt.SegmentOpCubeTo:
+		case opentype.SegmentOpCubeTo:
 			raster.CubeTo(x[0], y[0], x[1], y[1], x[2], y[2])
 		}
 	}
@@ -153,7 +159,7 @@ func trace(raster *vector.Rasterizer, segments sfnt.Segments, corner image.Point
 }
 
 // place finds room for a picture.
-func (f *Face) place(size image.Point) (*drawlist.Texture, image.Rectangle) {
+func (f *Font) place(size image.Point) (*drawlist.Texture, image.Rectangle) {
 	a := &f.atlas
 	if a.next.X+size.X > pageSize {
 		a.next, a.rowHeight = image.Pt(0, a.next.Y+a.rowHeight), 0
@@ -173,7 +179,7 @@ func (f *Face) place(size image.Point) (*drawlist.Texture, image.Rectangle) {
 }
 
 // Free releases the pictures.
-func (f *Face) Free() {
+func (f *Font) Free() {
 	a := &f.atlas
 	for i, page := range a.pages {
 		a.cleanups[i].Stop()
