@@ -1,5 +1,5 @@
 # The packages that need no cgo: all that a game's logic imports.
-PURE = ./timing/... ./platform ./platform/headless ./render ./shaders \
+PURE = ./timing/... ./platform ./platform/headless ./render ./render/internal/glyph ./shaders \
 	./engine ./engine/app/internal/footage ./engine/audio/... ./engine/input ./engine/replay ./engine/rollback/... ./engine/enginetest ./engine/internal/... \
 	./cmd/frametrace/... ./cmd/internal/svg ./cmd/internal/timingfigures ./cmd/internal/loopfigures ./cmd/platformer/internal/... ./cmd/stack/internal/...
 LINT_VERSION = v2.15.0
@@ -51,12 +51,13 @@ sound-files:
 	@scripts/deps encoders
 	CGO_ENABLED=0 go test -v -count 1 -run '^TestFilesMadeByTools$$' ./engine/audio/internal/decode -tools
 
-# Build for Windows and Wayland, and vet for macOS and for a 32-bit target.
+# Build for Windows and Wayland, compile our own macOS files, and vet for macOS and for a 32-bit target.
 cross:
 	@scripts/deps build cross
 	CGO_ENABLED=1 GOOS=windows GOARCH=amd64 CC=x86_64-w64-mingw32-gcc go build -o out/windows/ ./cmd/...
 	go build -tags wayland -o out/wayland/ ./cmd/...
-	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go vet $(PURE)
+	scripts/build-macos-files
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go vet $(PURE) ./platform/speaker
 	CGO_ENABLED=0 GOOS=linux GOARCH=386 go vet $(PURE)
 
 # Run the Windows build under Wine.

@@ -10,7 +10,7 @@
 //
 //	shapes    Frame.Clear, Circle, Ring, Rect, RoundRect, Outline, Line, Polygon
 //	sprites   LoadTexture, NewTexture, Frame.Sprite, Triangles
-//	text      Frame.Text, TextIn, SetFont, LoadFont, Font.Measure, MeasureIn
+//	text      Frame.Text, TextIn, SetFont, LoadFont, Font.Measure, MeasureIn, WithFallbacks, Has
 //	2D state  Frame.SetCamera, ResetCamera, SetLayer, SetBlend, PushClip; Screen
 //	3D        Frame.SetCamera3D, SetLight, Mesh, Pose; NewMesh, Cube, Sphere
 //	shaders   LoadShader, Shader.Set, Watch, Frame.SetShader, PostProcess

@@ -33,17 +33,18 @@ var layers = []struct {
 
 // owners names the only folders that may import each of these.
 var owners = map[string][]string{
-	"C":                             {"platform/desktop", "platform/speaker"},
-	"github.com/go-gl/gl":           {"render/opengl"},
-	"github.com/go-gl/glfw":         {"platform/desktop"},
-	"github.com/ebitengine/oto":     {"platform/speaker"},
-	"github.com/gopxl/beep":         {"engine/audio"},
-	"github.com/hajimehoshi/go-mp3": {"engine/audio"},
-	"github.com/mewkiz/flac":        {"engine/audio"},
-	"github.com/pion/opus":          {"engine/audio"},
-	"github.com/zaf/g711":           {"engine/audio"},
-	"github.com/ByteArena/box2d":    {"cmd/stack"},
-	"github.com/hajimehoshi/ebiten": {"render/opengl/internal/spritebench/ebitengine"},
+	"C":                              {"platform/desktop", "platform/speaker"},
+	"github.com/go-gl/gl":            {"render/opengl"},
+	"github.com/go-text/typesetting": {"render/internal/glyph"},
+	"github.com/go-gl/glfw":          {"platform/desktop"},
+	"github.com/ebitengine/oto":      {"platform/speaker"},
+	"github.com/gopxl/beep":          {"engine/audio"},
+	"github.com/hajimehoshi/go-mp3":  {"engine/audio"},
+	"github.com/mewkiz/flac":         {"engine/audio"},
+	"github.com/pion/opus":           {"engine/audio"},
+	"github.com/zaf/g711":            {"engine/audio"},
+	"github.com/ByteArena/box2d":     {"cmd/stack"},
+	"github.com/hajimehoshi/ebiten":  {"render/opengl/internal/spritebench/ebitengine"},
 }
 
 // unseen lists, for each half of the loop, what it must never import.
