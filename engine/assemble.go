@@ -37,8 +37,9 @@ func (l *Loop) assemble(r render.Renderer, systems []System) (header tape.Header
 		return header, err
 	}
 	var recording *tape.Reader
+	options := playback.Options{NoCheck: c.NoCheck, Bindings: c.Bindings, Warn: c.Warn}
 	if c.Replay != nil {
-		if recording, err = playback.Open(c.Replay, c.Name, c.Warn); err != nil {
+		if recording, err = playback.Open(c.Replay, c.Name, options); err != nil {
 			return header, err
 		}
 		c.Seed, c.StepRate, game.FirstRules = recording.Header.Seed, recording.Header.StepRate, recording.Header.FirstRules
@@ -59,7 +60,7 @@ func (l *Loop) assemble(r render.Renderer, systems []System) (header tape.Header
 	if recording == nil {
 		l.setSource(runner.NewLive(l.run))
 	} else {
-		l.replay = playback.New(l.run, recording, c.Warn)
+		l.replay = playback.New(l.run, recording, options)
 		l.controls.viewer = &playback.Viewer{Replay: l.replay}
 		l.setSource(l.replay)
 	}
@@ -100,8 +101,33 @@ func (l *Loop) setSource(source runner.Source) {
 	l.inputs.mail.shut.Store(!l.stepsSeePlayer())
 }
 
+// openOutputs starts the recording and the trace, and what a crash report needs.
+func (l *Loop) openOutputs(header tape.Header) {
+	c, maySeek := &l.config, l.replay != nil && l.replay.MaySeek()
+	if c.Record != nil || c.CrashReports {
+		header.Build = build.ID()
+	}
+	if c.Record != nil {
+		l.run.Record(c.Record, header, maySeek)
+	}
+	if c.Trace != nil {
+		l.trace = tracer.NewFile(c.Trace, l.traceHeader(), c.Warn)
+		l.news.listeners = append(l.news.listeners, l.trace)
+	}
+	if c.CrashReports {
+		l.run.KeepInput(header, maySeek)
+		l.recent = new(tracer.Recent)
+		l.news.listeners = append(l.news.listeners, l.recent)
+	}
+}
+
+func (l *Loop) traceHeader() trace.Header {
+	return trace.Header{StepRate: l.config.StepRate, Refresh: l.inputs.state.Refresh}
+}
+
 // start opens the outputs, applies the first settings and runs the Start hooks.
 func (l *Loop) start(header tape.Header) error {
+	defer l.reportPanic()
 	c := &l.config
 	if l.stepsSeePlayer() {
 		l.inputs.gate.Open(false)
@@ -113,14 +139,7 @@ func (l *Loop) start(header tape.Header) error {
 	}
 	l.inputs.observe(l.window.State())
 	l.observeWindow()
-	if c.Record != nil {
-		header.Build = build.ID()
-		l.run.Record(c.Record, header)
-	}
-	if c.Trace != nil {
-		l.trace = tracer.NewFile(c.Trace, trace.Header{StepRate: c.StepRate, Refresh: l.window.State().Refresh}, c.Warn)
-		l.news.listeners = append(l.news.listeners, l.trace)
-	}
+	l.openOutputs(header)
 	if err := errors.Join(l.controls.apply(l.run.Speed()), l.inputs.rebind(c.Bindings)); err != nil {
 		return err
 	}

@@ -54,7 +54,7 @@ type Config struct {
 	// NoDebugKeys turns off the keys that every game otherwise has: F3 for the
 	// timing overlay, F6 to pause, F7 for a single step, F8 for slow motion and
 	// F11 for fullscreen. While they are on, the game does not see those keys. A replay
-	// also takes F5 for a step back, and F9 and F10 to jump.
+	// also has F4 to take control, F5 for a step back, and F9 and F10 to jump.
 	NoDebugKeys bool
 
 	// Record, if set, is given a recording of the run, and Trace a row of CSV
@@ -64,8 +64,20 @@ type Config struct {
 	Record, Trace io.Writer
 	// Replay, if set, is a recording that steps take their input from, in place
 	// of the window's. Its seed and rate replace Seed and StepRate. The run ends
-	// with the recording, or with a [replay.DivergenceError].
+	// with the recording, or with a [replay.DivergenceError]. If it is an [io.Seeker],
+	// Record is written only when the run ends or the player takes control.
 	Replay io.Reader
+	// NoCheck plays Replay under code that has changed. Its first difference from the
+	// recording is then given to Warn, and the run goes on. Actions and axes that the
+	// recording lacks are taken from Bindings.
+	NoCheck bool
+	// CrashReports keeps the run's input in memory. After a panic in a hook or a job, or
+	// an error that ends the run, the game writes a report to SaveFolder, and tells Warn
+	// where it is. Replay accepts that file. See also [Update.Report].
+	//
+	// The input includes all typed text. It takes at most 64 MiB, which is over six hours
+	// of busy play: a longer run's report does not replay as far as its crash.
+	CrashReports bool
 	// SyncTest, if above 0, goes back that many ticks after every step, up to 600,
 	// and runs them again. If anything then differs, the run ends with an error that
 	// names the system and the field. It is for development: see [Keeper].

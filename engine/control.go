@@ -70,11 +70,10 @@ func (c *controls) debugKey(e platform.Event) {
 	}
 }
 
-// moveViewer makes the move in a replay that the frame's keys have asked for. It
-// reports whether there was one.
-func (c *controls) moveViewer(delta time.Duration) bool {
+// moveViewer makes the move in a replay that the frame's keys have asked for.
+func (c *controls) moveViewer(delta time.Duration) playback.Move {
 	if c.viewer == nil {
-		return false
+		return playback.Move{}
 	}
 	if c.debugPaused {
 		delta = 0
@@ -84,7 +83,7 @@ func (c *controls) moveViewer(delta time.Duration) bool {
 	if move.Slow {
 		c.schedule.Loaded()
 	}
-	return move.Moved
+	return move
 }
 
 // applySpeed multiplies the player's speed, the top scene's and the debug key's.

@@ -14,6 +14,7 @@ func (l *Loop) Frame() bool {
 	if l.run.Ended() {
 		return false
 	}
+	defer l.reportPanic()
 	plan := l.schedule.Begin()
 	l.play(plan, l.redraw)
 	visible := !plan.Hidden && !l.inputs.state.Hidden()
@@ -37,6 +38,7 @@ func (l *Loop) Advance(steps int) bool {
 	if l.run.Ended() {
 		return false
 	}
+	defer l.reportPanic()
 	plan := l.schedule.BeginUntimed(max(steps, 0), l.port.Policy().Recorded)
 	l.play(plan, nil)
 	l.draw()
@@ -75,10 +77,13 @@ func (l *Loop) play(plan schedule.Plan, redraw func()) {
 	l.schedule.Polled()
 	l.inputs.passOnWarnings()
 	l.observeWindow()
-	moved := l.controls.moveViewer(plan.Delta)
+	move := l.controls.moveViewer(plan.Delta)
+	if move.TakeControl && !l.run.Ended() {
+		l.run.Fail(l.TakeControl())
+	}
 	l.runUpdates(plan)
 	steps := 0
-	if !moved { // After a seek, the frame shows where that has arrived.
+	if !move.Moved { // After a seek, the frame shows where that has arrived.
 		steps = l.runSteps(plan)
 	}
 	l.run.EndFrame()

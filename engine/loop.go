@@ -44,7 +44,9 @@ type Loop struct {
 	meters  *meter.Meters
 	costs   []SystemCost // for Stats
 	overlay overlay.Overlay
-	trace   *tracer.File // nil unless asked for
+	trace   *tracer.File   // nil unless asked for
+	recent  *tracer.Recent // likewise, for crash reports
+	crashed bool           // one has been written
 }
 
 // New starts a game in a window, with the given systems as its first scene, and
@@ -114,6 +116,10 @@ func (l *Loop) Close() (err error) {
 		return l.run.Err()
 	}
 	l.closed = true
+	defer l.reportPanic()
+	if l.run.Failed() {
+		l.reportCrash("error: " + l.run.Err().Error())
+	}
 	if warning := l.caller.abandon(); warning != nil {
 		l.config.Warn(warning)
 	}

@@ -52,7 +52,9 @@ type Stats struct {
 	// Overloaded is whether steps cost more than they simulate, so that some
 	// are being dropped and the game runs slowly.
 	Overloaded bool
-	// ReplayDone is whether a replay has reached its recording's end, and matched.
+	// Replaying is as in [Update].
+	Replaying bool
+	// ReplayDone is whether a replay has reached its recording's end with no error.
 	ReplayDone bool
 
 	// Update, Step and Draw are the time spent on each kind of hook, the last
@@ -120,7 +122,8 @@ func (l *Loop) Stats() Stats {
 		Timing: f.Timing, Frame: f.Frame, Frames: f.Frames, Ticks: f.Ticks, Seed: l.config.Seed,
 		Paused: f.Paused, Speed: f.Speed, Cadence: f.Cadence, FrameCap: f.FrameCap,
 		Source: displaySources[f.Source], Aimed: f.Aimed, Shown: ShownFrame(f.Shown), Late: f.Late,
-		LateCause: l.news.frame.LateCause, Overloaded: f.Overloaded, ReplayDone: l.replay != nil && l.replay.Done(),
+		LateCause: l.news.frame.LateCause, Overloaded: f.Overloaded,
+		Replaying: l.replay != nil, ReplayDone: l.replay != nil && l.replay.Done(),
 		Update: f.Update, Step: f.Step, Draw: f.Draw, Render: f.Render, Swap: f.Swap, Wait: f.Wait,
 		Systems: l.costs, GCCycles: f.GCCycles,
 	}

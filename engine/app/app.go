@@ -11,6 +11,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"os"
 	"os/signal"
 	"syscall"
@@ -56,6 +57,8 @@ type App struct {
 	TraceFile, RecordFile, ReplayFile string
 	// Seek is where in the replay to start.
 	Seek replay.Position
+	// TakeControl hands the replay to the player at Seek, or if that is zero, at its end.
+	TakeControl bool
 	// ExportDir is a folder in which a replay is saved as frame-000000.png and so
 	// on, and sound.wav. The run is then on a virtual clock, with no window, though
 	// it needs a real display for OpenGL. The pictures have the size of Config's
@@ -68,7 +71,9 @@ type App struct {
 	// [App.ParseFlags] takes one for a mistake.
 	TakesArgs bool
 
-	seeded bool // -seed was given, so even 0 stands
+	seeded bool  // -seed was given, so even 0 stands
+	report error // says where a crash report is, once one has been written
+	live   *live // nil unless cmd/live has started the game
 }
 
 // Launch is [Main] after the flags: it runs the game, and exits if that fails.
@@ -82,9 +87,17 @@ func (a *App) Launch(systems ...engine.System) {
 			a.endAbruptly(recover())
 		}
 	}()
-	err := a.Run(ctx, systems...)
+	var err error
+	if folder := os.Getenv(liveVariable); folder != "" {
+		err = a.runLive(ctx, folder, systems)
+	} else {
+		err = a.Run(ctx, systems...)
+	}
 	returned = true
 	stop()
+	if errors.Is(err, errRestart) {
+		os.Exit(restartStatus)
+	}
 	if err != nil {
 		a.exit(1, err)
 	}

@@ -29,6 +29,9 @@ func (a *App) alert(text string) {
 	if len(text) > alertLength {
 		text = strings.ToValidUTF8(text[:alertLength], "") + "…"
 	}
+	if a.report != nil {
+		text = a.report.Error() + "\n\n" + text
+	}
 	alert(cmp.Or(a.Config.Title, filepath.Base(os.Args[0]))+" has stopped", text)
 }
 

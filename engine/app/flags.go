@@ -85,6 +85,8 @@ func (a *App) standardFlags() *flag.FlagSet {
 		return a.Seek.UnmarshalText([]byte(value))
 	})
 	fs.BoolFunc("vsync", "wait for the display; -vsync=false does not (default true)", turnsOff(&s.NoVsync))
+	fs.BoolFunc("check", "stop a replay where it differs; -check=false only says where (default true)", turnsOff(&c.NoCheck))
+	fs.BoolVar(&a.TakeControl, "take-control", a.TakeControl, "go on playing from the replay's end, or from -seek")
 	fs.BoolFunc("reports", "ask the system when frames were shown; -reports=false does not (default true)", turnsOff(&s.NoReports))
 	fs.Func("seed", "seed the random source with `N` (a replay keeps its own)", func(value string) (err error) {
 		if c.Seed, err = strconv.ParseUint(value, 10, 64); err != nil {
@@ -105,7 +107,7 @@ func (a *App) standardFlags() *flag.FlagSet {
 	fs.StringVar(&a.ScreenshotFile, "screenshot", a.ScreenshotFile, "save the last frame in `FILE.png`")
 	fs.StringVar(&a.TraceFile, "trace", a.TraceFile, "write each frame's timing to `FILE.csv`")
 	fs.StringVar(&a.RecordFile, "record", a.RecordFile, "record the run in a new `FILE`")
-	fs.StringVar(&a.ReplayFile, "replay", a.ReplayFile, "play the recording in `FILE`, and check that it matches")
+	fs.StringVar(&a.ReplayFile, "replay", a.ReplayFile, "play the recording or crash report in `FILE`, and check that it matches")
 	fs.StringVar(&c.SaveFolder, "saves", c.SaveFolder, "keep save games in `FOLDER`")
 	fs.StringVar(&a.ExportDir, "export", a.ExportDir, "save a replay in the folder `DIR` as PNGs and a WAV, at -fps and -size")
 	fs.StringVar(&a.CPUProfileFile, "cpuprofile", a.CPUProfileFile, "write a profile for go tool pprof to `FILE`")

@@ -11,7 +11,7 @@ var flagGroups = [...]struct{ title, names string }{
 	{"The window", "size fullscreen overlay"},
 	{"Pacing", "vsync fps cadence low-latency reports"},
 	{"The game", "rate speed seed saves"},
-	{"Recording and replay", "record replay seek export"},
+	{"Recording and replay", "record replay seek check take-control export"},
 	{"Testing and profiling", "headless realtime frames sync-test screenshot trace cpuprofile gotrace"},
 }
 

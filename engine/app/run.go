@@ -1,16 +1,19 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"image/png"
 	"math/rand/v2"
+	"os"
 	"runtime/pprof"
 	"runtime/trace"
 	"time"
 
 	"github.com/isotick/isotick/engine"
+	"github.com/isotick/isotick/engine/internal/report"
 	"github.com/isotick/isotick/engine/replay"
 	"github.com/isotick/isotick/platform"
 	"github.com/isotick/isotick/platform/desktop"
@@ -34,8 +37,8 @@ func (a *App) Run(ctx context.Context, systems ...engine.System) (err error) {
 	if err := a.Config.Validate(); err != nil {
 		return err
 	}
-	if a.Seek != (replay.Position{}) && a.ReplayFile == "" && a.Config.Replay == nil {
-		return errors.New("only a replay can seek: give -replay FILE too")
+	if (a.Seek != (replay.Position{}) || a.TakeControl) && a.ReplayFile == "" && a.Config.Replay == nil {
+		return errors.New("only a replay can seek, or hand the game over: give -replay FILE too")
 	}
 	r := run{App: a}
 	defer r.release(&err, r.files.close)
@@ -73,6 +76,9 @@ type run struct {
 	gl      *opengl.Renderer // likewise
 
 	profiling, tracing bool
+
+	// verdict is the warning that says why a replay has not matched, if it gave one.
+	verdict error
 }
 
 func (*run) release(err *error, free func() error) {
@@ -98,6 +104,9 @@ func (r *run) openDisplay() (err error) {
 			return err
 		}
 		r.window = r.desktop
+		if r.live != nil && !r.live.Window.Empty() {
+			r.desktop.SetPosition(r.live.Window.Min)
+		}
 		if r.gl, err = opengl.New(); err != nil {
 			return err
 		}
@@ -162,6 +171,7 @@ func (r *run) stopProfiles() error {
 
 func (r *run) config() engine.Config {
 	c := r.Config
+	c.Warn = r.warn
 	if c.Seed == 0 && !r.seeded && (!r.Headless || r.RealTime) {
 		c.Seed = rand.Uint64()
 	}
@@ -178,6 +188,24 @@ func (r *run) config() engine.Config {
 		return r.export.configure(c)
 	}
 	return c
+}
+
+// warn passes a warning on, and keeps those that belong in the run's last words.
+func (r *run) warn(err error) {
+	if r.live != nil && errors.Is(err, replay.ErrUnchecked) {
+		return
+	}
+	if _, ok := errors.AsType[*report.Written](err); ok {
+		r.report = err
+	}
+	if _, ok := errors.AsType[*replay.DivergenceError](err); ok || errors.Is(err, replay.ErrUnchecked) {
+		r.verdict = err
+	}
+	if r.Config.Warn != nil {
+		r.Config.Warn(err)
+	} else {
+		fmt.Fprintln(os.Stderr, "warning:", err)
+	}
 }
 
 // renderer returns what the loop is to draw with, which may be nil.
@@ -200,15 +228,13 @@ func (r *run) play(ctx context.Context, systems []engine.System) (err error) {
 	}
 	defer func() { _ = loop.Close() }() // for a panic: otherwise it is closed below
 
-	if r.Seek != (replay.Position{}) {
-		if err := loop.Seek(ctx, r.Seek); err != nil {
-			return err
-		}
+	if err := r.goToStart(ctx, loop); err != nil {
+		return err
 	}
 	if r.export != nil {
 		err = r.export.play(ctx, loop, r.window, r.gl, r.Frames)
 	} else {
-		r.runFrames(ctx, loop, c)
+		r.runFrames(ctx, loop)
 	}
 	if r.files.screenshot != nil {
 		r.gl.SetOffscreen(true) // The window may be covered.
@@ -217,8 +243,8 @@ func (r *run) play(ctx context.Context, systems []engine.System) (err error) {
 		}
 	}
 	var outcome string
-	if c.Replay != nil || c.Record != nil {
-		outcome = r.outcome(loop, c)
+	if r.live == nil && (loop.Stats().Replaying || c.Record != nil) {
+		outcome = r.outcome(loop)
 	}
 	if err = errors.Join(loop.Close(), err); err == nil && outcome != "" {
 		fmt.Println(outcome)
@@ -226,11 +252,28 @@ func (r *run) play(ctx context.Context, systems []engine.System) (err error) {
 	return err
 }
 
-func (r *run) runFrames(ctx context.Context, loop *engine.Loop, c engine.Config) {
+// goToStart seeks in a replay, and hands it over, as far as that was asked for.
+func (r *run) goToStart(ctx context.Context, loop *engine.Loop) error {
+	start := r.Seek
+	if r.TakeControl {
+		start = cmp.Or(start, replay.End())
+	}
+	if start == (replay.Position{}) {
+		return nil
+	}
+	if err := loop.Seek(ctx, start); err != nil || !r.TakeControl || ctx.Err() != nil {
+		return err
+	}
+	return loop.TakeControl()
+}
+
+func (r *run) runFrames(ctx context.Context, loop *engine.Loop) {
 	frame := loop.Frame
-	if r.Headless && !r.RealTime && c.Replay != nil && r.Frames == 0 && c.Trace == nil {
+	if r.live != nil {
+		frame = func() bool { return r.live.frame(ctx, loop, r.window) }
+	} else if r.Headless && !r.RealTime && loop.Stats().Replaying && r.Frames == 0 && r.TraceFile == "" && r.Config.Trace == nil {
 		steps := replayBatch
-		if c.SyncTest > 0 {
+		if r.Config.SyncTest > 0 {
 			steps = 1 // It must see what each Update and Draw does.
 		}
 		frame = func() bool { return loop.Advance(steps) }
@@ -240,12 +283,17 @@ func (r *run) runFrames(ctx context.Context, loop *engine.Loop, c engine.Config)
 	}
 }
 
-func (r *run) outcome(loop *engine.Loop, c engine.Config) string {
-	stats, what := loop.Stats(), "recorded"
-	if stats.ReplayDone {
-		what = "replay matched"
-	} else if c.Replay != nil {
+func (r *run) outcome(loop *engine.Loop) string {
+	stats, what := loop.Stats(), "replay matched"
+	switch difference, differs := errors.AsType[*replay.DivergenceError](r.verdict); {
+	case !stats.Replaying:
+		what = "recorded"
+	case differs:
+		what = fmt.Sprintf("replay first differed at tick %d", difference.Tick)
+	case !stats.ReplayDone:
 		what = "replay stopped before its end"
+	case r.verdict != nil:
+		what = "replay ended, and nothing was checked"
 	}
 	return fmt.Sprintf("%s: %d ticks, final hash %016x", what, stats.Ticks-timing.Tick(stats.Predicted), loop.Hash())
 }

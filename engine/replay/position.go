@@ -16,6 +16,9 @@ type Position struct {
 	Time time.Duration
 }
 
+// End returns the end of any recording.
+func End() Position { return Position{Tick: math.MaxInt64} }
+
 // At returns the nearest tick in a recording with the given step rate.
 func (p Position) At(rate timing.Rate) timing.Tick {
 	return p.Tick + timing.Tick(math.Round(max(p.Time.Seconds(), 0)*rate.Float()))

@@ -66,6 +66,14 @@ func (g *Gate) Open(presses bool) {
 	g.Step.pads, g.Step.cursor, g.Step.size = g.Frame.pads, g.Frame.cursor, g.Frame.size
 }
 
+// Resume opens the gate to steps that have had their input from elsewhere, and were
+// left with held. They go on with this machine's bindings.
+func (g *Gate) Resume(held *Input) {
+	held.Bindings = g.Step.bindings
+	g.Step.Load(held)
+	g.Open(false)
+}
+
 // Shut keeps events from the steps.
 func (g *Gate) Shut() { g.open = false }
 

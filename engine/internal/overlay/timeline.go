@@ -39,7 +39,7 @@ func (o *Overlay) DrawTimeline(f *render.Frame, window image.Point, t Timeline) 
 	place := o.pending()
 	f.Text(place, corner, textSize, ink)
 
-	note, color := "F5 F7 step    F6 pause    F8 slow    F9 F10 jump", dim
+	note, color := "F4 take control    F5 F7 step    F6 pause    F8 slow    F9 F10 jump", dim
 	if t.Refusal != "" {
 		note, color = t.Refusal, bad
 	}

@@ -2,6 +2,7 @@ package playback
 
 import (
 	"fmt"
+	"maps"
 
 	"github.com/isotick/isotick/engine/input"
 	"github.com/isotick/isotick/engine/internal/gate"
@@ -15,7 +16,23 @@ func (p *Replay) parseBindings(recorded *gate.Bindings) error {
 		return fmt.Errorf("%w: %w", replay.ErrDamaged, err)
 	}
 	FillBindings(recorded, b, p.run.StepInput())
-	return nil
+	if !p.options.NoCheck {
+		return nil
+	}
+	// Changed code may ask for new actions. The old ones keep their recorded controls,
+	// so that what the player did means the same.
+	b.Actions, b.Axes = union(p.options.Bindings.Actions, b.Actions), union(p.options.Bindings.Axes, b.Axes)
+	FillBindings(recorded, b, p.run.StepInput())
+	var err error
+	recorded.Text, err = b.MarshalText()
+	return err
+}
+
+// union returns the entries of two maps. Those of the second win.
+func union[V any](first, second map[string]V) map[string]V {
+	both := maps.Collect(maps.All(first))
+	maps.Copy(both, second)
+	return both
 }
 
 // FillBindings fills in the gate's form of some bindings, for a view to look them up in.

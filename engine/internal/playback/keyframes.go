@@ -70,17 +70,11 @@ func (p *Replay) takeKeyframe() {
 	}
 }
 
-var (
-	errNotSeekable   = errors.New("its file can be read only once")
-	errBeingRecorded = errors.New("it is being recorded")
-)
+var errNotSeekable = errors.New("its file can be read only once")
 
 func (p *Replay) newKeyframe() (*keyframe, error) {
-	switch {
-	case !p.tape.Seekable():
+	if !p.tape.Seekable() {
 		return nil, errNotSeekable
-	case p.run.Recorded():
-		return nil, errBeingRecorded
 	}
 	for m := range p.run.All {
 		if m.HidesState {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/isotick/isotick/engine/input"
 	"github.com/isotick/isotick/engine/internal/build"
 	"github.com/isotick/isotick/engine/internal/gate"
 	"github.com/isotick/isotick/engine/internal/listen"
@@ -16,8 +17,17 @@ import (
 	"github.com/isotick/isotick/engine/replay"
 )
 
+// Options say how to play a recording.
+type Options struct {
+	// NoCheck is for code that has changed since the recording. A difference is then
+	// a warning, and the game's present Bindings add the names that were not recorded.
+	NoCheck  bool
+	Bindings input.Bindings
+	Warn     func(error)
+}
+
 // Open reads the header of a recording, and refuses one that another game has made.
-func Open(file io.Reader, game string, warn func(error)) (*tape.Reader, error) {
+func Open(file io.Reader, game string, o Options) (*tape.Reader, error) {
 	reader, err := tape.NewReader(file)
 	if err != nil {
 		return nil, err
@@ -26,27 +36,29 @@ func Open(file io.Reader, game string, warn func(error)) (*tape.Reader, error) {
 	if h.Game != tape.Clip(game) {
 		return nil, fmt.Errorf("%w: it was made by %.80q, and this is %q", replay.ErrForeign, h.Game, game)
 	}
-	if this := build.ID(); h.Build != this {
-		warn(build.Warning(h.Build, this))
+	if this := build.ID(); h.Build != this && !o.NoCheck {
+		o.Warn(build.Warning(h.Build, this))
 	}
 	return reader, nil
 }
 
 // A Replay is the [runner.Source] that plays a recording.
 type Replay struct {
-	run  *runner.Runner
-	tape *tape.Reader
-	warn func(error)
+	run     *runner.Runner
+	tape    *tape.Reader
+	options Options
 
 	input     gate.Input
 	keyframes keyframes
+	hashed    bool // a step has been followed by a list of hashes, perhaps an empty one
 	compared  bool // some system's hash has been compared with the recording's
+	differs   bool // under NoCheck, there has been a difference
 	done      bool
 }
 
 // New returns the source that gives a runner the steps of an open recording.
-func New(run *runner.Runner, recording *tape.Reader, warn func(error)) *Replay {
-	return &Replay{run: run, tape: recording, warn: warn}
+func New(run *runner.Runner, recording *tape.Reader, o Options) *Replay {
+	return &Replay{run: run, tape: recording, options: o}
 }
 
 // Policy keeps the player's input from the steps.
@@ -68,6 +80,18 @@ func (p *Replay) Step(*gate.View) bool {
 
 // Done reports whether the run has reached the recording's end without failing.
 func (p *Replay) Done() bool { return p.done }
+
+// HandOver ends the replay at the present tick, for the player to go on. It fills in
+// the input that the steps were left with.
+func (p *Replay) HandOver(held *gate.Input) error {
+	if p.run.Quitting() {
+		return fmt.Errorf("the game has quit, at tick %d: seek to an earlier one", p.run.Ticks())
+	}
+	p.tape.Held(held)
+	held.Match, held.Players = nil, nil // The other peers are not here.
+	p.run.HandOver()
+	return nil
+}
 
 // read fills in the next step's input, and reports whether there is such a step.
 func (p *Replay) read(in *gate.Input) bool {
@@ -91,21 +115,23 @@ func (p *Replay) finish() {
 	switch end := p.tape.End; {
 	case p.tape.Steps == 0:
 		p.run.Fail(fmt.Errorf("%w: it ends before the game starts", replay.ErrDamaged))
+	case !p.hashed && end == nil && p.tape.Steps > 1: // Input that was kept without hashes has no end mark.
 	case end == nil:
-		p.warn(fmt.Errorf("the recording was cut short after tick %d: its game may have crashed or been killed", p.run.Ticks()))
-	case end.Hash != p.run.Hash().Total():
+		p.options.Warn(fmt.Errorf("the recording was cut short after tick %d: its game may have crashed or been killed", p.run.Ticks()))
+	case !p.differs && end.Hash != p.run.Hash().Total():
 		p.diverged("", fmt.Sprintf("the final hash is %016x, and the recording's is %016x", p.run.Hash().Total(), end.Hash))
 	}
 	p.done = !p.run.Failed()
-	if p.done && !p.compared {
-		p.warn(replay.ErrUnchecked)
+	if p.done && !p.compared && !p.differs {
+		p.options.Warn(replay.ErrUnchecked)
 	}
 }
 
 // afterStep compares the step that has just run with the recording, and keeps a
 // way back to it if one is due.
 func (p *Replay) afterStep() {
-	if recorded, ok := p.tape.Hashes(); ok {
+	if recorded, ok := p.tape.Hashes(); ok && !p.differs {
+		p.hashed = true
 		p.compare(recorded, p.run.Hash())
 	}
 	if !p.run.Failed() && (p.run.Quitting() || p.tape.AtEnd()) {
@@ -133,5 +159,12 @@ func (p *Replay) compare(recorded, run sim.Hashes) {
 }
 
 func (p *Replay) diverged(system, reason string) {
-	p.run.Fail(&replay.DivergenceError{Tick: p.run.Ticks(), System: system, Reason: reason})
+	difference := &replay.DivergenceError{Tick: p.run.Ticks(), System: system, Reason: reason}
+	switch {
+	case !p.options.NoCheck:
+		p.run.Fail(difference)
+	case !p.differs:
+		p.differs = true
+		p.options.Warn(difference)
+	}
 }

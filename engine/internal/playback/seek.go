@@ -10,6 +10,9 @@ import (
 	"github.com/isotick/isotick/timing"
 )
 
+// MaySeek reports whether the recording's file allows going back.
+func (p *Replay) MaySeek() bool { return p.tape.Seekable() }
+
 // Seek goes to the nearest keyframe before a tick, if that helps, and runs on to
 // the tick. Cancelling ctx stops it short. It returns an error only if it cannot
 // go back, and then changes nothing.
@@ -18,6 +21,11 @@ func (p *Replay) Seek(ctx context.Context, target timing.Tick) error {
 	if nearest == nil && target < now {
 		return fmt.Errorf("cannot go back in this replay: %w", p.keyframes.whyNone)
 	}
+	if p.done && target >= now {
+		return nil
+	}
+	p.done = false
+	p.run.Resume()
 	var from *runner.Mark
 	if nearest != nil && (target < now || nearest.inRun.Ticks() > now) {
 		from = &nearest.inRun

@@ -20,7 +20,7 @@ type Viewer struct {
 	Replay *Replay
 
 	move    int64         // the ticks that this frame's keys ask to move by
-	pause   bool          // they also ask for a pause
+	asked   Move          // what else they ask for
 	linger  time.Duration // for which the timeline is still to be shown
 	refusal string        // why the last move could not be made
 
@@ -30,16 +30,18 @@ type Viewer struct {
 
 // Owns reports whether a key is the viewer's own. The game does not see those.
 func (*Viewer) Owns(key platform.Control) bool {
-	return key == platform.KeyF5 || key == platform.KeyF9 || key == platform.KeyF10
+	return key == platform.KeyF4 || key == platform.KeyF5 || key == platform.KeyF9 || key == platform.KeyF10
 }
 
 // Press takes a press or a repeat of any control.
 func (v *Viewer) Press(key platform.Control) {
 	jump := max(int64(viewerJump.Seconds()*v.Replay.tape.Header.StepRate.Float()+0.5), 1)
 	switch key {
+	case platform.KeyF4:
+		v.asked.TakeControl = true
 	case platform.KeyF5:
 		v.move--
-		v.pause = true
+		v.asked.Pause = true
 	case platform.KeyF9:
 		v.move -= jump
 	case platform.KeyF10:
@@ -57,8 +59,8 @@ type Move struct {
 	Moved bool
 	// Slow means that the viewer has done work whose time is not to be played.
 	Slow bool
-	// Pause asks for the game to be paused.
-	Pause bool
+	// Pause asks for the game to be paused, and TakeControl for it to go to the player.
+	Pause, TakeControl bool
 }
 
 // Frame makes the move that the keys have asked for. The timeline fades by the time
@@ -69,7 +71,7 @@ func (v *Viewer) Frame(passed time.Duration) (m Move) {
 	}
 	p := v.Replay
 	v.linger -= passed
-	m.Pause, v.pause = v.pause, false
+	m, v.asked = v.asked, Move{}
 	if !v.measured {
 		v.last, v.measured, m.Slow = p.length(), true, true
 	}

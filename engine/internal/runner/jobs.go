@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 
 	"github.com/isotick/isotick/engine/internal/gate"
@@ -92,6 +93,11 @@ func (ws *workers) startWithData(id gate.JobID, work func() ([]byte, error)) *wo
 	ws.list = append(ws.list, w)
 	go func() {
 		defer close(w.done)
+		defer func() {
+			if cause := recover(); cause != nil {
+				w.err = jobPanic(fmt.Sprintf("%v, in background work:\n\n%s", cause, debug.Stack()))
+			}
+		}()
 		w.data, w.err = work()
 	}()
 	return w
@@ -143,7 +149,21 @@ func (ws *workers) await(id gate.JobID) error {
 	w := ws.list[i]
 	<-w.done
 	ws.list = slices.Delete(ws.list, i, i+1)
+	w.passOnPanic()
 	return w.err
+}
+
+// A jobPanic is a panic in a job's goroutine, with its stack. It is raised again by
+// the step that sees the job's end, so that it is recorded, reported and replayed.
+type jobPanic string
+
+func (p jobPanic) Error() string { return string(p) }
+
+func (w *worker) passOnPanic() {
+	if p, ok := errors.AsType[jobPanic](w.err); ok {
+		w.err = nil
+		panic(p)
+	}
 }
 
 func (ws *workers) has(id gate.JobID) bool {
@@ -161,6 +181,7 @@ func (ws *workers) stopAllBut(keep []sim.RunningJob) {
 	for _, w := range ws.list {
 		if unwanted(w) {
 			<-w.done
+			w.passOnPanic()
 		}
 	}
 	ws.list = slices.DeleteFunc(ws.list, unwanted)

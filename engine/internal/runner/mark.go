@@ -10,8 +10,9 @@ import (
 // A Mark is a place between two steps that the run can go back to. The zero Mark
 // is empty, and marking into one again reuses its memory.
 type Mark struct {
-	snapshot sim.Snapshot
-	files    []fileJob
+	snapshot   sim.Snapshot
+	files      []fileJob
+	recordings *recordings // nil unless the run is recorded and may seek
 }
 
 // Ticks returns the run's tick count at the mark.
@@ -24,6 +25,9 @@ func (m *Mark) Size() int { return m.snapshot.Size() }
 // be copied, and does not end the run.
 func (r *Runner) Mark(m *Mark) error {
 	m.files = append(m.files[:0], r.files.pending...)
+	if r.maySeek {
+		m.recordings = new(r.recordings.fork())
+	}
 	return r.sim.Capture(&m.snapshot)
 }
 
@@ -69,6 +73,9 @@ func (r *Runner) restore(to *Mark, why listen.Reason) {
 	if why == listen.Seek {
 		r.pass = listen.Skipped
 		r.sim.Abandon()
+		if to.recordings != nil {
+			r.recordings = to.recordings.fork()
+		}
 	}
 	jobs := to.snapshot.RunningJobs()
 	r.workers.stopAllBut(jobs)

@@ -1,65 +1,130 @@
 package runner
 
 import (
+	"errors"
 	"io"
 
 	"github.com/isotick/isotick/engine/internal/gate"
+	"github.com/isotick/isotick/engine/internal/listen"
+	"github.com/isotick/isotick/engine/internal/report"
 	"github.com/isotick/isotick/engine/internal/sim"
 	"github.com/isotick/isotick/engine/internal/spool"
 	"github.com/isotick/isotick/engine/internal/tape"
 	"github.com/isotick/isotick/timing"
 )
 
-// A recording writes each final step's input and hashes.
+// A recording writes each final step's input, and perhaps its hashes.
 type recording struct {
 	spool.Outcome
-	tape *tape.Writer
+	tape      *tape.Writer
+	inputOnly bool
+	// later is the file of a recording that is held in memory for now.
+	later io.Writer
 	// end describes the last step, if whole is set: its hashes followed its input.
 	end   tape.End
 	whole bool
 	steps timing.Tick // counts tick 0 too
 }
 
-// Record writes every final step to w. Call it before the first step.
-func (r *Runner) Record(w io.Writer, h tape.Header) {
-	outcome := spool.Outcome{Name: "recording", Warn: r.config.Warn}
-	r.recordings = append(r.recordings, &recording{Outcome: outcome, tape: tape.NewWriter(w, h)})
+// recordings are the run's own, and the input that is kept for a crash report.
+// Either may be unused, and then has no tape.
+type recordings [2]recording
+
+const ownRecording, keptInput = 0, 1
+
+func (rec *recording) open() bool { return rec.tape != nil && rec.Err == nil }
+
+// Record writes every final step to w. Call it before the first step. If the run may
+// seek, the recording is held in memory until HandOver or Close, so that it can go back too.
+func (r *Runner) Record(w io.Writer, h tape.Header, maySeek bool) {
+	rec := &r.recordings[ownRecording]
+	rec.Outcome = spool.Outcome{Name: "recording", Warn: r.config.Warn}
+	_, rec.inputOnly = w.(tape.InputOnly)
+	if maySeek {
+		rec.later, w = w, nil
+	}
+	rec.tape, r.maySeek = tape.NewWriter(w, h), maySeek
 }
 
-// Recorded reports whether the run is being recorded.
-func (r *Runner) Recorded() bool { return len(r.recordings) > 0 }
+// KeepInput keeps the input of every final step in memory. Call it before the first step.
+func (r *Runner) KeepInput(h tape.Header, maySeek bool) {
+	r.recordings[keptInput], r.maySeek = recording{tape: tape.NewWriter(nil, h), inputOnly: true}, maySeek
+}
 
-func (r *Runner) recordsHashes() bool { return r.Recorded() }
+var errTooMuchInput = errors.New("the input has passed 64 MiB")
+
+// KeptInput returns a function that writes the input so far as a recording, and its
+// last tick. That is short of the present if there was too much to keep.
+func (r *Runner) KeptInput() (write func(io.Writer) error, last timing.Tick) {
+	rec := &r.recordings[keptInput]
+	fork := rec.tape.Fork()
+	return func(w io.Writer) error { return errors.Join(fork.Release(w), fork.Close(nil)) }, max(rec.steps, 1) - 1
+}
 
 // Commit makes a step final, which records its input. Steps are committed in order.
 func (r *Runner) Commit(in *gate.Input) {
-	for _, rec := range r.recordings {
-		if rec.Err == nil {
+	for i := range r.recordings {
+		if rec := &r.recordings[i]; rec.open() {
 			rec.steps, rec.whole = rec.steps+1, false
 			rec.Check(rec.tape.Step(in))
 		}
 	}
+	if kept := &r.recordings[keptInput]; kept.open() && kept.tape.HeldBytes() > report.MaxInput {
+		kept.Err = errTooMuchInput
+	}
+}
+
+func (r *Runner) recordsHashes() bool {
+	rec := &r.recordings[ownRecording]
+	return rec.open() && !rec.inputOnly
 }
 
 // CommitHashes records what came of the step that was last committed. A step that
 // has failed has none.
 func (r *Runner) CommitHashes(h sim.Hashes) {
-	for _, rec := range r.recordings {
-		if rec.Err == nil {
-			rec.end, rec.whole = tape.End{Ticks: rec.steps - 1, Hash: h.Total()}, true
-			rec.Check(rec.tape.Hashes(h))
-		}
+	if rec := &r.recordings[ownRecording]; r.recordsHashes() {
+		rec.end, rec.whole = tape.End{Ticks: rec.steps - 1, Hash: h.Total()}, true
+		rec.Check(rec.tape.Hashes(h))
 	}
 }
 
-func (r *Runner) closeRecordings() {
-	for _, rec := range r.recordings {
-		// A recording that ends inside a step has no end mark, and replays the fault.
-		var end *tape.End
-		if rec.whole && rec.Err == nil {
-			end = &rec.end
+// fork returns a copy of recordings that are held in memory.
+func (recs recordings) fork() recordings {
+	for i := range recs {
+		if recs[i].tape != nil {
+			recs[i].tape = recs[i].tape.Fork()
 		}
-		rec.Note(rec.tape.Close(end))
-		r.Fail(rec.Err)
 	}
+	return recs
+}
+
+// HandOver is called when a replay gives way to the player, so the run will never
+// seek again. A run that has ended with its recording goes on.
+func (r *Runner) HandOver() {
+	r.Resume()
+	r.releaseRecording()
+	r.tellJumped(listen.HandOver)
+}
+
+func (r *Runner) releaseRecording() {
+	if rec := &r.recordings[ownRecording]; rec.later != nil {
+		rec.Check(rec.tape.Release(rec.later))
+		rec.later = nil
+	}
+	r.maySeek = false
+}
+
+func (r *Runner) closeRecording() {
+	r.releaseRecording()
+	rec := &r.recordings[ownRecording]
+	if rec.tape == nil {
+		return
+	}
+	// A recording that ends inside a step has no end mark, and replays the fault.
+	var end *tape.End
+	if rec.whole && rec.Err == nil {
+		end = &rec.end
+	}
+	rec.Note(rec.tape.Close(end))
+	r.Fail(rec.Err)
 }

@@ -54,7 +54,8 @@ type Runner struct {
 
 	workers    workers
 	files      fileJobs
-	recordings []*recording
+	recordings recordings
+	maySeek    bool // so marks must remember the recordings too
 
 	pass      listen.Pass // of the step in progress, or else the last
 	lastInput *gate.Input
@@ -80,11 +81,17 @@ func New(c Config) *Runner {
 	return r
 }
 
+// Dir returns the folder of the game's files. It may not exist yet.
+func (r *Runner) Dir() (string, error) { return r.config.Files.Dir() }
+
 // Listen adds a listener, for the rest of the run.
 func (r *Runner) Listen(l listen.StepListener) { r.listeners = append(r.listeners, l) }
 
 // End ends the run before any further step.
 func (r *Runner) End() { r.ended = true }
+
+// Resume takes End back, unless the run has failed.
+func (r *Runner) Resume() { r.ended = r.Failed() }
 
 // Fail ends the run with err, unless that is nil. No further Start or Step hook runs.
 func (r *Runner) Fail(err error) {
@@ -141,8 +148,8 @@ func (r *Runner) TakeSaveTime() (took time.Duration) {
 // the recording, also if a Stop hook panics.
 func (r *Runner) Close() {
 	r.End()
-	defer r.closeRecordings()
+	defer r.closeRecording()
+	defer r.sim.Close()
 	r.workers.close()
 	r.warnOfFailedSaves()
-	r.sim.Close()
 }

@@ -31,9 +31,12 @@ func (r *Reader) Mark(m *Mark) bool {
 	c := &r.in.chunks
 	m.chunk, m.left, m.unread, m.steps = c.current, len(c.rest), r.unread, r.Steps
 	m.hashes.Set(r.hashes)
-	r.view.Take(&m.held)
+	r.Held(&m.held)
 	return r.in.err == nil
 }
+
+// Held fills in the input that the last step left: what is held, with no presses.
+func (r *Reader) Held(in *gate.Input) { r.view.Take(in) }
 
 // Return goes to a mark, which may be before or after the present place.
 func (r *Reader) Return(m *Mark) error {

@@ -9,6 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/isotick/isotick/engine/internal/gate"
+	"github.com/isotick/isotick/engine/internal/report"
 	"github.com/isotick/isotick/engine/internal/savefile"
 	"github.com/isotick/isotick/engine/internal/sim"
 	"github.com/isotick/isotick/platform"
@@ -36,8 +37,12 @@ type Reader struct {
 	name    string // of the last message, to spare an allocation when it repeats
 }
 
-// NewReader reads the header.
+// NewReader reads the header of a recording, or of the one in a crash report.
 func NewReader(file io.Reader) (*Reader, error) {
+	file, err := report.RecordingIn(file)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
+	}
 	r := &Reader{in: decoder{chunks: chunkReader{r: file}}}
 	if seeker, ok := file.(io.Seeker); ok {
 		// A pipe is an *os.File too, and only fails to seek.

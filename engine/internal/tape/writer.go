@@ -13,11 +13,13 @@ import (
 	"github.com/isotick/isotick/platform"
 )
 
-// A Writer records steps. After the first it never waits for the disk, and it
-// writes only what changed since the step before.
+// A Writer records steps, and writes only what changed since the step before. It
+// holds them in memory until it is given a file.
 type Writer struct {
-	out    *spool.Writer
-	record []byte
+	out      *spool.Writer // nil while the recording is held
+	blocks   [][]byte      // what is held, before record
+	inBlocks int           // their size
+	record   []byte
 
 	size, cursor mgl32.Vec2
 	pads         gate.PadSet
@@ -29,13 +31,17 @@ type Writer struct {
 	scratch      []byte
 }
 
-// NewWriter starts a recording. The caller must close it.
+// NewWriter starts a recording in w, or in memory if w is nil. The caller must close it.
 func NewWriter(w io.Writer, h Header) *Writer {
 	b := appendString(appendString(nil, h.Game), h.Build)
 	b = binary.LittleEndian.AppendUint64(b, h.Seed)
 	b = binary.AppendUvarint(binary.AppendUvarint(b, uint64(h.StepRate.Num)), uint64(h.StepRate.Den))
 	b = append(b, flagIf(h.FirstRules))
-	return &Writer{out: spool.New(&chunkWriter{w: w}), record: b, held: map[platform.Control]bool{}}
+	writer := &Writer{record: b, held: map[platform.Control]bool{}}
+	if w != nil {
+		writer.out = spool.New(&chunkWriter{w: w})
+	}
+	return writer
 }
 
 func flagIf(set bool) byte {
@@ -93,7 +99,7 @@ func (w *Writer) Step(in *gate.Input) error {
 	}
 	w.record = append(w.record, byte(tagStep))
 	err := w.flush()
-	if !w.started {
+	if !w.started && w.out != nil {
 		// The game has not begun, so no frame waits for this. From here on the
 		// file opens, however soon the process dies.
 		w.started = true
@@ -144,6 +150,10 @@ func impliedValue(held bool) float32 {
 }
 
 func (w *Writer) flush() error {
+	if w.out == nil {
+		w.hold()
+		return nil
+	}
 	_, err := w.out.Write(w.record)
 	w.record = w.record[:0]
 	return err
@@ -156,6 +166,9 @@ func (w *Writer) Close(end *End) error {
 		w.record = binary.AppendUvarint(append(w.record, byte(tagEnd)), uint64(end.Ticks))
 		w.record = binary.LittleEndian.AppendUint64(w.record, end.Hash)
 		_ = w.flush() // the spool keeps its error for Close
+	}
+	if w.out == nil {
+		return nil
 	}
 	return w.out.Close()
 }
