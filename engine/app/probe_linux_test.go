@@ -35,6 +35,12 @@ func TestMain(m *testing.M) {
 	flag.BoolVar(&p.polls, "polls", false, "report when each frame polled")
 	flag.BoolVar(&p.goexit, "goexit", false, "end the goroutine in tick 20")
 	config := engine.Config{Title: "probe", Width: 320, Height: 240, NoQuantize: mode == "raw deltas"}
+	if mode == "first use" {
+		thing := os.Args[1]
+		os.Args = os.Args[:1]
+		app.Main(config, &firstUser{thing: thing})
+		return
+	}
 	if mode == "few flags" {
 		flag.String("size", "", "the game's own flag of that name")
 		a := app.App{Config: config, Headless: true, Frames: 1}

@@ -1,0 +1,16 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/isotick/isotick/cmd/internal/sampletest"
+	"github.com/isotick/isotick/cmd/platformer/internal/game"
+	"github.com/isotick/isotick/engine"
+	"github.com/isotick/isotick/engine/audio"
+)
+
+func TestNoDrawCallWaits(t *testing.T) {
+	c := game.Config()
+	c.Global = []engine.System{&audio.Mixer{}}
+	sampletest.CheckFirstUses(t, c, &game.Game{})
+}
