@@ -109,6 +109,8 @@ const (
 	sincPhases = 2048
 	// fillChunk is the most samples that are resampled in one go.
 	fillChunk = 512
+	// longestSkip bounds the work of one Skip, as after the machine has slept.
+	longestSkip = Rate
 )
 
 // A Follower resamples a mixer's timeline for a device, so slightly that it
@@ -170,6 +172,20 @@ func (f *Follower) Fill(out []Sample, due float64) {
 		f.resample(out[:n])
 		out = out[n:]
 	}
+}
+
+// Skip mixes the timeline up to a sample and throws that away, in place of a device
+// that is not asking. So every sound goes on, and is in its place when one asks again.
+func (f *Follower) Skip(to float64) {
+	var unheard [fillChunk]Sample
+	if left := to - f.Position(); left > longestSkip {
+		f.jump(left - longestSkip)
+	}
+	for f.Position()+1 <= to {
+		f.resample(unheard[:int(min(to-f.Position(), fillChunk))])
+	}
+	// A device that comes back fills its buffers anew, as it did at the start.
+	f.begun, f.drift.windows, f.drift.samples, f.drift.behind.samples = false, 0, 0, 0
 }
 
 func (f *Follower) jump(samples float64) {

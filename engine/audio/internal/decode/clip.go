@@ -38,7 +38,7 @@ func (r Request) Clip() (*mix.Clip, error) {
 	var clip *mix.Clip
 	if err == nil {
 		clip, err = r.read(d)
-		err = errors.Join(err, d.close())
+		err = errors.Join(err, d.Close())
 	}
 	if err != nil {
 		return nil, fmt.Errorf("sound %q: %w", r.Name, err)

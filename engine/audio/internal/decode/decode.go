@@ -20,8 +20,8 @@ type Decoder struct {
 	loop Loop // the one that the file names, if any
 	// read returns the next samples, which are valid until it is called again.
 	// After the last ones, or along with them, it returns io.EOF.
-	read   func() ([]mix.Sample, error)
-	closer io.Closer // may be nil
+	read    func() ([]mix.Sample, error)
+	closers []io.Closer
 }
 
 // An Opener makes a new decoder of the same sound each time that it is called.
@@ -50,11 +50,12 @@ func recoverInto(err *error) {
 	}
 }
 
-func (d *Decoder) close() error {
-	if d == nil || d.closer == nil {
-		return nil
+// Close frees what the decoder reads from.
+func (d *Decoder) Close() (err error) {
+	for _, c := range d.closers {
+		err = errors.Join(err, c.Close())
 	}
-	return d.closer.Close()
+	return err
 }
 
 // A Source gives samples. It is beep's Streamer.
@@ -80,7 +81,9 @@ func FromSource(source Source, rate int) *Decoder {
 		}
 		return samples[:n], io.EOF
 	}}
-	d.closer, _ = source.(io.Closer)
+	if closer, ok := source.(io.Closer); ok {
+		d.closers = append(d.closers, closer)
+	}
 	return d
 }
 
@@ -99,21 +102,9 @@ func File(fsys fs.FS, name string, plugin Plugin) Opener {
 		if err != nil {
 			return nil, errors.Join(withoutPath(err), file.Close())
 		}
-		d.closer = closers{d.closer, file}
+		d.closers = append(d.closers, file)
 		return d, nil
 	}
-}
-
-// closers are closed in order. Any of them may be nil.
-type closers []io.Closer
-
-func (list closers) Close() (err error) {
-	for _, c := range list {
-		if c != nil {
-			err = errors.Join(err, c.Close())
-		}
-	}
-	return err
 }
 
 // withoutPath drops the file's name from an error, since every message starts with it.
@@ -123,11 +114,6 @@ func withoutPath(err error) error {
 	}
 	return err
 }
-
-// A lentFile is a file that a plugin can read but not close.
-type lentFile struct{ io.ReadSeeker }
-
-func (lentFile) Close() error { return nil }
 
 func decodeFile(file fs.File, plugin Plugin) (d *Decoder, err error) {
 	defer recoverInto(&err)
@@ -146,7 +132,7 @@ func decodeFile(file fs.File, plugin Plugin) (d *Decoder, err error) {
 	if _, err := content.Seek(0, io.SeekStart); err != nil {
 		return nil, err
 	}
-	source, rate, err := plugin(lentFile{content})
+	source, rate, err := plugin(io.NopCloser(content))
 	if err != nil {
 		return nil, fmt.Errorf("the Loader's Decoder says: %w; and without it: %w", err, refusal)
 	}

@@ -18,6 +18,9 @@ import (
 // go-mp3 decodes the frames, but is not shown the file. It would lose a byte from
 // some frames at 22.05 kHz, refuse MPEG 2.5, and make noise of tags and of the first
 // frames after a cut. It is given each frame in a form that it gets right.
+//
+// One small fault of its own remains. In joint stereo it can put the highest band of a
+// sharp attack on the wrong side, for a few milliseconds.
 
 const (
 	// decoderDelay is the number of samples by which every MP3 decoder lags.
@@ -153,7 +156,7 @@ func (d *mp3Decoder) rewriteNext() error {
 	side, payload := frame.parts()
 	newSide, room := large.parts()
 	// At 22.05 kHz and 160 kbit/s a frame can be a byte too long. That byte is filling,
-	// or else codes the faintest values of the highest frequencies.
+	// or in a dense sound, codes the last value or two of the highest frequencies.
 	if len(payload) > len(room)+1 {
 		return errors.New("its bit rate is too high for its sample rate")
 	}

@@ -111,7 +111,7 @@ func (r *reader) goRound(needed int64) error {
 		return errLoopStart
 	}
 	r.given += max(needed-r.given, 0) / length * length
-	err := r.current.close()
+	err := r.current.Close()
 	r.current, r.upcoming = r.upcoming, nil
 	if err = errors.Join(err, r.begin(&r.current)); err != nil {
 		return err
@@ -122,7 +122,7 @@ func (r *reader) goRound(needed int64) error {
 func (r *reader) Close() (err error) {
 	for _, p := range [...]*pass{r.current, r.upcoming} {
 		if p != nil {
-			err = errors.Join(err, p.close())
+			err = errors.Join(err, p.Close())
 		}
 	}
 	return err

@@ -253,7 +253,7 @@ func ownSamples(t testing.TB, open Opener) (all []mix.Sample, rate int) {
 		samples, err = d.next()
 		all = append(all, samples...)
 	}
-	if !errors.Is(err, io.EOF) || d.close() != nil {
+	if !errors.Is(err, io.EOF) || d.Close() != nil {
 		t.Fatal(err)
 	}
 	return all, d.rate
