@@ -12,35 +12,53 @@ import (
 	"github.com/isotick/isotick/engine/internal/score"
 )
 
-// DefaultDelay leaves room for the speaker's buffers, which take 43 ms of it,
-// and for a frame that comes 33 ms late.
+// DefaultDelay is a mixer's Delay unless its device needs more. It leaves room for the
+// speaker's buffers on Linux, which take 43 ms of it, and for a frame that comes 33 ms late.
 const DefaultDelay = 80 * time.Millisecond
 
 const (
 	maxDelay = 5 * time.Second
+	// lateFrame is the room that the default delay leaves beyond a device's buffers.
+	lateFrame = 37 * time.Millisecond
+	// retryAfter is the time from a device's failure until it is tried again.
+	retryAfter = 500 * time.Millisecond
 	// closeWait is how long the end of a run waits for a device that does not answer.
 	closeWait = time.Second
 )
 
 // A Device takes samples at its own pace. Package speaker has the real one.
+//
+// It may also have the method Latency() time.Duration, which says how long samples
+// wait in its buffers. The mixer's default Delay then allows for that.
 type Device interface {
-	// Play is called once, on a goroutine of its own, and returns when ctx is done
-	// or the device has failed. Until then it calls fill, one call at a time, for
-	// the next stereo samples at the given rate. Ahead is its best guess of how
-	// long it will be until the first of them is heard.
+	// Play is called on a goroutine of its own, and returns when ctx is done or the
+	// device has failed. Until then it calls fill, one call at a time, for the next
+	// stereo samples at the given rate. Ahead is its best guess of how long it will
+	// be until the first of them is heard.
+	//
+	// If it returns an error, it is called again half a second later. If it returns
+	// nil, the rest of the run is silent.
 	Play(ctx context.Context, rate int, fill func(samples [][2]float32, ahead time.Duration)) error
 }
 
 // A Mixer is the system that makes a game's sounds heard. Put one in
 // [engine.Config.Global]. Without it they are silent, and nothing else differs.
 type Mixer struct {
+	_ struct{} `state:"resource"` // State refers to it, and never copies it.
+
 	// Device plays the sound. It is not opened on a virtual display, as under
-	// -headless, in an export and in package enginetest. If there is no such
-	// device, or it goes away, the game gets one warning and plays on.
+	// -headless, in an export and in package enginetest. If it fails, the game gets
+	// one warning. While it is failing or suspended, sounds go on unheard, so each is
+	// in its right place when the device comes back.
 	Device Device `state:"-"`
-	// Delay is the time from when a step is seen until its sounds are heard, as
-	// far as the device can tell. Zero means [DefaultDelay]. A sound whose step
-	// runs too late for it starts as soon as it can.
+	// Delay is the time from when a step is seen until its sounds are heard, as far
+	// as the device can tell. Zero means [DefaultDelay], or 37 ms more than the device's
+	// Latency if that is longer: with the speaker, 137 ms on Windows and 208 on macOS.
+	// A sound whose step runs too late for it starts as soon as it can, and if that
+	// keeps happening, a warning says so.
+	//
+	// Once in a run, the loop may find that a driver shows frames later than it thought.
+	// Sound then moves later to match, when no rhythm is going that would stumble.
 	Delay time.Duration `state:"-"`
 	// OnPlay, if set, is given the name of each sound as it is sent to be heard,
 	// with or without a device. It is for tests and captions: like per-frame
@@ -50,14 +68,20 @@ type Mixer struct {
 	session *session `state:"-"`
 }
 
-// A session is a mixer's part in one run.
+// A session is a mixer's part in one run. It listens to the run to look after the device.
 type session struct {
-	mixer  *Mixer
-	warn   func(error)
+	device Device
+	delay  time.Duration
 	score  *score.Score
-	opened bool
-	cancel context.CancelFunc
-	ended  chan error // gets what Device.Play returned; nil unless that is awaited
+	clock  func() time.Duration // the window's, since Go's own is coarse on Windows
+	warn   func(error)
+
+	opened  bool
+	output  *score.Output // nil unless the device is playing, or is to be tried again
+	cancel  context.CancelFunc
+	ended   chan error // gets what Device.Play returned; nil unless that is running
+	retryAt time.Duration
+	warned  bool
 }
 
 // Start joins the mixer to the run.
@@ -65,8 +89,15 @@ func (m *Mixer) Start(t *engine.Tick) error {
 	if m.Delay < 0 || m.Delay > maxDelay {
 		return fmt.Errorf("Delay is %v: it must be up to %v, or 0 for the default", m.Delay, maxDelay) //nolint:staticcheck // It is a field's name.
 	}
-	port := plug.Of(t)
-	m.session = &session{mixer: m, score: score.Of(t), warn: port.Warn}
+	port, needed := plug.Of(t), DefaultDelay
+	if device, ok := m.Device.(interface{ Latency() time.Duration }); ok {
+		needed = max(needed, device.Latency()+lateFrame)
+	}
+	counter, began := port.Clock.Counter(), port.Clock.Now()
+	m.session = &session{
+		device: m.Device, delay: cmp.Or(m.Delay, needed), score: score.Of(t), warn: port.Warn,
+		clock: func() time.Duration { return counter.Duration(began, port.Clock.Now()) },
+	}
 	m.session.score.OnPlay = m.OnPlay
 	if !port.Virtual && m.Device != nil {
 		port.Listen(m.session)
@@ -76,49 +107,54 @@ func (m *Mixer) Start(t *engine.Tick) error {
 
 // Stepped opens the device. That waits until all the first systems have started, in
 // case one of them takes the sound for an export.
-func (s *session) Stepped(*listen.Step) { s.mixer.open(s) }
+func (s *session) Stepped(*listen.Step) {
+	if !s.opened {
+		s.opened = true
+		s.output, _ = s.score.Listen(s.clock, s.delay)
+		s.playIfDue()
+	}
+}
 
 func (*session) Jumped(listen.Jump) {}
-
-func (m *Mixer) open(s *session) {
-	if s.opened {
-		return
-	}
-	s.opened = true
-	began := time.Now()
-	output, ok := s.score.Listen(func() time.Duration { return time.Since(began) }, cmp.Or(m.Delay, DefaultDelay))
-	if !ok {
-		return
-	}
-	ctx, cancel := context.WithCancel(context.Background())
-	device, ended := m.Device, make(chan error, 1)
-	s.cancel, s.ended = cancel, ended
-	go func() { ended <- device.Play(ctx, score.Rate, output.Fill) }()
-}
 
 // Advanced looks, without waiting, for a device that has given up.
 func (s *session) Advanced(listen.Pace) {
 	select {
 	case err := <-s.ended:
-		s.ended = nil
-		s.score.Silence()
-		if err != nil {
-			s.warn(fmt.Errorf("playing on without sound: %w", err))
+		s.cancel()
+		s.ended, s.retryAt = nil, s.clock()+retryAfter
+		if err == nil {
+			s.output = nil
+			s.score.Silence()
+		} else if !s.warned {
+			s.warned = true
+			s.warn(fmt.Errorf("playing on without sound, until the device comes back: %w", err))
 		}
 	default:
+		s.playIfDue()
 	}
+}
+
+func (s *session) playIfDue() {
+	if s.output == nil || s.ended != nil || s.clock() < s.retryAt {
+		return
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	device, fill, ended := s.device, s.output.Fill, make(chan error, 1)
+	s.cancel, s.ended = cancel, ended
+	go func() { ended <- device.Play(ctx, score.Rate, fill) }()
 }
 
 // Stop closes the device.
 func (m *Mixer) Stop() error {
 	s := m.session
 	s.opened, s.score.OnPlay = true, nil
-	if s.cancel == nil {
-		return nil
+	if s.output != nil {
+		s.output = nil
+		s.score.Silence()
 	}
-	s.cancel()
-	s.score.Silence()
 	if s.ended != nil {
+		s.cancel()
 		select {
 		case <-s.ended: //nolint:errcheck // A device's failure is no error of the run's, which is over.
 		case <-time.After(closeWait):

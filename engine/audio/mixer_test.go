@@ -2,8 +2,6 @@ package audio_test
 
 import (
 	"context"
-	"errors"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -31,35 +29,6 @@ func inARealWindow(t *testing.T, warn func(error), systems ...engine.System) *en
 		t.Fatal(err)
 	}
 	return loop
-}
-
-func TestWithNoDeviceOrOneThatGoesAwayTheGameWarnsOnceAndPlaysOn(t *testing.T) {
-	for _, buffers := range []int{0, 20} {
-		var warnings []string
-		loop := inARealWindow(t, func(err error) {
-			// This device's clock is real and the game's is not, so sounds can seem late.
-			if !strings.Contains(err.Error(), "Delay") {
-				warnings = append(warnings, err.Error())
-			}
-		}, &audio.Mixer{
-			Device: deviceFunc(func(_ context.Context, fill func([][2]float32, time.Duration)) error {
-				for range buffers {
-					fill(make([][2]float32, 16), 0)
-					runtime.Gosched()
-				}
-				return errors.New("unplugged")
-			}),
-		})
-		for len(warnings) == 0 && loop.Frame() {
-			runtime.Gosched()
-		}
-		for range 100 {
-			loop.Frame()
-		}
-		if err := loop.Close(); err != nil || !slices.Equal(warnings, []string{"playing on without sound: unplugged"}) {
-			t.Errorf("%v, after the warnings %q", err, warnings)
-		}
-	}
 }
 
 func TestStepsDoNotWaitForADeviceThatHangs(t *testing.T) {

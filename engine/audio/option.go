@@ -31,8 +31,6 @@ const (
 	group
 )
 
-const maxVolume, maxPitch = 16, 16
-
 // Volume multiplies the samples, by 0 to 16. The default is 1. If all the sounds
 // together are too loud, they are turned down and not clipped.
 func Volume(factor float32) Option { return Option{kind: volume, value: factor} }
@@ -67,11 +65,11 @@ func request(options []Option) (r score.Request, err error) {
 		}
 		switch o.kind {
 		case volume:
-			r.Volume, r.SetVolume = min(max(o.value, 0), maxVolume), true
+			r.Volume, r.SetVolume = min(max(o.value, 0), score.MaxVolume), true
 		case pan:
 			r.Pan, r.SetPan = min(max(o.value, -1), 1), true
 		case pitch:
-			r.Pitch, r.SetPitch = min(max(o.value, 1.0/maxPitch), maxPitch), true
+			r.Pitch, r.SetPitch = min(max(o.value, 1.0/score.MaxPitch), score.MaxPitch), true
 		case fade:
 			r.Fade = int64(mix.Samples(max(o.fade, 0)))
 		case loop:

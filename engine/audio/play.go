@@ -2,7 +2,6 @@ package audio
 
 import (
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/isotick/isotick/engine/internal/plug"
@@ -36,19 +35,13 @@ type Voice uint64
 //
 // From per-frame code it is always RealTime, and the voice is not for steps to keep.
 func (s *Sound) Play(caller Caller, options ...Option) Voice {
-	if s == nil || s.clip == nil {
-		caller.Fail(errors.New("a sound was played that has not been loaded"))
+	if s == nil {
+		caller.Fail(score.ErrNotLoaded)
 		return 0
 	}
 	r, err := request(options)
-	var voice score.Voice
-	if err == nil {
-		r.Clip = s.clip
-		voice, err = score.Of(caller).Play(r)
-	}
-	if err != nil {
-		caller.Fail(fmt.Errorf("sound %q: %w", s.clip.Name, err))
-	}
+	voice, err := score.Of(caller).Play(s.scoreSound, r, err)
+	caller.Fail(err)
 	return Voice(voice)
 }
 

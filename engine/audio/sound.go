@@ -8,16 +8,18 @@ import (
 	"github.com/gopxl/beep/v2"
 
 	"github.com/isotick/isotick/engine/audio/internal/decode"
-	"github.com/isotick/isotick/engine/internal/mix"
+	"github.com/isotick/isotick/engine/internal/score"
 )
 
 // A Sound is something to play, any number of times at once. It never changes
 // and needs no freeing. Like a texture, it is no part of the game's state, which
 // may point to it. It can be made on any goroutine.
 type Sound struct {
-	_    struct{} `state:"resource"` // State refers to it, and never copies it.
-	clip *mix.Clip
+	_ struct{} `state:"resource"` // State refers to it, and never copies it.
+	scoreSound
 }
+
+type scoreSound = score.Sound
 
 // Load decodes a file of up to ten minutes into memory, at 23 MB a minute. It may
 // have any rate from 4 to 384 kHz, and is converted to 48. The format is told by the
@@ -103,5 +105,5 @@ func newSound(r decode.Request) (*Sound, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Sound{clip: clip}, nil
+	return &Sound{scoreSound: score.NewSound(clip)}, nil
 }

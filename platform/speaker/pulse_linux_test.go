@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/binary"
+	"flag"
 	"fmt"
 	"math"
 	"os"
@@ -33,6 +34,8 @@ const (
 	warmUp   = 90
 	patience = 30 * time.Second
 )
+
+var suspend = flag.Bool("suspend", false, "suspend a sink for ten seconds")
 
 func TestMain(m *testing.M) {
 	var clicks int
@@ -118,9 +121,10 @@ func runGame(clicks int) error {
 }
 
 type server struct {
-	t       testing.TB
-	env     []string
-	process *exec.Cmd
+	t         testing.TB
+	env       []string
+	process   *exec.Cmd
+	recording string // the path of what reaches the sink
 }
 
 // newServer starts PulseAudio. ALSA is told of that server and of nothing else,
@@ -143,7 +147,7 @@ func newServer(t testing.TB) *server {
 			t.Fatal(err)
 		}
 	}
-	s := &server{t: t, env: []string{
+	s := &server{t: t, recording: filepath.Join(dir, "recording"), env: []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + dir, "XDG_RUNTIME_DIR=" + dir, "PULSE_SERVER=unix:" + socket,
 		"PULSE_CLIENTCONFIG=" + dir + "/client.conf", "ALSA_CONFIG_PATH=" + dir + "/alsa.conf",
 		"DBUS_SESSION_BUS_ADDRESS=unix:path=" + dir + "/none", "DBUS_SYSTEM_BUS_ADDRESS=unix:path=" + dir + "/none",
@@ -195,24 +199,29 @@ func (s *server) startGame(clicks int) (*exec.Cmd, *bytes.Buffer) {
 	return game, output
 }
 
-// capture plays clicks, and returns the intervals between them, in milliseconds
-// more than they should be: on the timeline, and played at once.
-func (s *server) capture(clicks int) (placed, atOnce []float64) {
+// record plays clicks, does something meanwhile, and returns what reached the sink.
+func (s *server) record(clicks int, meanwhile func()) []byte {
 	// To grow a buffer in this process would hold up the machine, and the sound with it.
-	path := filepath.Join(s.t.TempDir(), "recording")
-	recorder := s.command("parec", "-d", "sink.monitor", "--format=float32le", "--rate=48000", "--channels=2", "--latency-msec=20", path)
+	recorder := s.command("parec", "-d", "sink.monitor", "--format=float32le", "--rate=48000", "--channels=2", "--latency-msec=20", s.recording)
 	s.start(recorder)
 	s.await("source-outputs")
 	game, output := s.startGame(clicks)
+	meanwhile()
 	if err := game.Wait(); err != nil || strings.Contains(output.String(), "without sound") {
 		s.t.Fatalf("%v: %s", err, output)
 	}
 	stop(recorder)
-	data, err := os.ReadFile(path)
+	data, err := os.ReadFile(s.recording)
 	if err != nil {
 		s.t.Fatal(err)
 	}
+	return data
+}
 
+// capture plays clicks, and returns the intervals between them, in milliseconds
+// more than they should be: on the timeline, and played at once.
+func (s *server) capture(clicks int) (placed, atOnce []float64) {
+	data := s.record(clicks, func() {})
 	var intervals [2][]float64
 	var last [2]int
 	for i := 0; 4*i+4 <= len(data); i++ {
@@ -258,6 +267,39 @@ func TestClicksReachARealServerEvenly(t *testing.T) {
 		if t.Logf("placed: %.2f\nat once: %.2f", placed, atOnce); try == 6 {
 			t.Fatal("the clicks are uneven, or missing")
 		}
+	}
+}
+
+// Nothing is recorded while the sink is suspended, so the recording's length at that time marks the place.
+func TestSoundComesBackAfterItsSinkHasBeenSuspended(t *testing.T) {
+	if !*suspend {
+		t.Skip("it takes 14 s: make sound runs it")
+	}
+	s, resumedAt := newServer(t), int64(0)
+	setSuspended := func(on string) {
+		if out, err := s.command("pactl", "suspend-sink", "sink", on).CombinedOutput(); err != nil {
+			t.Fatalf("%v: %s", err, out)
+		}
+	}
+	data := s.record(105, func() {
+		s.await("sink-inputs")
+		time.Sleep(2 * time.Second)
+		setSuspended("1")
+		time.Sleep(10 * time.Second)
+		if info, err := os.Stat(s.recording); err == nil {
+			resumedAt = info.Size() / 8
+		}
+		setSuspended("0")
+	})
+	var clicks []float64 // in seconds since then
+	for at, last := resumedAt, int64(0); 8*at+8 <= int64(len(data)); at++ {
+		if math.Float32frombits(binary.LittleEndian.Uint32(data[8*at:])) > 0.25 && at > last+2*pulseLength {
+			clicks, last = append(clicks, float64(at-resumedAt)/rate), at
+		}
+	}
+	// Two seconds of clicks are left. Those of the ten before must not come all at once.
+	if t.Logf("clicks at %.3f s", clicks); resumedAt == 0 || len(clicks) < 5 || len(clicks) > 22 || clicks[2] > 1 {
+		t.Error("sound did not come back within a second, or came back in a heap")
 	}
 }
 

@@ -6,6 +6,7 @@
 package listen
 
 import (
+	"iter"
 	"time"
 
 	"github.com/isotick/isotick/timing"
@@ -22,13 +23,25 @@ type StepListener interface {
 	Advanced(Pace)
 }
 
+// A Keeper is a StepListener with state of its own, which is no part of the game's, but
+// which saves and a replay's keyframes hold for it. A run has at most one: its sound.
+type Keeper interface {
+	// Bookmark returns a function that is called after each Jumped of a seek to this tick.
+	Bookmark() (resume func())
+	// Save returns what a save of the game is to hold.
+	Save() []byte
+	// Load is given that when a save has been loaded, before the step's hooks run. It is
+	// nil if the save has none. The resources are those that the loaded systems hold.
+	Load(saved []byte, resources iter.Seq[any])
+}
+
 // A FrameListener is told of every frame.
 type FrameListener interface {
 	// Framed is called when a frame has ended.
 	Framed(*Frame)
 }
 
-// A Clock is the window's. Only the goroutine that runs the loop may read it.
+// A Clock is the window's. Any goroutine may read it.
 type Clock interface {
 	Now() timing.Reading
 	Counter() timing.Counter
@@ -72,6 +85,8 @@ type Jump struct {
 	// To is the run's tick afterwards. A Load or a Rewind is part of a step and
 	// leaves the count as it is: To is then that step, whose Stepped follows.
 	To timing.Tick
+	// Restored is whether the run has gone to a mark. A Seek may just run on from the present.
+	Restored bool
 }
 
 // A Reason says why the run has jumped.
@@ -123,6 +138,8 @@ type Call struct {
 	Clock      timing.Tick
 	Scene      Scene
 	SceneClock timing.Tick
+	// OutsideSaves is set for a global system with no State hook, which a load leaves as it is.
+	OutsideSaves bool
 }
 
 // A CallKind says which kind of hook is running.

@@ -85,7 +85,7 @@ func (p *Replay) newKeyframe() (*keyframe, error) {
 	if marked := p.tape.Mark(&k.inFile); !marked {
 		return nil, errors.New("its file ends too soon")
 	}
-	return k, p.run.Mark(&k.inRun)
+	return k, p.run.MarkForSeek(&k.inRun)
 }
 
 // recount adds up the keyframes' sizes again. They shrink as the game releases the

@@ -13,6 +13,7 @@ type Mark struct {
 	snapshot   sim.Snapshot
 	files      []fileJob
 	recordings *recordings // nil unless the run is recorded and may seek
+	resume     func()      // brings back a listener's state; nil unless MarkForSeek has set it
 }
 
 // Ticks returns the run's tick count at the mark.
@@ -51,7 +52,12 @@ func (r *Runner) Rerun(from *Mark, why listen.Reason, course Course) bool {
 	if from != nil {
 		r.restore(from, why)
 	}
-	r.tellJumped(why)
+	for _, l := range r.listeners {
+		l.Jumped(listen.Jump{Why: why, To: r.sim.Ticks(), Restored: from != nil})
+	}
+	if from != nil && from.resume != nil {
+		from.resume()
+	}
 	for course != nil && !r.Failed() {
 		in, pass := course.Next()
 		if in == nil {

@@ -1,16 +1,26 @@
 // Package score is the game's half of sound. It notes what hooks ask for, gives
-// each step its sample on the timeline, and tells a mixer, which is package mix.
+// each step its sample on the timeline, and sends commands to a mixer, which is
+// package mix. It is a listener, so it is told of every step and jump of the run.
 //
-// Hooks only change the history of a track. After a step that the player is to
-// hear, the score compares each track's state with what the mixer was last told,
-// and sends the difference. That one comparison serves ordinary play, rollback,
-// the sync test and seeking, and is why none of them plays a sound twice.
+// Each sound that is played has a track, which is its recent history. Hooks only
+// change that history. After a step that the player is to hear, the score compares
+// each track with what the mixer was last sent, and sends the difference. That one
+// comparison serves ordinary play, rollback, the sync test, seeking and loading, and
+// is why none of them plays a sound twice.
+//
+//	play.go      what hooks ask for
+//	track.go     the history of one sound
+//	follow.go    what scenes, rewinds and rollbacks do to sounds
+//	keep.go      what saves and a replay's keyframes hold
+//	send.go      the comparison with the mixer
+//	timeline.go  the sample of each step
+//	output.go    the samples, for a device or an export
 package score
 
 import (
 	"fmt"
 	"slices"
-	"time"
+	"weak"
 
 	"github.com/isotick/isotick/engine/internal/listen"
 	"github.com/isotick/isotick/engine/internal/mix"
@@ -22,14 +32,16 @@ import (
 const Rate = mix.Rate
 
 const (
-	// memory is for how many steps the past can be run again, other than in a
-	// replay. It is well beyond what rollback and the sync test go back.
-	memory = 1024
+	// undoableSteps is for how many steps a track's history is kept. It is well
+	// beyond what rollback and the sync test go back.
+	undoableSteps = 1024
 	// sweepEvery is the number of steps and frames between searches for tracks
 	// that are over.
 	sweepEvery = 64
 	// longestFrame is the number of samples after which a frame is taken for a stall.
 	longestFrame = Rate / 3
+	// lateEnough is how many sounds in a row must be late before that is worth a warning.
+	lateEnough = 32
 )
 
 // A Score is all the sound of one run.
@@ -37,23 +49,29 @@ type Score struct {
 	// OnPlay, if set, is told the name of each sound that the player is to hear.
 	OnPlay func(name string)
 
-	port     *plug.Port
-	mixer    *mix.Mixer // nil while nothing listens
-	output   *Output    // nil unless a device listens
+	call     func() listen.Call // describes the hook that is running
+	warn     func(error)
+	mixer    *mix.Mixer // nil unless a device or an export takes the samples
+	output   *Output    // nil unless a device does
 	timeline timeline
 
 	tracks, spare []*track
+	undone        []*track // those whose step has been undone, and which may be played again
+	fitting       []*track // scratch space for Change
 	groups        []*track // by their number in the mixer
 	groupNames    []string
 	playbacks     uint64 // how many the mixer has been given
 	framePlays    uint64 // how many per-frame code has asked for
+	// lastingClips are those that have been played, for a load to find by name.
+	lastingClips map[string]weak.Pointer[mix.Clip]
 
-	maySeek         bool         // the run may go back to any tick that it has passed
-	inStep          bool         // the step in progress has been seen
-	tick            timing.Tick  // the last step that has been
-	stepPlays       []Voice      // those of that step
-	top             listen.Scene // after the last step; zero if it must be looked at again
-	jumpedSinceTold bool         // the run has jumped since the mixer was last told
+	tick       timing.Tick  // the step in progress, or else the last
+	stepVoices []Voice      // those that it has been given
+	loadStarts []cue        // the lasting sounds that the Start hooks of its load have played
+	rewound    bool         // it has turned the game's clock back
+	top        listen.Scene // after the last step; zero if it must be looked at again
+	// soughtSinceSend is set from a seek until the mixer has been brought up to date.
+	soughtSinceSend bool
 	sweeps          int
 
 	warnedLate, warnedCrowded bool
@@ -63,69 +81,49 @@ type Score struct {
 // this is the first use.
 func Of(h plug.Holder) *Score {
 	port := plug.Of(h)
-	if s, ok := port.Sound.(*Score); ok {
-		return s
+	s, ok := port.Sound.(*Score)
+	if !ok {
+		s = newScore(port.Clock, port.StepRate, port.Call, port.Warn)
+		port.Sound = s
+		port.Listen(s)
 	}
-	call := port.Call()
-	s := &Score{port: port, maySeek: port.Policy().Recorded, tick: call.Tick, inStep: call.Kind == listen.InStep || call.Kind == listen.Loading}
-	s.timeline.start(port.Clock, port.StepRate)
-	s.addGroup("") // the master
-	port.Sound = s
-	port.Listen(s)
 	return s
 }
 
-// noting reports whether what hooks ask for is worth keeping. A listener may
-// still be on its way while the first systems start.
-func (s *Score) noting() bool { return s.mixer != nil || s.OnPlay != nil || s.tick == 0 }
+func newScore(clock listen.Clock, stepRate timing.Rate, call func() listen.Call, warn func(error)) *Score {
+	s := &Score{call: call, warn: warn, tick: call().Tick, lastingClips: map[string]weak.Pointer[mix.Clip]{}}
+	s.timeline.start(clock, stepRate)
+	s.addGroup("") // the master
+	return s
+}
 
-// Silence lets go of the listener, and stops every decoder.
+// hasAudience reports whether anything takes the sound. One may still be on its
+// way while the first systems start.
+func (s *Score) hasAudience() bool { return s.mixer != nil || s.OnPlay != nil || s.tick == 0 }
+
+// Silence lets go of the mixer, and stops every decoder.
 func (s *Score) Silence() {
-	for _, t := range s.tracks {
+	s.mixer, s.output = nil, nil
+	s.tracks = slices.DeleteFunc(s.tracks, func(t *track) bool {
 		if t.feed != nil {
 			t.feed.Close()
 		}
-	}
-	s.mixer, s.output, s.tracks = nil, nil, nil
+		t.playback = 0
+		return !t.endIsKnown()
+	})
 }
 
-// enterStep is called at least once in every step, before anything is noted.
-func (s *Score) enterStep(tick timing.Tick) {
-	if !s.inStep {
-		s.inStep, s.stepPlays, s.tick = true, s.stepPlays[:0], tick
-	}
-}
-
-// Jumped follows the run to another tick.
-func (s *Score) Jumped(j listen.Jump) {
-	if j.Why == listen.Load || j.Why == listen.Rewind {
-		return // These are part of a step, which Stepped looks at.
-	}
-	s.tick, s.top = j.To, listen.Scene{}
-	s.jumpedSinceTold = s.jumpedSinceTold || j.Why == listen.Seek
-	s.maySeek = s.maySeek && j.Why != listen.HandOver
-	if s.maySeek {
-		return // The future will be the same again, and a seek may jump back into it.
-	}
-	for _, list := range [...][]*track{s.tracks, s.groups} {
-		for _, t := range list {
-			t.forgetAfter(j.To)
-		}
-	}
-}
-
-// Stepped follows what a step has done to the scenes, and has its sounds heard if it is played.
+// Stepped follows what a step has done to the game, and has its sounds heard if it is played.
 func (s *Score) Stepped(step *listen.Step) {
-	s.enterStep(step.Tick)
-	s.inStep = false
-	if !s.noting() {
-		return
-	}
+	s.tick = step.Tick
 	s.followScenes(step.Scenes)
-	s.followRestore(step.Clock)
-	if step.Pass == listen.Played && s.tick > 0 {
+	if s.rewound {
+		s.followRewind(step.Clock)
+	}
+	s.stepVoices, s.loadStarts, s.rewound = s.stepVoices[:0], nil, false
+	if step.Pass == listen.Played && s.tick > 0 && s.hasAudience() {
 		s.timeline.step(step.Pace, s.send)
-		s.tell()
+		s.sendChanges()
 	}
 	s.sweep()
 }
@@ -133,30 +131,33 @@ func (s *Score) Stepped(step *listen.Step) {
 // Advanced brings the mixer up to date with a frame's steps.
 func (s *Score) Advanced(pace listen.Pace) {
 	s.timeline.pace = pace
-	if !s.noting() {
+	s.sweep()
+	if !s.hasAudience() {
 		return
 	}
 	if s.timeline.begun {
-		s.tell()
+		s.sendChanges()
 	} else if pace.Paused {
-		s.tellWithoutSteps()
+		s.sendWithoutSteps()
 	}
 	s.timeline.frame(s.send)
 	if s.output != nil {
-		s.acceptOffset()
-		s.output.setClock(&s.timeline)
+		s.applyOffset()
 		s.mixer.SetHorizon(int64(s.timeline.reached()) + longestFrame)
+		s.output.setClock(&s.timeline)
+		s.output.standIn()
 	}
-	s.sweep()
-	s.warn()
+	if s.mixer != nil {
+		s.warnOfTrouble()
+	}
 }
 
-// acceptOffset lets sounds move to where the schedule has learnt that steps are
+// applyOffset lets sounds move to where the schedule has learnt that steps are
 // seen. That would put one stumble into a rhythm, so it waits until none is going.
-func (s *Score) acceptOffset() {
+func (s *Score) applyOffset() {
 	l := &s.timeline
-	shift := l.pace.Offset - l.accepted
-	if shift == 0 || !l.begun || l.toldSpeed == 0 {
+	shift := l.pace.Offset - l.appliedOffset
+	if shift == 0 || !l.begun || l.sentSpeed == 0 {
 		return
 	}
 	inRhythm := slices.ContainsFunc(s.tracks, func(t *track) bool {
@@ -164,13 +165,10 @@ func (s *Score) acceptOffset() {
 		return !t.perFrame && t.playback != 0 && (keepsPlace || float64(t.began) > l.reached()-Rate)
 	})
 	if late, _ := s.mixer.Trouble(); !inRhythm || late > 1 {
-		l.accepted += shift
+		l.appliedOffset += shift
 		l.putOff(mix.Samples(shift), s.send)
 	}
 }
-
-// send passes on a command that is not a track's.
-func (s *Score) send(c mix.Command) bool { return s.mixer == nil || s.mixer.Send(c) }
 
 // sweep forgets what can no longer be heard, changed or run again.
 func (s *Score) sweep() {
@@ -178,23 +176,19 @@ func (s *Score) sweep() {
 	if s.sweeps%sweepEvery != 0 {
 		return
 	}
-	settled := s.tick - min(s.tick, memory)
+	final := s.tick - min(s.tick, undoableSteps) // No step before this one will run again.
+	s.undone = slices.DeleteFunc(s.undone, func(t *track) bool { return t.born < final })
 	s.tracks = slices.DeleteFunc(s.tracks, func(t *track) bool {
 		s.checkFeed(t)
-		if s.maySeek && t.lasting() && !t.perFrame {
-			return false // A seek may need it.
-		}
-		t.forgetBefore(settled)
-		if !t.perFrame && t.lastChange() >= settled || !t.over(s.tick, s.timeline.reached()) {
+		t.forgetBefore(final)
+		if t.mayChangeFrom(final) || !t.over(s.tick, s.timeline.reached()) {
 			return false
 		}
 		s.spare = append(s.spare, t)
 		return true
 	})
-	if !s.maySeek {
-		for _, g := range s.groups {
-			g.forgetBefore(settled)
-		}
+	for _, g := range s.groups {
+		g.forgetBefore(final)
 	}
 }
 
@@ -204,38 +198,19 @@ func (s *Score) checkFeed(t *track) {
 		return
 	}
 	if err := t.feed.Err(); err != nil {
-		s.port.Warn(fmt.Errorf("sound %q has stopped: %w", t.Clip.Name, err))
+		s.warn(fmt.Errorf("sound %q has stopped: %w", t.Clip.Name, err))
 	}
 	t.length, t.feed = min(t.length, t.feed.End()), nil
 }
 
-// lateRun is how many sounds in a row must be late before that is worth a warning.
-const lateRun = 32
-
-func (s *Score) warn() {
-	if s.mixer == nil {
-		return
-	}
+func (s *Score) warnOfTrouble() {
 	late, refused := s.mixer.Trouble()
-	if late >= lateRun && !s.warnedLate && s.output != nil {
+	if late >= lateEnough && !s.warnedLate && s.output != nil {
 		s.warnedLate = true
-		s.port.Warn(fmt.Errorf("sounds reach the device late, so their rhythm is uneven: the mixer's Delay of %v is too short here", s.output.delay))
+		s.warn(fmt.Errorf("sounds reach the device late, so their rhythm is uneven: the mixer's Delay of %v is too short here", s.output.delay))
 	}
 	if refused > 0 && !s.warnedCrowded {
 		s.warnedCrowded = true
-		s.port.Warn(fmt.Errorf("more than %d sounds are playing at once, so new ones are left out", mix.MaxVoices))
+		s.warn(fmt.Errorf("%d loops and long sounds are playing at once, so new sounds are left out: stop those that are not needed", mix.MaxLasting))
 	}
-}
-
-// Listen returns the score's samples for a device, which is to play each one
-// the given delay after its step is seen. The device's goroutine calls clock.
-// It reports false if the score has a listener already.
-func (s *Score) Listen(clock func() time.Duration, delay time.Duration) (*Output, bool) {
-	if s.mixer != nil {
-		return nil, false
-	}
-	s.mixer = mix.NewMixer()
-	s.output = &Output{Follower: mix.NewFollower(s.mixer), clock: clock, delay: delay}
-	s.output.setClock(&s.timeline)
-	return s.output, true
 }

@@ -28,7 +28,7 @@ type timeline struct {
 	last, next float64 // the samples of the last step, and of the one to come
 	gameLength float64 // of the step between them, in samples of game time
 	speed      float64 // at which it passes
-	toldSpeed  float64 // what the mixer was last told: that, or 0 for a pause
+	sentSpeed  float64 // what the mixer was last sent: that, or 0 for a pause
 
 	// The window's clock: a recent reading, and the time from the start until then.
 	reading timing.Reading
@@ -36,17 +36,17 @@ type timeline struct {
 	// offset is the clock, in samples, less the timeline. It changes only as
 	// slowly as the schedule corrects its own course.
 	offset float64
-	// floating means that the timeline need not agree with the clock, so the first
+	// unanchored means that the timeline need not agree with the clock, so the first
 	// step that is compared with it sets the offset.
-	floating bool
-	// accepted is the part of the schedule's own offset that has been taken in.
-	accepted time.Duration
+	unanchored bool
+	// appliedOffset is the part of the pace's Offset that sounds have been moved by.
+	appliedOffset time.Duration
 }
 
 func (l *timeline) start(clock listen.Clock, rate timing.Rate) {
 	// A step is Den ticks of a counter of Num hertz. The engine has checked the rate.
 	samples, _ := timing.NewResampler(timing.Counter{Frequency: uint64(rate.Num)}, timing.Hz(Rate))
-	*l = timeline{clock: clock, rate: rate, samples: samples, speed: 1, toldSpeed: 1, reading: clock.Now()}
+	*l = timeline{clock: clock, rate: rate, samples: samples, speed: 1, sentSpeed: 1, reading: clock.Now()}
 	l.measureStep()
 }
 
@@ -74,15 +74,15 @@ func (l *timeline) step(pace listen.Pace, send func(mix.Command) bool) {
 	l.pace = pace
 	l.followSpeed(send)
 	if !l.begun {
-		l.accepted = l.pace.Offset
+		l.appliedOffset = l.pace.Offset
 	}
 	if pace.Timed {
-		l.expect(pace.Seen, send)
+		l.follow(pace.Seen, send)
 	}
 	l.begun, l.last = true, l.next
 	l.measureStep()
-	if l.toldSpeed != l.speed {
-		l.tellSpeed(l.speed, l.sample(), send)
+	if l.sentSpeed != l.speed {
+		l.sendSpeed(l.speed, l.sample(), send)
 	}
 }
 
@@ -92,11 +92,11 @@ func (l *timeline) frame(send func(mix.Command) bool) {
 	l.reading, l.elapsed = now, l.elapsed+l.clock.Counter().Duration(l.reading, now)
 	l.followSpeed(send)
 	switch {
-	case !l.begun || l.toldSpeed == 0:
+	case !l.begun || l.sentSpeed == 0:
 	case l.pace.Paused:
-		l.tellSpeed(0, int64(math.Round(l.next)), send)
-	case l.pace.Timed && !l.floating:
-		l.expect(l.pace.Seen, send)
+		l.sendSpeed(0, int64(math.Round(l.next)), send)
+	case l.pace.Timed && !l.unanchored:
+		l.follow(l.pace.Seen, send)
 	}
 }
 
@@ -108,26 +108,26 @@ func (l *timeline) followSpeed(send func(mix.Command) bool) {
 	}
 	l.next += l.gameLength/speed - l.stepLength()
 	l.speed = speed
-	if l.begun && l.toldSpeed != 0 {
-		l.tellSpeed(speed, l.sample(), send)
+	if l.begun && l.sentSpeed != 0 {
+		l.sendSpeed(speed, l.sample(), send)
 	}
 }
 
-func (l *timeline) tellSpeed(speed float64, at int64, send func(mix.Command) bool) {
+func (l *timeline) sendSpeed(speed float64, at int64, send func(mix.Command) bool) {
 	if sent := send(mix.Command{Kind: mix.SetSpeed, At: at, Speed: speed}); sent {
-		l.toldSpeed = speed
+		l.sentSpeed = speed
 	}
 }
 
-// expect takes in when the next step is to be seen.
-func (l *timeline) expect(seen timing.Reading, send func(mix.Command) bool) {
-	gap := l.at(seen) - mix.Samples(l.pace.Offset-l.accepted) - l.next
+// follow brings the next step's sample into line with when that step is to be seen.
+func (l *timeline) follow(seen timing.Reading, send func(mix.Command) bool) {
+	gap := l.at(seen) - mix.Samples(l.pace.Offset-l.appliedOffset) - l.next
 	switch {
-	case l.floating:
-		l.offset, l.floating = l.offset+gap, false
+	case l.unanchored:
+		l.offset, l.unanchored = l.offset+gap, false
 	case !l.begun:
 		l.next += gap
-	case l.toldSpeed == 0:
+	case l.sentSpeed == 0:
 		l.next += max(gap, 0) // Single steps can come faster than they would have played.
 	case l.pace.Steered:
 		// A match hurries and waits a little all the time, to stay level with its

@@ -10,39 +10,31 @@ import (
 	"github.com/isotick/isotick/timing"
 )
 
-// A track is the history of one sound that was played, or of a group's volume.
-type track struct {
-	voice Voice
-	// A load overwrites the voice that a Start hook was given with the one in the
-	// save. The first unknown voice of the same sound claims such a track.
-	unclaimed bool
-	savedAs   Voice
-
-	mix.Playback
-	born     timing.Tick
-	perFrame bool // per-frame code played it
-	// clock is the global scene's when it was played. Unlike born, a game's restore turns it back.
-	clock timing.Tick
-	// states are in order of their ticks. There are none if a rollback has undone it.
-	states []state
-	// pinned is the tick after which per-frame code last changed it. To run that
-	// step again must not undo the change.
-	pinned timing.Tick
-	length int64 // in samples; the greatest int64 for a loop, and while unknown
-
-	// What the mixer has been told.
-	heard    bool   // it has been started, or was skipped on purpose
-	playback uint64 // the mixer's name for it, or 0 if it is not playing
-	told     mix.Settings
-	toldAt   int64 // the sample of the latest command
-	began    int64
-	slowest  float32 // its lowest pitch
-	feed     *mix.Feed
+// A cue is a sound as it stands at one tick. A track can be started from it.
+type cue struct {
+	origin
+	state
 }
 
-// A state is how a track stands from one tick on.
+// An origin is what is fixed when a sound is played.
+type origin struct {
+	mix.Playback
+	perFrame     bool // per-frame code played it
+	outsideSaves bool // a load leaves alone the code that played it
+	// clock is the global systems' when it was played. Unlike a tick, a rewind turns it back.
+	clock timing.Tick
+}
+
+// A state is how a sound stands from one tick on.
 type state struct {
 	tick timing.Tick
+	// voice is what the game knows it by. After a load, it also answers to startVoice,
+	// which a Start hook was given for it, and may have put in a field that is not saved.
+	voice, startVoice Voice
+	// voiceUnknown is set if it comes from a save that does not list its sounds. The
+	// first voice of the same sound that is used, and that no track has, is taken for its own.
+	voiceUnknown bool
+
 	mix.Settings
 	// fade is the length of the change that this tick made, in samples.
 	fade    int64
@@ -53,6 +45,30 @@ type state struct {
 	position, perStep float64
 }
 
+// A track is the history of one sound that was played, or of a group's volume.
+type track struct {
+	origin
+	born timing.Tick
+	// undone is set while the run is back before the step that played it, or has gone another way.
+	undone bool
+	// states are in order of their ticks. There are none if a seek has left it behind.
+	states []state
+	// frameChangeTick is the step after which per-frame code last changed it. To run
+	// that step again must not undo the change.
+	frameChangeTick timing.Tick
+	frameChanged    bool  // no step has changed it since
+	length          int64 // in samples; the greatest int64 for a loop, and while unknown
+
+	// The rest is what the mixer has been sent.
+	heard    bool   // it has been started, or was passed over on purpose
+	playback uint64 // the mixer's name for it, or 0 if it is not playing
+	sent     mix.Settings
+	sentAt   int64   // the sample of the latest command
+	began    int64   // the sample at which it was started
+	slowest  float32 // its lowest pitch
+	feed     *mix.Feed
+}
+
 // positionAt returns the sample that has been reached at another tick.
 func (s *state) positionAt(tick timing.Tick) float64 {
 	if s.Covered {
@@ -61,7 +77,19 @@ func (s *state) positionAt(tick timing.Tick) float64 {
 	return max(s.position+float64(int64(tick-s.tick))*s.perStep*float64(s.Pitch), 0)
 }
 
-func (t *track) lasting() bool { return t.Clip.Lasting(t.Loop) }
+func (o *origin) lasting() bool { return o.Clip.Lasting(o.Loop) }
+
+// playsAs reports whether two sounds were played in the same way. Their clips go by name,
+// since a step that is run again may load its own.
+func (o *origin) playsAs(other origin) bool {
+	return o.Clip.Name == other.Clip.Name && o.Group == other.Group && o.Loop == other.Loop && o.RealTime == other.RealTime
+}
+
+// endIsKnown reports whether this is a lasting sound of which the steps alone say when it
+// ends. With no audience, only those are kept track of, since a save is to hold them.
+func (o *origin) endIsKnown() bool {
+	return !o.perFrame && (o.Loop || o.lasting() && !o.RealTime && o.Clip.Open == nil)
+}
 
 // after returns the index of the first state that is later than a tick.
 func (t *track) after(tick timing.Tick) int {
@@ -72,41 +100,40 @@ func (t *track) after(tick timing.Tick) int {
 	return i
 }
 
-// at returns the state in force at a tick, or nil if the track did not exist.
-func (t *track) at(tick timing.Tick) *state {
-	if len(t.states) == 0 || tick < t.born {
+// current returns the latest state, or nil if the sound has not been played after all.
+func (t *track) current() *state {
+	if len(t.states) == 0 || t.undone {
 		return nil
 	}
-	return &t.states[max(t.after(tick)-1, 0)]
+	return &t.states[len(t.states)-1]
 }
 
-// playing returns what at does, but nil too if the track had been stopped.
-func (t *track) playing(tick timing.Tick) *state {
-	if s := t.at(tick); s != nil && !s.stopped {
+// playing returns what current does, but nil too if the sound has been stopped.
+func (t *track) playing() *state {
+	if s := t.current(); s != nil && !s.stopped {
 		return s
 	}
 	return nil
 }
 
-// edit returns the state of a tick at which the track exists, to be changed.
+// edit returns the track's state from a tick on, to be changed.
 func (t *track) edit(tick timing.Tick) *state {
-	current := t.at(tick)
-	if current.tick == tick {
-		return current
+	if s := *t.current(); s.tick < tick {
+		s.tick, s.position, s.fade = tick, s.positionAt(tick), 0
+		t.states = append(t.states, s)
 	}
-	s, i := *current, t.after(tick)
-	s.tick, s.position, s.fade = tick, current.positionAt(tick), 0
-	t.states = slices.Insert(t.states, i, s)
-	return &t.states[i]
+	return t.current()
 }
 
-// pin is edit for per-frame code, whose change replaces the whole history.
-func (t *track) pin(tick timing.Tick) *state {
-	t.states, t.pinned = append(t.states[:0], *t.edit(tick)), tick
+// editForFrame is edit for per-frame code, whose change replaces the whole history.
+func (t *track) editForFrame(tick timing.Tick) *state {
+	t.states, t.frameChanged, t.frameChangeTick = append(t.states[:0], *t.edit(tick)), true, tick
 	return &t.states[0]
 }
 
-func (t *track) forgetAfter(tick timing.Tick) { t.states = t.states[:t.after(max(tick, t.pinned))] }
+func (t *track) forgetAfter(tick timing.Tick) {
+	t.states = t.states[:t.after(max(tick, t.frameChangeTick))]
+}
 
 func (t *track) forgetBefore(tick timing.Tick) {
 	// Waiting until half can go keeps the copying in proportion.
@@ -115,20 +142,22 @@ func (t *track) forgetBefore(tick timing.Tick) {
 	}
 }
 
-func (t *track) lastChange() timing.Tick {
-	if len(t.states) == 0 {
-		return t.born
+// mayChangeFrom reports whether to run the steps again from a tick on could change the track.
+func (t *track) mayChangeFrom(tick timing.Tick) bool {
+	if t.undone {
+		return t.born >= tick
 	}
-	return t.states[len(t.states)-1].tick
+	return !t.perFrame && len(t.states) > 0 && t.current().tick >= tick
 }
 
 // over reports whether the track has ended, by a tick and the timeline's sample.
+// It allows a second more, for a sound that started late.
 func (t *track) over(tick timing.Tick, now float64) bool {
-	switch s := t.playing(tick); {
+	switch s := t.playing(); {
 	case t.feed != nil:
 		return false
 	case s == nil:
-		return t.playback == 0 || !t.lasting()
+		return t.playback == 0 || !t.lasting() && !t.sent.Covered
 	case t.length == math.MaxInt64:
 		return false
 	case t.RealTime:

@@ -261,7 +261,7 @@ func ownSamples(t testing.TB, open Opener) (all []mix.Sample, rate int) {
 
 func TestFilesMadeByTools(t *testing.T) {
 	if !*withTools {
-		t.Skip("make sound-files runs this")
+		t.Skip("make sound runs this")
 	}
 	var mu sync.Mutex
 	worst, counts := map[string]float64{}, map[string]int{}
