@@ -27,7 +27,8 @@ import (
 type Window interface {
 	// Counter describes the readings that Now returns.
 	Counter() timing.Counter
-	// Now reads the clock.
+	// Now reads the clock. Unlike the other methods, it is also called from other
+	// goroutines, such as the sound device's.
 	Now() timing.Reading
 	// Sleep waits for d, as precisely as the system allows.
 	Sleep(d time.Duration)

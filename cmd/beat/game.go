@@ -14,6 +14,9 @@ const (
 	beatsInABar = 4
 	firstBeat   = beatsInABar          // The first bar is silent.
 	calibration = 5 * time.Millisecond // for each press of an arrow
+	// Clicks are played this much early, and the mixer's Delay is as much longer. That is
+	// enough for every system's buffers, so presses are judged in the same way on all.
+	lead = 200 * time.Millisecond
 	// A press within good of its beat keeps the streak going.
 	perfect, good = 20 * time.Millisecond, 50 * time.Millisecond
 )
@@ -41,9 +44,9 @@ func (g *game) Start(t *engine.Tick) (err error) {
 func (g *game) State(s *engine.State) { s.Keep("", g) }
 
 func (g *game) Step(t *engine.Tick) {
-	if t.N%g.steps == 0 && t.N/g.steps >= firstBeat {
+	if n := t.N + timing.Tick(t.Steps(lead)); n%g.steps == 0 && n/g.steps >= firstBeat {
 		pitch := float32(1)
-		if t.N/g.steps%beatsInABar == 0 {
+		if n/g.steps%beatsInABar == 0 {
 			pitch = 1.5
 		}
 		g.click.Play(t, audio.Pitch(pitch))

@@ -30,6 +30,6 @@ var config = engine.Config{
 }
 
 func main() {
-	config.Global = []engine.System{&audio.Mixer{Device: speaker.Device{}}}
+	config.Global = []engine.System{&audio.Mixer{Device: speaker.Device{}, Delay: audio.DefaultDelay + lead}}
 	app.Main(config, &game{})
 }

@@ -1,9 +1,15 @@
 package desktop
 
+/*
+#include <stdint.h>
+
+// Package glfw links this in.
+uint64_t glfwGetTimerValue(void);
+*/
+import "C"
+
 import (
 	"time"
-
-	"github.com/go-gl/glfw/v3.3/glfw"
 
 	"github.com/isotick/isotick/timing"
 )
@@ -11,8 +17,9 @@ import (
 // Counter describes GLFW's raw timer, the system's finest monotonic clock.
 func (w *Window) Counter() timing.Counter { return w.counter }
 
-// Now reads the timer.
-func (w *Window) Now() timing.Reading { return timing.Reading(glfw.GetTimerValue()) }
+// Now reads the timer. Any goroutine may call it, so it goes round package glfw,
+// whose wrapper would panic with an error that is the main thread's.
+func (w *Window) Now() timing.Reading { return timing.Reading(C.glfwGetTimerValue()) }
 
 func (w *Window) since(t timing.Reading) time.Duration { return w.counter.Duration(t, w.Now()) }
 
