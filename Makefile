@@ -7,7 +7,7 @@ LINT = .cache/golangci-lint-$(LINT_VERSION)/golangci-lint
 APIDIFF_VERSION = v0.0.0-20261121134650-e1094eeca1b5
 APIDIFF = .cache/apidiff-$(APIDIFF_VERSION)/apidiff
 
-.PHONY: demo test outside api race lint sound-files cross wine travel bench rigs
+.PHONY: demo test outside live api race lint sound-files cross wine travel bench rigs
 
 # Open the showpiece, or with no display, run it under Xvfb.
 demo:
@@ -24,6 +24,11 @@ test:
 outside:
 	@scripts/deps build display test
 	scripts/on-xvfb go test -count 1 -run '^TestUseFromAnotherModule$$' ./cmd/internal/checks -outside
+
+# Edit the platformer while it runs under cmd/live.
+live:
+	@scripts/deps build display test
+	scripts/on-xvfb go test -count 1 ./cmd/live -live
 
 # Hold the public API against the release's. It needs the repository's history.
 api: $(APIDIFF)
@@ -76,6 +81,7 @@ bench:
 	@scripts/deps build display test sound
 	go test -p 1 -run '^$$' -bench . -benchmem $(PURE)
 	scripts/on-xvfb go test -p 1 -run '^$$' -bench . -benchtime 1x ./platform/desktop ./platform/speaker ./engine/app
+	scripts/on-xvfb go test -run '^$$' -bench . -benchtime 7x ./cmd/live -live
 	scripts/bench-sprites
 
 # The slow checks: several monitors, a Wayland compositor and a ten-minute run.

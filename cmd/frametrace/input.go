@@ -1,6 +1,7 @@
 package main
 
 import (
+	"archive/zip"
 	"cmp"
 	"errors"
 	"flag"
@@ -8,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -93,6 +95,15 @@ func isTerminal(r io.Reader) bool {
 
 func (in *input) name() string { return cmp.Or(in.path, "standard input") }
 
+// traceInReport returns the frame timing in a game's crash report, which is a ZIP file.
+func traceInReport(report io.ReaderAt, size int64) (io.Reader, error) {
+	archive, err := zip.NewReader(report, size)
+	if err != nil {
+		return nil, err
+	}
+	return archive.Open("frames.csv")
+}
+
 // read returns the chosen recording, and the rest of the file.
 func (in *input) read(c console) (chosen *trace.Recording, others []*trace.Recording, err error) {
 	source := c.in
@@ -103,6 +114,11 @@ func (in *input) read(c console) (chosen *trace.Recording, others []*trace.Recor
 		}
 		defer func() { _ = file.Close() }() // it is only read
 		source = file
+		if info := stat(file); info != nil && strings.EqualFold(filepath.Ext(in.path), ".zip") {
+			if source, err = traceInReport(file, info.Size()); err != nil {
+				return nil, nil, fmt.Errorf("%s is no crash report: %w; unpack it, and name the capture in it", in.name(), err)
+			}
+		}
 	}
 	if info := stat(source); info != nil && info.IsDir() {
 		return nil, nil, fmt.Errorf("%s is a folder; name a file in it", in.name())

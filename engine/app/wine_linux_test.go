@@ -55,6 +55,7 @@ func TestUnderWine(t *testing.T) {
 		{"the window's own tests", func(s *server) { s.t.Log(s.launch(nil, "wine desktop.exe -test.v").end(0)) }},
 		{"pixels, keys and step rate", func(s *server) { testWinePlay(s, vsync, screenDir+"/Xvfb_screen0") }},
 		{"recordings", testWineRecordings},
+		{"a crash report", testWineCrashReport},
 		{"fatal errors", testWineAlerts},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -187,6 +188,17 @@ func testWineRecordings(s *server) {
 		}
 		s.t.Logf("from %s to %s: %s", programs[0], programs[1], outcome)
 	}
+}
+
+func testWineCrashReport(s *server) {
+	p := s.launch([]string{"WINEDEBUG=-all,trace+msgbox"}, "wine winegame.exe")
+	p.press("winegame", "key space p")
+	p.press("winegame has stopped", "key Return")
+	output := p.end(2)
+	if _, box, _ := strings.Cut(output, ":msgbox:"); !strings.Contains(box, "a crash report has been saved as saves") {
+		s.t.Errorf("the box does not say where the report is: %s", box)
+	}
+	checkCrashReport(s, "wine winegame.exe", output)
 }
 
 // testWineAlerts reads each message box from Wine's log of what it is asked to show.

@@ -13,6 +13,7 @@ import (
 	"github.com/isotick/isotick/engine/internal/score"
 	"github.com/isotick/isotick/platform/headless"
 	"github.com/isotick/isotick/timing"
+	"github.com/isotick/isotick/timing/testdata/allocs"
 )
 
 const stepSamples = rate / 60
@@ -243,8 +244,7 @@ func TestASteadyFrameWithSoundAllocatesNothing(t *testing.T) {
 	})
 	r.runUntil(45 * time.Second)
 	frames := func() { r.runUntil(time.Duration(r.window.Now()) + 10*time.Second) }
-	// The count is the whole process's, so an allocation is ours only if it repeats.
-	if n := min(testing.AllocsPerRun(1, frames), testing.AllocsPerRun(1, frames)); n > 0 {
-		t.Errorf("%g allocations in 600 frames", n)
+	if n := allocs.Count(frames); n > 0 {
+		t.Errorf("%d allocations in 600 frames", n)
 	}
 }

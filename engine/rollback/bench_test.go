@@ -12,6 +12,7 @@ import (
 	"github.com/isotick/isotick/engine/rollback/netsim"
 	"github.com/isotick/isotick/platform"
 	"github.com/isotick/isotick/render"
+	"github.com/isotick/isotick/timing/testdata/allocs"
 )
 
 func TestFramesThatRollBackAllocateNothing(t *testing.T) {
@@ -38,8 +39,7 @@ func TestFramesThatRollBackAllocateNothing(t *testing.T) {
 			frames()
 		}
 	}
-	// The count is the whole process's, so an allocation is ours only if it repeats.
-	if n := min(testing.AllocsPerRun(1, many), testing.AllocsPerRun(1, many)); n != 0 || deepest < 8 {
+	if n := allocs.Count(many); n != 0 || deepest < 8 {
 		t.Errorf("2,000 frames with rollbacks of up to %d ticks allocate %v times", deepest, n)
 	}
 }

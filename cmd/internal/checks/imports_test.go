@@ -4,6 +4,7 @@ import (
 	"go/parser"
 	"go/token"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -22,7 +23,33 @@ var layers = []struct {
 	{"cmd", true},
 	{"platform/speaker", true}, // above engine/app, so that only a game with sound needs ALSA
 	{"engine/app", true},
+	{"engine/enginetest", false},
+	{"engine/audio", false},
+	{"engine/rollback", false},
+	{"engine/internal/released", false},
+	{"engine/internal/savetest", false},
+	{"engine/internal/score", false},
+	{"engine/internal/mix", false},
 	{"engine", false},
+	{"engine/internal/overlay", false},
+	{"engine/internal/tracer", false},
+	{"engine/internal/meter", false},
+	{"engine/internal/plug", false},
+	{"engine/internal/synctest", false},
+	{"engine/internal/playback", false},
+	{"engine/internal/runner", false},
+	{"engine/internal/listen", false},
+	{"engine/internal/schedule", false},
+	{"engine/replay", false},
+	{"engine/internal/tape", false},
+	{"engine/internal/report", false},
+	{"engine/internal/savefile", false},
+	{"engine/internal/spool", false},
+	{"engine/internal/build", false},
+	{"engine/internal/sim", false},
+	{"engine/internal/state", false},
+	{"engine/input", false},
+	{"engine/internal/gate", false},
 	{"render/opengl", true},
 	{"platform/desktop", true},
 	{"render", false},
@@ -47,8 +74,18 @@ var owners = map[string][]string{
 	"github.com/hajimehoshi/ebiten":  {"render/opengl/internal/spritebench/ebitengine"},
 }
 
-// unseen lists, for each half of the loop, what it must never import.
+// machinery is what runs steps and frames. A listener is told what it does, and reaches into none of it.
+var machinery = []string{module + "/engine/internal/sim", module + "/engine/internal/runner", module + "/engine/internal/schedule"}
+
+// unseen lists what the two halves of the loop, and the listeners, must never import.
 var unseen = map[string][]string{
+	"engine/audio":           machinery,
+	"engine/internal/score":  machinery,
+	"engine/internal/listen": machinery,
+	"engine/internal/meter":  machinery,
+	"engine/internal/tracer": machinery,
+	"engine/internal/runner": {module + "/engine/internal/schedule", module + "/render"},
+	"engine/rollback":        {module + "/engine/internal/schedule"},
 	"engine/internal/sim": {
 		"os", "io", "net", module + "/render", module + "/platform",
 		module + "/engine/internal/schedule", module + "/engine/internal/tape", module + "/engine/internal/spool",
@@ -60,15 +97,19 @@ var unseen = map[string][]string{
 
 func within(name, folder string) bool { return strings.HasPrefix(name+"/", folder+"/") }
 
-// layerOf returns -1 for a package in no layer. The more specific folder is
-// always listed first.
-func layerOf(pkg string) int {
+// layerOf returns the layer with the innermost folder that a package or file is in, or
+// -1 if there is none. A package in engine/internal must be listed itself.
+func layerOf(pkg string) (found int) {
+	found = -1
 	for i, layer := range layers {
-		if within(pkg, layer.folder) {
-			return i
+		if within(pkg, layer.folder) && (found < 0 || len(layer.folder) > len(layers[found].folder)) {
+			found = i
 		}
 	}
-	return -1
+	if within(pkg, "engine/internal") && layers[found].folder == "engine" {
+		return -1
+	}
+	return found
 }
 
 // forbidden returns why pkg may not import target, or "".
@@ -79,7 +120,7 @@ func forbidden(pkg, target string) string {
 		}
 	}
 	if slices.ContainsFunc(unseen[pkg], func(hidden string) bool { return within(target, hidden) }) {
-		return "the simulation and the schedule meet only in the loop"
+		return "only the loop connects those two"
 	}
 	from := layerOf(pkg)
 	if inside, ok := strings.CutPrefix(target, module+"/"); ok {
@@ -127,6 +168,10 @@ func TestTheImportRulesBite(t *testing.T) {
 		{"engine/internal/sim", module + "/engine/internal/schedule"},
 		{"engine/internal/sim", module + "/platform/headless"},
 		{"engine/internal/sim", "os"},
+		{"engine/internal/runner", module + "/engine/internal/playback"},
+		{"engine/internal/runner", module + "/engine"},
+		{"engine/internal/score", module + "/engine/internal/runner"},
+		{"engine", module + "/engine/rollback"},
 		{"cmd/frametrace", module + "/engine/app"},
 		{"engine/app", "github.com/go-gl/glfw/v3.3/glfw"},
 		{"engine/app", module + "/platform/speaker"},
@@ -136,6 +181,23 @@ func TestTheImportRulesBite(t *testing.T) {
 	} {
 		if forbidden(bad[0], bad[1]) == "" {
 			t.Errorf("%s may import %s", bad[0], bad[1])
+		}
+	}
+}
+
+func TestOnlyItsOwnerHoldsTheSimulationOrTheSchedule(t *testing.T) {
+	for pattern, owner := range map[string]string{`\bsim\.(Sim\b|New\()`: "engine/internal/runner", `\bschedule\.(Schedule\b|New\()`: "engine"} {
+		names, held := regexp.MustCompile(pattern), false
+		for _, name := range files(t, ".go") {
+			if strings.HasSuffix(name, "_test.go") || !names.MatchString(read(t, name)) {
+				continue
+			}
+			if held = true; path.Dir(name) != owner {
+				t.Errorf("%s has %s, which only %s may", name, names.FindString(read(t, name)), owner)
+			}
+		}
+		if !held {
+			t.Errorf("no file has %s", pattern)
 		}
 	}
 }

@@ -41,11 +41,15 @@ func total() (count int64) {
 }
 
 // isOurs reports whether the innermost of this module's functions in a stack is not
-// one of this package's. If there is none, it reports false.
+// one of this package's. If there is none, it reports false. It does so too for the cache
+// that the runtime builds for a type assertion, once, at a moment of its own choosing.
 func isOurs(stack []uintptr) bool {
 	for frames, more := runtime.CallersFrames(stack), true; more; {
 		var frame runtime.Frame
 		frame, more = frames.Next()
+		if frame.Function == "runtime.buildTypeAssertCache" || frame.Function == "runtime.buildInterfaceSwitchCache" {
+			return false
+		}
 		if strings.HasPrefix(frame.Function, module) {
 			return !strings.HasPrefix(frame.Function, module+"timing/testdata/allocs.")
 		}

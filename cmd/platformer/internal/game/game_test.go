@@ -11,6 +11,7 @@ import (
 	"github.com/isotick/isotick/engine/enginetest"
 	"github.com/isotick/isotick/platform"
 	"github.com/isotick/isotick/render"
+	"github.com/isotick/isotick/timing/testdata/allocs"
 )
 
 func TestKeyboardPlaysToTheEnd(t *testing.T) {
@@ -107,10 +108,7 @@ func TestSteadyFrameAllocatesNothing(t *testing.T) {
 	b := newBot(t, Config())
 	check := func(scene string, play func()) {
 		t.Helper()
-		// One run, so that a single allocation is not rounded away. The run
-		// before it, which AllocsPerRun adds, grows the frame's buffers.
-		// The count is the whole process's, so an allocation is ours only if it repeats.
-		if n := testing.AllocsPerRun(1, play); n != 0 && testing.AllocsPerRun(1, play) != 0 {
+		if n := allocs.Count(play); n != 0 {
 			t.Errorf("the %s allocated %v times", scene, n)
 		}
 	}

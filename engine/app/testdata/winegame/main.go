@@ -1,4 +1,4 @@
-// Winegame is what the tests run under Wine. It draws two known colours, and
+// Winegame is what the tests run as a shipped game, on Linux and under Wine. It draws two known colours, and
 // prints what its steps see. Escape ends it, E fails, and P panics.
 package main
 
@@ -29,7 +29,7 @@ func (g *game) Step(t *engine.Tick) {
 	g.spaces += t.Input.Control(platform.KeySpace).Presses
 	g.text += string(t.Input.Text())
 	if t.Input.Control(platform.KeyP).Pressed() {
-		panic("the game was told to panic")
+		panic(fmt.Sprint("the game was told to panic at tick ", t.N, ", and drew ", t.Rand.Int()))
 	}
 	if t.Input.Control(platform.KeyEscape).Pressed() {
 		fmt.Printf("%d spaces, %q\n", g.spaces, g.text)
@@ -42,4 +42,6 @@ func (g *game) Draw(f *render.Frame) {
 	f.Rect(mgl32.Vec2{10, 20}, mgl32.Vec2{100, 50}, render.RGB(0xc08010))
 }
 
-func main() { app.Main(engine.Config{Title: "winegame", Width: 320, Height: 240}, &game{}) }
+func main() {
+	app.Main(engine.Config{Title: "winegame", Width: 320, Height: 240, CrashReports: true, SaveFolder: "saves"}, &game{})
+}
