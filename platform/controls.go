@@ -68,8 +68,8 @@ const (
 	KeyBackslash
 	KeyRightBracket
 	KeyGrave
-	KeyWorld1
-	KeyWorld2
+	KeyWorld1 // the extra key of an ISO keyboard, beside the left Shift
+	KeyWorld2 // another name for the same key
 	KeyLeftShift
 	KeyLeftControl
 	KeyLeftAlt

@@ -23,6 +23,12 @@ import (
 
 // State is the input of one step or one frame. It is valid only during the
 // hook that was given it. The zero value has nothing pressed and no bindings.
+//
+// A window that loses the focus releases every control, and its gamepads are silent
+// until it returns. Unplugging a gamepad releases its controls. Steps see nothing of
+// the input during a pause: afterwards, what is still down is held, with no press. A
+// new scene sees what is held, but not the press that led to it, nor the repeats and
+// characters of a key that is held into it.
 type State gate.View
 
 func (s *State) view() *gate.View { return (*gate.View)(s) }
@@ -142,7 +148,7 @@ func (s *State) Edit(line string) string {
 }
 
 // Dropped returns the paths of the files and folders that were dropped on the
-// window. The slice is reused. A recording keeps the paths and not the files, so
+// window, up to 1 MiB of them. The slice is reused. A recording keeps the paths and not the files, so
 // read a file in per-frame code, and send the steps what they need of it.
 func (s *State) Dropped() []string { return s.view().Dropped() }
 
