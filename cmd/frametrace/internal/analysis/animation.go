@@ -11,14 +11,16 @@ import (
 //
 // Animation error is the game time between two shown frames less the time
 // between their appearances. Drift is what game time gained on the clock, from
-// the second twentieth of the frames to the last. Both leave out the first
-// twentieth, in which a timer may settle, and stalls.
+// the second twentieth of the frames to the last. Slip is how far a moving object
+// is drawn from an [eye] that follows it. All leave out the first twentieth, in
+// which a timer may settle, and stalls.
 type Method struct {
 	Name string `json:"method"`
 	// AssumedHz is the refresh rate that the method was given, or 0 for none.
 	AssumedHz float64 `json:"assumed_hz"`
 	MeanUs    float64 `json:"mean_error_us"`
 	WorstUs   float64 `json:"worst_error_us"`
+	SlipMs    float64 `json:"slip_ms"`
 	DriftMs   float64 `json:"drift_ms"`
 
 	Plot Series `json:"-"` // the error, in milliseconds
@@ -81,6 +83,7 @@ func (m *Method) score(rec *trace.Recording, delta func(trace.Row) float64) bool
 		count       int
 		last        trace.Row // the last shown frame
 		since       float64   // the game time since then
+		viewer      eye
 	)
 	eachRow(rec, func(i int, at float64, row trace.Row) {
 		if d := delta(row); row.Frame.Raw > StallLimit {
@@ -105,12 +108,16 @@ func (m *Method) score(rec *trace.Recording, delta func(trace.Row) float64) bool
 			sum, count = sum+math.Abs(miss), count+1
 			m.WorstUs = max(m.WorstUs, math.Abs(miss)/1e3)
 			m.Plot.add(at, miss/1e6)
+			viewer.watch(float64(max(shownFor, 0)), since)
+		} else {
+			viewer.following = false
 		}
 		last, since = row, 0
 	})
 	if count == 0 {
 		return false
 	}
+	m.SlipMs = viewer.slip() / 1e6
 	m.MeanUs, m.DriftMs = sum/float64(count)/1e3, (median(late)-median(early))/1e6
 	return true
 }

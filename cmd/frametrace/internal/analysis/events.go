@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/isotick/isotick/timing"
+	"github.com/isotick/isotick/timing/trace"
 )
 
 // findMisses lists the synced frames that lasted more refreshes than the game's
@@ -56,10 +57,11 @@ func isAlone(frames []frame, i int) bool {
 }
 
 // findSpikes lists the frames that waited for no refresh, and that stand out
-// from those around them.
+// from those around them in either of two ways. A frame may last far longer than
+// the usual one. Or it may be replaced late, which among even frames shows much sooner.
 func (r *Report) findSpikes(frames []frame) {
 	const (
-		unseen = float64(4 * time.Millisecond) // nobody sees an excess below this
+		unseen = float64(4*time.Millisecond) + rounding // nobody sees an excess below this
 		// Among uneven frames a spike lasts clearly more than twice the usual
 		// time. Among synced ones, much less shows.
 		unevenFactor, syncedFactor = 2 + slack, 1 + slack
@@ -68,19 +70,56 @@ func (r *Report) findSpikes(frames []frame) {
 		if !slices.ContainsFunc(block, func(f frame) bool { return !f.synced }) {
 			continue
 		}
-		usual, factor := usualLength(block), unevenFactor
+		lengths := sortedValues(block, func(f *frame) time.Duration { return f.length })
+		short, usual, factor := quantile(lengths, 0.25), quantile(lengths, 0.5), unevenFactor
 		if !r.Displayed && r.RefreshHz > 0 {
 			usual = max(usual, 1e9/r.RefreshHz) // a queue makes short frames that the screen never shows
+			short = usual
 		}
 		if r.Displayed && share(block, func(f *frame) bool { return f.synced }) > heldShare {
 			factor = syncedFactor
 		}
+		// A late frame lies well beyond the tail of the others, by that tail's own width.
+		const tailWidths = 4
+		ages := sortedValues(block, (*frame).age)
+		high := quantile(ages, 0.9)
+		oldest := high + max(unseen, tailWidths*(high-quantile(ages, 0.75)))
+		listed := false // of the frame before
 		for _, f := range block {
-			if !f.synced && !f.stalled() && float64(f.length) > max(factor*usual, usual+unseen) {
+			long := float64(f.length) > max(factor*usual+rounding, usual+unseen)
+			late := float64(f.age()) > oldest && float64(f.length) > short+unseen
+			if listed { // This frame is the one that came late, and that has aged it too.
+				late = late && float64(f.length) > quantile(lengths, 0.9)+unseen
+			}
+			if listed = !f.synced && !f.stalled() && (long || late); listed {
 				r.Spikes = append(r.Spikes, Event{At: f.at, Ms: ms(f.length)})
 			}
 		}
 	}
+}
+
+// A Cause is one reason that an isotick trace gives for late frames.
+type Cause struct {
+	Name    string  `json:"cause"`
+	Frames  int     `json:"frames"`
+	FirstAt float64 `json:"first_at_s"`
+}
+
+// countCauses lists the reasons for late frames, the commonest first.
+func (r *Report) countCauses(rec *trace.Recording) {
+	places := map[string]int{}
+	eachRow(rec, func(_ int, at float64, row trace.Row) {
+		if row.LateCause == "" {
+			return
+		}
+		place, known := places[row.LateCause]
+		if !known {
+			place, places[row.LateCause] = len(r.Causes), len(r.Causes)
+			r.Causes = append(r.Causes, Cause{Name: shorten(Plain(row.LateCause)), FirstAt: at})
+		}
+		r.Causes[place].Frames++
+	})
+	slices.SortStableFunc(r.Causes, func(a, b Cause) int { return b.Frames - a.Frames })
 }
 
 // findFrozenScreen adds the stalls that only display times show: the game ran

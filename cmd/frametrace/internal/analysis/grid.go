@@ -20,6 +20,10 @@ const (
 	// slack is how far from a whole number of periods a frame on the grid may
 	// last. Compositors report times that are off by a twentieth.
 	slack = 0.15
+	// rounding is more than a file's last digits can put into a length, in ns. It is
+	// added to each limit, so that a length which is just at a limit falls on the
+	// same side of it however the file was written.
+	rounding = 10e3
 )
 
 // IsRefreshRate reports whether a display may have the rate.
@@ -29,7 +33,7 @@ func IsRefreshRate(hz float64) bool { return timing.MinRefreshHz <= hz && hz <= 
 // a whole number than the tolerance.
 func (f *frame) lasts(period, tolerance float64) int {
 	periods := float64(f.even) / period
-	if f.stalled() || f.even > StallLimit || math.Abs(periods-math.Round(periods)) > tolerance {
+	if f.stalled() || f.even > StallLimit || math.Abs(periods-math.Round(periods)) > tolerance+rounding/period {
 		return 0
 	}
 	return int(max(math.Round(periods), 0))

@@ -49,6 +49,8 @@ type Report struct {
 	Early []Event `json:"early"`
 	// Spikes are long frames that waited for no refresh.
 	Spikes []Event `json:"spikes"`
+	// Causes are the reasons that an isotick trace gives for its late frames.
+	Causes []Cause `json:"late_causes,omitempty"`
 
 	Steps     *Steps    `json:"steps,omitempty"`
 	Animation []Method  `json:"animation,omitempty"`
@@ -137,6 +139,7 @@ func Analyze(rec *trace.Recording, opt Options) (*Report, error) {
 	r.measureFrames(rec)
 	if rec.Paced {
 		r.countSteps(rec)
+		r.countCauses(rec)
 	}
 	if !rec.Sampled {
 		if err := r.measureScreen(rec, opt.Refresh); err != nil {
@@ -239,14 +242,19 @@ func (r *Report) countSteps(rec *trace.Recording) {
 	r.Steps.PerSecond = (float64(r.Steps.Count-int64(first.Steps)) + last.Alpha - first.Alpha) / r.Seconds
 }
 
-// median sorts the values and returns the middle one, never a mean of two: that
-// may be a length which no frame had. It returns 0 for none.
+// median sorts the values and returns the middle one, or 0 for none.
 func median(values []float64) float64 {
-	if len(values) == 0 {
+	slices.Sort(values)
+	return quantile(values, 0.5)
+}
+
+// quantile returns the value that lies a share of the way through sorted ones, or
+// 0 for none. It is never a mean of two: that may be a length which no frame had.
+func quantile(sorted []float64, share float64) float64 {
+	if len(sorted) == 0 {
 		return 0
 	}
-	slices.Sort(values)
-	return values[(len(values)-1)/2]
+	return sorted[int(share*float64(len(sorted)-1))]
 }
 
 // near reports whether a is within a share of b.

@@ -29,6 +29,11 @@ type frame struct {
 
 func (f *frame) stalled() bool { return f.length > StallLimit }
 
+// age is the time from the frame's start until the next one replaced it. That is
+// longer than usual if the next one started late, or was slow to reach the screen.
+// A length alone cannot tell that from a repeat, where an even 40 fps meet 60 Hz.
+func (f *frame) age() time.Duration { return f.latency + f.length }
+
 // shownFrames returns the frames that reached the screen, or none if the
 // recording has no display times.
 func shownFrames(rec *trace.Recording) []frame {
@@ -124,9 +129,15 @@ func blocks(frames []frame, size int) [][]frame {
 
 // usualLength returns the length in ns of the middle frame, in order of length.
 func usualLength(frames []frame) float64 {
-	lengths := make([]float64, len(frames))
+	return quantile(sortedValues(frames, func(f *frame) time.Duration { return f.length }), 0.5)
+}
+
+// sortedValues returns one duration of each frame, in ns and in rising order.
+func sortedValues(frames []frame, of func(*frame) time.Duration) []float64 {
+	values := make([]float64, len(frames))
 	for i := range frames {
-		lengths[i] = float64(frames[i].length)
+		values[i] = float64(of(&frames[i]))
 	}
-	return median(lengths)
+	slices.Sort(values)
+	return values
 }

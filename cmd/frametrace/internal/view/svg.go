@@ -179,7 +179,7 @@ func (p *page) animation() {
 		area.Top = p.y + 32
 		p.Text(left, area.Top-7, svg.Style{Size: 12, Color: svg.Ink, Bold: true}, method(m))
 		p.Text(right, area.Top-7, svg.Style{Size: 12, Color: svg.Ink, Anchor: "end"},
-			fmt.Sprintf("mean %.1f µs · worst %.2f ms · drift %s ms", m.MeanUs, m.WorstUs/1e3, drift(m)))
+			fmt.Sprintf("mean %.1f µs · worst %.2f ms · slip %.2f ms · drift %s ms", m.MeanUs, m.WorstUs/1e3, m.SlipMs, drift(m)))
 		p.Grid(area, p.moments(), []float64{-reach, 0, reach})
 		p.series(area, m.Plot, color, 1.2)
 		p.y = area.Top + area.Height

@@ -46,6 +46,9 @@ func Text(r *analysis.Report) []byte {
 		item("Spikes", events(len(r.Spikes), "long frame", "long frames", r.Spikes))
 	}
 	item("Stalls", events(len(r.Stalls), "stall", "stalls", r.Stalls))
+	if len(r.Causes) > 0 {
+		item("Causes", causes(r.Causes))
+	}
 	if r.NeverShown > 0 {
 		item("Never shown", count(r.NeverShown, "frame", "frames"))
 	}
@@ -53,9 +56,9 @@ func Text(r *analysis.Report) []byte {
 		item("Note", note)
 	}
 	if len(r.Animation) > 0 {
-		fmt.Fprintf(&b, "\n%-24s%12s%12s%12s\n", "Animation error", "mean", "worst", "drift")
+		fmt.Fprintf(&b, "\n%-24s%12s%12s%12s%12s\n", "Animation error", "mean", "worst", "slip", "drift")
 		for _, m := range r.Animation {
-			fmt.Fprintf(&b, "  %-22s%9.1f µs%9.2f ms%9s ms\n", method(m), m.MeanUs, m.WorstUs/1e3, drift(m))
+			fmt.Fprintf(&b, "  %-22s%9.1f µs%9.2f ms%9.2f ms%9s ms\n", method(m), m.MeanUs, m.WorstUs/1e3, m.SlipMs, drift(m))
 		}
 	}
 	b.WriteByte('\n')
@@ -171,6 +174,18 @@ func events(n int, one, many string, list []analysis.Event) string {
 		text += fmt.Sprintf(" and %d more", len(list)-most)
 	}
 	return text
+}
+
+func causes(all []analysis.Cause) string {
+	const most = 6
+	var texts []string
+	for _, c := range all[:min(most, len(all))] {
+		texts = append(texts, fmt.Sprintf("%s (%s, first at %.2f s)", c.Name, count(c.Frames, "frame", "frames"), c.FirstAt))
+	}
+	if len(all) > most {
+		texts = append(texts, fmt.Sprintf("and %d more", len(all)-most))
+	}
+	return strings.Join(texts, ", ")
 }
 
 func count(n int, one, many string) string {
