@@ -1,17 +1,3 @@
-// Frametrace says why a game stutters, from a trace or a capture of its frames.
-//
-// Usage:
-//
-//	frametrace report [-json] [-svg FILE] [-refresh HZ] [-process NAME|PID] [-swapchain ADDRESS] FILE
-//	frametrace pace [-rate HZ] [-refresh HZ] [-process NAME|PID] [-swapchain ADDRESS] FILE
-//
-// Report prints the true refresh rate, whether vsync held, frame times, missed
-// refreshes and stalls. Pace runs the frames' start times through isotick's
-// pacer, and prints its decisions as a trace.
-//
-// FILE is an isotick trace, a table with a cpu_ns column, or a log of
-// PresentMon, OCAT, CapFrameX, FrameView or MangoHud. With "-" or no FILE, standard input
-// is read. docs/stutter.md explains the report.
 package main
 
 import (

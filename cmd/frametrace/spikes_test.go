@@ -114,7 +114,7 @@ func TestEveryLayoutGivesTheSameSpikes(t *testing.T) {
 func TestCausesOfLateFramesAreCounted(t *testing.T) {
 	file := "# isotick trace version 1\ncpu_ns,refreshes,steps,alpha,mode,delta_ns,late_cause\n"
 	for i := range 100 {
-		file += fmt.Sprintf("%d,1,1,0,locked,20000000,%s\n", i*20e6, map[int]string{10: "compile", 50: "system \x1bworld", 70: "system \x1bworld"}[i])
+		file += fmt.Sprintf("%d,1,1,0,locked,20000000,%s\n", i*20e6, map[int]string{10: "compile", 50: "system \x1bworld", 70: "system\u00a0\x1bworld"}[i])
 	}
 	const want = "system \ufffdworld (2 frames, first at 1.00 s), compile (1 frame, first at 0.20 s)"
 	if text := succeed(t, file, "report"); !strings.Contains(strings.Join(strings.Fields(text), " "), want) {

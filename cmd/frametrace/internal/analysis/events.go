@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/isotick/isotick/timing"
@@ -112,10 +113,11 @@ func (r *Report) countCauses(rec *trace.Recording) {
 		if row.LateCause == "" {
 			return
 		}
-		place, known := places[row.LateCause]
+		name := strings.Join(strings.Fields(row.LateCause), " ") // an editor may have changed the spaces
+		place, known := places[name]
 		if !known {
-			place, places[row.LateCause] = len(r.Causes), len(r.Causes)
-			r.Causes = append(r.Causes, Cause{Name: shorten(Plain(row.LateCause)), FirstAt: at})
+			place, places[name] = len(r.Causes), len(r.Causes)
+			r.Causes = append(r.Causes, Cause{Name: shorten(Plain(name)), FirstAt: at})
 		}
 		r.Causes[place].Frames++
 	})
