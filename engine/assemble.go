@@ -2,6 +2,7 @@ package engine
 
 import (
 	"errors"
+	"fmt"
 	"reflect"
 
 	"github.com/isotick/isotick/engine/input"
@@ -14,6 +15,7 @@ import (
 	"github.com/isotick/isotick/engine/internal/savefile"
 	"github.com/isotick/isotick/engine/internal/schedule"
 	"github.com/isotick/isotick/engine/internal/sim"
+	"github.com/isotick/isotick/engine/internal/state"
 	"github.com/isotick/isotick/engine/internal/synctest"
 	"github.com/isotick/isotick/engine/internal/tape"
 	"github.com/isotick/isotick/engine/internal/tracer"
@@ -29,7 +31,7 @@ func (l *Loop) assemble(r render.Renderer, systems []System) (header tape.Header
 	c, w := &l.config, l.window
 	l.meters = meter.New(w)
 	l.caller = caller{meters: l.meters, painter: &l.painter, warn: c.Warn, strict: c.FailOnBadDraw, checked: map[reflect.Type]bool{}, warned: map[[2]string]bool{}}
-	game := sim.Config{InputChanged: l.caller.showInput}
+	game := sim.Config{InputChanged: l.caller.showInput, Warn: c.Warn, Changes: state.Changes(c.SaveChanges)}
 	if game.Global, err = l.caller.newMembers(c.Global); err != nil {
 		return header, err
 	}
@@ -43,6 +45,7 @@ func (l *Loop) assemble(r render.Renderer, systems []System) (header tape.Header
 			return header, err
 		}
 		c.Seed, c.StepRate, game.FirstRules = recording.Header.Seed, recording.Header.StepRate, recording.Header.FirstRules
+		game.SecondRules = recording.Header.SecondRules
 	}
 	game.Seed = c.Seed
 	l.schedule, err = schedule.New(schedule.Config{Window: w, GPU: schedule.GPUOf(r), Timing: c.timing(w.Counter()), Warn: c.Warn})
@@ -51,10 +54,13 @@ func (l *Loop) assemble(r render.Renderer, systems []System) (header tape.Header
 	}
 	l.run = runner.New(runner.Config{
 		Sim: game, Clock: w, Paces: &l.news, Progress: l.painter.progress, Warn: c.Warn,
-		Files: runner.Files{Game: savefile.Game{Name: c.Name, StepRate: c.StepRate}, Folder: c.SaveFolder},
+		Files: runner.Files{Game: savefile.Game{Name: c.Name, StepRate: c.StepRate, Version: len(c.SaveChanges)}, Folder: c.SaveFolder},
 		Blame: func(system string, tick timing.Tick, err error) error { return &SystemError{system, tick, err} },
 	})
-	l.run.Walker().Unsaved, l.run.Walker().System = reflect.TypeFor[*Snapshot](), reflect.TypeFor[Keeper]()
+	l.run.Walker().Snapshot, l.run.Walker().System = reflect.TypeFor[*Snapshot](), reflect.TypeFor[Keeper]()
+	if err := l.run.Walker().Name(c.Names); err != nil {
+		return header, fmt.Errorf("in Config.Names, %w", err)
+	}
 	l.connectFrame(r)
 	l.connectHooks()
 	if recording == nil {
@@ -64,7 +70,7 @@ func (l *Loop) assemble(r render.Renderer, systems []System) (header tape.Header
 		l.controls.viewer = &playback.Viewer{Replay: l.replay}
 		l.setSource(l.replay)
 	}
-	return tape.Header{Game: c.Name, Seed: c.Seed, StepRate: c.StepRate, FirstRules: game.FirstRules}, nil
+	return tape.Header{Game: c.Name, Seed: c.Seed, StepRate: c.StepRate, FirstRules: game.FirstRules, SecondRules: game.SecondRules}, nil
 }
 
 // connectFrame makes the parts of a frame that lie before and after its steps.

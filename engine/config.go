@@ -89,6 +89,13 @@ type Config struct {
 	// SaveFolder is where [Tick.Save] keeps its files. It is made when it is first
 	// needed. Empty means the folder named Name in [os.UserConfigDir].
 	SaveFolder string
+	// SaveChanges say what the game has renamed or dropped since its older saves.
+	SaveChanges SaveChanges
+	// Names are for things of the program's own that state refers to: plain functions,
+	// and pointers to package variables and to the entries of tables. A save holds only
+	// the name, so after a load the state refers to the very same thing. Steps must not
+	// change a thing that has a name, unless a State hook keeps it too.
+	Names map[string]any
 	// Warn is told of trouble that does not end the run, such as overload or a
 	// full disk. Nil prints it on standard error.
 	Warn func(error)

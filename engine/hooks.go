@@ -136,6 +136,7 @@ func (c *caller) newHooks(s System) (*hooks, error) {
 	h.name = tape.Clip(h.name)
 	h.member = sim.Member{Hooks: h, System: s, Name: h.name, Steps: h.stepper != nil, Hashes: h.hasher != nil}
 	h.member.Reloads = h.starter != nil && h.stopper != nil
+	h.member.HasState = h.keeper != nil
 	h.member.HidesState = h.stepper != nil && h.keeper == nil && canChange(v)
 	// Pointers to empty structs may all be equal, so they have no identity.
 	if v.Kind() == reflect.Pointer && v.Type().Elem().Size() > 0 {

@@ -22,6 +22,8 @@ import (
 // host that owns main can do the same, or call [Loop.Frame] from its own loop.
 // Call its methods from the goroutine that opened the window, and not from hooks.
 type Loop struct {
+	_ struct{} `state:"resource"` // State refers to it, and never copies it.
+
 	config Config
 	window platform.Window
 	closed bool

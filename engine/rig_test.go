@@ -28,6 +28,9 @@ type hooks struct {
 
 func (h *hooks) SystemName() string { return h.name }
 
+// State keeps nothing: a test's functions capture what they need.
+func (h *hooks) State(*engine.State) {}
+
 func (h *hooks) Start(t *engine.Tick) error {
 	if h.start == nil {
 		return nil

@@ -18,6 +18,8 @@ type Keeper interface{ State(s *State) }
 // State takes the list of a system's state. It is valid only during the hook
 // that was given it.
 type State struct {
+	_ struct{} `state:"resource"` // State refers to it, and never copies it.
+
 	caller *caller
 	member *sim.Member
 }
@@ -28,18 +30,25 @@ type State struct {
 //
 // Ordinary Go data works, unexported fields too: numbers, strings, structs,
 // arrays, slices, maps, interfaces, and pointers, which may be shared or circular.
-// Pointers to other systems and to the engine's resources, such as textures, are
-// kept as references: what they point at is not copied. So is a field with the
-// tag `state:"ref"`, and one with the tag `state:"-"` is left out. A function, a
-// channel or a lock is an error that names its field, as soon as the state is hashed,
-// copied or saved.
+// Pointers to other systems and to resources, such as textures, are kept as
+// references: what they point at is not copied. So is a field with the tag
+// `state:"ref"`, and one with the tag `state:"-"` is left out. To make a type of your own
+// a resource, give it the first field _ struct{} `state:"resource"`.
+//
+// A function must be nil, or one of [Config.Names]. Any other, a channel or a lock is an
+// error that names its field, unless the struct that has it has MarshalBinary and
+// UnmarshalBinary too: then snapshots copy its other fields, and saves call those.
+//
+// What lies past a slice's length is not kept. A system that has stopped, or has yet to
+// start, is copied as any other struct is, and is not hashed if it has a State hook.
 func (s *State) Keep(name string, pointer any) {
 	root, err := s.caller.run.Walker().NewRoot(name, pointer)
 	s.add(root, err)
 }
 
 // KeepThroughRestore is Keep for what [Tick.Restore] must leave as it is: the
-// count of deaths at a checkpoint, or the snapshots of a rewind.
+// count of deaths at a checkpoint, or the snapshots of a rewind. A [Timer] does not
+// belong there, since its clock goes back.
 func (s *State) KeepThroughRestore(name string, pointer any) {
 	root, err := s.caller.run.Walker().NewRoot(name, pointer)
 	if ok := s.check(root, err); ok {
@@ -104,7 +113,8 @@ type Snapshot sim.Handle
 
 // Snapshot returns a snapshot of the game as it will be when this step ends, for
 // a checkpoint, a rewind or a kill-cam. Hold it in state that is listed with
-// [State.KeepThroughRestore], or else a restore takes it away again.
+// [State.KeepThroughRestore], or else a restore takes it away again. It is an error
+// if a system has a Step hook, fields and no State hook, since it would be left out.
 func (t *Tick) Snapshot() *Snapshot {
 	t.mustBeInHook()
 	return (*Snapshot)(t.loop.run.RequestSnapshot())
@@ -117,7 +127,8 @@ func (t *Tick) Snapshot() *Snapshot {
 //
 // Systems that started after the snapshot are stopped. Those that were stopped
 // come back, and if they have a Stop hook, their Start runs again to load what it
-// freed. Changes to systems, scenes and speed that this step asks for are dropped,
+// freed: state that referred to a freed resource then gets what Start has put in the
+// same field, so Stop should not set that to nil. Changes to systems, scenes and speed that this step asks for are dropped,
 // except those that the caller asks for after Restore.
 //
 // If an online match has begun or ended since the snapshot, Restore only warns.

@@ -79,10 +79,6 @@ func (s *sniper) Draw(f *render.Frame) {
 	}
 }
 
-type hookless struct{ count int }
-
-func (h *hookless) Step(*engine.Tick) { h.count++ }
-
 func TestTheSyncTestNamesTheSystemAndTheField(t *testing.T) {
 	for _, c := range []struct {
 		system engine.System
@@ -94,7 +90,6 @@ func TestTheSyncTestNamesTheSystemAndTheField(t *testing.T) {
 		{&sniper{fault: "reads the camera"}, "sniper", []string{"tick 20", "field kept.aim", "Update or Draw writes (sniper.camera)"}},
 		{&sniper{fault: "draw writes"}, "sniper", []string{"tick 20", "Update or Draw has changed", "field kept.aim is 1, and was 0"}},
 		{&sniper{fault: "another random source"}, "", []string{"tick 20", "random source has been drawn", "sniper.cooldown"}},
-		{&hookless{}, "hookless", []string{"tick 1", "field count", "has no State hook"}},
 	} {
 		r := newRig(t, headless.Config{}, engine.Config{SyncTest: 8}, &runner{}, c.system)
 		for n := 0; n < 100 && r.Advance(1); n++ {
@@ -140,3 +135,7 @@ func TestAnUnevenReplayCatchesAStepThatReadsWhatDrawWrote(t *testing.T) {
 		t.Errorf("the uneven replay failed with %q", catcher.message)
 	}
 }
+
+type hookless struct{ count int }
+
+func (h *hookless) Step(*engine.Tick) { h.count++ }

@@ -20,6 +20,8 @@ import (
 // Changes to systems and scenes wait for the end of the step, and then happen in
 // the order asked.
 type Tick struct {
+	_ struct{} `state:"resource"` // State refers to it, and never copies it.
+
 	// N is the step's number on its scene's clock. That clock stands still while
 	// the scene is covered, so timers and smooth values freeze with it. A pushed
 	// scene's clock starts from that of the global systems, and one that replaces

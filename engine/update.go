@@ -13,6 +13,8 @@ import (
 // but for Send and Rebind: during a replay it shows the viewer's own input. It
 // is valid only during the hook that was given it.
 type Update struct {
+	_ struct{} `state:"resource"` // State refers to it, and never copies it.
+
 	// Delta is the real time that this frame stands for, without jitter. Pause
 	// and speed do not affect it.
 	Delta time.Duration

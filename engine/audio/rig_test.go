@@ -157,6 +157,8 @@ type script struct {
 	update      func(*engine.Update)
 }
 
+func (*script) State(*engine.State) {}
+
 func (s *script) Start(t *engine.Tick) error {
 	if s.start != nil {
 		s.start(t)

@@ -24,6 +24,8 @@ import (
 // A Game is a run under a test's control. Input is seen by the next tick. An
 // error from the game fails the test at once.
 type Game struct {
+	_ struct{} `state:"resource"` // State refers to it, and never copies it.
+
 	// Loop and Window are there for what the methods do not cover, such as
 	// Loop.Hash and Window.SetState.
 	Loop   *engine.Loop

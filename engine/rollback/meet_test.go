@@ -135,9 +135,10 @@ func TestNoMessageThatWasAcceptedInAMatchIsLost(t *testing.T) {
 	}
 }
 
-// A hoarder's font is held by nothing but a slice of its state, so no load could find it.
+// A hoarder's font is held by nothing but a slice that a step has filled, so no load could find it.
 type hoarder struct {
 	fonts []*render.Font
+	find  func() *render.Font
 	job   engine.Job
 	err   error
 }
@@ -146,7 +147,7 @@ func (h *hoarder) State(s *engine.State) { s.Keep("fonts", &h.fonts) }
 
 func (h *hoarder) Step(t *engine.Tick) {
 	if h.err = h.job.Err(t); t.N == 1 {
-		h.job = t.Save("slot")
+		h.fonts, h.job = append(h.fonts, h.find()), t.Save("slot")
 	}
 }
 
@@ -156,8 +157,9 @@ type shelf struct{ font *render.Font }
 func (*shelf) Write(b []byte) (int, error) { return len(b), nil }
 
 func TestASaveDoesNotSearchTheRunThroughASession(t *testing.T) {
-	h, c := &hoarder{fonts: []*render.Font{{}}}, config()
-	c.Global, c.Record = []engine.System{rollback.New(nil)}, &shelf{h.fonts[0]}
+	font := &render.Font{}
+	h, c := &hoarder{find: func() *render.Font { return font }}, config()
+	c.Global, c.Record = []engine.System{rollback.New(nil)}, &shelf{font}
 	enginetest.New(t, c, h).Run(2)
 	if !strings.Contains(fmt.Sprint(h.err), "could not find again") {
 		t.Errorf("the save ends with %v", h.err)

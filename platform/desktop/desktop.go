@@ -45,6 +45,8 @@ const (
 // [platform.Warner]. Its GL context is current on the goroutine that opened it,
 // which alone may call its methods.
 type Window struct {
+	_ struct{} `state:"resource"` // State refers to it, and never copies it.
+
 	glfw     *glfw.Window
 	system   system
 	counter  timing.Counter

@@ -6,6 +6,8 @@ import "time"
 // [Config.GPUCost] says. A test's renderer embeds it, and calls [GPU.Submit]
 // from its Render method.
 type GPU struct {
+	_ struct{} `state:"resource"` // State refers to it, and never copies it.
+
 	window    *Window
 	cost      func(frame int) time.Duration
 	submitted bool          // whether it has been given the frame that is to be swapped next

@@ -63,6 +63,8 @@ const maxQueue = 16
 // Window is a [platform.Window] on a virtual display. Its clock counts
 // nanoseconds from 0.
 type Window struct {
+	_ struct{} `state:"resource"` // State refers to it, and never copies it.
+
 	display  display
 	gpu      GPU
 	noise    time.Duration

@@ -43,6 +43,8 @@ type Binding struct{ Negative, Positive []platform.Control }
 // A View is the input for one frame or one step. Its fields are private so that
 // input.State, which is defined on it, shows none.
 type View struct {
+	_ struct{} `state:"resource"` // State refers to it, and never copies it.
+
 	cells   [numControls]Cell
 	changed []platform.Control // in order of first change
 	listed  [numControls]bool  // whether a control is in changed

@@ -13,6 +13,8 @@ import (
 
 // A Port is where one run takes listeners and sources.
 type Port struct {
+	_ struct{} `state:"resource"` // State refers to it, and never copies it.
+
 	// These describe the run, and never change. Virtual is set if no real display shows it.
 	Game     string
 	Seed     uint64

@@ -3,47 +3,17 @@ package runner
 import (
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/isotick/isotick/engine/internal/gate"
 	"github.com/isotick/isotick/engine/internal/savefile"
+	"github.com/isotick/isotick/engine/internal/sim"
 	"github.com/isotick/isotick/timing"
 )
 
-// ErrNoSave is the error of a load or a check, when there is no such save.
-var ErrNoSave = errors.New("there is no save of that name")
-
 // Files says whose saves these are, and where they are kept.
-type Files struct {
-	Game savefile.Game
-	// Folder is empty for the game's own among the user's settings.
-	Folder string
-}
-
-// Dir returns the folder of the game's files. It may not exist yet.
-func (f Files) Dir() (string, error) {
-	if f.Folder != "" {
-		return f.Folder, nil
-	}
-	if !isFileName(f.Game.Name) {
-		return "", fmt.Errorf("the game's name, %q, cannot name a folder: set Config.Name or Config.SaveFolder", f.Game.Name)
-	}
-	home, err := os.UserConfigDir()
-	return filepath.Join(home, f.Game.Name), err
-}
-
-func (f Files) path(name string) (string, error) {
-	if !isFileName(name) {
-		return "", errors.New("its name must be one that a file can have, with no folder")
-	}
-	dir, err := f.Dir()
-	return filepath.Join(dir, name+".save"), err
-}
-
-func isFileName(name string) bool { return filepath.IsLocal(name) && filepath.Base(name) == name }
+type Files = savefile.Files
 
 // A FileAction is something that a step can ask to have done with a save's file.
 type FileAction uint8
@@ -53,14 +23,24 @@ const (
 	WriteSave FileAction = iota
 	LoadSave
 	CheckSave
+	DeleteSave
+	ListSaves
 )
 
-// A fileJob is an action that a step has asked for, and whose end no step has seen.
+// A FileRequest is what a step has asked for.
+type FileRequest struct {
+	Action FileAction
+	Name   string
+	// The rest is for WriteSave.
+	Note     []byte
+	LeaveOut int
+}
+
+// A fileJob is a request whose end no step has seen.
 type fileJob struct {
-	id     gate.JobID
-	action FileAction
-	name   string
-	asked  timing.Tick
+	FileRequest
+	id    gate.JobID
+	asked timing.Tick
 }
 
 // fileJobs are done one after another, in the order asked.
@@ -68,19 +48,20 @@ type fileJobs struct {
 	pending []fileJob
 	writing []*worker // whose failure has yet to be a warning
 	last    *worker
+	loading map[gate.JobID]*savefile.Save // what each load reads
 }
 
 // RequestFile notes a job on a save's file, for the hook that is running. Only the
 // live source goes on to start it. In a replay or a repeated step the file is not
 // touched, since the job's end is already part of the input to come.
-func (r *Runner) RequestFile(action FileAction, name string) gate.JobID {
+func (r *Runner) RequestFile(request FileRequest) gate.JobID {
 	if refused := r.refuseJob(); refused {
 		return RefusedJob
 	}
 	if r.sim.Reviving() {
 		return 0
 	}
-	job := fileJob{r.sim.NewJob(), action, name, r.sim.Ticks()}
+	job := fileJob{request, r.sim.NewJob(), r.sim.Ticks()}
 	r.files.pending = append(r.files.pending, job)
 	return job.id
 }
@@ -88,12 +69,24 @@ func (r *Runner) RequestFile(action FileAction, name string) gate.JobID {
 // endFileJobs forgets the jobs whose end a step has seen. It reports whether one
 // of them has loaded a save.
 func (r *Runner) endFileJobs(ended []gate.JobEnd) (loaded bool) {
+	if r.sim.Restored() { // That may have cancelled work, or need some done again.
+		r.workers.stopAllBut(r.sim.RunningJobs())
+		r.workers.restart(r.sim.RunningJobs())
+	}
 	for _, end := range ended {
-		if i := slices.IndexFunc(r.files.pending, func(job fileJob) bool { return job.id == end.Job }); i >= 0 {
-			_, failed := r.sim.JobFailure(end.Job)
-			loaded = loaded || r.files.pending[i].action == LoadSave && !failed
-			r.files.pending = slices.Delete(r.files.pending, i, i+1)
+		i := slices.IndexFunc(r.files.pending, func(job fileJob) bool { return job.id == end.Job })
+		if i < 0 {
+			continue
 		}
+		job, read := r.files.pending[i], r.files.loading[end.Job]
+		_, failed := r.sim.JobFailure(job.id, true)
+		if failed && !end.Failed && read != nil {
+			// The file is whole, so later saves would not know to keep it.
+			r.startInTurn(func() ([]byte, error) { return nil, r.config.Files.KeepUnread(job.Name, *read) }, true)
+		}
+		loaded = loaded || job.Action == LoadSave && !failed
+		r.files.pending = slices.Delete(r.files.pending, i, i+1)
+		delete(r.files.loading, job.id)
 	}
 	return loaded
 }
@@ -103,69 +96,80 @@ var errSaveInReplay = errors.New("it was asked for in a replay, which writes not
 // startFileJobs starts what has been asked for. A save holds the game as it is now.
 func (r *Runner) startFileJobs() {
 	for _, job := range r.files.pending {
-		switch {
-		case r.workers.has(job.id):
-		case job.action != WriteSave:
-			r.readSave(job)
-		case job.asked != r.sim.Ticks():
-			r.writeSave(job, nil, errSaveInReplay)
-		default:
-			payload, unfit := r.sim.Save(savefile.MaxPayload)
-			r.writeSave(job, payload, unfit)
+		if !r.workers.has(job.id) {
+			w := r.startInTurn(r.workFor(job), job.Action == WriteSave)
+			w.ID, r.workers.list = job.id, append(r.workers.list, w)
 		}
 	}
 }
 
+// workFor does the part of a job that needs the game, and returns the rest.
+func (r *Runner) workFor(job fileJob) func() ([]byte, error) {
+	files := r.config.Files
+	switch job.Action {
+	case WriteSave:
+		saving, err := (*sim.Saving)(nil), errSaveInReplay
+		if job.asked == r.sim.Ticks() {
+			saving, err = r.sim.BeginSave(sim.SaveOptions{LeaveOut: job.LeaveOut})
+		}
+		return func() ([]byte, error) {
+			save := savefile.Save{Time: time.Now(), Note: job.Note}
+			if err == nil {
+				save.Payload, err = saving.Encode(savefile.MaxPayload)
+			}
+			if err == nil {
+				err = files.Write(job.Name, save)
+			}
+			return nil, explain(err, "save", job.Name)
+		}
+	case DeleteSave:
+		return func() ([]byte, error) { return nil, explain(files.Delete(job.Name), "delete the save", job.Name) }
+	case ListSaves:
+		return files.List
+	}
+	read := new(savefile.Save)
+	if r.files.loading == nil {
+		r.files.loading = map[gate.JobID]*savefile.Save{}
+	}
+	r.files.loading[job.id] = read
+	return func() (payload []byte, err error) {
+		if *read, err = files.Read(job.Name); job.Action == LoadSave {
+			payload = read.Payload
+		}
+		return payload, explain(err, "load the save", job.Name)
+	}
+}
+
+func explain(err error, action, name string) error {
+	if err == nil || errors.Is(err, savefile.ErrNoSave) {
+		return err
+	}
+	return fmt.Errorf("cannot %s %q: %w", action, name, err)
+}
+
 // startInTurn runs work when all the work before it is over, so that a load finds
 // what was last saved. It is not cancelled at the end of the run.
-func (r *Runner) startInTurn(id gate.JobID, work func() ([]byte, error)) {
-	before := r.files.last
-	r.files.last = r.workers.startWithData(id, func() ([]byte, error) {
+func (r *Runner) startInTurn(work func() ([]byte, error), warns bool) *worker {
+	before, w := r.files.last, &worker{done: make(chan struct{})}
+	go func() {
+		defer close(w.done)
 		if before != nil {
 			<-before.done
 		}
-		return work()
-	})
-}
-
-func (r *Runner) readSave(job fileJob) {
-	files := r.config.Files
-	path, err := files.path(job.name)
-	r.startInTurn(job.id, func() (payload []byte, _ error) {
-		if err == nil {
-			payload, err = savefile.Read(files.Game, path)
-		}
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-			return nil, ErrNoSave
-		case err != nil:
-			return nil, fmt.Errorf("cannot load the save %q: %w", job.name, err)
-		case job.action == LoadSave:
-			return payload, nil
-		}
-		return nil, nil
-	})
-}
-
-// writeSave starts to write a payload, or to fail for the reason that there is none.
-func (r *Runner) writeSave(job fileJob, payload []byte, unfit error) {
-	files := r.config.Files
-	path, err := files.path(job.name)
-	r.startInTurn(job.id, func() ([]byte, error) {
-		if err = errors.Join(unfit, err); err == nil {
-			err = savefile.Write(files.Game, path, payload)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("cannot save %q: %w", job.name, err)
-		}
-		return nil, nil
-	})
-	r.files.writing = append(r.files.writing, r.files.last)
+		w.data, w.err = work()
+	}()
+	if r.files.last = w; warns {
+		r.files.writing = append(r.files.writing, w)
+	}
+	return w
 }
 
 // warnOfFailedSaves is needed since a game may not look at its jobs.
 func (r *Runner) warnOfFailedSaves() {
 	f := &r.files
+	if r.ended && f.last != nil {
+		<-f.last.done
+	}
 	for len(f.writing) > 0 && f.writing[0].returned() {
 		if err := f.writing[0].err; err != nil {
 			r.config.Warn(err)

@@ -45,6 +45,8 @@ type Paces interface {
 
 // A Runner runs the steps of one game.
 type Runner struct {
+	_ struct{} `state:"resource"` // State refers to it, and never copies it.
+
 	View
 	Requests
 

@@ -20,6 +20,10 @@ type View interface {
 	Quitting() bool
 	RandomState() rand.PCG
 	Walker() *state.Walker
+	Holders() []state.Holder
+	HiddenState() error
+	Jumped() bool
+	Save(limit int) ([]byte, error)
 
 	All(yield func(*sim.Member) bool)
 	Has(sim.Identity) bool
@@ -33,7 +37,8 @@ type View interface {
 	InHook() bool
 	Scene() *sim.Scene
 	JobRunning(gate.JobID) bool
-	JobFailure(gate.JobID) (text string, failed bool)
+	JobFailure(id gate.JobID, thisRun bool) (text string, failed bool)
+	Listing() []byte
 
 	InMatch() bool
 	MatchBegins() (players int, begins bool)
@@ -51,6 +56,14 @@ type Requests interface {
 	RequestRestore(*sim.Handle) error
 	RequestLoad(sim.Load)
 	Quit()
+}
+
+// Load goes on from the payload of a save, between steps. No recording knows of that,
+// so it is only for tests of a game's saves.
+func (r *Runner) Load(l sim.Load, payload []byte) error {
+	r.hashed = false
+	r.moves++
+	return r.sim.Load(l, payload)
 }
 
 // StepInput returns what Start and Step hooks see of the outside.

@@ -24,22 +24,22 @@ func filesIn(t *testing.T, folder string) (names []string) {
 }
 
 func TestADiskThatFillsLeavesTheOldSave(t *testing.T) {
-	game, folder := Game{"game", timing.Hz(60)}, t.TempDir()
-	path := filepath.Join(folder, "slot.save")
+	folder := t.TempDir()
+	files := Files{Game{"game", timing.Hz(60), 0}, folder}
 	var usual syscall.Rlimit
-	if err := errors.Join(Write(game, path, []byte("old")), syscall.Getrlimit(syscall.RLIMIT_FSIZE, &usual)); err != nil {
+	if err := errors.Join(files.Write("slot", Save{Payload: []byte("old")}), syscall.Getrlimit(syscall.RLIMIT_FSIZE, &usual)); err != nil {
 		t.Fatal(err)
 	}
 	if err := syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 1 << 20, Max: usual.Max}); err != nil {
 		t.Fatal(err)
 	}
-	full := Write(game, path, make([]byte, 2<<20))
+	full := files.Write("slot", Save{Payload: make([]byte, 2<<20)})
 	if err := syscall.Setrlimit(syscall.RLIMIT_FSIZE, &usual); err != nil {
 		t.Fatal(err)
 	}
-	payload, err := Read(game, path)
-	if !errors.Is(full, syscall.EFBIG) || string(payload) != "old" || len(filesIn(t, folder)) != 1 {
-		t.Errorf("the write gave %v, and left %q, %v, among %v", full, payload, err, filesIn(t, folder))
+	save, err := files.Read("slot")
+	if !errors.Is(full, syscall.EFBIG) || string(save.Payload) != "old" || len(filesIn(t, folder)) != 1 {
+		t.Errorf("the write gave %v, and left %q, %v, among %v", full, save.Payload, err, filesIn(t, folder))
 	}
 }
 
@@ -51,7 +51,7 @@ func TestASaveRemovesWhatAKilledOneLeft(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if err := Write(Game{}, filepath.Join(folder, "a.save"), nil); err != nil {
+	if err := (Files{Folder: folder}).Write("a", Save{}); err != nil {
 		t.Fatal(err)
 	}
 	if got := filesIn(t, folder); !slices.Equal(got, []string{"a.save", "a.save.456.tmp", "a.save.mine.tmp", "b.save.1.tmp"}) {

@@ -10,10 +10,10 @@ import (
 )
 
 func TestNoDamageGoesUnnoticed(t *testing.T) {
-	game := Game{"game", timing.Hz(60)}
-	file := Seal(game, []byte("the payload\n\xff"))
-	if payload, err := Open(game, file); err != nil || string(payload) != "the payload\n\xff" {
-		t.Fatalf("got %q, %v", payload, err)
+	game := Game{"game", timing.Hz(60), 3}
+	file := Seal(game, Save{Note: []byte("a note"), Payload: []byte("the payload\n\xff")})
+	if save, err := Open(game, file); err != nil || string(save.Payload) != "the payload\n\xff" || string(save.Note) != "a note" || save.Version != 3 {
+		t.Fatalf("got %+v, %v", save, err)
 	}
 	for i := range file {
 		if _, err := Open(game, file[:i]); err == nil {

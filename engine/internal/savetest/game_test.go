@@ -179,9 +179,9 @@ func newSystems(_ *engine.Tick, names []string) []engine.System {
 type clerk struct {
 	next       engine.Message
 	newSystems func(*engine.Tick, []string) []engine.System
-	job        engine.Job
-	done       bool
-	err        error
+	job        engine.Job `state:"-"`
+	done       bool       `state:"-"`
+	err        error      `state:"-"`
 }
 
 func (*clerk) State(*engine.State) {}

@@ -81,6 +81,8 @@ func folderWith(t testing.TB, file []byte) string {
 
 var caveGame = savefile.Game{Name: "cave", StepRate: timing.Hz(60)}
 
+func seal(payload []byte) []byte { return savefile.Seal(caveGame, savefile.Save{Payload: payload}) }
+
 func TestTheFixtureOfVersion1Loads(t *testing.T) {
 	if *update {
 		if err := os.WriteFile("testdata/version"+strconv.Itoa(savefile.Version)+".save", saved(t, engine.Config{}), 0o666); err != nil {
@@ -102,12 +104,13 @@ func TestTheFixtureOfVersion1Loads(t *testing.T) {
 func TestABadSaveIsNamedAndChangesNothing(t *testing.T) {
 	good := saved(t, engine.Config{})
 	changed := func(at int, to byte) []byte { return slices.Replace(slices.Clone(good), at, at+1, to) }
-	payload, err := savefile.Open(caveGame, good)
+	save, err := savefile.Open(caveGame, good)
+	payload := save.Payload
 	if err != nil {
 		t.Fatal(err)
 	}
 	renamed := func(from, to string) []byte {
-		return savefile.Seal(caveGame, bytes.Replace(payload, []byte(from), []byte(to), 1))
+		return seal(bytes.ReplaceAll(payload, []byte(from), []byte(to)))
 	}
 	for want, file := range map[string][]byte{
 		"it is empty":                    {},
@@ -116,11 +119,11 @@ func TestABadSaveIsNamedAndChangesNothing(t *testing.T) {
 		"its checksum is wrong":          changed(len(good)/2, good[len(good)/2]^1),
 		"saved as text":                  bytes.ReplaceAll(good, []byte("\r\n"), []byte("\n")),
 		"it is not a save game":          []byte("{}"),
-		"version 2, from a newer game":   changed(12, 2),
+		"version 3, from a newer game":   changed(12, 3),
 		"larger than the limit of 16":    make([]byte, 17<<20),
 		`a save of the game "other"`:     saved(t, engine.Config{Name: "other"}),
 		"its timers count steps at 30":   saved(t, engine.Config{StepRate: timing.Hz(30)}),
-		"its content is malformed":       savefile.Seal(caveGame, payload[:len(payload)-1]),
+		"its content is malformed":       seal(payload[:len(payload)-1]),
 		`more systems named "lump" than`: renamed("lamp", "lump"),
 		"the save has a corn in it":      renamed("coin", "corn"),
 	} {
@@ -225,32 +228,6 @@ func TestAReplayNeedsNoFileAndWritesNone(t *testing.T) {
 	}
 }
 
-// An undoer restores the diary's checkpoint when it is told to.
-type undoer struct {
-	diary *diary
-	now   bool
-}
-
-func (u *undoer) Step(t *engine.Tick) {
-	if u.now {
-		u.diary.checkpoint.Release() // Others may be the same one, so this does nothing.
-		t.Restore(u.diary.checkpoint)
-	}
-}
-
-func TestASavedSnapshotLeadsToTheMomentOfTheSave(t *testing.T) {
-	u := &undoer{}
-	r := start(t, engine.Config{SaveFolder: folderWith(t, saved(t, engine.Config{})), Global: []engine.System{u}}, &sign{})
-	if err := r.do(t, "load", "slot"); err != nil {
-		t.Fatal(err)
-	}
-	r.Run(3)
-	u.diary, u.now = r.diary, true
-	if r.Run(1); r.diary.sum != 51*52/2 {
-		t.Errorf("the diary is %+v, and was saved at tick 51", r.diary)
-	}
-}
-
 func TestGlobalSystemsMayComeAndGo(t *testing.T) {
 	gained := &lamp{oil: 1000}
 	file := saved(t, engine.Config{Global: []engine.System{&sign{}}})
@@ -268,28 +245,3 @@ func TestGlobalSystemsMayComeAndGo(t *testing.T) {
 }
 
 type renamed struct{ *lamp }
-
-// FuzzLoad gives each payload a true checksum, so that all of the reader sees it.
-func FuzzLoad(f *testing.F) {
-	file := saved(f, engine.Config{})
-	payload, err := savefile.Open(caveGame, file)
-	if err != nil {
-		f.Fatal(err)
-	}
-	f.Add(payload)
-	f.Add(file)
-	folder := f.TempDir()
-	f.Fuzz(func(t *testing.T, data []byte) {
-		_, _ = savefile.Open(caveGame, data) // It must not panic.
-		if err := os.WriteFile(filepath.Join(folder, "slot.save"), savefile.Seal(caveGame, data), 0o666); err != nil {
-			t.Fatal(err)
-		}
-		r := start(t, engine.Config{SaveFolder: folder}, &sign{})
-		r.clerk.newSystems = func(t *engine.Tick, names []string) []engine.System {
-			return append([]engine.System{&cave{still: true}}, newSystems(t, names)...)
-		}
-		if err := r.do(t, "load", "slot"); err != nil && (r.diary.entries != 2 || r.diary.sum != 3) {
-			t.Errorf("the diary is %+v, despite the error: %v", r.diary, err)
-		}
-	})
-}

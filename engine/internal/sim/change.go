@@ -119,8 +119,6 @@ func (s *Sim) start(scene *Scene, members []*Member) {
 		if s.halted {
 			return
 		}
-		s.serials++
-		m.serial = s.serials
 		s.admit(m)
 		scene.members = append(scene.members, m)
 		if m.leaving { // It removed itself in its Start hook.
@@ -145,14 +143,16 @@ func (s *Sim) stopScene(scene *Scene) {
 
 // admit counts a system as started.
 func (s *Sim) admit(m *Member) {
-	m.started = true
+	s.serials++
+	m.serial, m.started = s.serials, true
 	s.enlist(m)
+	m.origins = s.walker.OriginsOf(m.holder())
 }
 
 // enlist makes pointers to a system count as references.
 func (s *Sim) enlist(m *Member) {
-	if m.Identity != (Identity{}) {
-		s.living[m.Identity]++
+	if at := m.Identity.Address; at != nil {
+		s.living[at] = append(s.living[at], m.Identity.Type)
 	}
 }
 
@@ -161,10 +161,12 @@ func (s *Sim) stop(m *Member) {
 		return
 	}
 	m.started = false
-	if s.living[m.Identity] > 1 {
-		s.living[m.Identity]--
-	} else {
-		delete(s.living, m.Identity)
+	at := m.Identity.Address
+	if i := slices.Index(s.living[at], m.Identity.Type); i >= 0 {
+		s.living[at] = slices.Delete(s.living[at], i, i+1)
+	}
+	if len(s.living[at]) == 0 {
+		delete(s.living, at)
 	}
 	m.Hooks.Stop()
 }

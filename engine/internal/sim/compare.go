@@ -47,5 +47,5 @@ func (s *Sim) compareRoots(saved *state.Copy, pick rootsOf) error {
 	if d == nil {
 		return s.explain(err, pick)
 	}
-	return &MemberError{s.owner(d.Root, pick).Name, fmt.Errorf("the field %s is %s, and was %s", d.Path, d.Is, d.Was)}
+	return &MemberError{owner(d.Root, s.All, pick).Name, fmt.Errorf("the field %s is %s, and was %s", d.Path, d.Is, d.Was)}
 }

@@ -1,6 +1,11 @@
 package sim
 
-import "math/bits"
+import (
+	"fmt"
+	"math/bits"
+
+	"github.com/isotick/isotick/engine/internal/state"
+)
 
 // Mix adds a value to a hash. It is part of the recording format, and never changes.
 func Mix(sum, value uint64) uint64 {
@@ -37,27 +42,103 @@ func (h Hashes) Total() (total uint64) {
 
 // Hash asks every system for its hash. The result's slices are reused by the next call.
 func (s *Sim) Hash() Hashes {
-	h := &s.hashes
+	s.HashInPart(&s.hashes)
+	sums := s.hashes.Sums
+	for scene := range s.scenes {
+		sums = s.hashTogether(sums, scene.members)
+	}
+	return s.hashes
+}
+
+// hashesLater reports whether a snapshot's world has all that a system's hash is made of.
+func (s *Sim) hashesLater(m *Member) bool { return s.HasHash(m) && !m.Hashes && m.Lasting == 0 }
+
+// HashInPart sets h as Hash would, but leaves out the sums that [Sim.FinishHash] can add.
+// A predicted step may be run many times, and only its last hashes count.
+func (s *Sim) HashInPart(h *Hashes) {
 	h.Names, h.Sums, h.Serials = h.Names[:0], h.Sums[:0], h.Serials[:0]
 	for m := range s.All {
+		if !s.HasHash(m) {
+			continue
+		}
+		var sum uint64
+		if !s.hashesLater(m) {
+			sum = s.hashOf(m)
+		}
+		h.Names, h.Sums, h.Serials = append(h.Names, m.Name), append(h.Sums, sum), append(h.Serials, m.serial)
+	}
+}
+
+// FinishHash completes the work of HashInPart, from a snapshot of the same moment.
+func (s *Sim) FinishHash(h *Hashes, snap *Snapshot) {
+	sums, members := h.Sums, snap.members
+	for _, scene := range snap.scenes {
+		sums, members = s.hashTogether(sums, members[:scene.members], &snap.world), members[scene.members:]
+	}
+}
+
+// hashTogether fills in the sums that HashInPart left out for a scene's systems, and returns
+// the sums that follow the scene's. What the systems share is hashed only once.
+func (s *Sim) hashTogether(sums []uint64, members []*Member, from ...*state.Copy) []uint64 {
+	if s.config.SecondRules && len(members) > 1 {
+		return s.hashApart(sums, members, from)
+	}
+	pick := func(m *Member) []state.Root {
+		if s.hashesLater(m) {
+			return m.Roots
+		}
+		return nil
+	}
+	s.roots, s.lengths = gatherFrom(s.roots[:0], members, pick), s.lengths[:0]
+	for _, m := range members {
+		s.lengths = append(s.lengths, len(pick(m)))
+	}
+	var err error
+	if s.sums, err = s.walker.HashEach(s.sums[:0], s.roots, s.lengths, from...); err != nil {
+		if len(members) > 1 {
+			return s.hashApart(sums, members, from)
+		}
+		s.sums[0] = s.unhashable(members[0], err)
+	}
+	for i, m := range members {
+		if s.hashesLater(m) {
+			sums[0] = s.sums[i]
+		}
 		if s.HasHash(m) {
-			h.Names, h.Sums, h.Serials = append(h.Names, m.Name), append(h.Sums, s.HashOf(m)), append(h.Serials, m.serial)
+			sums = sums[1:]
 		}
 	}
-	return *h
+	return sums
+}
+
+func (s *Sim) hashApart(sums []uint64, members []*Member, from []*state.Copy) []uint64 {
+	for i := range members {
+		sums = s.hashTogether(sums, members[i:i+1], from...)
+	}
+	return sums
+}
+
+// unhashable returns the sum of a system whose state cannot be hashed. A game that is
+// only being recorded must not end for that, so it is a warning.
+func (s *Sim) unhashable(m *Member, err error) uint64 {
+	if !s.unchecked[m.Name] && s.config.Warn != nil {
+		s.unchecked[m.Name] = true
+		s.config.Warn(fmt.Errorf("system %q is not checked by recordings and matches while this lasts: %w", m.Name, err))
+	}
+	return 0
 }
 
 // HasHash reports whether a system has a hash: from its Hash hook, or else from its state.
 func (s *Sim) HasHash(m *Member) bool { return m.Hashes || len(m.Roots) > 0 && !s.config.FirstRules }
 
-// HashOf returns the hash of a system that has one.
-func (s *Sim) HashOf(m *Member) uint64 {
+// hashOf returns the hash of a system that is hashed alone.
+func (s *Sim) hashOf(m *Member) uint64 {
 	if m.Hashes {
 		return m.Hooks.Hash()
 	}
 	sum, err := s.walker.Hash(m.Roots)
 	if err != nil {
-		s.fail(&MemberError{m.Name, err})
+		return s.unhashable(m, err)
 	}
 	return sum
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/isotick/isotick/engine/internal/gate"
+	"github.com/isotick/isotick/engine/internal/state"
 )
 
 // jobs is what steps know of background work: which jobs have not yet ended, and
@@ -15,6 +16,12 @@ type jobs struct {
 	running []RunningJob
 	failed  []gate.JobEnd
 	loads   []Load
+	listing []byte // of the saves, from the last job that listed them
+
+	// A save's jobs are numbered up to lastLoaded, and are not this run's jobs of
+	// the same numbers. The list is replaced, and never changed.
+	lastLoaded     gate.JobID
+	loadedFailures []gate.JobEnd
 }
 
 // A RunningJob has started, and steps have not yet seen its end.
@@ -23,13 +30,15 @@ type RunningJob struct {
 	// Work is nil for a save or a load, which never has to be done again. Its
 	// address tells this start of the job from that of a repeated step.
 	Work *Work
+
+	asker *Member
 }
 
 // Work is what a game does in the background.
 type Work func(context.Context) error
 
 func (j *jobs) set(other *jobs) {
-	j.last = other.last
+	j.last, j.listing, j.lastLoaded, j.loadedFailures = other.last, other.listing, other.lastLoaded, other.loadedFailures
 	j.running = append(j.running[:0], other.running...)
 	j.failed = append(j.failed[:0], other.failed...)
 	j.loads = append(j.loads[:0], other.loads...)
@@ -48,7 +57,7 @@ func (s *Sim) NewJob() gate.JobID { return s.NewWork(nil).ID }
 // NewWork returns a new job, which snapshots remember until it ends.
 func (s *Sim) NewWork(work *Work) RunningJob {
 	s.jobs.last++
-	job := RunningJob{s.jobs.last, work}
+	job := RunningJob{s.jobs.last, work, s.running}
 	s.jobs.running = append(s.jobs.running, job)
 	return job
 }
@@ -58,15 +67,52 @@ func (s *Sim) JobRunning(id gate.JobID) bool {
 	return slices.ContainsFunc(s.jobs.running, func(job RunningJob) bool { return job.ID == id })
 }
 
-// RunningJobs returns the jobs that were running when Capture took the snapshot.
+// RunningJobs returns the jobs that have started, and whose end steps have not seen.
+func (s *Sim) RunningJobs() []RunningJob { return s.jobs.running }
+
+// resumeJobs follows a restore by the game. If that has brought back state which was
+// waiting for some work, and the work has ended since, its result may have been used up.
+// So it runs again, and whatever its system has started since is cancelled.
+func (s *Sim) resumeJobs(snap *Snapshot) {
+	for _, job := range snap.jobs.running {
+		if _, failed := s.JobFailure(job.ID, true); job.Work == nil || failed || s.JobRunning(job.ID) {
+			continue
+		}
+		if !state.Holds(&s.walker, s.gather(worldRoots), job.ID) {
+			continue
+		}
+		for _, later := range slices.Clone(s.jobs.running) {
+			if later.Work != nil && later.asker == job.asker && later.ID > snap.jobs.last {
+				s.jobs.finish(gate.JobEnd{Job: later.ID, Failed: true, Error: "a restore has cancelled it"})
+			}
+		}
+		s.jobs.running = append(s.jobs.running, job)
+	}
+}
+
+// RunningJobs returns the jobs that were running when the snapshot was taken.
 func (snap *Snapshot) RunningJobs() []RunningJob { return snap.jobs.running }
 
-// JobFailure returns the text of the error that a job ended with, if it did.
-func (s *Sim) JobFailure(id gate.JobID) (text string, failed bool) {
-	for _, end := range s.jobs.failed {
+// JobFailure returns the text of the error that a job ended with, if it did. The
+// job is one of this run, or else one that a loaded game held.
+func (s *Sim) JobFailure(id gate.JobID, thisRun bool) (text string, failed bool) {
+	ends := s.jobs.loadedFailures
+	if thisRun {
+		ends = s.jobs.failed
+	}
+	for _, end := range slices.Backward(ends) {
 		if end.Job == id {
 			return end.Error, true
 		}
 	}
 	return "", false
 }
+
+// failures lists those that the jobs in the state may have.
+func (j *jobs) failures() []gate.JobEnd {
+	since := slices.DeleteFunc(slices.Clone(j.failed), func(end gate.JobEnd) bool { return end.Job <= j.lastLoaded })
+	return append(since, j.loadedFailures...)
+}
+
+// Listing returns what the last job that listed the saves has found.
+func (s *Sim) Listing() []byte { return s.jobs.listing }

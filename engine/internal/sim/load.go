@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/isotick/isotick/engine/internal/gate"
 	"github.com/isotick/isotick/engine/internal/state"
+	"github.com/isotick/isotick/timing"
 )
 
 // A Load is a game's request to go on from a save. It waits for the job that
@@ -37,10 +39,16 @@ func (s *Sim) finishJob(end gate.JobEnd) {
 		l := s.jobs.loads[i]
 		s.jobs.loads = slices.Delete(s.jobs.loads, i, i+1)
 		if !end.Failed && !s.halted {
-			if err := s.loadSave(l, end.Data); err != nil {
+			err := errors.New("an online match has begun")
+			if !s.InMatch() {
+				err = s.Load(l, end.Data)
+			}
+			if err != nil {
 				end.Failed, end.Error = true, fmt.Sprintf("%s: %v", l.What, err)
 			}
 		}
+	} else if len(end.Data) > 0 {
+		s.jobs.listing = end.Data
 	}
 	end.Data = nil
 	s.jobs.finish(end)
@@ -50,42 +58,56 @@ func (s *Sim) finishJob(end gate.JobEnd) {
 // ones, and take their place only when nothing more can go wrong.
 type loading struct {
 	*Sim
-	offered map[string][]*Member // the systems that the save may use, by name
-	scenes  []*Scene             // the global scene first, as in the outline
-	members []*Member            // in the order of the save
-	used    map[*Member]bool
-	started []*Member
+	state.Loader
+	request Load
+	version int
+	origin  timing.Tick // what is added to the saved global clock
+
+	offered  map[string][]*Member // the systems that the save may use, by name
+	typesOf  map[string][]string  // the types that systems of each name have in the save
+	scenes   map[int]*Scene       // by their IDs, as are the next
+	members  map[int]*Member      // nil for one that the game does not have
+	used     map[*Member]bool
+	started  []*Member
+	borrowed int
+	height   int // of the scene whose systems are starting, or -1
 }
 
-func (s *Sim) loadSave(request Load, payload []byte) error {
-	if s.InMatch() {
-		return errors.New("an online match has begun")
-	}
+// Load goes on from the payload of a save, between steps or before a step's hooks. After
+// an error, nothing has changed. In an online match it replaces only the match's scenes.
+func (s *Sim) Load(request Load, payload []byte) error {
 	o, data, err := s.readOutline(payload)
 	if err != nil {
 		return err
 	}
-	// The new systems' Start hooks may change the running ones, and draw numbers.
+	// The new systems' hooks may change the running ones, and draw numbers.
 	var before state.Copy
 	if err := s.walker.Capture(&before, s.gather(allRoots)); err != nil {
 		return s.explain(err, allRoots)
 	}
 	source, globalState := s.source, s.global.sceneState
 
-	l := &loading{Sim: s, offered: map[string][]*Member{}, used: map[*Member]bool{}}
 	standIn := &Handle{snapshot: new(Snapshot), shared: true}
-	if err = l.startSystems(o, request); err == nil {
-		err = l.decode(data, standIn, request)
+	l := &loading{
+		Sim: s, request: request, version: o.Version, height: -1, offered: map[string][]*Member{}, typesOf: map[string][]string{},
+		scenes: map[int]*Scene{}, members: map[int]*Member{}, used: map[*Member]bool{},
+		Loader: state.Loader{Walker: &s.walker, Changes: s.config.Changes[o.Version:], Lossy: s.config.SecondRules, StandIn: unsafe.Pointer(standIn)},
 	}
-	if err != nil {
+	if s.InMatch() {
+		l.origin = s.global.clock - o.Scenes[0].Clock
+	}
+	if err = l.prepare(&o, data); err != nil {
 		for _, m := range slices.Backward(l.started) {
 			s.stop(m)
 		}
 		s.source, s.global.sceneState = source, globalState
-		return errors.Join(err, before.Restore())
+		return errors.Join(err, l.Undo(), before.Restore())
 	}
-	l.takeOver(o)
+	l.takeOver(&o)
 	s.fail(s.captureWorld(standIn.snapshot))
+	if s.LoadSound != nil {
+		s.LoadSound(o.Sound)
+	}
 	return nil
 }
 
@@ -93,56 +115,121 @@ func (s *Sim) loadSave(request Load, payload []byte) error {
 // has made, and the height that its scene will have: 1 at the bottom of the stack,
 // and 0 for a global system. Reviving is true then too.
 func (s *Sim) Loading() (height int, loading bool) {
-	if s.load == nil || len(s.load.scenes) == 0 {
+	if s.load == nil || s.load.height < 0 {
 		return 0, false
 	}
-	return len(s.load.scenes) - 1, true
+	return s.load.height, true
 }
+
+// Jumped reports whether the last step restored a snapshot or loaded a save.
+func (s *Sim) Jumped() bool { return s.restored || s.loaded }
 
 func allRoots(m *Member) []state.Root { return m.Roots }
 
 var errHalted = errors.New("the run has failed")
 
-// startSystems finds a system for each one in the save, and starts those that are
-// new. What their hooks ask for is ignored, but a system that one of them adds is
-// there for the save to use.
-func (l *loading) startSystems(o outline, request Load) error {
+// prepare starts the systems and sets their state: first that of each of the save's snapshots,
+// which it captures, and then that of the save itself. What their hooks ask for is ignored.
+func (l *loading) prepare(o *outline, data []byte) error {
 	l.reviving, l.load = true, l
 	defer func() { l.reviving, l.load, l.running = false, nil, nil }()
 
+	moments := []*outline{o}
+	for i := range o.Snapshots {
+		moments = append(moments, &o.Snapshots[i])
+		l.Snapshots = append(l.Snapshots, unsafe.Pointer(&Handle{snapshot: new(Snapshot)}))
+	}
+	l.makeSystems(moments)
+	for _, moment := range moments {
+		if err := l.startSystems(moment, moments); err != nil {
+			return err
+		}
+	}
+	l.height = -1
+	holders := l.holders(o)
+	watchers := l.walker.Watchers(holders)
+	for i, moment := range moments[1:] {
+		snap := (*Handle)(l.Snapshots[i]).snapshot
+		if err := l.setState(moment, []byte(moment.State)); err != nil {
+			return fmt.Errorf("in a snapshot that it holds: %w", err)
+		}
+		l.stage(moment, snap)
+		if err := l.captureState(snap); err != nil {
+			return err
+		}
+	}
+	if err := l.setState(o, data); err != nil || len(watchers) == 0 || l.request.LeftBehind == nil {
+		return err
+	}
+	still := l.walker.Watchers(holders)
+	for _, field := range watchers {
+		if !slices.Contains(still, field) {
+			l.request.LeftBehind(holders[field.Holder].Name, field.Path)
+		}
+	}
+	return nil
+}
+
+// makeSystems gives the systems in the save their present names, and asks the game for
+// those that are not running already.
+func (l *loading) makeSystems(moments []*outline) {
 	l.add(l.global.members)
+	for _, scene := range l.stack[:l.match.below] {
+		l.add(scene.members)
+	}
 	var names []string
-	running := map[string]int{}
-	for i, scene := range o.Scenes {
-		for _, system := range scene.Systems {
-			if i == 0 && running[system.Name] < len(l.offered[system.Name]) {
-				running[system.Name]++
-			} else {
-				names = append(names, system.Name)
+	running, met := map[string]int{}, map[int]bool{}
+	for _, o := range moments {
+		for i, scene := range o.Scenes {
+			for j := range scene.Systems {
+				system := &scene.Systems[j]
+				system.Name, system.Type = l.Changes.Now(system.Name), l.Changes.TypeNow(system.Type)
+				system.Outside = system.Outside || i == 0 && l.InMatch()
+				if !slices.Contains(l.typesOf[system.Name], system.Type) && len(l.typesOf[system.Name]) < mostSnapshots {
+					l.typesOf[system.Name] = append(l.typesOf[system.Name], system.Type)
+				}
+				switch {
+				case met[system.ID] || system.Name == "" || system.Outside:
+				case i == 0 && running[system.Name] < len(l.offered[system.Name]):
+					running[system.Name]++
+				default:
+					names = append(names, system.Name)
+				}
+				met[system.ID] = true
 			}
 		}
 	}
-	l.running = request.asker
-	l.add(request.Make(names))
+	for m := range l.All { // Make may need a hook to be running.
+		l.running = cmp.Or(l.request.asker, m)
+	}
+	l.add(l.request.Make(names))
+}
 
-	l.global.sceneState = o.Scenes[0].state()
+// startSystems finds a system for each one of a moment, and starts those that are new.
+// A system that one of their Start hooks adds is there for the save to use.
+func (l *loading) startSystems(o *outline, all []*outline) error {
 	for i, saved := range o.Scenes {
-		scene := &Scene{pushed: l.ticks, sceneState: saved.state()}
-		l.scenes = append(l.scenes, scene)
+		scene := &l.global
+		if i > 0 {
+			scene = cmp.Or(l.scenes[saved.ID], &Scene{pushed: l.ticks})
+			l.scenes[saved.ID] = scene
+		}
+		scene.sceneState, l.height = l.stateOf(o, i), i
 		for _, system := range saved.Systems {
-			m := l.take(system.Name, i == 0)
-			switch {
+			if _, met := l.members[system.ID]; met || system.Name == "" {
+				continue
+			}
+			m := l.take(system, i == 0)
+			if m == nil && o != all[0] {
+				m = l.borrow(system, all)
+			}
+			switch l.members[system.ID] = m; {
 			case l.halted:
-				return errHalted
-			case m == nil && (i > 0 || system.HasState):
-				return fmt.Errorf("it has more systems named %q than the game has made for it", system.Name)
 			case m != nil && !m.started:
 				l.startIn(scene, m)
-			}
-			// A global system with no state, such as a tool's, need not be there.
-			l.members = append(l.members, m)
-			if m != nil {
-				scene.members = append(scene.members, m)
+			case m == nil && !system.Outside && (i > 0 || system.HasState):
+				// Only a global system with no state, such as a tool's, need not be there.
+				return fmt.Errorf("it has more systems named %q than the game has made for it. If that has been renamed%s", system.Name, state.Mend(system.Name))
 			}
 		}
 	}
@@ -150,6 +237,15 @@ func (l *loading) startSystems(o outline, request Load) error {
 		return errHalted
 	}
 	return nil
+}
+
+// stateOf returns the state that a moment's scene of an index is to have.
+func (l *loading) stateOf(o *outline, scene int) sceneState {
+	saved := o.Scenes[scene].state()
+	if scene == 0 {
+		saved.clock += l.origin
+	}
+	return saved
 }
 
 // add offers systems to the save. One that is already running stays as it is.
@@ -166,85 +262,172 @@ func (l *loading) add(members []*Member) {
 	}
 }
 
-// take returns the next system of a name, or nil.
-func (l *loading) take(name string, global bool) *Member {
-	for len(l.offered[name]) > 0 {
-		m := l.offered[name][0]
-		l.offered[name] = l.offered[name][1:]
-		// A system may have been offered twice: by the game, and by a Start hook.
-		duplicate := l.used[m] || !m.started && l.Has(m.Identity)
-		if !duplicate && (global || m.scene != &l.global) {
-			l.used[m] = true
+// take returns the next system for a saved one, or nil. Among systems of one name, it
+// goes by their types. A save of version 1 does not have those, and goes by their order.
+func (l *loading) take(saved outlinedSystem, global bool) *Member {
+	// A system may have been offered twice: by the game, and by a Start hook.
+	unusable := func(m *Member) bool { return l.used[m] || !m.started && l.Has(m.Identity) }
+	offered := l.offered[saved.Name]
+	for len(offered) > 0 && unusable(offered[0]) {
+		offered = offered[1:]
+	}
+	l.offered[saved.Name] = offered
+	usable := func(m *Member) bool {
+		staysBeneath := m.started && (m.scene == &l.global || slices.Contains(l.stack[:l.match.below], m.scene))
+		return !unusable(m) && (saved.Outside && m.started || !saved.Outside && (global || !staysBeneath))
+	}
+	first := func(typeID string) *Member {
+		if i := slices.IndexFunc(offered, func(m *Member) bool { return usable(m) && (typeID == "" || m.typeID() == typeID) }); i >= 0 {
+			return offered[i]
+		}
+		return nil
+	}
+	m := first(saved.Type)
+	if m == nil {
+		var types []string
+		for _, m := range offered {
+			if usable(m) {
+				types = append(types, m.typeID())
+			}
+		}
+		if chosen := state.Choose(saved.Type, l.typesOf[saved.Name], types); chosen != "" {
+			m = first(chosen)
+		}
+	}
+	l.used[m] = true
+	return m
+}
+
+// borrow is for a system that only snapshots have, such as a hero who has died since, when
+// the game has made no spare one. Its successor can play both parts, if they never meet.
+func (l *loading) borrow(saved outlinedSystem, moments []*outline) *Member {
+	if l.borrowed++; l.borrowed > mostBorrowed {
+		return nil
+	}
+	busy := map[*Member]bool{}
+	for _, o := range moments {
+		var systems []outlinedSystem
+		for _, scene := range o.Scenes {
+			systems = append(systems, scene.Systems...)
+		}
+		if slices.ContainsFunc(systems, func(other outlinedSystem) bool { return other.ID == saved.ID }) {
+			for _, other := range systems {
+				busy[l.members[other.ID]] = true
+			}
+		}
+	}
+	for _, m := range l.started {
+		if !busy[m] && m.Name == saved.Name && state.Choose(saved.Type, l.typesOf[m.Name], []string{m.typeID()}) != "" {
 			return m
 		}
 	}
 	return nil
 }
 
+// mostBorrowed bounds the work that a hostile save can cause.
+const mostBorrowed = 256
+
 func (l *loading) startIn(scene *Scene, m *Member) {
 	m.scene, l.running = scene, m
 	m.Hooks.Start()
 	if !l.halted {
-		l.serials++
-		m.serial = l.serials
 		l.admit(m)
 		l.started = append(l.started, m)
 	}
 }
 
-// decode sets the state of the systems, and reports the fields that no longer lead to it.
-func (l *loading) decode(data []byte, standIn *Handle, request Load) error {
-	holders := l.holders(l.members)
-	before := l.walker.Watchers(holders)
-	l.walker.StandIn = unsafe.Pointer(standIn)
-	err := l.walker.Decode(data, holders)
-	l.walker.StandIn = nil
-	if err != nil || len(before) == 0 {
+// holders describes the systems of a moment, and after them the random source.
+func (l *loading) holders(o *outline) (holders []state.Holder) {
+	for _, scene := range o.Scenes {
+		for _, system := range scene.Systems {
+			holder := state.Holder{Name: system.Name}
+			if m := l.members[system.ID]; m != nil {
+				holder = m.holder()
+			}
+			if system.Outside && system.HasState {
+				holder.Name = "" // A match that starts from a whole game passes over its global systems.
+			}
+			holders = append(holders, holder)
+		}
+	}
+	return append(holders, l.randomHolder())
+}
+
+// setState decodes a moment, and then lets its systems mend their state.
+func (l *loading) setState(o *outline, data []byte) error {
+	if err := l.Decode(data, l.holders(o)); err != nil {
 		return err
 	}
-	after := l.walker.Watchers(holders)
-	for _, field := range before {
-		if !slices.Contains(after, field) {
-			request.LeftBehind(holders[field.Holder].Name, field.Path)
+	for i, scene := range o.Scenes {
+		for _, system := range scene.Systems {
+			m := l.members[system.ID]
+			if m == nil || system.Outside {
+				continue
+			}
+			l.running, m.scene.sceneState = m, l.stateOf(o, i)
+			for _, mend := range m.AfterLoad {
+				if err := mend(l.version); err != nil {
+					return &MemberError{m.Name, err}
+				}
+			}
 		}
+	}
+	if l.halted {
+		return errHalted
 	}
 	return nil
 }
 
-// takeOver stops the systems that the save lacks, and puts its scenes in place.
-func (l *loading) takeOver(o outline) {
-	globals := l.scenes[0].members
-	for i, m := range l.global.members {
-		// The save may be from before the game gained a global system. Only one
-		// with state that a step has added belongs to the world that is left.
-		if !l.used[m] && (m.serial <= l.givenGlobals || len(m.Roots) == 0) {
-			globals = slices.Insert(globals, min(i, len(globals)), m)
+// stage describes in a snapshot the scenes and systems that a moment comes to.
+func (l *loading) stage(o *outline, snap *Snapshot) {
+	add := func(scene *Scene, state sceneState, members []*Member) {
+		snap.scenes, snap.members = append(snap.scenes, savedScene{scene, len(members), state}), append(snap.members, members...)
+	}
+	for i, saved := range o.Scenes {
+		var members []*Member
+		for _, system := range saved.Systems {
+			if m := l.members[system.ID]; m != nil && !system.Outside {
+				members = append(members, m)
+			}
+		}
+		if i > 0 {
+			add(l.scenes[saved.ID], l.stateOf(o, i), members)
+			continue
+		}
+		for j, m := range l.global.members {
+			// The save may be from before the game gained a global system. Only one
+			// with state that a step has added belongs to the world that is left.
+			if !slices.Contains(members, m) && (m.serial <= l.givenGlobals || len(m.Roots) == 0 || l.InMatch()) {
+				members = slices.Insert(members, min(j, len(members)), m)
+			}
+		}
+		add(&l.global, l.stateOf(o, 0), members)
+		for _, scene := range l.stack[:l.match.below] {
+			add(scene, scene.sceneState, scene.members)
 		}
 	}
-	keep := slices.Clone(globals)
-	for _, scene := range l.scenes[1:] {
-		keep = append(keep, scene.members...)
-	}
+	snap.history = l.history
+	_ = snap.source.UnmarshalBinary(o.Random) // The outline has been checked.
+}
+
+// takeOver stops the systems that the save lacks, and puts its scenes in place.
+func (l *loading) takeOver(o *outline) {
+	var present Snapshot
+	l.stage(o, &present)
 	// Stop hooks run last, so the loaded state must be kept from them.
 	var loaded state.Copy
-	var roots []state.Root
-	for _, m := range keep {
-		roots = append(roots, m.Roots...)
-	}
-	l.fail(l.walker.Capture(&loaded, roots))
-	l.stopAllBut(keep)
+	l.fail(l.captureRoots(&loaded, present.members, allRoots))
+	l.global.members = append(l.global.members, l.started...) // Those that only a snapshot has are to stop too.
+	l.arrange(&present)
 	l.fail(loaded.Restore())
 
-	l.global.members, l.stack, l.newScene = globals, l.scenes[1:], true
-	for scene := range l.Sim.scenes {
-		for _, m := range scene.members {
-			m.scene = scene
-		}
+	l.source, l.newScene, l.loaded = present.source, true, true
+	if l.InMatch() {
+		l.match.origin = l.origin
+		return
 	}
-	l.fail(l.source.UnmarshalBinary(o.Random))
-	l.jobs.last = max(l.jobs.last, o.LastJob)
-	l.jobs.failed = slices.DeleteFunc(l.jobs.failed, func(end gate.JobEnd) bool { return end.Job <= o.LastJob })
+	l.jobs.last, l.jobs.lastLoaded, l.jobs.loadedFailures = max(l.jobs.last, o.LastJob), o.LastJob, nil
 	for _, failure := range o.FailedJobs {
-		l.jobs.failed = append(l.jobs.failed, gate.JobEnd{Job: failure.Job, Failed: true, Error: failure.Error})
+		l.jobs.loadedFailures = append(l.jobs.loadedFailures, gate.JobEnd{Job: failure.Job, Failed: true, Error: failure.Error})
 	}
 }

@@ -91,8 +91,8 @@ func (s *Sim) captureStopped(snap *Snapshot) error {
 // findStopped lists the stopped systems with lasting state that are in the snapshots
 // which a copy holds, or in those which they hold in turn.
 func (s *Sim) findStopped(c *state.Copy) {
-	for _, handle := range c.Unsaved() {
-		held := (*Handle)(handle).snapshot
+	for _, handle := range c.Snapshots() {
+		held := (*Handle)(handle.Pointer).snapshot
 		if held == nil || held.sim != s || held.searched == s.captures {
 			continue
 		}

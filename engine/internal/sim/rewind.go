@@ -13,6 +13,8 @@ import (
 // A Handle is the game's hold on a snapshot. It is small, because a replay's
 // keyframes keep many of them after their snapshots have been released.
 type Handle struct {
+	_ struct{} `state:"resource"` // State refers to it, and never copies it.
+
 	snapshot *Snapshot
 	shared   bool // it stands in for all the snapshots that a loaded game held
 }
@@ -33,6 +35,9 @@ func (s *Sim) RequestSnapshot() *Handle {
 
 func (s *Sim) captureRequested() {
 	for _, snap := range s.toCapture {
+		if !s.halted && !s.config.SecondRules {
+			s.fail(s.HiddenState())
+		}
 		if !s.halted {
 			s.fail(s.captureWorld(snap))
 		}
@@ -65,7 +70,7 @@ func (h *Handle) Release() {
 		h = &Handle{snapshot: snap}
 	}
 	snap.sim, snap.wanted = nil, false
-	if len(s.spare) < maxSpare {
+	if len(s.spare) < maxSpare && !snap.inSave {
 		s.spare = append(s.spare, h)
 	}
 }
@@ -76,8 +81,8 @@ func (h *Handle) Release() {
 func (s *Sim) Abandon() {
 	var present state.Copy
 	_ = s.walker.Capture(&present, s.gather(allRoots)) // After an error it is empty.
-	for _, held := range present.Unsaved() {
-		if h := (*Handle)(held); h.snapshot != nil && h.snapshot.captures == s.captures {
+	for _, held := range present.Snapshots() {
+		if h := (*Handle)(held.Pointer); h.snapshot != nil && h.snapshot.captures == s.captures {
 			h.snapshot = nil
 		}
 	}
@@ -117,6 +122,9 @@ func (s *Sim) restoreForGame(snap *Snapshot) {
 	before, top := s.global.clock-1, s.Top() // the clock as this step began
 	s.restorer, s.popped = nil, false
 	s.fail(s.restoreWorld(snap))
+	if !s.config.SecondRules {
+		s.resumeJobs(snap)
+	}
 	s.newScene = s.newScene || s.Top() != top
 
 	// One restore to a distant moment is a cut, and the picture goes on forwards.

@@ -3,103 +3,229 @@ package sim
 import (
 	"encoding/binary"
 	"errors"
+	"reflect"
+	"slices"
+	"unsafe"
 
 	"github.com/isotick/isotick/engine/internal/gate"
 	"github.com/isotick/isotick/engine/internal/state"
-	"github.com/isotick/isotick/timing"
 )
 
-// An outline is the part of a save that is not the systems' own state. It is
-// stored by its fields' names, which are therefore part of the format.
-type outline struct {
-	Scenes []outlinedScene // the global scene, and then the stack from the bottom up
-	Random []byte
-	// The state may hold jobs, whose numbers must go on meaning the same.
-	LastJob    gate.JobID
-	FailedJobs []outlinedFailure
+// SaveOptions say what a save is to hold. The zero value is the whole game, as it is now.
+type SaveOptions struct {
+	// From, if set, is the moment to save. Nothing may be captured into it until the
+	// save has been encoded.
+	From *Snapshot
+	// LeaveOut is how many scenes at the top of the stack are not saved.
+	LeaveOut int
+	// MatchOnly saves only the scenes of the online match, with the match's own clock.
+	MatchOnly bool
+
+	silent bool
 }
 
-type outlinedScene struct {
-	Systems    []outlinedSystem
-	Clock      timing.Tick
-	Speed      [2]int64
-	SeeThrough bool
+// A Saving is a save that has been taken, and has yet to be encoded.
+type Saving struct {
+	sim     *Sim
+	options SaveOptions
+	outline outline
+	live    *state.Copy
+	drafts  []*state.Draft // of the game, and then of each of the outline's snapshots
+	failed  []gate.JobEnd
+
+	sceneIDs  map[*Scene]int
+	memberIDs map[*Member]int
 }
 
-type outlinedSystem struct {
-	Name     string
-	HasState bool
-}
-
-type outlinedFailure struct {
-	Job   gate.JobID
-	Error string
-}
-
-// Save returns the payload of a save, between steps: the length of the outline,
-// the outline, and the state of the systems. It takes at most limit bytes.
+// Save returns the payload of a save of the whole game, in at most limit bytes. It is
+// for trying the game out, and leaves its sound alone.
 func (s *Sim) Save(limit int) ([]byte, error) {
-	random, err := s.source.MarshalBinary()
+	saving, err := s.BeginSave(SaveOptions{silent: true})
 	if err != nil {
 		return nil, err
 	}
-	o := outline{Random: random, LastJob: s.jobs.last}
-	for _, end := range s.jobs.failed {
-		o.FailedJobs = append(o.FailedJobs, outlinedFailure{end.Job, end.Error})
+	return saving.Encode(limit)
+}
+
+// BeginSave takes a save, between steps. That costs about as much as a snapshot.
+func (s *Sim) BeginSave(o SaveOptions) (*Saving, error) {
+	v := &Saving{sim: s, options: o, live: s.spareCopy.Swap(nil), sceneIDs: map[*Scene]int{}, memberIDs: map[*Member]int{}}
+	if v.live == nil {
+		v.live = &state.Copy{Limit: state.MaxMemory}
+		v.live.Reserve(s.room)
 	}
-	var members []*Member
-	for scene := range s.scenes {
-		saved := outlinedScene{Clock: scene.clock, Speed: [2]int64{scene.speed.Num, scene.speed.Den}, SeeThrough: scene.seeThrough}
-		for _, m := range scene.members {
-			saved.Systems = append(saved.Systems, outlinedSystem{m.Name, len(m.Roots) > 0})
-		}
-		o.Scenes, members = append(o.Scenes, saved), append(members, scene.members...)
+	moment, copies := o.From, []*state.Copy{v.live}
+	if moment == nil {
+		moment = new(Snapshot)
+		s.noteScenes(moment)
+	} else {
+		copies = []*state.Copy{&moment.world, &moment.lasting}
 	}
-	payload, err := s.walker.Encode(make([]byte, 4), s.holderOf(&o), limit)
+	if o.LeaveOut < 0 || o.LeaveOut >= len(moment.scenes)-1 {
+		return nil, errors.New("it must leave at least one scene to load")
+	}
+	outline, members, holders := v.describe(moment, o.LeaveOut, allRoots)
+	if err := errors.Join(hiddenState(members), movedState(members)); err != nil {
+		return nil, err
+	}
+	held, err := v.capture(members, copies)
 	if err != nil {
 		return nil, err
 	}
-	binary.LittleEndian.PutUint32(payload, uint32(len(payload)-4))
-	return s.walker.Encode(payload, s.holders(members), limit-len(payload))
+	v.outline, v.drafts = outline, []*state.Draft{s.walker.Draft(holders, copies...)}
+	v.outline.Version = len(s.config.Changes)
+	if !o.MatchOnly {
+		v.outline.LastJob, v.failed = s.jobs.last, s.jobs.failures()
+	}
+	if s.SaveSound != nil && !o.silent {
+		v.outline.Sound = s.SaveSound()
+	}
+	numbers := map[unsafe.Pointer]int{}
+	for i, h := range held {
+		// A system that has stopped since comes back with its lasting state as it is now.
+		outline, _, holders := v.describe(h.snapshot, 0, func(m *Member) []state.Root {
+			if slices.Contains(members, m) {
+				return worldRoots(m)
+			}
+			return m.Roots
+		})
+		v.outline.Snapshots = append(v.outline.Snapshots, outline)
+		v.drafts = append(v.drafts, s.walker.Draft(holders, &h.snapshot.world, v.live))
+		numbers[unsafe.Pointer(h)], h.snapshot.inSave = i, true
+	}
+	for _, d := range v.drafts {
+		d.Snapshots = numbers
+	}
+	return v, nil
 }
 
-func (s *Sim) holderOf(o *outline) []state.Holder {
-	root, _ := s.walker.NewRoot("", o) // An outline has nothing that could be refused.
-	return []state.Holder{{Name: "engine", Roots: []state.Root{root}}}
+// capture copies the live state, and returns the game's snapshots that are to be saved too.
+func (v *Saving) capture(members []*Member, copies []*state.Copy) (held []*Handle, err error) {
+	s := v.sim
+	if err := s.captureRoots(v.live, members, allRoots); err != nil {
+		return nil, err
+	}
+	var stopped []*Member
+	held = checkpoints(copies)
+	held = slices.DeleteFunc(held, func(h *Handle) bool {
+		return h.snapshot == nil || h.snapshot.sim != s || h.snapshot.history.match.number != s.match.number
+	})
+	for _, h := range held {
+		stopped = append(stopped, slices.DeleteFunc(slices.Clone(h.snapshot.withLasting), func(m *Member) bool { return slices.Contains(members, m) })...)
+	}
+	if len(held) > mostSnapshots {
+		return nil, errors.New("the state holds snapshots in more fields than a save can take")
+	}
+	if len(stopped) > 0 {
+		s.roots = gatherFrom(s.roots[:0], members, allRoots)
+		err = s.walker.Capture(v.live, gatherFrom(s.roots, stopped, lastingRoots))
+	}
+	return held, err
 }
 
-// holders describes the systems, and after them the random source, which they may
-// point at as they do at each other. A nil member is a system that the game lacks.
-func (s *Sim) holders(members []*Member) []state.Holder {
-	holders := make([]state.Holder, len(members), len(members)+1)
-	for i, m := range members {
-		if m != nil {
-			holders[i] = state.Holder{Name: m.Name, System: m.System, Roots: m.Roots, Types: m.Types}
+const (
+	// longestSavedList is how many snapshots one list may have, and still be saved. More
+	// are a rewind's history, which would make the save many times as large and as slow.
+	longestSavedList = 8
+	mostSnapshots    = 64
+)
+
+// checkpoints returns the snapshots that some copies hold, other than in long lists.
+func checkpoints(copies []*state.Copy) (held []*Handle) {
+	for _, c := range copies {
+		lengths := map[state.HeldSnapshot]int{}
+		for _, h := range c.Snapshots() {
+			lengths[state.HeldSnapshot{Field: h.Field}]++
+		}
+		for _, h := range c.Snapshots() {
+			if lengths[state.HeldSnapshot{Field: h.Field}] <= longestSavedList && !slices.Contains(held, (*Handle)(h.Pointer)) {
+				held = append(held, (*Handle)(h.Pointer))
+			}
 		}
 	}
-	return append(holders, state.Holder{Name: "engine", System: s.Rand})
+	return held
 }
 
-// readOutline splits a payload into its outline and the state of the systems.
-func (s *Sim) readOutline(payload []byte) (o outline, rest []byte, err error) {
-	if len(payload) < 4 || uint64(binary.LittleEndian.Uint32(payload)) > uint64(len(payload)-4) {
-		return o, nil, state.ErrMalformed
+// describe returns the outline of a moment, the systems whose state is saved, and a
+// holder for each system in the outline.
+func (v *Saving) describe(moment *Snapshot, leaveOut int, pick rootsOf) (o outline, saved []*Member, holders []state.Holder) {
+	o.Random, _ = moment.source.MarshalBinary() // It never fails.
+	rest, match := moment.members, moment.history.match
+	for i, scene := range moment.scenes[:len(moment.scenes)-leaveOut] {
+		outside := v.options.MatchOnly && i <= match.below
+		if i == 0 || !outside {
+			speed := [2]int64{scene.speed.Num, scene.speed.Den}
+			o.Scenes = append(o.Scenes, outlinedScene{ID: idOf(v.sceneIDs, scene.scene), Clock: scene.clock, Speed: speed, SeeThrough: scene.seeThrough})
+		}
+		into := &o.Scenes[len(o.Scenes)-1]
+		for _, m := range rest[:scene.members] {
+			holder := m.holder()
+			if holder.Roots = pick(m); outside {
+				holder.Roots, holder.Origins = nil, state.Origins{}
+			} else {
+				saved = append(saved, m)
+			}
+			holders = append(holders, holder)
+			into.Systems = append(into.Systems, outlinedSystem{idOf(v.memberIDs, m), m.Name, m.typeID(), len(holder.Roots) > 0, outside})
+		}
+		rest = rest[scene.members:]
 	}
-	end := 4 + int(binary.LittleEndian.Uint32(payload))
-	err = s.walker.Decode(payload[4:end], s.holderOf(&o))
-	source := s.source
-	valid := errors.Join(err, source.UnmarshalBinary(o.Random)) == nil && len(o.Scenes) > 1
-	for _, scene := range o.Scenes {
-		speed := scene.state().speed
-		inRange := min(speed.Num, speed.Den) >= 1 && max(speed.Num, speed.Den) <= 1e6 && speed.Float() <= timing.MaxSpeed
-		valid = valid && (inRange || speed == timing.Speed{})
+	if v.options.MatchOnly {
+		o.Scenes[0].Clock -= match.origin
 	}
-	if !valid {
-		return o, nil, state.ErrMalformed
-	}
-	return o, payload[end:], nil
+	return o, saved, append(holders, v.sim.randomHolder())
 }
 
-func (o outlinedScene) state() sceneState {
-	return sceneState{speed: timing.Speed{Num: o.Speed[0], Den: o.Speed[1]}, seeThrough: o.SeeThrough, clock: o.Clock, moving: true}
+// idOf numbers things from 1, as they are met.
+func idOf[T comparable](ids map[T]int, thing T) int {
+	if ids[thing] == 0 {
+		ids[thing] = len(ids) + 1
+	}
+	return ids[thing]
+}
+
+func (m *Member) holder() state.Holder {
+	return state.Holder{Name: m.Name, System: m.System, Roots: m.Roots, Types: m.Types, Origins: m.origins}
+}
+
+func (m *Member) typeID() string {
+	if m.System == nil {
+		return ""
+	}
+	return state.TypeID(reflect.TypeOf(m.System))
+}
+
+// randomHolder stands for the random source, which systems may point at as they do at each other.
+func (s *Sim) randomHolder() state.Holder { return state.Holder{Name: "engine", System: s.Rand} }
+
+// Encode returns the payload of the save, in at most limit bytes: the length of the
+// outline, the outline, and the state of the systems. It may be called once, from any goroutine.
+func (v *Saving) Encode(limit int) ([]byte, error) {
+	defer func() {
+		v.live.Reset()
+		v.sim.spareCopy.Store(v.live)
+	}()
+	// Only the failures of the jobs that the state still holds can be asked about.
+	held := map[gate.JobID]bool{}
+	documents, room := make([][]byte, len(v.drafts)), limit
+	for i, d := range v.drafts {
+		d.Noted, d.Note = reflect.TypeFor[gate.JobID](), func(id uint64) { held[gate.JobID(id)] = true }
+		var err error
+		if documents[i], err = d.Encode(room); err != nil {
+			return nil, tooLarge(err, limit)
+		}
+		if room -= len(documents[i]); i > 0 {
+			v.outline.Snapshots[i-1].State = string(documents[i])
+		}
+	}
+	for _, end := range v.failed {
+		if held[end.Job] {
+			v.outline.FailedJobs = append(v.outline.FailedJobs, outlinedFailure{end.Job, end.Error})
+		}
+	}
+	head, err := v.outline.encode(limit - 4 - len(documents[0]))
+	if err != nil {
+		return nil, tooLarge(err, limit)
+	}
+	return slices.Concat(binary.LittleEndian.AppendUint32(nil, uint32(len(head))), head, documents[0]), nil
 }

@@ -6,6 +6,7 @@ package sim
 import (
 	"math/rand/v2"
 	"reflect"
+	"sync/atomic"
 	"time"
 	"unsafe"
 
@@ -39,6 +40,8 @@ type Member struct {
 	Reloads bool
 	// HidesState is set if it steps and has fields, and does not say what its state is.
 	HidesState bool
+	// HasState is set if it has a State hook.
+	HasState bool
 	// Roots are the system's state, which its Start hook lists. The last Lasting of
 	// them are left as they are when the game restores a snapshot.
 	Roots   []state.Root
@@ -47,7 +50,10 @@ type Member struct {
 	// state may hold. Only saves need them.
 	System any
 	Types  []reflect.Type
+	// AfterLoad mend its state when that has been loaded, given the save's version.
+	AfterLoad []func(version int) error
 
+	origins state.Origins
 	serial  uint64 // tells it from other systems of its name
 	scene   *Scene
 	started bool // Start has been called, and Stop has not
@@ -61,11 +67,17 @@ type Config struct {
 	Global, First []*Member
 	// InputChanged, if set, is called before hooks are to see another input.
 	InputChanged func()
-	// Failed, if set, is told of a state that cannot be copied, hashed or restored.
-	Failed func(error)
+	// Failed, if set, is told of a state that cannot be copied or restored,
+	// and Warn of one that cannot be hashed.
+	Failed, Warn func(error)
 	// FirstRules keeps the rules that version 1 recordings were made under: a scene
 	// that replaces another starts from the run's clock, and only Hash hooks hash.
 	FirstRules bool
+	// SecondRules keeps those of versions 1 and 2: each system is hashed alone, a
+	// restore runs no job again, and loads and snapshots pass over what they cannot hold.
+	SecondRules bool
+	// Changes are what the game has renamed, in each version of its saves.
+	Changes state.Changes
 }
 
 // A Sim is one run of a game.
@@ -73,6 +85,10 @@ type Sim struct {
 	// Input is what hooks see of the outside, and Rand their random source.
 	Input gate.View
 	Rand  *rand.Rand
+	// SaveSound, if set, returns what a save is to hold of the sounds that are playing.
+	SaveSound func() []byte
+	// LoadSound is given that, or nil, at the end of a load that has worked.
+	LoadSound func([]byte)
 
 	config Config
 	source rand.PCG
@@ -92,20 +108,26 @@ type Sim struct {
 	restorer  *Member // has asked for a restore that is still to come
 	reviving  bool
 	load      *loading // in progress, or nil
+	loaded    bool     // a load has worked
 	toCapture []*Snapshot
 	newScene  bool
 	freeze    time.Duration
 	halted    bool
 
-	walker   state.Walker
-	living   map[Identity]int
-	roots    []state.Root // working memory, as are the next two
-	stopped  []*Member
-	aside    state.Copy
-	spare    []*Handle
-	room     state.Room // of the last snapshot
-	captures uint64     // how often Capture has been called, so that the run may go back
-	hashes   Hashes
+	walker    state.Walker
+	living    map[unsafe.Pointer][]reflect.Type // the running systems at each address
+	roots     []state.Root                      // working memory, as are the next two
+	stopped   []*Member
+	aside     state.Copy
+	spare     []*Handle
+	room      state.Room // of the last snapshot
+	captures  uint64     // how often Capture has been called, so that the run may go back
+	hashes    Hashes
+	lengths   []int // working memory for hashes, as is the next
+	sums      []uint64
+	unchecked map[string]bool // the systems whose state has been warned of
+	// spareCopy is left by the last save that was encoded, on whichever goroutine.
+	spareCopy atomic.Pointer[state.Copy]
 }
 
 // history is the part of a run that only ever goes on, whatever the game restores.
@@ -124,7 +146,7 @@ type history struct {
 
 // New returns a simulation whose first Step runs the Start hooks.
 func New(c Config) *Sim {
-	s := &Sim{source: *rand.NewPCG(c.Seed, 0), config: c, living: map[Identity]int{}}
+	s := &Sim{source: *rand.NewPCG(c.Seed, 0), config: c, living: map[unsafe.Pointer][]reflect.Type{}, unchecked: map[string]bool{}}
 	s.walker.Foreign, s.givenGlobals = s.isOutside, uint64(len(c.Global))
 	s.Rand = rand.New(&s.source)
 	s.requests = []request{{change: Add, scene: &s.global, members: c.Global}, {change: Push, members: c.First}}
@@ -153,7 +175,7 @@ func (s *Sim) fail(err error) {
 // the stack of scenes changed. The first call instead starts the first scene,
 // and counts as tick 0. Step does not keep or change in.
 func (s *Sim) Step(in *gate.Input) (newScene bool) {
-	s.newScene, s.freeze = false, 0
+	s.newScene, s.freeze, s.loaded = false, 0, false
 	s.lastMotion, s.motion = s.motion, Forward
 	s.lastRestored, s.restored = s.restored, false
 	s.followMatch(in.Match)

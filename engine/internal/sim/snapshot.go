@@ -3,6 +3,7 @@ package sim
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -19,6 +20,8 @@ type Snapshot struct {
 	sim *Sim // nil while it is empty
 	// wanted says that the game has asked to restore it.
 	wanted bool
+	// inSave says that a save may be reading it, so that its memory must not be used again.
+	inSave bool
 	// captures is how often Sim.Capture had been called when this was taken.
 	captures uint64
 	// searched is the same count when this was last searched for stopped systems.
@@ -53,9 +56,9 @@ func (snap *Snapshot) Ticks() timing.Tick { return snap.history.ticks }
 // snapshots that its state holds. It falls as the game releases those.
 func (snap *Snapshot) Size() int {
 	size := snap.ownSize()
-	for _, held := range [...][]unsafe.Pointer{snap.world.Unsaved(), snap.lasting.Unsaved(), snap.ofStopped.Unsaved()} {
-		for _, handle := range held {
-			if other := (*Handle)(handle).snapshot; other != nil {
+	for _, held := range [...]*state.Copy{&snap.world, &snap.lasting, &snap.ofStopped} {
+		for _, handle := range held.Snapshots() {
+			if other := (*Handle)(handle.Pointer).snapshot; other != nil {
 				size += other.ownSize()
 			}
 		}
@@ -84,24 +87,77 @@ func (s *Sim) Capture(snap *Snapshot) error {
 }
 
 func (s *Sim) captureWorld(snap *Snapshot) error {
+	s.noteScenes(snap)
+	if err := movedState(snap.members); err != nil && !s.config.SecondRules {
+		return err
+	}
+	return s.captureState(snap)
+}
+
+// noteScenes gives a snapshot all of the game's world but the systems' state.
+func (s *Sim) noteScenes(snap *Snapshot) {
 	snap.sim, snap.source, snap.history = nil, s.source, s.history
+	snap.jobs.last, snap.jobs.running = s.jobs.last, append(snap.jobs.running[:0], s.jobs.running...)
 	clear(snap.members)
-	clear(snap.withLasting)
-	snap.scenes, snap.members, snap.withLasting = snap.scenes[:0], snap.members[:0], snap.withLasting[:0]
+	snap.scenes, snap.members = snap.scenes[:0], snap.members[:0]
 	for scene := range s.scenes {
 		snap.scenes = append(snap.scenes, savedScene{scene, len(scene.members), scene.sceneState})
 		snap.members = append(snap.members, scene.members...)
 	}
+}
+
+// captureState copies the state of a snapshot's systems into it.
+func (s *Sim) captureState(snap *Snapshot) error {
+	clear(snap.withLasting)
+	snap.withLasting = snap.withLasting[:0]
 	for _, m := range snap.members {
 		if m.Lasting > 0 {
 			snap.withLasting = append(snap.withLasting, m)
 		}
 	}
 	snap.world.Reserve(s.room)
-	if err := s.walker.Capture(&snap.world, s.gather(worldRoots)); err != nil {
-		return s.explain(err, worldRoots)
+	if err := s.captureRoots(&snap.world, snap.members, worldRoots); err != nil {
+		return err
 	}
 	snap.sim, snap.captures, s.room = s, s.captures, snap.world.Room()
+	return nil
+}
+
+func (s *Sim) captureRoots(c *state.Copy, members []*Member, pick rootsOf) error {
+	s.roots = gatherFrom(s.roots[:0], members, pick)
+	if err := s.walker.Capture(c, s.roots); err != nil {
+		return explain(err, slices.Values(members), pick)
+	}
+	return nil
+}
+
+// HiddenState returns an error if going back would leave out what a running system's
+// steps change.
+func (s *Sim) HiddenState() error {
+	for scene := range s.scenes {
+		if err := hiddenState(scene.members); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func hiddenState(members []*Member) error {
+	for _, m := range members {
+		if m.HidesState {
+			return &MemberError{m.Name, errors.New("it has a Step hook, fields and no State hook: give it one, even if that keeps nothing")}
+		}
+	}
+	return nil
+}
+
+// movedState returns an error if a system's steps no longer use what its State hook listed.
+func movedState(members []*Member) error {
+	for _, m := range members {
+		if err := m.origins.Moved(); err != nil && m.started {
+			return &MemberError{m.Name, err}
+		}
+	}
 	return nil
 }
 
@@ -115,6 +171,15 @@ func (s *Sim) Restore(snap *Snapshot) error {
 }
 
 func (s *Sim) restoreWorld(snap *Snapshot) error {
+	s.arrange(snap)
+	err := s.reviveAll(snap)
+	s.restoreScenes(snap)
+	s.source = snap.source
+	return errors.Join(err, snap.world.Restore(), s.renewResources(&snap.world))
+}
+
+// arrange makes a snapshot's scenes and systems the running ones, and stops all others.
+func (s *Sim) arrange(snap *Snapshot) {
 	s.stopAllBut(snap.members)
 	clear(s.stack)
 	s.stack = s.stack[:0]
@@ -131,10 +196,6 @@ func (s *Sim) restoreWorld(snap *Snapshot) error {
 		}
 	}
 	s.restoreScenes(snap)
-	err := s.reviveAll(snap)
-	s.restoreScenes(snap)
-	s.source = snap.source
-	return errors.Join(err, snap.world.Restore(), s.renewResources(&snap.world))
 }
 
 func (s *Sim) restoreScenes(snap *Snapshot) {
@@ -172,7 +233,7 @@ type Identity struct {
 }
 
 // Has reports whether a system is running in any scene.
-func (s *Sim) Has(id Identity) bool { return s.living[id] > 0 }
+func (s *Sim) Has(id Identity) bool { return slices.Contains(s.living[id.Address], id.Type) }
 
 // A rootsOf picks one kind of a system's roots.
 type rootsOf func(*Member) []state.Root
@@ -183,15 +244,22 @@ func lastingRoots(m *Member) []state.Root { return m.Roots[len(m.Roots)-m.Lastin
 // gather lists every system's roots of one kind. The list is reused.
 func (s *Sim) gather(pick rootsOf) []state.Root {
 	s.roots = s.roots[:0]
-	for m := range s.All {
-		s.roots = append(s.roots, pick(m)...)
+	for scene := range s.scenes {
+		s.roots = gatherFrom(s.roots, scene.members, pick)
 	}
 	return s.roots
 }
 
-// owner returns the system that a root in gather's list belongs to.
-func (s *Sim) owner(root int, pick rootsOf) (owner *Member) {
-	for m := range s.All {
+func gatherFrom(roots []state.Root, members []*Member, pick rootsOf) []state.Root {
+	for _, m := range members {
+		roots = append(roots, pick(m)...)
+	}
+	return roots
+}
+
+// owner returns the system that a root in a gathered list belongs to.
+func owner(root int, members iter.Seq[*Member], pick rootsOf) (owner *Member) {
+	for m := range members {
 		owner, root = m, root-len(pick(m))
 		if root < 0 {
 			break
@@ -214,11 +282,26 @@ func (s *Sim) explain(err error, pick rootsOf) error {
 	if err == nil {
 		return nil
 	}
+	return explain(err, s.All, pick)
+}
+
+func explain(err error, members iter.Seq[*Member], pick rootsOf) error {
 	if field, ok := errors.AsType[*state.FieldError](err); ok {
-		return &MemberError{s.owner(field.Root, pick).Name, err}
+		return &MemberError{owner(field.Root, members, pick).Name, err}
 	}
 	return err
 }
+
+// Holders describes the running systems, in order.
+func (s *Sim) Holders() (holders []state.Holder) {
+	for m := range s.All {
+		holders = append(holders, m.holder())
+	}
+	return holders
+}
+
+// Resources yields the textures, sounds and other resources that the running systems lead to.
+func (s *Sim) Resources() iter.Seq[any] { return s.walker.Resources(s.Holders()) }
 
 // Walker returns the walker that knows this run's systems.
 func (s *Sim) Walker() *state.Walker { return &s.walker }

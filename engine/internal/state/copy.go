@@ -4,27 +4,58 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"unsafe"
 )
 
 // A Copy is the content that a state's blocks had at one moment. The zero Copy
 // is empty. Capturing into a Copy again reuses its memory.
 type Copy struct {
+	// Limit, unless 0, is the most bytes of state that the copy takes. More is an error.
+	Limit int
+
 	roots  []Root
 	blocks []savedBlock
 	// content holds the blocks' bytes, in which the garbage collector does not see
 	// the pointers. Each of them is therefore listed in pointers too.
 	content  []byte
 	pointers []savedPointer
-	unsaved  []unsafe.Pointer
 	foreign  map[extent]bool
+
+	// The rest is for saves, which are encoded when the live state has moved on.
+	snapshots  []HeldSnapshot
+	references []referent
+	marshalled map[shallowValue][]byte
+
+	indexing sync.Mutex     // A save reads the copy from another goroutine.
 	index    map[extent]int // of blocks; made when first needed
+}
+
+// A HeldSnapshot is one of the state's pointers of the type [Walker.Snapshot].
+type HeldSnapshot struct {
+	Pointer unsafe.Pointer
+	// Field is the same for all the elements of a list.
+	Field struct {
+		root int
+		link *part
+	}
+}
+
+// A shallowValue is a value's own bytes. At one moment, those decide all that it leads to.
+type shallowValue struct {
+	plan  *plan
+	bytes string
+}
+
+func (p *plan) shallow(at unsafe.Pointer) shallowValue {
+	bytes := make([]byte, p.size)
+	p.copyValues(unsafe.Pointer(unsafe.SliceData(bytes)), at, 1)
+	return shallowValue{p, string(bytes)}
 }
 
 type savedBlock struct {
 	extent
 	form           form
-	root           int
 	offset, length int
 }
 
@@ -37,10 +68,10 @@ type savedPointer struct {
 func (w *Walker) Capture(c *Copy, roots []Root) error {
 	c.Reset()
 	c.roots = append(c.roots, roots...)
-	w.begin(roots, nil)
+	w.begin(roots)
 	for i := range roots {
 		for w.addRoot(i); w.next < len(w.blocks) && w.err == nil; w.next++ {
-			w.captureBlock(c, w.open(w.next))
+			w.captureBlock(c, w.next)
 		}
 	}
 	if w.err != nil {
@@ -54,16 +85,17 @@ func (c *Copy) Reset() {
 	clear(c.roots)
 	clear(c.blocks)
 	clear(c.pointers)
-	clear(c.unsaved)
+	clear(c.snapshots)
+	clear(c.references)
+	clear(c.marshalled)
 	clear(c.foreign)
 	clear(c.index)
 	c.roots, c.blocks, c.content, c.pointers = c.roots[:0], c.blocks[:0], c.content[:0], c.pointers[:0]
-	c.unsaved = c.unsaved[:0]
+	c.snapshots, c.references = c.snapshots[:0], c.references[:0]
 }
 
-// Unsaved returns the state's references of the type [Walker.Unsaved], which the
-// copy keeps alive.
-func (c *Copy) Unsaved() []unsafe.Pointer { return c.unsaved }
+// Snapshots returns the game's snapshots that the state holds, which the copy keeps alive.
+func (c *Copy) Snapshots() []HeldSnapshot { return c.snapshots }
 
 // A Room is how long the lists of a copy are.
 type Room struct{ roots, blocks, content, pointers int }
@@ -85,42 +117,37 @@ func (c *Copy) Reserve(r Room) {
 // Size returns the bytes that the copy itself takes. It also keeps the blocks
 // alive, which at worst takes about as much again.
 func (c *Copy) Size() int {
-	return cap(c.content) + cap(c.unsaved)*int(wordSize) + cap(c.roots)*int(unsafe.Sizeof(Root{})) +
+	return cap(c.content) + cap(c.roots)*int(unsafe.Sizeof(Root{})) +
+		cap(c.snapshots)*int(unsafe.Sizeof(HeldSnapshot{})) + cap(c.references)*int(unsafe.Sizeof(referent{})) +
 		cap(c.blocks)*int(unsafe.Sizeof(savedBlock{})) + cap(c.pointers)*int(unsafe.Sizeof(savedPointer{}))
 }
 
-func (w *Walker) captureBlock(c *Copy, b block) {
-	if b.form == encodedForm {
-		c.addBlock(b)
-		c.content = append(c.content, bytesAt(b.content, uintptr(b.length))...)
+func (w *Walker) captureBlock(c *Copy, i int) {
+	elem, content, length := w.open(i)
+	e, form, size := w.blocks[i].extent, w.blocks[i].form, uintptr(length)
+	if form != encodedForm {
+		size *= elem.size
+	}
+	if c.Limit > 0 && len(c.content)+int(size) > c.Limit {
+		w.refuse(nil, fmt.Sprintf("with it, the state takes more than the limit of %d MiB of memory", c.Limit>>20))
 		return
 	}
-	elem := b.elem()
-	if !elem.plain() {
-		inPlace := b.form == variableForm || b.form == sliceForm
-		for i := range b.length {
-			w.captureLinks(c, elem, elem.index(b.content, i), inPlace)
+	if form != encodedForm && !elem.plain() {
+		for j := range length {
+			w.captureLinks(c, elem, elem.index(content, j), form == variableForm || form == sliceForm)
 		}
 	}
-	if b.form == boxForm {
+	if form == boxForm {
 		return
 	}
-	size := uintptr(b.length) * elem.size
-	offset := c.addBlock(b)
-	if !elem.gaps {
-		c.content = append(c.content, bytesAt(b.content, size)...)
-		return
-	}
-	c.content = append(c.content, make([]byte, size)...)
-	elem.copyValues(c.at(offset), b.content, b.length)
-}
-
-// addBlock lists a block whose content comes next, and returns its offset.
-func (c *Copy) addBlock(b block) int {
 	offset := (len(c.content) + 7) &^ 7
-	c.content = slices.Grow(c.content, 8)[:offset]
-	c.blocks = append(c.blocks, savedBlock{b.extent, b.form, b.root, offset, b.length})
-	return offset
+	c.content = slices.Grow(c.content, 8+int(size))[:offset+int(size)]
+	c.blocks = append(c.blocks, savedBlock{e, form, offset, length})
+	if form == encodedForm || !elem.gaps {
+		copy(c.content[offset:], bytesAt(content, size))
+	} else {
+		elem.copyValues(c.at(offset), content, length)
+	}
 }
 
 // at returns the address of an offset in the content. An empty block may lie at
@@ -134,28 +161,29 @@ func (c *Copy) at(offset int) unsafe.Pointer {
 
 // captureLinks notes the pointers in one value, and adds the blocks they lead to.
 func (w *Walker) captureLinks(c *Copy, p *plan, value unsafe.Pointer, inPlace bool) {
-	for _, link := range p.links {
+	for i := range p.links {
+		link := &p.links[i]
 		p, at := link.plan, unsafe.Add(value, link.offset)
 		switch p.kind {
 		case arrayKind:
-			for i := range p.typ.Len() {
-				w.captureLinks(c, p.elem, p.elem.index(at, i), inPlace)
+			for j := range p.typ.Len() {
+				w.captureLinks(c, p.elem, p.elem.index(at, j), inPlace)
 			}
+			continue
+		case structKind:
+			w.captureMarshalled(c, p, at)
 			continue
 		case refusedKind:
 			w.check(p, at)
 			continue
-		case nilOnlyKind:
+		case codeKind:
 			w.check(p, at)
 		case referenceKind:
-			if w.renewing && p.size == wordSize {
-				w.renew((*unsafe.Pointer)(at))
-			}
-			if to := *(*unsafe.Pointer)(at); to != nil && p.typ == w.Unsaved {
-				c.unsaved = append(c.unsaved, to)
-			}
+			w.captureReference(c, link, at)
 		case pointerKind, sliceKind, mapKind:
-			if w.follow(p, at) == toForeign && p.kind == pointerKind {
+			if p.constant {
+				w.captureReference(c, link, at)
+			} else if w.follow(p, at) == toForeign && p.kind == pointerKind {
 				c.noteForeign(extent{*(*unsafe.Pointer)(at), p.elem, 1})
 			}
 		case interfaceKind:
@@ -170,6 +198,45 @@ func (w *Walker) captureLinks(c *Copy, p *plan, value unsafe.Pointer, inPlace bo
 			c.notePointer(dataWord(at), inPlace)
 		}
 	}
+}
+
+func (w *Walker) captureReference(c *Copy, link *part, at unsafe.Pointer) {
+	to := (*unsafe.Pointer)(at)
+	if w.renewing && link.size == wordSize {
+		*to = w.renewed(*to)
+	}
+	switch {
+	case *to == nil:
+	case link.plan.typ == w.Snapshot:
+		held := HeldSnapshot{Pointer: *to}
+		held.Field.root, held.Field.link = w.root, link
+		c.snapshots = append(c.snapshots, held)
+	default:
+		// Most entities refer to what those just before them do.
+		if r := w.referent(link.plan, at); !slices.Contains(c.references[max(len(c.references)-4, 0):], r) {
+			c.references = append(c.references, r)
+		}
+	}
+}
+
+// marshalsLive reports whether a struct that marshals itself may read more than its own
+// bytes to do so. The two of the standard library's that games use most do not.
+func (p *plan) marshalsLive() bool {
+	return p.typ.PkgPath() != "time" && p.typ.PkgPath() != "net/netip"
+}
+
+func (w *Walker) captureMarshalled(c *Copy, p *plan, at unsafe.Pointer) {
+	if !p.marshalsLive() {
+		return
+	}
+	data, err := p.value(at).Addr().Interface().(Encoded).MarshalBinary()
+	if err != nil {
+		w.refuse(at, err.Error())
+	}
+	if c.marshalled == nil {
+		c.marshalled = map[shallowValue][]byte{}
+	}
+	c.marshalled[p.shallow(at)] = data
 }
 
 func (c *Copy) notePointer(at *unsafe.Pointer, inPlace bool) {
@@ -221,9 +288,8 @@ func (c *Copy) Restore() error {
 		case mapForm:
 			b.fillMap(c.at(b.offset))
 		case encodedForm:
-			root := c.roots[b.root]
-			if err := root.encoded.UnmarshalBinary(c.content[b.offset:][:b.length:b.length]); err != nil {
-				failed = errors.Join(failed, fmt.Errorf("restoring %s: %w", root.Name, err))
+			if err := (*library)(b.at).UnmarshalBinary(c.content[b.offset:][:b.length:b.length]); err != nil {
+				failed = errors.Join(failed, fmt.Errorf("restoring a %T: %w", (*library)(b.at).Encoded, err))
 			}
 		default:
 			b.plan.copyValues(b.at, c.at(b.offset), b.length)
@@ -241,34 +307,20 @@ func (b *savedBlock) fillMap(entries unsafe.Pointer) {
 	}
 }
 
-// find returns the saved content of a block.
-func (c *Copy) find(b *block) (content unsafe.Pointer, length int) {
-	saved := c.blocks[c.indexed()[identity(b.extent, b.form, b.root)]]
-	return c.at(saved.offset), saved.length
-}
-
-// has reports whether the copy has a block.
-func (c *Copy) has(e extent) bool {
-	_, ok := c.indexed()[e]
-	return ok
-}
-
-func (c *Copy) indexed() map[extent]int {
+// find returns one of the copy's blocks, or nil.
+func (c *Copy) find(e extent) *savedBlock {
+	c.indexing.Lock()
+	defer c.indexing.Unlock()
 	if len(c.index) == 0 {
 		if c.index == nil {
-			c.index = map[extent]int{}
+			c.index = make(map[extent]int, len(c.blocks))
 		}
-		for i, saved := range c.blocks {
-			c.index[identity(saved.extent, saved.form, saved.root)] = i
+		for i := range c.blocks {
+			c.index[c.blocks[i].extent] = i
 		}
 	}
-	return c.index
-}
-
-// identity tells blocks apart. An encoded root has no address, only its number.
-func identity(e extent, f form, root int) extent {
-	if f == encodedForm {
-		return extent{count: root}
+	if i, ok := c.index[e]; ok {
+		return &c.blocks[i]
 	}
-	return e
+	return nil
 }

@@ -2,6 +2,7 @@ package state
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"sort"
 	"unsafe"
@@ -30,7 +31,7 @@ func (w *Walker) Diff(c *Copy, roots []Root) (*Difference, error) {
 	}
 	w.describe(c.roots, c)
 	w.stream, w.earlier = w.earlier, w.stream
-	w.describe(roots, nil)
+	w.describe(roots)
 	if w.err != nil || bytes.Equal(w.stream, w.earlier) {
 		return nil, w.err
 	}
@@ -53,24 +54,24 @@ func (w *Walker) fieldAt(offset int) (root int, path, value string) {
 	}
 	if sums := len(w.stream) - 8*len(w.later); offset >= sums {
 		n := (offset - sums) / 8
-		return w.blocks[w.later[n]].root, w.path(w.later[n], nil), fmt.Sprintf("a map with the sum %x", w.stream[sums+8*n:][:4])
+		return int(w.blocks[w.later[n]].root), w.path(w.later[n], nil), fmt.Sprintf("a map with the sum %x", w.stream[sums+8*n:][:4])
 	}
 	i := sort.Search(len(w.blocks), func(i int) bool { return w.blocks[i].start > offset }) - 1
 	b := w.blocks[i]
 	offset -= b.start
 	if b.form == encodedForm {
 		sum := uint32(xxhash.Sum64(bytesAt(b.content, uintptr(b.length))))
-		return b.root, w.path(i, nil), fmt.Sprintf("%d bytes with the sum %08x", b.length, sum)
+		return int(b.root), w.path(i, nil), fmt.Sprintf("%d bytes with the sum %08x", b.length, sum)
 	}
 	if b.form == mapForm {
 		if offset < 8 {
-			return b.root, w.path(i, nil), fmt.Sprintf("of length %d", b.length)
+			return int(b.root), w.path(i, nil), fmt.Sprintf("of length %d", b.length)
 		}
 		offset -= 8
 	}
 	w.inside = i
 	p, at := w.narrow(b.elem(), b.content, offset)
-	return b.root, w.path(i, at), w.showField(p, at)
+	return int(b.root), w.path(i, at), w.showField(p, at)
 }
 
 // narrow returns the innermost field at an offset in the description of an array
@@ -129,6 +130,8 @@ func (w *Walker) showField(p *plan, at unsafe.Pointer) string {
 		default:
 			return "the same as " + w.path(to, nil)
 		}
+	case codeKind:
+		return cmp.Or(w.check(p, at), "nil")
 	default:
 		return p.show(at)
 	}

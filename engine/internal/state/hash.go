@@ -19,40 +19,79 @@ import (
 // A string, slice or map starts with its length, and an interface with the name
 // of its type. A link is described by the number of the block that it leads to.
 func (w *Walker) Hash(roots []Root) (uint64, error) {
-	w.describe(roots, nil)
+	w.describe(roots)
 	return xxhash.Sum64(w.stream), w.err
 }
 
-// describe fills the stream.
-func (w *Walker) describe(roots []Root, saved *Copy) {
-	w.begin(roots, saved)
-	for i := range roots {
-		w.addRoot(i)
-		w.describeFound()
+// A group is some roots that have a sum of their own: those of one system.
+type group struct {
+	end    int // of its description in the stream
+	blocks int
+}
+
+// HashEach appends a sum for each group of roots, whose lengths are given. It reads live
+// memory, or a copy if there is one. A group that shares no memory with the others gets
+// what Hash would give it. A block that several lead to is described only by the first,
+// and the others describe a link to it as −3 less its number in that group.
+func (w *Walker) HashEach(sums []uint64, roots []Root, lengths []int, saved ...*Copy) ([]uint64, error) {
+	w.describeGroups(roots, lengths, saved)
+	var digest xxhash.Digest
+	start, later, laterSums := 0, w.later, w.stream[max(len(w.stream)-8*len(w.later), 0):]
+	for i, g := range w.groups {
+		digest.Reset()
+		_, _ = digest.Write(w.stream[start:g.end]) // It never fails.
+		for ; len(later) > 0 && int(w.blocks[later[0]].group) == i && w.err == nil; later, laterSums = later[1:], laterSums[8:] {
+			_, _ = digest.Write(laterSums[:8])
+		}
+		sums, start = append(sums, digest.Sum64()), g.end
 	}
-	w.describeLater(0)
+	return sums, w.err
+}
+
+// describe fills the stream.
+func (w *Walker) describe(roots []Root, saved ...*Copy) {
+	w.describeGroups(roots, []int{len(roots)}, saved)
+}
+
+func (w *Walker) describeGroups(roots []Root, lengths []int, saved []*Copy) {
+	w.begin(roots, saved...)
+	w.groups = w.groups[:0]
+	root := 0
+	for i, length := range lengths {
+		w.group, w.numbered = i, 0
+		for end := root + length; root < end; root++ {
+			if known := w.lookUp(roots[root].extent()); known >= 0 && int(w.blocks[known].group) != i {
+				w.describeLink(known)
+				continue
+			}
+			w.addRoot(root)
+			w.describeFound()
+		}
+		w.groups = append(w.groups, group{len(w.stream), w.numbered})
+	}
+	w.describeLater()
 }
 
 // describeFound describes the blocks found so far, and all that they lead to.
 func (w *Walker) describeFound() {
 	for ; w.next < len(w.blocks) && w.err == nil; w.next++ {
-		w.blocks[w.next].start = len(w.stream)
-		b := w.open(w.next)
+		elem, content, length := w.open(w.next)
+		b := &w.blocks[w.next]
+		b.start, w.functions = len(w.stream), 0
 		switch b.form {
 		case encodedForm:
-			w.word(b.length)
-			w.stream = append(w.stream, bytesAt(b.content, uintptr(b.length))...)
+			w.word(length)
+			w.stream = append(w.stream, bytesAt(content, uintptr(length))...)
 		case mapForm:
-			w.word(b.length)
+			w.word(length)
 			if b.unordered() {
 				w.later = append(w.later, w.next)
 				continue
 			}
 			b.content = w.sortEntries(b)
-			w.blocks[w.next].content = b.content
-			w.describeValues(b.elem(), b.content, b.length)
+			w.describeValues(elem, b.content, length)
 		default:
-			w.describeValues(b.plan, b.content, b.length)
+			w.describeValues(elem, content, length)
 		}
 	}
 }
@@ -99,7 +138,7 @@ func (w *Walker) describePart(p *plan, at unsafe.Pointer) {
 		w.word(length)
 		switch {
 		case length == 0 || elem.size == 0:
-		case elem.followed || w.lenient:
+		case elem.followed:
 			w.describeLink(w.follow(p, at))
 		default: // it cannot lead back to itself, so sharing need not be looked for
 			w.add(extent{*(*unsafe.Pointer)(at), elem, length}, sliceForm, at)
@@ -125,18 +164,23 @@ func (w *Walker) describePart(p *plan, at unsafe.Pointer) {
 			w.add(extent{*dataWord(at), held, 1}, boxForm, at)
 		}
 	default:
-		w.check(p, at)
+		// A nil function adds nothing, so one with a name says which field it is in.
+		w.functions++
+		if name := w.check(p, at); name != "" {
+			w.word(w.functions)
+			w.text(name)
+		}
 	}
 }
 
 func (w *Walker) describeLink(to int) {
 	switch {
-	case to >= w.kept:
-		w.word(to - w.kept)
-	case to >= 0:
-		w.word(toForeign)
-	default:
+	case to < 0:
 		w.word(to)
+	case int(w.blocks[to].group) == w.group:
+		w.word(int(w.blocks[to].number))
+	default:
+		w.word(toForeign - 1 - int(w.blocks[to].number))
 	}
 }
 
@@ -146,7 +190,7 @@ func (b *block) unordered() bool { return b.form == mapForm && !b.elem().fields[
 
 func (p *plan) sortable() bool {
 	for _, link := range p.links {
-		if l := link.plan; l.kind != stringKind && (l.kind != arrayKind || !l.elem.sortable()) {
+		if l := link.plan; l.kind != stringKind && l.kind != structKind && (l.kind != arrayKind || !l.elem.sortable()) {
 			return false
 		}
 	}
@@ -159,7 +203,7 @@ type rankedEntry struct {
 }
 
 // sortEntries returns a map's entries in the order of the sums of their keys.
-func (w *Walker) sortEntries(b block) (sorted unsafe.Pointer) {
+func (w *Walker) sortEntries(b *block) (sorted unsafe.Pointer) {
 	entry, start := b.elem(), len(w.stream)
 	w.order = w.order[:0]
 	for i := range b.length {
@@ -176,19 +220,20 @@ func (w *Walker) sortEntries(b block) (sorted unsafe.Pointer) {
 	return sorted
 }
 
-// describeLater ends the stream with one word for each map that has no order,
-// from an index in later on. By now, all the other blocks have their numbers.
+// describeLater ends the stream with one word for each map that has no order.
+// By now, all the other blocks have their numbers.
 // Each entry is described as if it were the only one, and the sums are added.
 //
 // If an entry alone leads to another such map, only that map's length counts.
 // Going further could take a time that doubles with every entry.
-func (w *Walker) describeLater(from int) {
+func (w *Walker) describeLater() {
 	maps, known := len(w.later), len(w.blocks)
-	for _, i := range w.later[from:maps] {
+	for _, i := range w.later[:maps] {
 		b, start := w.blocks[i], len(w.stream)
 		var sum uint64
 		for j := 0; j < b.length && w.err == nil; j++ {
-			w.inside, w.root = i, b.root
+			w.inside, w.root, w.functions = i, int(b.root), 0
+			w.group, w.numbered = int(b.group), w.groups[b.group].blocks
 			w.describeValues(b.elem(), b.elem().index(b.content, j), 1)
 			w.describeFound()
 			sum += xxhash.Sum64(w.stream[start:])

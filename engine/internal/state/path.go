@@ -17,7 +17,7 @@ const longestPath = 12
 func (w *Walker) path(i int, at unsafe.Pointer) string {
 	root := w.roots[w.blocks[i].root]
 	var steps []string
-	for ; i >= 0; i, at = w.blocks[i].parent, w.blocks[i].link {
+	for ; i >= 0; i, at = int(w.blocks[i].parent), w.blocks[i].link {
 		if at != nil {
 			steps = append(steps, w.blocks[i].pathTo(at))
 		}

@@ -2,10 +2,9 @@ package state
 
 import (
 	"fmt"
-	"go/token"
 	"reflect"
 	"regexp"
-	"strings"
+	"sync"
 	"time"
 	"unsafe"
 )
@@ -25,7 +24,7 @@ const (
 	mapKind
 	interfaceKind
 	referenceKind // restored, and not followed or hashed
-	nilOnlyKind   // functions, channels and unsafe pointers
+	codeKind      // a function, which must be nil or have a name; a channel or an unsafe pointer, which must be nil
 	refusedKind   // never allowed, for the plan's reason
 )
 
@@ -41,6 +40,7 @@ type plan struct {
 	// a map, it is a struct of a key and a value.
 	elem   *plan
 	fields []part // of a struct, without those that are left out
+	all    []part // with them
 
 	// The next three lists see through nested structs.
 	links  []part // the parts that are not numbers
@@ -53,6 +53,15 @@ type plan struct {
 	inWord   bool // an interface holds it in its own data word, and not in a box
 	guarded  bool // it has a lock within it, even one that is left out
 
+	perRun bool // it is a struct with a [ThisRun] field
+
+	// constant is set for a pointer to memory that never changes, and that may be
+	// read-only. It is hashed as any pointer is, and is otherwise a reference.
+	constant bool
+	// opaque says that a save could not hold all of it, field by field. If such a struct
+	// has MarshalBinary and UnmarshalBinary, it is not opaque but marshals.
+	opaque, marshals bool
+
 	systemKnown, system bool // the answer of Walker.leadsToSystem
 
 	scratch reflect.Value // one entry, through which a map is read
@@ -60,41 +69,68 @@ type plan struct {
 
 // A part is a field, or a run of neighbouring fields.
 type part struct {
-	name         string
-	offset, size uintptr
-	plan         *plan
+	name              string
+	offset, size      uintptr
+	plan              *plan
+	embedded, leftOut bool
 }
+
+// ThisRun is the type of a field that is copied, but is neither hashed nor saved. It
+// is false after a load, so it tells a value made in this run from a loaded one.
+type ThisRun bool
 
 // plain reports whether the type is nothing but numbers.
 func (p *plan) plain() bool { return len(p.links) == 0 }
 
+// isReference reports whether the type leads to something that is not state.
+func (p *plan) isReference() bool { return p.kind == referenceKind || p.constant }
+
+// isLink reports whether a value of the type leads somewhere else, unless it is nil.
+func (p *plan) isLink() bool { return p.kind >= pointerKind && p.kind <= codeKind }
+
+// A context is what a type lies within, where that changes how it is handled.
+type context uint8
+
+const (
+	anywhere     context = iota
+	inReference          // a field tagged "ref"
+	inConstant           // a struct whose pointers are constant
+	inMarshaller         // a struct that marshals itself, whose functions and locks are its own affair
+)
+
 type planKey struct {
-	typ      reflect.Type
-	referred bool // it is within a field tagged "ref"
+	typ reflect.Type
+	in  context
 }
 
 // plans holds the plan of every type met so far.
 type plans map[planKey]*plan
 
-func (ps plans) of(t reflect.Type) *plan { return ps.find(t, false) }
+func (ps plans) of(t reflect.Type) *plan { return ps.find(t, anywhere) }
 
 // find returns a type's plan. The types that pointers, slices and maps lead to
 // are planned when they are first needed, since a type may lead back to itself.
-func (ps plans) find(t reflect.Type, referred bool) *plan {
-	if p := ps[planKey{t, referred}]; p != nil {
+func (ps plans) find(t reflect.Type, in context) *plan {
+	if p := ps[planKey{t, in}]; p != nil {
 		return p
 	}
-	p := &plan{typ: t, name: typeName(t), kind: kindOf(t, referred), size: t.Size()}
-	ps[planKey{t, referred}] = p
+	p := &plan{typ: t, name: bareName(t.String()), kind: kindOf(t, in), size: t.Size()}
+	ps[planKey{t, in}] = p
 	p.spans = []part{{size: p.size}}
 	switch p.kind {
 	case numberKind:
 		p.packed = p.size == 8 || !isWordSized(t.Kind())
 	case structKind:
-		ps.planStruct(p, referred)
+		ps.planStruct(p, in)
+		if p.opaque && marshalsItself(t) {
+			*p = plan{typ: t, name: p.name, kind: structKind, size: p.size, marshals: true}
+			ps.planStruct(p, inMarshaller)
+			p.opaque, p.links = false, append(p.links, part{size: p.size, plan: p})
+		}
 	case arrayKind:
-		p.elem = ps.find(t.Elem(), referred)
+		p.elem = ps.find(t.Elem(), in)
 		p.gaps, p.packed, p.followed, p.guarded = p.elem.gaps, p.elem.packed, p.elem.followed, p.elem.guarded
+		p.opaque = p.elem.opaque
 		if !p.elem.plain() {
 			p.links = []part{{size: p.size, plan: p}}
 		}
@@ -105,9 +141,12 @@ func (ps plans) find(t reflect.Type, referred bool) *plan {
 		p.links = []part{{size: p.size, plan: p}}
 		p.followed = p.kind >= pointerKind && p.kind <= interfaceKind
 		p.guarded = p.kind == refusedKind
+		p.constant = p.kind == pointerKind && in == inConstant
+		p.opaque = p.kind >= codeKind || p.constant || t == reflect.TypeFor[*time.Location]()
 		p.reason = fmt.Sprintf(`a %v cannot be copied: tag the field state:"-" to leave it out`, t)
-		if p.kind == nilOnlyKind {
-			p.reason += `, or state:"ref" to keep it as it is`
+		if t.Kind() == reflect.Func {
+			p.reason = "it holds a function that has no name: list a plain function in Config.Names. " +
+				"In place of a closure, keep a struct with what it captures and a method, in an interface"
 		}
 	}
 	if p.packed {
@@ -122,21 +161,34 @@ func (ps plans) find(t reflect.Type, referred bool) *plan {
 	return p
 }
 
-func (ps plans) planStruct(p *plan, referred bool) {
+func (ps plans) planStruct(p *plan, in context) {
 	p.spans = nil
-	for i := range p.typ.NumField() {
-		f := p.typ.Field(i)
-		tag := f.Tag.Get("state")
-		inner := ps.find(f.Type, referred || tag == "ref")
-		p.guarded = p.guarded || inner.guarded
-		if tag == "-" || f.Name == "_" {
+	switch p.typ.PkgPath() {
+	case "embed", "unique":
+		in = inConstant
+	case "internal/poll": // An open file or socket has a lock of its own making.
+		p.guarded = true
+	}
+	for f := range p.typ.Fields() {
+		tag, inner := f.Tag.Get("state"), ps.find(f.Type, in)
+		if tag == "ref" {
+			inner = ps.find(f.Type, inReference)
+		}
+		p.guarded, p.perRun = p.guarded || inner.guarded, p.perRun || f.Type == reflect.TypeFor[ThisRun]()
+		if f.Name == "_" || f.Type == reflect.TypeFor[ThisRun]() {
+			p.gaps = p.gaps || f.Name == "_" && inner.size > 0
+			continue
+		}
+		if tag != "" && tag != "ref" && tag != "-" {
+			inner = refusal(f.Type, fmt.Sprintf(`its tag is state:%q, which must be "-" or "ref"`, tag))
+		}
+		isLock := f.Type == reflect.TypeFor[sync.Mutex]() || f.Type == reflect.TypeFor[sync.RWMutex]()
+		field := part{f.Name, f.Offset, inner.size, inner, f.Anonymous, tag == "-" || isLock && in == inMarshaller}
+		if p.all = append(p.all, field); field.leftOut {
 			p.gaps = p.gaps || inner.size > 0
 			continue
 		}
-		if tag != "" && tag != "ref" {
-			inner = refusal(f.Type, fmt.Sprintf(`its tag is state:%q, which must be "-" or "ref"`, tag))
-		}
-		p.fields = append(p.fields, part{f.Name, f.Offset, inner.size, inner})
+		p.fields, p.opaque = append(p.fields, field), p.opaque || inner.opaque
 		p.links = appendParts(p.links, f.Offset, inner.links)
 		p.spans = appendParts(p.spans, f.Offset, inner.spans)
 		p.hashed = appendParts(p.hashed, f.Offset, inner.hashed)
@@ -185,8 +237,8 @@ func (ps plans) target(p *plan) *plan {
 	return p.elem
 }
 
-func kindOf(t reflect.Type, referred bool) kind {
-	var k kind
+func kindOf(t reflect.Type, in context) kind {
+	k, referred := numberKind, in == inReference
 	switch t.Kind() {
 	case reflect.String:
 		return stringKind
@@ -199,7 +251,7 @@ func kindOf(t reflect.Type, referred bool) kind {
 		return structKind
 	case reflect.Pointer:
 		k = pointerKind
-		referred = referred || isResource(t.Elem())
+		referred = referred || IsResource(t.Elem())
 	case reflect.Slice:
 		k = sliceKind
 	case reflect.Map:
@@ -207,9 +259,9 @@ func kindOf(t reflect.Type, referred bool) kind {
 	case reflect.Interface:
 		k = interfaceKind
 	case reflect.Func, reflect.Chan, reflect.UnsafePointer:
-		k = nilOnlyKind
+		k, referred = codeKind, referred || in == inMarshaller
 	default:
-		return numberKind
+		return k
 	}
 	if referred {
 		return referenceKind
@@ -221,53 +273,38 @@ func isWordSized(k reflect.Kind) bool {
 	return k == reflect.Int || k == reflect.Uint || k == reflect.Uintptr
 }
 
-// isResource reports whether a pointer to t is a handle that the engine gave
-// out: t is an exported struct of this module, outside its samples and tests,
-// that has an unexported field with more than numbers in it. So is the inside
-// of a run, which the engine's own systems hold and other goroutines use. A time zone
-// is shared by the whole program, so it counts too.
-func isResource(t reflect.Type) bool {
-	if t == reflect.TypeFor[time.Location]() {
+// IsResource reports whether state only refers to values of a type, and never copies
+// them. Such a struct starts with a blank field that is tagged `state:"resource"`. Time
+// zones and the descriptions of types belong to the whole program, so they count too.
+func IsResource(t reflect.Type) bool {
+	if t == reflect.TypeFor[time.Location]() || t == reflect.TypeOf(t).Elem() {
 		return true
 	}
-	module := strings.TrimSuffix(reflect.TypeFor[Root]().PkgPath(), "engine/internal/state")
-	folder, ours := strings.CutPrefix(t.PkgPath(), module)
-	if !ours || strings.HasPrefix(folder, "cmd/") || strings.HasSuffix(folder, "_test") ||
-		t.Kind() != reflect.Struct || !token.IsExported(t.Name()) {
-		return false
-	}
-	if folder == "engine/internal/plug" {
-		return true
-	}
-	for i := range t.NumField() {
-		if f := t.Field(i); !f.IsExported() && !onlyNumbers(f.Type) {
-			return true
-		}
-	}
-	return false
+	return t.Kind() == reflect.Struct && t.NumField() > 0 && t.Field(0).Name == "_" && t.Field(0).Tag.Get("state") == "resource"
 }
 
-func onlyNumbers(t reflect.Type) bool {
-	switch t.Kind() {
-	case reflect.Array:
-		return onlyNumbers(t.Elem())
-	case reflect.Struct:
-		for i := range t.NumField() {
-			if !onlyNumbers(t.Field(i).Type) {
+// marshalsItself reports whether a struct is [Encoded] by methods of its own. Those
+// of a field that it embeds would lose its other fields.
+func marshalsItself(t reflect.Type) bool { return implementsItself(t, reflect.TypeFor[Encoded]()) }
+
+// implementsItself reports whether a pointer to t has an interface's methods, and
+// cannot have them from a field that t embeds.
+func implementsItself(t, methods reflect.Type) bool {
+	if t.Kind() == reflect.Struct {
+		for f := range t.Fields() {
+			if f.Anonymous && (f.Type.Implements(methods) || reflect.PointerTo(f.Type).Implements(methods)) {
 				return false
 			}
 		}
-		return true
-	default:
-		return t.Kind() >= reflect.Bool && t.Kind() <= reflect.Complex128
 	}
+	return reflect.PointerTo(t).Implements(methods)
 }
 
-// typeName leaves out the packages, since one that is "main" in a program has
-// another name in the same program's tests.
-func typeName(t reflect.Type) string {
-	return regexp.MustCompile(`[\pL\pN_./%~-]+\.|·\d+`).ReplaceAllString(t.String(), "")
-}
+var packageNames = regexp.MustCompile(`[\pL\pN_./%~-]+\.|·\d+`)
+
+// bareName leaves the packages out of a type's name, since one that is "main" in a
+// program has another name in the same program's tests.
+func bareName(name string) string { return packageNames.ReplaceAllString(name, "") }
 
 // dataWord returns the second word of the interface at an address.
 func dataWord(at unsafe.Pointer) *unsafe.Pointer { return (*unsafe.Pointer)(unsafe.Add(at, wordSize)) }

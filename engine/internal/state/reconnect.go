@@ -29,37 +29,20 @@ type heldLink struct {
 // HoldingsOf looks through a system. It does not follow pointers into the state that
 // is being restored, which may be large.
 func (w *Walker) HoldingsOf(system any, restored *Copy) Holdings {
-	w.begin(nil, nil)
 	h := Holdings{holders: []Holder{{System: system}}, freed: map[referent]place{}}
-	var queue []*trail
-	for step, s := range w.starts(&h.holders[0]) {
-		queue = append(queue, &trail{spot: s, step: step})
-	}
-	for visited := map[spot]bool{}; len(queue) > 0; queue = queue[1:] {
-		t := queue[0]
-		if visited[t.spot] {
-			continue
-		}
-		visited[t.spot] = true
-		if t.isLink() {
+	w.search(h.holders, 0, func(t *trail) bool {
+		if t.leadsOn() {
 			r := w.referent(t.plan, t.at)
 			if _, known := h.freed[r]; !known && isFreed(r) {
 				h.freed[r] = t.place()
 			}
 			if w.comesBack(r, restored) {
 				h.restored = append(h.restored, heldLink{t.place(), t.copyValue()})
-				continue
-			}
-			if w.leadsToNumbers(t.spot, nil) {
-				continue
+				return false
 			}
 		}
-		for step, s := range w.inner(t.spot) {
-			if !s.plan.plain() || s.plan.gaps {
-				queue = append(queue, &trail{spot: s, step: step, before: t})
-			}
-		}
-	}
+		return w.hasLinks(t.spot)
+	})
 	return h
 }
 
@@ -68,13 +51,13 @@ func (w *Walker) comesBack(r referent, restored *Copy) bool {
 	if r.at == nil || r.typ.Kind() != reflect.Pointer {
 		return false
 	}
-	return w.Foreign != nil && w.Foreign(r.at, r.typ) || restored.has(extent{r.at, w.plans.of(r.typ.Elem()), 1})
+	return w.Foreign != nil && w.Foreign(r.at, r.typ) || restored.find(extent{r.at, w.plans.of(r.typ.Elem()), 1}) != nil
 }
 
 // isFreed reports whether r is a resource that has been freed.
 func isFreed(r referent) bool {
 	type freeable interface{ Freed() bool }
-	if r.at == nil || r.typ.Kind() != reflect.Pointer || !r.typ.Implements(reflect.TypeFor[freeable]()) || !isResource(r.typ.Elem()) {
+	if r.at == nil || r.typ.Kind() != reflect.Pointer || !r.typ.Implements(reflect.TypeFor[freeable]()) || !IsResource(r.typ.Elem()) {
 		return false
 	}
 	return reflect.NewAt(r.typ.Elem(), r.at).Interface().(freeable).Freed()
@@ -83,15 +66,19 @@ func isFreed(r referent) bool {
 // Reconnect follows the Start hook. It takes what the system now holds in the place
 // of each freed resource as that one's successor, and puts the other links back.
 func (w *Walker) Reconnect(h Holdings) {
-	w.begin(nil, nil)
-	finder := newFinder(w, h.holders)
+	if w.successors == nil {
+		w.successors = map[unsafe.Pointer]unsafe.Pointer{}
+	}
+	finder := newFinder(w, h.holders, nil)
 	for freed, p := range h.freed {
-		if c, ok := finder.lookIn(p); ok && c.typ == freed.typ && !isFreed(c.referent) {
-			w.successors[freed.at] = c.at
+		if s, ok := finder.spotAt(p, false); ok && s.leadsOn() {
+			if now := w.referent(s.plan, s.at); now.typ == freed.typ && !isFreed(now) {
+				w.successors[freed.at] = now.at
+			}
 		}
 	}
 	for _, link := range h.restored {
-		if s, ok := finder.spotAt(link.place); ok && !s.copied && s.plan.typ == link.value.Type() {
+		if s, ok := finder.spotAt(link.place, false); ok && !s.copied && s.plan.typ == link.value.Type() {
 			s.plan.value(s.at).Set(link.value)
 		}
 	}
@@ -123,8 +110,10 @@ func (w *Walker) UseSuccessors(roots []Root) error {
 	return c.Restore()
 }
 
-func (w *Walker) renew(reference *unsafe.Pointer) {
-	for w.successors[*reference] != nil {
-		*reference = w.successors[*reference]
+// renewed returns a resource's latest successor, or the resource if it has none.
+func (w *Walker) renewed(resource unsafe.Pointer) unsafe.Pointer {
+	for w.successors[resource] != nil {
+		resource = w.successors[resource]
 	}
+	return resource
 }

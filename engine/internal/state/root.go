@@ -20,6 +20,14 @@ type Root struct {
 // A library is shared by a root and its copies, so that all can [Root.MoveTo] another value.
 type library struct{ Encoded }
 
+// extent returns the root's block. An encoded root has no plan.
+func (r Root) extent() extent {
+	if r.encoded != nil {
+		return extent{at: unsafe.Pointer(r.encoded)}
+	}
+	return extent{r.at, r.plan, 1}
+}
+
 // MoveTo makes a root stand for the variable that its system lists now, after it has
 // started again, and reports whether it can. A copy holds the addresses of ordinary
 // data, so that must not have moved.

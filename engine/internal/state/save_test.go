@@ -1,6 +1,7 @@
 package state_test
 
 import (
+	"errors"
 	"math"
 	"math/rand/v2"
 	"reflect"
@@ -21,29 +22,50 @@ func holder(t testing.TB, w *state.Walker, system any, variables ...any) state.H
 	for i := range h.Roots[1:] {
 		h.Roots[1+i].Name = string(rune('a' + i))
 	}
+	h.Origins = w.OriginsOf(h)
 	h.Types = []reflect.Type{reflect.TypeFor[*hunter](), reflect.TypeFor[sleeper]()}
 	return h
 }
 
+func tryEncode(w *state.Walker, holders ...state.Holder) ([]byte, error) {
+	c := &state.Copy{Limit: state.MaxMemory}
+	var roots []state.Root
+	for _, h := range holders {
+		roots = append(roots, h.Roots...)
+	}
+	if err := w.Capture(c, roots); err != nil {
+		return nil, err
+	}
+	return w.Draft(holders, c).Encode(1 << 20)
+}
+
 func encode(t testing.TB, w *state.Walker, holders ...state.Holder) []byte {
 	t.Helper()
-	data, err := w.Encode(nil, holders, 1<<20)
+	data, err := tryEncode(w, holders...)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return data
 }
 
-// transfer saves one system, and loads it into another, as a new process would.
-func transfer(t *testing.T, from, to any) error {
-	t.Helper()
-	var first, second state.Walker
-	return second.Decode(encode(t, &first, holder(t, &first, from)), []state.Holder{holder(t, &second, to)})
+func decode(w *state.Walker, data []byte, holders []state.Holder, changes ...map[string]string) error {
+	loader := state.Loader{Walker: w, Changes: changes}
+	if err := loader.Decode(data, holders); err != nil {
+		return errors.Join(err, loader.Undo())
+	}
+	return nil
 }
 
-func mustTransfer(t *testing.T, from, to any) {
+// transfer saves one system, and loads it into another, as a new process would.
+func transfer(t *testing.T, from, to any, changes ...map[string]string) error {
 	t.Helper()
-	if err := transfer(t, from, to); err != nil {
+	var first, second state.Walker
+	return decode(&second, encode(t, &first, holder(t, &first, from)), []state.Holder{holder(t, &second, to)}, changes...)
+}
+
+func mustTransfer(t *testing.T, from, to any, changes ...map[string]string) {
+	t.Helper()
+	if err := transfer(t, from, to, changes...); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -66,7 +88,7 @@ func TestDecodingAnySaveAndRunningOnGivesTheUnbrokenRun(t *testing.T) {
 				loaded.step()
 			}
 			h := holder(t, &w, loaded)
-			if err := w.Decode(saves[from], []state.Holder{h}); err != nil {
+			if err := decode(&w, saves[from], []state.Holder{h}); err != nil {
 				t.Fatalf("seed %d, step %d: %v", seed, from, err)
 			}
 			for i := from; i < min(from+20, steps); i++ {
@@ -99,7 +121,7 @@ func TestOverlappingMemoryOverlapsAgain(t *testing.T) {
 	}
 	lost := &struct{ health *int }{}
 	*from.health = 7
-	if mustTransfer(t, from, lost); *lost.health != 7 {
+	if mustTransfer(t, from, lost, map[string]string{"test.boxed": "", "test.left": "", "test.right": "", "test.all": "", "test.empty": "", "test.numbers": ""}); *lost.health != 7 {
 		t.Errorf("with the slice that it pointed into gone, the health is %d", *lost.health)
 	}
 }
@@ -129,7 +151,7 @@ func TestFieldsMayComeAndGo(t *testing.T) {
 		ring   [3]int
 	}{map[string][]*unit{"a": {{mind: sleeper{}}}}, -3, 4, &oldInner{1, 2}, []oldInner{{5, 6}}, [3]int{7, 8, 9}}
 	type later struct {
-		ring   [2]int
+		ring   [4]int
 		gained string
 		list   []newInner
 		inner  *newInner
@@ -137,8 +159,8 @@ func TestFieldsMayComeAndGo(t *testing.T) {
 		narrow float64
 	}
 	to := &later{gained: "default", inner: &newInner{gained: 10, cache: "made in Start"}}
-	mustTransfer(t, from, to)
-	want := &later{[2]int{7, 8}, "default", []newInner{{kept: 5}}, &newInner{10, 1, "made in Start"}, 4, -3}
+	mustTransfer(t, from, to, map[string]string{"later.lost": "", "newInner.lost": ""})
+	want := &later{[4]int{7, 8, 9}, "default", []newInner{{kept: 5}}, &newInner{10, 1, "made in Start"}, 4, -3}
 	if !reflect.DeepEqual(to, want) {
 		t.Errorf("got %+v", to)
 	}
@@ -195,10 +217,14 @@ func newZoo(t *testing.T) *zoo {
 
 func TestResourcesAreFoundWhereTheNewSystemHoldsThem(t *testing.T) {
 	from, to := newZoo(t), newZoo(t)
+	var first, second state.Walker
+	saved := holder(t, &first, from)
 	from.current = from.run
 	from.monsters = []monster{{&from.breeds[2], render.Sprite{Texture: from.skins["blue"]}}, {nil, render.Sprite{Texture: from.idle}}}
-	idle, run := to.idle, to.run
-	mustTransfer(t, from, to)
+	idle, run, data := to.idle, to.run, encode(t, &first, saved)
+	if err := decode(&second, data, []state.Holder{holder(t, &second, to)}); err != nil {
+		t.Fatal(err)
+	}
 	if to.current != run || to.idle != idle || to.run != run {
 		t.Error("the textures in the state are mixed up")
 	}
@@ -207,7 +233,7 @@ func TestResourcesAreFoundWhereTheNewSystemHoldsThem(t *testing.T) {
 	}
 	to = newZoo(t)
 	delete(to.skins, "blue")
-	if err := transfer(t, from, to); err == nil || !strings.Contains(err.Error(), "skins.[blue], where there is now nothing") {
+	if err := decode(&second, data, []state.Holder{holder(t, &second, to)}); err == nil || !strings.Contains(err.Error(), "skins[blue], where there is now nothing") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -226,7 +252,7 @@ func TestSystemsPointAtEachOther(t *testing.T) {
 	leader := &unit{health: 4, name: "first"}
 	data := encode(t, &w, systems(&follower{leader, leader, &leader.health, &leader.name}, leader)...)
 	f, u := &follower{}, &unit{}
-	if err := w.Decode(data, systems(f, u)); err != nil {
+	if err := decode(&w, data, systems(f, u)); err != nil {
 		t.Fatal(err)
 	}
 	if *f != (follower{u, u, &u.health, &u.name}) || u.health != 4 || u.name != "first" {
@@ -238,18 +264,19 @@ func TestWhatALoadCouldNotMakeIsRefusedWhenSaved(t *testing.T) {
 	type stranger struct{ n int }
 	type nest struct{ all *[2]nest }
 	unheld, nested := newZoo(t), &[2]nest{}
-	unheld.monsters = []monster{{sprite: render.Sprite{Texture: newTexture(t)}}}
 	nested[1].all = nested
 	for want, system := range map[string]any{
 		"note: it holds a stranger, which a load could not make": &world{note: stranger{1}},
 		"monsters[0].sprite.Texture: it refers to a *Texture":    unheld,
 		`all: it leads to memory that holds system "test"`:       &nested[1],
-		"the limit of 1 MiB": &struct{ text string }{strings.Repeat("x", 1<<20)},
-		"spare capacity take more than the limit of 256 MiB":       &struct{ room []byte }{make([]byte, 0, state.MaxMemory+1)},
-		"state field f: a func() cannot be copied: tag the field ": &struct{ f func() }{func() {}},
+		"the state is too large":                                 &struct{ text string }{strings.Repeat("x", 1<<20)},
+		"spare capacity take more than the limit of 256 MiB":     &struct{ room []byte }{make([]byte, 0, state.MaxMemory+1)},
+		"state field f: it holds a function that has no name":    &struct{ f func() }{func() {}},
 	} {
 		var w state.Walker
-		if _, err := w.Encode(nil, []state.Holder{holder(t, &w, system)}, 1<<20); err == nil || !strings.Contains(err.Error(), want) {
+		h := holder(t, &w, system)
+		unheld.monsters = []monster{{sprite: render.Sprite{Texture: newTexture(t)}}}
+		if _, err := tryEncode(&w, h); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v; want %s", err, want)
 		}
 	}
@@ -282,7 +309,7 @@ func FuzzDecode(f *testing.F) {
 		all := systems(t, newWorld(1), &zoo{})
 		roots := append(all[0].Roots, all[1].Roots...)
 		before := hashOf(t, &w, roots)
-		err := w.Decode(data, all)
+		err := decode(&w, data, all)
 		if after := hashOf(t, &w, roots); err != nil && after != before {
 			t.Errorf("the state changed, despite the error: %v", err)
 		}

@@ -137,14 +137,14 @@ func TestWhatCannotBeHandledIsNamed(t *testing.T) {
 		cache int `state:"-"`
 	}
 	for want, pointer := range map[string]any{
-		"got a int, and not a pointer":      1,
-		"got a nil *int":                    (*int)(nil),
-		"x[].Mu: a sync.Mutex cannot":       &[]locked{},
-		"x[0].Mu: a sync.Mutex cannot":      &[]*locked{{}},
-		"x[1].choose: a func() cannot":      &[]option{{}, {func() {}}},
-		`x["k"]: a chan int cannot`:         &map[string]any{"k": make(chan int)},
-		"x.p: a unsafe.Pointer cannot":      &struct{ p unsafe.Pointer }{unsafe.Pointer(t)},
-		"x: a map's keys and values cannot": &map[int]partial{1: {cache: 1}},
+		"got a int, and not a pointer":                      1,
+		"got a nil *int":                                    (*int)(nil),
+		"x[].Mu: a sync.Mutex cannot":                       &[]locked{},
+		"x[0].Mu: a sync.Mutex cannot":                      &[]*locked{{}},
+		"x[1].choose: it holds a function that has no name": &[]option{{}, {func() {}}},
+		`x["k"]: a chan int cannot`:                         &map[string]any{"k": make(chan int)},
+		"x.p: a unsafe.Pointer cannot":                      &struct{ p unsafe.Pointer }{unsafe.Pointer(t)},
+		"x: a map's keys and values cannot":                 &map[int]partial{1: {cache: 1}},
 		`x.n: its tag is state:"skip", which`: &struct {
 			n int `state:"skip"`
 		}{},
@@ -260,7 +260,7 @@ func TestALongListNeedsNoDeepStack(t *testing.T) {
 	}
 }
 
-func TestLeftoversAreTheFieldsOutsideTheRoots(t *testing.T) {
+func TestChangesOutsideTheStateAreNamed(t *testing.T) {
 	s := &struct {
 		body   struct{ x, bounces int }
 		units  []*unit
@@ -272,15 +272,14 @@ func TestLeftoversAreTheFieldsOutsideTheRoots(t *testing.T) {
 	s.leader = s.units[0]
 	var w state.Walker
 	roots := rootsOf(t, &w, &s.body.x, &s.units)
-	before := w.Leftovers(nil, []any{s}, roots)
+	holders, watch := []state.Holder{{System: s, Roots: roots}}, &state.Watch{}
+	w.Changed(watch, holders)
 	s.body.x, s.body.bounces, s.leader.health, s.visits["a"], s.shown = 1, 1, 1, 1, 1
 	var changed []string
-	for i, l := range w.Leftovers(nil, []any{s}, roots) {
-		if l != before[i] {
-			changed = append(changed, fmt.Sprint(l.Path, " ", l.Tagged))
-		}
+	for _, field := range w.Changed(watch, holders) {
+		changed = append(changed, fmt.Sprint(field.Path, " ", field.Tagged))
 	}
-	if want := []string{"body.bounces false", "visits false", "shown true"}; !slices.Equal(changed, want) {
+	if want := []string{"visits false", "shown true", "body.bounces false"}; !slices.Equal(changed, want) {
 		t.Errorf("got %q, want %q", changed, want)
 	}
 }

@@ -2,6 +2,7 @@ package state
 
 import (
 	"reflect"
+	"slices"
 	"unsafe"
 )
 
@@ -12,10 +13,8 @@ type Walker struct {
 	// Foreign, if set, reports whether a pointer of the given pointer type is
 	// another system. Such a pointer is restored, and never followed.
 	Foreign func(unsafe.Pointer, reflect.Type) bool
-	// Unsaved, if set, is a type of pointer whose target means nothing to another
-	// run. Decode sets each that was not nil to StandIn.
-	Unsaved reflect.Type
-	StandIn unsafe.Pointer
+	// Snapshot, if set, is the type of the game's pointers to its snapshots.
+	Snapshot reflect.Type
 	// System, if set, is an interface that only systems implement. One that is not
 	// running is copied whole, since a pointer to it is not Foreign. It is not hashed,
 	// because it has fields that are not state, which differ from run to run.
@@ -24,24 +23,30 @@ type Walker struct {
 	successors map[unsafe.Pointer]unsafe.Pointer // of freed resources
 	renewing   bool                              // Capture puts those in place
 
+	names  map[referent]string // of the things that the game has named
+	named  map[string]reflect.Value
 	plans  plans
+	recent [64]heldType // the types last found in interfaces
 	roots  []Root
 	root   int     // the root being walked
 	blocks []block // in the order found, which is breadth first within each root
 	next   int     // the first block that has not been read
 	inside int     // the block being read
-	seen   map[extent]int
+	table  []int32 // finds blocks by their addresses
 	err    error
+	saved  []*Copy // blocks are read from the first of these that has them, or else from live memory
 
-	saved   *Copy // if set, blocks are read from it, and not from live memory
-	lenient bool  // what cannot be handled is passed over
-	kept    int   // the blocks before this one are not described again
+	groups    []group // of the roots that are hashed
+	group     int     // the one being described
+	numbered  int     // how many blocks it has so far
+	functions int     // how many fields for functions have been passed in the block being described
 
 	stream  []byte // the description of the state, from which its hash is made
 	earlier []byte // the stream that Diff compares with
 	entries []byte // the entries of the live maps
 	order   []rankedEntry
 	later   []int // the maps whose keys have no order
+	scratch Copy
 	mapWord unsafe.Pointer
 	mapIter reflect.MapIter
 }
@@ -70,14 +75,17 @@ const (
 type block struct {
 	extent
 	form   form
-	shared bool // it is in seen
+	shared bool  // it is in the table
+	older  int32 // the block that was in its place in the table, or -1
+
+	group, number int32 // the group that found it, and its number within that
 
 	// Once the block has been opened, its length values are at content.
 	content unsafe.Pointer
 	length  int
 
-	root   int
-	parent int            // the block that first led here, or -1
+	root   int32
+	parent int32          // the block that first led here, or -1
 	link   unsafe.Pointer // where in the parent's content
 	start  int            // where its description starts in the stream
 }
@@ -98,59 +106,41 @@ const (
 
 func (w *Walker) prepare() {
 	if w.plans == nil {
-		w.plans, w.seen, w.successors = plans{}, map[extent]int{}, map[unsafe.Pointer]unsafe.Pointer{}
+		w.plans, w.table = plans{}, make([]int32, 64)
 	}
 }
 
-// begin starts a walk, of live memory or of a copy.
-func (w *Walker) begin(roots []Root, saved *Copy) {
+// begin starts a walk, of live memory or of copies.
+func (w *Walker) begin(roots []Root, saved ...*Copy) {
 	w.prepare()
-	w.forget(0)
-	w.roots, w.saved, w.err, w.lenient, w.kept = roots, saved, nil, false, 0
+	clear(w.blocks)
+	clear(w.saved)
+	w.roots, w.saved, w.err = roots, append(w.saved[:0], saved...), nil
+	w.blocks, w.next, w.group, w.numbered = w.blocks[:0], 0, 0, 0
 	w.stream, w.entries, w.later = w.stream[:0], w.entries[:0], w.later[:0]
-}
-
-// forget drops the blocks from an index on. Clearing seen would take as long as
-// the largest walk, after every small one.
-func (w *Walker) forget(from int) {
-	for i := from; i < len(w.blocks); i++ {
-		if w.blocks[i].shared {
-			delete(w.seen, w.blocks[i].extent)
-		}
-	}
-	clear(w.blocks[from:])
-	w.blocks, w.next = w.blocks[:from], from
 }
 
 // addRoot adds the block of a root. One that a pointer has already led to is
 // added again, so that each root has its own.
 func (w *Walker) addRoot(i int) {
 	w.root, w.inside = i, -1
-	r := w.roots[i]
-	if r.encoded != nil {
-		w.add(extent{}, encodedForm, nil)
-		return
-	}
-	e := extent{r.at, r.plan, 1}
-	if _, ok := w.seen[e]; ok || r.plan.size == 0 {
-		w.add(e, variableForm, nil)
-	} else {
-		w.share(e, variableForm, nil)
+	switch r := w.roots[i]; {
+	case r.encoded != nil:
+		w.add(r.extent(), encodedForm, nil)
+	case r.plan.size == 0 || w.lookUp(r.extent()) >= 0:
+		w.add(r.extent(), variableForm, nil)
+	default:
+		w.share(r.extent(), variableForm, nil)
 	}
 }
 
 func (w *Walker) add(e extent, f form, link unsafe.Pointer) int {
-	w.blocks = append(w.blocks, block{extent: e, form: f, root: w.root, parent: w.inside, link: link})
-	return len(w.blocks) - 1
-}
-
-// share returns the index of a block, which it adds unless it is known.
-func (w *Walker) share(e extent, f form, link unsafe.Pointer) int {
-	i, ok := w.seen[e]
-	if !ok {
-		i = w.add(e, f, link)
-		w.seen[e], w.blocks[i].shared = i, true
-	}
+	i := len(w.blocks)
+	w.blocks = slices.Grow(w.blocks, 1)[:i+1] // What lies past the length is zero.
+	b := &w.blocks[i]
+	b.extent, b.form, b.link = e, f, link
+	b.root, b.parent, b.group, b.number = int32(w.root), int32(w.inside), int32(w.group), int32(w.numbered)
+	w.numbered++
 	return i
 }
 
@@ -160,8 +150,6 @@ func (w *Walker) follow(p *plan, at unsafe.Pointer) int {
 	switch {
 	case to == nil:
 		return toNothing
-	case w.lenient && elem.guarded:
-		return toForeign // another goroutine may be using it
 	case p.kind == mapKind:
 		if elem.gaps {
 			w.refuse(at, gapInMap)
@@ -183,60 +171,66 @@ func (w *Walker) follow(p *plan, at unsafe.Pointer) int {
 }
 
 func (w *Walker) isForeign(e extent, pointer reflect.Type) bool {
-	if w.saved != nil {
-		return w.saved.foreign[e]
+	for _, c := range w.saved {
+		if c.foreign[e] {
+			return true
+		}
 	}
-	return w.Foreign != nil && w.Foreign(e.at, pointer)
+	return len(w.saved) == 0 && w.Foreign != nil && w.Foreign(e.at, pointer)
 }
 
 // leadsToSystem reports whether a type of pointer is a [Walker.System]. One that may
 // only have the methods from a system that it embeds is taken for ordinary data.
 func (w *Walker) leadsToSystem(p *plan) bool {
 	if !p.systemKnown && w.System != nil {
-		p.systemKnown, p.system = true, p.typ.Implements(w.System)
-		if t := p.typ.Elem(); p.system && t.Kind() == reflect.Struct {
-			for f := range t.Fields() {
-				if f.Anonymous && (f.Type.Implements(w.System) || reflect.PointerTo(f.Type).Implements(w.System)) {
-					p.system = false
-				}
-			}
-		}
+		p.systemKnown, p.system = true, p.typ.Implements(w.System) && implementsItself(p.typ.Elem(), w.System)
 	}
 	return p.system
 }
 
 func sliceLength(at unsafe.Pointer) int { return *(*int)(unsafe.Add(at, wordSize)) }
 
+// A heldType is the first word of an interface, and the plan of the type that it stands for.
+type heldType struct {
+	word unsafe.Pointer
+	plan *plan
+}
+
 // held returns the plan of the value in the interface at an address, or nil.
 func (w *Walker) held(p *plan, at unsafe.Pointer) *plan {
-	v := p.value(at)
-	if v.IsNil() {
+	word := *(*unsafe.Pointer)(at)
+	if word == nil {
 		return nil
 	}
-	return w.plans.of(v.Elem().Type())
+	recent := &w.recent[uintptr(word)>>5%uintptr(len(w.recent))]
+	if recent.word != word {
+		*recent = heldType{word, w.plans.of(p.value(at).Elem().Type())}
+	}
+	return recent.plan
 }
 
 // open makes block i the one being read, and finds its content.
-func (w *Walker) open(i int) block {
+func (w *Walker) open(i int) (elem *plan, content unsafe.Pointer, length int) {
 	b := &w.blocks[i]
-	w.inside, w.root = i, b.root
-	switch {
-	case b.form == boxForm:
-		b.content, b.length = b.at, 1
-	case w.saved != nil:
-		b.content, b.length = w.saved.find(b)
-	case b.form == encodedForm:
-		data, err := w.roots[b.root].encoded.MarshalBinary()
+	w.inside, w.root = i, int(b.root)
+	b.content, b.length = b.at, b.count
+	for _, c := range w.saved {
+		if saved := c.find(b.extent); saved != nil && b.form != boxForm {
+			b.content, b.length = c.at(saved.offset), saved.length
+			return b.elem(), b.content, b.length
+		}
+	}
+	switch b.form {
+	case encodedForm:
+		data, err := (*library)(b.at).MarshalBinary()
 		if err != nil {
 			w.refuse(nil, err.Error())
 		}
 		b.content, b.length = unsafe.Pointer(unsafe.SliceData(data)), len(data)
-	case b.form == mapForm:
+	case mapForm:
 		b.content, b.length = w.readMap(b.plan, b.at)
-	default:
-		b.content, b.length = b.at, b.count
 	}
-	return *b
+	return b.elem(), b.content, b.length
 }
 
 // readMap lays a map's entries out as an array. The garbage collector does not
@@ -268,16 +262,23 @@ func reserve(buffer []byte, size uintptr) ([]byte, unsafe.Pointer) {
 	return buffer, unsafe.Pointer(&buffer[start])
 }
 
-// check refuses a value that cannot be state.
-func (w *Walker) check(p *plan, at unsafe.Pointer) {
-	if p.kind == refusedKind || *(*unsafe.Pointer)(at) != nil {
+// check refuses a value that cannot be state. It returns the name of a function.
+func (w *Walker) check(p *plan, at unsafe.Pointer) (name string) {
+	if p.kind == codeKind && *(*unsafe.Pointer)(at) == nil {
+		return ""
+	}
+	if p.kind == codeKind {
+		name = w.names[w.referent(p, at)]
+	}
+	if name == "" {
 		w.refuse(at, p.reason)
 	}
+	return name
 }
 
 // refuse ends the walk, because of the field at an address in the open block.
 func (w *Walker) refuse(at unsafe.Pointer, reason string) {
-	if w.err == nil && !w.lenient {
+	if w.err == nil {
 		w.err = &FieldError{Root: w.root, Path: w.path(w.inside, at), Reason: reason}
 	}
 }

@@ -1,5 +1,6 @@
 // Package synctest finds what keeps a game from replaying exactly. After every step
-// it goes back, runs the latest steps again, and compares the results.
+// it goes back, runs the latest steps again, and compares the results. It also looks
+// for changes outside the state, and saves the game in memory.
 package synctest
 
 import (
@@ -11,7 +12,9 @@ import (
 	"github.com/isotick/isotick/engine/internal/gate"
 	"github.com/isotick/isotick/engine/internal/listen"
 	"github.com/isotick/isotick/engine/internal/runner"
+	"github.com/isotick/isotick/engine/internal/savefile"
 	"github.com/isotick/isotick/engine/internal/sim"
+	"github.com/isotick/isotick/engine/internal/state"
 )
 
 // MaxDepth bounds how far the test goes back. It keeps a snapshot for each tick.
@@ -44,7 +47,7 @@ type passedStep struct {
 // Step runs the inner source's next step, with a check before it and after it.
 func (st *Source) Step(local *gate.View) bool {
 	if st.run.Moves() != st.moves { // A seek or a match has moved the run.
-		st.passed, st.unkept.sums = nil, nil
+		st.passed, st.unkept.watch = nil, state.Watch{}
 	}
 	st.beforeStep()
 	if st.run.Failed() {
@@ -66,16 +69,13 @@ func (st *Source) beforeStep() {
 	if err := st.run.Compare(&st.passed[len(st.passed)-1].after); err != nil {
 		st.fail(err, "Update or Draw has changed the state since this step: %w")
 	}
-	st.unkept.look(st.run, &st.unkept.byFrames)
+	_ = st.unkept.look(st.run, &st.unkept.byFrames) // Those are the frames' to change.
 }
 
 // afterStep keeps the step that has just run, and then runs the latest steps again.
 func (st *Source) afterStep() {
 	run := st.run
-	if m, path := st.unkept.look(run, &st.unkept.bySteps); m != nil {
-		st.fail(&sim.MemberError{Name: m.Name, Err: errors.New(path)}, "the step changed the field %w, and the system has no State hook")
-		return
-	}
+	outside := st.unkept.look(run, &st.unkept.bySteps)
 	latest := new(passedStep)
 	if len(st.passed) > st.depth {
 		latest = st.passed[0]
@@ -88,7 +88,17 @@ func (st *Source) afterStep() {
 	if len(st.passed) > 1 && !run.Failed() {
 		st.repeated = 0
 		run.Rerun(&st.passed[0].after, listen.SyncTest, (*repetition)(st))
-		st.unkept.look(run, &st.unkept.bySteps)
+		_ = st.unkept.look(run, &st.unkept.bySteps) // Systems that came back may have started again.
+	}
+	// A difference in the state is told first, since it shows what the others lead to.
+	if outside != nil && !run.Failed() {
+		st.fail(outside, "%w")
+	}
+	if run.Failed() || run.InMatch() {
+		return
+	}
+	if _, err := run.Save(savefile.MaxPayload); err != nil {
+		st.fail(err, "the game cannot be saved: %w")
 	}
 }
 

@@ -1,6 +1,7 @@
 package synctest
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -9,52 +10,36 @@ import (
 	"github.com/isotick/isotick/engine/internal/state"
 )
 
-// unkeptFields watches the fields of systems that are in no State. It is no fault
-// for one to change, but once steps differ, those that have changed are the suspects.
+// unkeptFields watches the fields of systems that are in no State. Steps may change
+// only those that are tagged, but once steps differ, all that have changed are suspects.
 type unkeptFields struct {
-	sums              map[unkeptField]uint64 // as of the last look
-	bySteps, byFrames []string               // the fields that each has changed
-
-	members []*sim.Member
-	systems []any
-	roots   []state.Root
-	fields  []state.Leftover
+	watch             state.Watch
+	bySteps, byFrames []string // the fields that each has changed
 }
 
-type unkeptField struct {
-	member *sim.Member
-	path   string
-}
-
-// look adds the fields that have changed since the last look to a list. It returns
-// the first of them that belongs to a system which steps and has no State hook.
-func (u *unkeptFields) look(run *runner.Runner, changed *[]string) (hidden *sim.Member, path string) {
+// look adds the fields that have changed since the last look to a list. It returns an
+// error for the first that no tag leaves out, as if a step had changed it.
+func (u *unkeptFields) look(run *runner.Runner, changed *[]string) (untagged error) {
 	if run.Busy() {
-		u.sums = nil // Another goroutine may be writing to any of the fields.
-		return nil, ""
+		u.watch = state.Watch{} // Another goroutine may be writing to any of the fields.
+		return nil
 	}
-	u.members, u.systems, u.roots = u.members[:0], u.systems[:0], u.roots[:0]
-	for m := range run.All {
-		u.members, u.systems, u.roots = append(u.members, m), append(u.systems, m.System), append(u.roots, m.Roots...)
-	}
-	u.fields = run.Walker().Leftovers(u.fields[:0], u.systems, u.roots)
-	before := u.sums
-	u.sums = make(map[unkeptField]uint64, len(u.fields))
-	for _, field := range u.fields {
-		m := u.members[field.System]
-		key := unkeptField{m, field.Path}
-		u.sums[key] = field.Sum
-		if sum, seen := before[key]; !seen || sum == field.Sum {
-			continue
+	holders := run.Holders()
+	for _, field := range run.Walker().Changed(&u.watch, holders) {
+		owner := "Config.Names"
+		if field.Holder < len(holders) {
+			owner = holders[field.Holder].Name
 		}
-		if name := m.Name + "." + field.Path; !slices.Contains(*changed, name) {
+		if name := owner + "." + field.Path; !slices.Contains(*changed, name) {
 			*changed = append(*changed, name)
 		}
-		if hidden == nil && !field.Tagged && m.HidesState {
-			hidden, path = m, field.Path
+		// A restore or a load runs Start hooks, which fill in fields of all kinds.
+		if untagged == nil && !field.Tagged && !run.Jumped() {
+			untagged = &sim.MemberError{Name: owner, Err: fmt.Errorf(
+				`the step changed the field %s, which is not state: list it in a State hook, or tag it state:"-" if no step depends on it`, field.Path)}
 		}
 	}
-	return hidden, path
+	return untagged
 }
 
 // suspects says where to look for the cause of a difference.

@@ -13,7 +13,7 @@ import (
 )
 
 // Version is the version that Writer writes, and the newest that Reader reads.
-const Version = 2
+const Version = 3
 
 // signature follows PNG's plan: a byte above 127 and line ends of both kinds
 // reveal a file that was mangled as text.
@@ -78,6 +78,8 @@ type Header struct {
 	// FirstRules is set for a run under the rules of version 1: a file of that
 	// version, or a recording of its replay.
 	FirstRules bool
+	// SecondRules is the same for versions 1 and 2.
+	SecondRules bool
 }
 
 // End closes a complete recording.

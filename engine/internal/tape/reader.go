@@ -59,7 +59,11 @@ func NewReader(file io.Reader) (*Reader, error) {
 		Seed:     r.in.fixed(8),
 		StepRate: timing.Rate{Num: int64(r.in.number(math.MaxInt64)), Den: int64(r.in.number(math.MaxInt64))},
 	}
-	r.Header.FirstRules = r.in.chunks.version == 1 || r.in.number(1) == 1
+	rules := uint64(1) // the version whose rules the run keeps, or 0 for those of the file's own
+	if r.in.chunks.version > 1 {
+		rules = r.in.number(2)
+	}
+	r.Header.FirstRules, r.Header.SecondRules = rules == 1, rules > 0 || r.in.chunks.version == 2
 	if errors.Is(r.in.err, io.EOF) {
 		return nil, errNoHeader
 	}

@@ -124,7 +124,7 @@ func TestBadFilesAreNamed(t *testing.T) {
 		"is empty":            nil,
 		"make one with":       []byte("cpu_ns,steps\n1,2\n3,4\n"),
 		"as if it were text":  bytes.ReplaceAll(file, []byte("\r\n"), []byte("\n")),
-		"version 3":           slices.Concat(file[:start-4], []byte{3, 0, 0, 0}, file[start:]),
+		"version 4":           slices.Concat(file[:start-4], []byte{4, 0, 0, 0}, file[start:]),
 		"fails its checksum":  slices.Concat(file[:start+chunk], file[start+2*chunk:]),
 		"over the limit":      slices.Concat(file[:start], huge, binary.LittleEndian.AppendUint32(nil, crc32.ChecksumIEEE(huge))),
 		"more after its end":  seal(append(bytes.Clone(stream), byte(tagStep))),

@@ -1,6 +1,7 @@
 package tape
 
 import (
+	"cmp"
 	"encoding/binary"
 	"io"
 	"math"
@@ -36,7 +37,7 @@ func NewWriter(w io.Writer, h Header) *Writer {
 	b := appendString(appendString(nil, h.Game), h.Build)
 	b = binary.LittleEndian.AppendUint64(b, h.Seed)
 	b = binary.AppendUvarint(binary.AppendUvarint(b, uint64(h.StepRate.Num)), uint64(h.StepRate.Den))
-	b = append(b, flagIf(h.FirstRules))
+	b = append(b, cmp.Or(flagIf(h.FirstRules), 2*flagIf(h.SecondRules)))
 	writer := &Writer{record: b, held: map[platform.Control]bool{}}
 	if w != nil {
 		writer.out = spool.New(&chunkWriter{w: w})

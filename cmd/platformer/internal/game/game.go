@@ -60,7 +60,7 @@ func Config() engine.Config {
 // Game is the first system to run, and holds what all the scenes share.
 type Game struct {
 	assets
-	level *level // the newest
+	level *level `state:"-"` // the newest, for tests to look at
 }
 
 type assets struct {

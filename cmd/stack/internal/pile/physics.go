@@ -46,8 +46,14 @@ func (p *physics) Step(t *engine.Tick) {
 }
 
 // State keeps the whole of Box2D's world, which is ordinary Go data: its bodies,
-// contacts and tree, with all the pointers between them.
-func (p *physics) State(s *engine.State) { s.Keep("", p) }
+// contacts and tree, with all the pointers between them. A save needs to
+// be told the types that the library's interfaces hold.
+func (p *physics) State(s *engine.State) {
+	s.Keep("", p)
+	s.Types(&box2d.B2CircleShape{}, &box2d.B2PolygonShape{}, &box2d.B2RevoluteJoint{}, &box2d.B2MouseJoint{},
+		&box2d.B2CircleContact{}, &box2d.B2PolygonContact{}, &box2d.B2PolygonAndCircleContact{},
+		&box2d.B2ContactFilter{})
+}
 
 // publish is all that smooth motion takes.
 func (p *physics) publish(t *engine.Tick) {

@@ -3,8 +3,7 @@ package state
 import (
 	"encoding/binary"
 	"errors"
-	"math/rand/v2"
-	"reflect"
+	"strings"
 	"unsafe"
 )
 
@@ -12,28 +11,6 @@ import (
 
 // MaxMemory is the most that a decoded state may take, spare capacity included.
 const MaxMemory = 256 << 20
-
-// A Holder is a system, as Encode and Decode see it.
-type Holder struct {
-	// Name is for errors.
-	Name string
-	// System may be pointed at by any holder's state. Its fields are where the
-	// resources that the state refers to are looked for.
-	System any
-	Roots  []Root
-	// Types are those that interfaces may hold, besides the basic types and those
-	// that the roots' own types name.
-	Types []reflect.Type
-}
-
-// variable returns the system's struct, if it is a pointer.
-func (h *Holder) variable(ps plans) (extent, bool) {
-	v := reflect.ValueOf(h.System)
-	if v.Kind() != reflect.Pointer || v.IsNil() {
-		return extent{}, false
-	}
-	return extent{v.UnsafePointer(), ps.of(v.Type().Elem()), 1}, true
-}
 
 // Each value starts with a tag.
 const (
@@ -50,7 +27,9 @@ const (
 	tagBlock
 	tagSystem
 	tagResource
-	tagUnsaved
+	tagUnsaved // a snapshot whose content was not saved
+	tagSnapshot
+	tagMarshalled
 	// tagSmall and those above it are the integers from 0, with nothing to follow.
 	tagSmall = 32
 )
@@ -65,6 +44,8 @@ const (
 	savedSlice
 	savedMap
 	savedBox
+	// savedFromStart is a variable that a Start hook left. In memory, it is a savedVariable with an origin.
+	savedFromStart
 )
 
 // A home says where in memory a variable or a slice lies, so that blocks that
@@ -84,10 +65,18 @@ const (
 	inAllocation // an array, so the path starts with an index
 )
 
-// A step goes into a field or, if there is none, to an element of an array.
-type step struct {
-	field string
-	index int
+// embeddedMark starts the stored name of an embedded field.
+const embeddedMark = "+"
+
+func (f *part) storedName() string {
+	if f.embedded {
+		return embeddedMark + f.name
+	}
+	return f.name
+}
+
+func fieldName(stored string) (name string, embedded bool) {
+	return strings.CutPrefix(stored, embeddedMark)
 }
 
 // A record is a block, as it is stored.
@@ -98,19 +87,41 @@ type record struct {
 	home             home
 	length, capacity int
 	content          []byte
+	origin           int // for a variable that a Start hook left, one more than the resource that says where
 }
 
-// A savedResource lists the places where the systems held a resource.
+// A savedResource says how a load is to find something that the state leads to.
 type savedResource struct {
-	steady bool // the places are outside the state
-	places []place
+	kind   resourceKind
+	places []savedPlace
+	name   string
+	label  label
 }
 
-// A place is a way from a system to one of the things that it holds.
-type place struct {
-	holder int
-	steps  []string
+type resourceKind uint8
+
+const (
+	inStateOfVersion1 resourceKind = iota // its places are in the state, so they may hold something else
+	outsideOfVersion1
+	byPlace
+	byName
+	madeByStart // it is state, and is loaded in place, so that whatever else points at it stays right
+)
+
+type savedPlace struct {
+	place
+	trust trust
 }
+
+// A trust says how far a place can be relied on to hold the same thing in another run.
+type trust uint8
+
+const (
+	byFields     trust = iota // only fields and keys lead to it, outside the state
+	byIndex                   // a table's entries may have moved
+	byStart                   // it is what the system started with, which may have been passed in
+	byStartAlone              // the same, but it has changed since, so its label is of no use
+)
 
 // A document is an encoded state, with the values of its blocks still as bytes.
 type document struct {
@@ -150,18 +161,20 @@ func (d *document) appendTo(out []byte) []byte {
 	}
 	b = appendCount(b, len(d.resources))
 	for _, r := range d.resources {
-		steady := byte(0)
-		if r.steady {
-			steady = 1
-		}
-		b = appendCount(append(b, steady), len(r.places))
+		b = appendCount(appendCount(b, int(r.kind)), len(r.places))
 		for _, p := range r.places {
 			b = appendCount(b, p.holder)
 			list(p.steps)
+			b = appendCount(b, int(p.trust))
 		}
+		b = appendCount(b, number(r.name))
+		b = binary.LittleEndian.AppendUint64(b, uint64(r.label.text)<<32|uint64(r.label.whole))
 	}
 	b = appendCount(b, len(d.records))
 	for _, r := range d.records {
+		if r.origin > 0 {
+			r.form = savedFromStart
+		}
 		for _, n := range [...]int{int(r.form), number(r.name), r.length, r.capacity, int(r.home.in), r.home.index, len(r.home.path)} {
 			b = appendCount(b, n)
 		}
@@ -173,6 +186,9 @@ func (d *document) appendTo(out []byte) []byte {
 			}
 		}
 		b = append(appendCount(b, len(r.content)), r.content...)
+		if r.origin > 0 {
+			b = appendCount(b, r.origin-1)
+		}
 	}
 	return append(append(appendCount(out, len(numbers)), names...), b...)
 }
@@ -254,16 +270,24 @@ func parseDocument(data []byte, holders int) (*document, error) {
 	d.resources = make([]savedResource, r.count(4))
 	for i := range d.resources {
 		resource := &d.resources[i]
-		resource.steady = r.below(2) == 1
-		resource.places = make([]place, r.below(mostPlaces+1))
+		resource.kind = resourceKind(r.below(int(madeByStart) + 1))
+		resource.places = make([]savedPlace, r.below(min(mostPlaces, len(r.rest))+1))
 		for j := range resource.places {
-			resource.places[j] = place{r.below(holders), list()}
+			resource.places[j].place = place{r.below(holders), list()}
+			if resource.kind >= byPlace {
+				resource.places[j].trust = trust(r.below(int(byStartAlone) + 1))
+			}
+		}
+		if resource.kind >= byPlace {
+			resource.name = name(r.below(len(names)))
+			sums := binary.LittleEndian.Uint64(r.bytes(8))
+			resource.label = label{uint32(sums), uint32(sums >> 32)}
 		}
 	}
 	d.records = make([]record, r.count(8))
 	for i := range d.records {
 		b := &d.records[i]
-		b.form, b.name = savedForm(r.below(int(savedBox)+1)), name(r.below(len(names)))
+		b.form, b.name = savedForm(r.below(int(savedFromStart)+1)), name(r.below(len(names)))
 		b.length, b.capacity = r.below(MaxMemory+1), r.below(MaxMemory+1)
 		b.home.in = homeKind(r.below(int(inAllocation) + 1))
 		b.home.index = r.below([...]int{alone: 1, inRoot: len(d.records), inSystem: holders, inAllocation: len(d.allocations)}[b.home.in])
@@ -275,7 +299,9 @@ func parseDocument(data []byte, holders int) (*document, error) {
 				b.home.path[j].field = name(n / 2)
 			}
 		}
-		b.content = r.text()
+		if b.content = r.text(); b.form == savedFromStart {
+			b.form, b.origin = savedVariable, 1+r.below(len(d.resources))
+		}
 		if !b.valid() {
 			r.fail()
 		}
@@ -295,50 +321,6 @@ func (b *record) valid() bool {
 	default:
 		return b.length <= b.capacity && b.length <= len(b.content)
 	}
-}
-
-// knownTypes returns by name the types that an interface may hold. A name that
-// two types share is there, with a nil type.
-func knownTypes(ps plans, holders []Holder) map[string]reflect.Type {
-	known, visited := map[string]reflect.Type{}, map[*plan]bool{}
-	note := func(name string, t reflect.Type) {
-		if other, ok := known[name]; ok && other != t {
-			t = nil
-		}
-		known[name] = t
-	}
-	var visit func(p *plan)
-	visit = func(p *plan) {
-		if visited[p] || p.kind > interfaceKind {
-			return
-		}
-		visited[p] = true
-		note(p.name, p.typ)
-		note("*"+p.name, reflect.PointerTo(p.typ))
-		if p.kind >= arrayKind && p.kind <= mapKind {
-			visit(ps.target(p))
-		}
-		for _, f := range p.fields {
-			visit(f.plan)
-		}
-	}
-	for _, basic := range []any{
-		false, "", 0, int8(0), int16(0), int32(0), int64(0), uint(0), uint8(0), uint16(0), uint32(0), uint64(0), float32(0), 0.0,
-		rand.PCG{}, rand.ChaCha8{}, // for a game's own rand.Rand
-	} {
-		visit(ps.of(reflect.TypeOf(basic)))
-	}
-	for _, h := range holders {
-		for _, r := range h.Roots {
-			if r.plan != nil {
-				visit(r.plan)
-			}
-		}
-		for _, t := range h.Types {
-			visit(ps.of(t))
-		}
-	}
-	return known
 }
 
 func sliceCapacity(at unsafe.Pointer) int { return *(*int)(unsafe.Add(at, 2*wordSize)) }

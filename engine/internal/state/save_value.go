@@ -4,8 +4,9 @@ import (
 	"encoding/binary"
 	"math"
 	"reflect"
+	"slices"
 	"strconv"
-	"strings"
+	"time"
 	"unsafe"
 )
 
@@ -18,7 +19,7 @@ func (d *decoder) value(p *plan, at unsafe.Pointer) {
 	}
 	switch tag {
 	case tagNil:
-		if p.kind < pointerKind || p.kind == refusedKind {
+		if !p.isLink() {
 			d.mismatch(p, "nil")
 		} else {
 			p.value(at).SetZero()
@@ -36,7 +37,9 @@ func (d *decoder) value(p *plan, at unsafe.Pointer) {
 			d.mismatch(p, "a string")
 		}
 	case tagStruct:
-		d.structure(p, at)
+		d.structure(&scope{extent: extent{at, p, 1}, owner: ownerName(p, d.where.String())})
+	case tagMarshalled:
+		d.unmarshal(p, at)
 	case tagList:
 		d.list(p, at)
 	case tagBlock:
@@ -45,62 +48,72 @@ func (d *decoder) value(p *plan, at unsafe.Pointer) {
 		}
 	case tagSystem:
 		if holder := d.below(len(d.holders)); !d.bad {
-			d.refer(p, at, reflect.ValueOf(d.holders[holder].System))
+			d.system(p, at, &d.holders[holder])
 		}
 	case tagResource:
 		if resource := d.below(len(d.resources)); !d.bad {
 			d.resource(p, at, resource)
 		}
 	case tagUnsaved:
-		if d.w.Unsaved == nil {
-			d.malformed()
-		} else {
-			d.refer(p, at, reflect.NewAt(d.w.Unsaved.Elem(), d.w.StandIn))
+		d.snapshot(p, at, d.StandIn)
+	case tagSnapshot:
+		if n := d.below(len(d.Snapshots)); !d.bad {
+			d.snapshot(p, at, d.Snapshots[n])
 		}
 	default:
 		d.number(tag, p, at)
 	}
 }
 
-type shapeKey struct {
-	shape int
-	plan  *plan
-}
-
-func (d *decoder) structure(p *plan, at unsafe.Pointer) {
-	shape := d.below(len(d.shapes))
-	if d.bad || p.kind != structKind {
-		d.mismatch(p, "a struct")
+func (d *decoder) snapshot(p *plan, at, handle unsafe.Pointer) {
+	if d.w.Snapshot == nil || handle == nil {
+		d.malformed()
 		return
 	}
-	fields, ok := d.fieldsOf[shapeKey{shape, p}]
-	if !ok {
-		for _, name := range d.shapes[shape] {
-			fields = append(fields, p.field(name))
-		}
-		d.fieldsOf[shapeKey{shape, p}] = fields
-	}
-	outer := d.where
-	for i := 0; i < len(fields) && d.err == nil; i++ {
-		if f := fields[i]; f == nil {
-			d.skip(1)
-		} else {
-			d.where.owner, d.where.field = p.name, f.name
-			d.value(f.plan, unsafe.Add(at, f.offset))
-		}
-	}
-	d.where = outer
+	d.refer(p, at, reflect.NewAt(d.w.Snapshot.Elem(), handle))
 }
 
-// list reads an array. One that has grown keeps the elements at its end, and one
-// that has shrunk loses them.
+func (d *decoder) unmarshal(p *plan, at unsafe.Pointer) {
+	data, zone := d.text(), string(d.text())
+	to, ok := p.value(at).Addr().Interface().(Encoded)
+	if !ok || d.bad || !marshalsItself(p.typ) {
+		d.mismatch(p, "a value that marshals itself")
+		return
+	}
+	if err := to.UnmarshalBinary(slices.Clone(data)); err != nil {
+		d.refuse("%v", err)
+	}
+	if t, ok := to.(*time.Time); ok {
+		*t = t.In(d.zone(zone, *t))
+	}
+}
+
+// zone returns the time zone of a name, if this system has it and it agrees with the
+// offset that t was saved with. Otherwise it makes one that does.
+func (d *decoder) zone(name string, t time.Time) *time.Location {
+	const mostZones = 100
+	_, offset := t.Zone()
+	zone, ok := d.zones[name]
+	if !ok && len(d.zones) < mostZones && name != "" {
+		zone, _ = time.LoadLocation(name) // It is nil if there is none.
+		d.zones[name] = zone
+	}
+	if zone != nil {
+		if _, there := t.In(zone).Zone(); there == offset {
+			return zone
+		}
+	}
+	return time.FixedZone(name, offset)
+}
+
+// list reads an array. One that has grown keeps the elements at its end.
 func (d *decoder) list(p *plan, at unsafe.Pointer) {
 	if k := p.typ.Kind(); k == reflect.Complex64 || k == reflect.Complex128 {
 		p = d.w.plans.of(pairOf(k))
 	}
 	count := d.count(1)
-	if p.kind != arrayKind {
-		d.mismatch(p, "an array")
+	if p.kind != arrayKind || count > p.typ.Len() && !d.Lossy {
+		d.mismatch(p, "an array of "+strconv.Itoa(count))
 		return
 	}
 	for i := 0; i < min(count, p.typ.Len()) && d.err == nil; i++ {
@@ -109,34 +122,29 @@ func (d *decoder) list(p *plan, at unsafe.Pointer) {
 	d.skip(count - p.typ.Len())
 }
 
-func (d *decoder) refer(p *plan, at unsafe.Pointer, to reflect.Value) {
-	if !to.IsValid() {
-		d.refuse("it points at a system that the game no longer has")
-		return
+func (d *decoder) system(p *plan, at unsafe.Pointer, h *Holder) {
+	switch {
+	case h.System != nil:
+		d.refer(p, at, reflect.ValueOf(h.System))
+	case h.Name == "" && p.isLink():
+		p.value(at).SetZero()
+	default:
+		d.refuse("it points at the system %q, which the game no longer has%s", h.Name, Mend(h.Name))
 	}
-	if p.kind < pointerKind || p.kind > referenceKind || !to.Type().AssignableTo(p.typ) {
-		d.mismatch(p, "a "+typeName(to.Type()))
+}
+
+func (d *decoder) refer(p *plan, at unsafe.Pointer, to reflect.Value) {
+	if to.Kind() == p.typ.Kind() && to.Kind() == reflect.Func && to.CanConvert(p.typ) {
+		to = to.Convert(p.typ)
+	}
+	if !p.isLink() || !to.Type().AssignableTo(p.typ) {
+		d.mismatch(p, "a "+bareName(to.Type().String()))
 		return
 	}
 	p.value(at).Set(to)
 }
 
-// resource sets a reference. If the resource is not where it was, the variable
-// keeps what it has.
-func (d *decoder) resource(p *plan, at unsafe.Pointer, i int) {
-	switch saved := d.resources[i]; {
-	case d.found[i].IsValid():
-		d.refer(p, at, d.found[i])
-	case p.kind < pointerKind || p.kind > referenceKind:
-		d.mismatch(p, "a reference")
-	case saved.steady && len(saved.places) > 0 && p.value(at).IsNil():
-		first := saved.places[0]
-		d.refuse("it refers to what system %q held at %s, where there is now nothing", d.holders[first.holder].Name, strings.Join(first.steps, "."))
-	}
-}
-
-// number reads a number of any kind into a variable of any kind that can hold it.
-// A float may lose precision, but an integer must be exact.
+// number reads a number of any kind into a variable of any kind that can hold it exactly.
 func (d *decoder) number(tag byte, p *plan, at unsafe.Pointer) {
 	v := p.value(at)
 	switch {
@@ -166,8 +174,8 @@ func (d *decoder) integer(p *plan, v reflect.Value, n uint64, negative bool) {
 		v.SetUint(n)
 	case v.CanInt() && n <= math.MaxInt64 && !v.OverflowInt(signed):
 		v.SetInt(signed)
-	case v.CanFloat() && n <= math.MaxInt64:
-		v.SetFloat(float64(signed))
+	case v.CanFloat() && n <= math.MaxInt64 && (d.Lossy || float64(signed) < 1<<63 && int64(float64(signed)) == signed):
+		d.float(p, v, float64(signed))
 	default:
 		d.mismatch(p, text())
 	}
@@ -175,8 +183,10 @@ func (d *decoder) integer(p *plan, v reflect.Value, n uint64, negative bool) {
 
 func (d *decoder) float(p *plan, v reflect.Value, x float64) {
 	switch whole := x == math.Trunc(x) && math.Abs(x) < 1<<63; {
-	case v.CanFloat() && !v.OverflowFloat(x):
-		v.SetFloat(x)
+	case v.CanFloat():
+		if v.SetFloat(x); v.Float() != x && !math.IsNaN(x) && (!d.Lossy || v.OverflowFloat(x)) {
+			d.mismatch(p, strconv.FormatFloat(x, 'g', -1, 64))
+		}
 	case whole && x < 0:
 		d.integer(p, v, uint64(^int64(x)), true)
 	case whole:
@@ -191,12 +201,15 @@ func (d *decoder) skip(count int) {
 	for ; count > 0 && !d.bad; count-- {
 		switch tag := d.bytes(1)[0]; tag {
 		case tagNil, tagFalse, tagTrue, tagUnsaved:
-		case tagNegative, tagPositive, tagBlock, tagSystem, tagResource:
+		case tagNegative, tagPositive, tagBlock, tagSystem, tagResource, tagSnapshot:
 			d.uvarint()
 		case tagFloat32:
 			d.bytes(4)
 		case tagFloat64:
 			d.bytes(8)
+		case tagMarshalled:
+			d.text()
+			d.text()
 		case tagText:
 			d.text()
 		case tagList:

@@ -148,7 +148,7 @@ func (e *encoder) settleTogether(regions []region) (n int) {
 }
 
 func (e *encoder) refuse(block int, at unsafe.Pointer, reason string) {
-	e.w.inside, e.w.root = block, e.w.blocks[block].root
+	e.w.inside, e.w.root = block, int(e.w.blocks[block].root)
 	e.w.refuse(at, reason)
 }
 
@@ -157,43 +157,36 @@ func (p *plan) stepsTo(path []step, offset uintptr, wanted *plan) ([]step, bool)
 	if p.typ == wanted.typ {
 		return path, offset == 0
 	}
-	if p.kind == arrayKind {
+	if p.kind == arrayKind && p.size > 0 {
 		return p.elem.stepsTo(append(path, step{index: int(offset / p.elem.size)}), offset%p.elem.size, wanted)
 	}
 	for _, f := range p.fields {
 		if offset >= f.offset && offset < f.offset+f.size {
-			return f.plan.stepsTo(append(path, step{field: f.name}), offset-f.offset, wanted)
+			return f.plan.stepsTo(append(path, step{field: f.storedName()}), offset-f.offset, wanted)
 		}
 	}
 	return nil, false
 }
 
-// follow takes a path from the start of an extent. It returns what is there, and
-// as its count, how many values are left in the array that it lies in.
-func (e extent) follow(path []step) (extent, bool) {
-	for _, s := range path {
-		if s.field == "" {
-			if e.plan.kind != arrayKind || s.index >= e.plan.typ.Len() {
-				return extent{}, false
-			}
+// follow takes a path from the start of a scope, whose fields may have been renamed. It
+// returns what is there, and as its count, how many values are left in the array that it lies in.
+func (d *decoder) follow(in *scope, path []step) (extent, fate) {
+	e, f := in.extent, found
+	if e.plan == nil {
+		f = dropped
+	}
+	for _, s := range path[:min(len(path), deepestScope)] {
+		name, embedded := fieldName(s.field)
+		switch {
+		case name != "":
+			e, f = d.Changes.resolve(in, name, false)
+			in = in.enter(name, embedded, e, f)
+		case e.plan == nil || e.plan.kind != arrayKind || s.index >= e.plan.typ.Len():
+			return extent{}, dropped // Reading the array itself says if that is a loss.
+		default:
 			e = extent{e.plan.elem.index(e.at, s.index), e.plan.elem, e.plan.typ.Len() - s.index}
-			continue
-		}
-		f := e.plan.field(s.field)
-		if f == nil {
-			return extent{}, false
-		}
-		e = extent{unsafe.Add(e.at, f.offset), f.plan, 1}
-	}
-	return e, true
-}
-
-// field returns the struct's field of a name, or nil.
-func (p *plan) field(name string) *part {
-	for i := range p.fields {
-		if p.fields[i].name == name {
-			return &p.fields[i]
+			in = &scope{extent: e, owner: ownerName(e.plan, in.owner)}
 		}
 	}
-	return nil
+	return e, f
 }

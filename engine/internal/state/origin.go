@@ -1,0 +1,149 @@
+package state
+
+import (
+	"fmt"
+	"reflect"
+	"unsafe"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// Origins are the links that a system had when it had just started. The system that a
+// load makes in its stead starts with the same, so a save can refer to what they led to.
+type Origins struct {
+	links []origin
+	// anchors are the links outside the state through which the State hook reached a root.
+	anchors []anchor
+}
+
+type origin struct {
+	*trail
+	referent referent
+	value    reflect.Value
+	label    label
+}
+
+type anchor struct {
+	*trail
+	was  unsafe.Pointer
+	root string
+}
+
+// mostOrigins is how many variables of a system are looked at, nearest first. It keeps
+// the start of a small system cheap when that system points at a large world.
+const mostOrigins = 256
+
+// OriginsOf looks through a system that has just started.
+func (w *Walker) OriginsOf(h Holder) (o Origins) {
+	if len(h.Roots) == 0 {
+		return o
+	}
+	state, reached := rootMemory(h.Roots), map[string]bool{}
+	w.search([]Holder{h}, mostOrigins, func(t *trail) bool {
+		if t.leadsOn() {
+			r := w.referent(t.plan, t.at)
+			o.links = append(o.links, origin{t, r, t.copyValue(), w.labelOf(r)})
+			o.anchor(t, h.Roots, state, targetRange(r), reached)
+		}
+		return w.hasLinks(t.spot)
+	})
+	return o
+}
+
+// targetRange returns the memory that a pointer or a slice leads to.
+func targetRange(r referent) addressRange {
+	if k := r.typ.Kind(); k != reflect.Pointer && k != reflect.Slice {
+		return addressRange{}
+	}
+	return rangeOf(r.at, r.typ.Elem().Size()*uintptr(max(r.length, 1)))
+}
+
+// anchor notes the way through t to each root that lies in its target, unless that way
+// is itself state, or a nearer one is known.
+func (o *Origins) anchor(t *trail, roots []Root, state []addressRange, target addressRange, reached map[string]bool) {
+	first := t
+	for first.before != nil {
+		first = first.before
+	}
+	for _, root := range roots {
+		leadsThere := overlaps([]addressRange{target}, rangeOf(root.at, 1)) && !overlaps([]addressRange{rangeOf(first.at, first.plan.size)}, rangeOf(root.at, 1))
+		if !leadsThere || reached[root.Name] {
+			continue
+		}
+		reached[root.Name] = true
+		if t.passes(func(t *trail) bool { return t.copied || t.leadsOn() && t.within(state) }) {
+			continue
+		}
+		for link := t; link != nil; link = link.before {
+			if link.leadsOn() {
+				o.anchors = append(o.anchors, anchor{link, *link.target(), root.Name})
+			}
+		}
+	}
+}
+
+// target returns the word of a link that holds an address.
+func (s spot) target() *unsafe.Pointer {
+	if s.plan.size == 2*wordSize {
+		return dataWord(s.at)
+	}
+	return (*unsafe.Pointer)(s.at)
+}
+
+// Moved returns an error if the system no longer leads to a root that it gave by a
+// pointer, so that the root is not the state that its steps use.
+func (o *Origins) Moved() error {
+	for _, a := range o.anchors {
+		if *a.target() != a.was {
+			field := a.place()
+			return &FieldError{Path: a.root, Reason: fmt.Sprintf(
+				"Keep was given what %s pointed at, and %s has been replaced since: give Keep the address of that field", field, field)}
+		}
+	}
+	return nil
+}
+
+// A label tells an entry of a table from the others, when its index may have changed.
+// Both sums leave out whatever the entry points at.
+type label struct {
+	whole uint32 // of its strings, numbers and lengths
+	text  uint32 // of its strings alone, or 0 if it has none; it stays when the numbers are tuned
+}
+
+// mostLabelled is how many elements of a list count for a label.
+const mostLabelled = 32
+
+func (w *Walker) labelOf(r referent) (l label) {
+	start := len(w.stream)
+	var add func(p *plan, at unsafe.Pointer, count int)
+	add = func(p *plan, values unsafe.Pointer, count int) {
+		for i := range min(count, mostLabelled) {
+			switch at := p.index(values, i); p.kind {
+			case numberKind:
+				w.describeValues(p, at, 1)
+			case stringKind:
+				if text := *(*string)(at); text != "" {
+					l.text = 31*l.text + uint32(xxhash.Sum64String(text))
+				}
+			case sliceKind, mapKind:
+				w.word(p.value(at).Len())
+			case arrayKind:
+				add(p.elem, at, p.typ.Len())
+			case structKind:
+				for _, f := range p.fields {
+					if !IsResource(p.typ) || f.plan.kind == stringKind { // A texture's numbers differ from run to run.
+						add(f.plan, unsafe.Add(at, f.offset), 1)
+					}
+				}
+			}
+		}
+	}
+	if targetRange(r) != (addressRange{}) {
+		if elem := w.plans.of(r.typ.Elem()); !elem.guarded && r.typ.Elem().PkgPath() != "time" {
+			add(elem, r.at, max(r.length, 1))
+		}
+	}
+	l.whole = l.text ^ uint32(xxhash.Sum64(w.stream[start:]))
+	w.stream = w.stream[:start]
+	return l
+}

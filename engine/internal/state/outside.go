@@ -1,0 +1,121 @@
+package state
+
+import (
+	"reflect"
+	"unsafe"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// This file looks at the fields of systems that are not state.
+
+// A Field is a variable that a system leads to, and that is not state.
+type Field struct {
+	// Holder is the index of its system.
+	Holder int
+	Path   string
+	// Tagged says that a tag leaves it out on purpose.
+	Tagged bool
+}
+
+func (t *trail) field() Field {
+	return Field{t.holder, t.place().String(), t.passes(func(t *trail) bool { return t.leftOut })}
+}
+
+// searchOutside visits the variables that are not state, and are not structs. It gives
+// visit the state's memory, in which a map counts as its first byte.
+func (w *Walker) searchOutside(holders []Holder, visit func(t *trail, state []addressRange) bool) {
+	roots := rootsOf(holders)
+	state := rootMemory(roots)
+	_ = w.Capture(&w.scratch, roots) // Whoever copies the state in earnest reports an error.
+	w.scratch.Reset()
+	for _, b := range w.blocks {
+		if b.form == mapForm {
+			state = append(state, rangeOf(b.at, 1))
+		} else if b.form != encodedForm && w.names[referent{typ: reflect.PointerTo(b.plan.typ), at: b.at}] == "" {
+			state = append(state, rangeOf(b.at, uintptr(b.count)*b.plan.size))
+		}
+	}
+	state = mergeRanges(state)
+	w.search(holders, 0, func(t *trail) bool {
+		if t.plan.kind == structKind || t.plan.guarded {
+			// Another goroutine may be using what has a lock, or is a resource.
+			return t.before == nil || !t.plan.guarded && !IsResource(t.plan.typ)
+		}
+		if t.within(state) {
+			return t.plan.kind == referenceKind && w.hasLinks(t.spot)
+		}
+		return visit(t, state)
+	})
+}
+
+// Watchers lists the fields that are not state, and point into the state.
+func (w *Walker) Watchers(holders []Holder) (list []Field) {
+	w.searchOutside(holders, func(t *trail, state []addressRange) bool {
+		if t.leadsOn() && overlaps(state, rangeOf(w.referent(t.plan, t.at).at, 1)) {
+			list = append(list, t.field())
+			return false
+		}
+		return w.hasLinks(t.spot)
+	})
+	return list
+}
+
+// A Watch is what the variables outside the state held at the last look. The zero
+// Watch has seen none.
+type Watch struct{ sums map[extent]uint64 }
+
+// Changed lists the variables outside the state that have changed since the last look.
+// Things that have a name are among them, as the fields of one more holder: a save has
+// only their names, so they must not change unless they are also roots.
+func (w *Walker) Changed(watch *Watch, holders []Holder) (changed []Field) {
+	before := watch.sums
+	watch.sums = make(map[extent]uint64, len(before))
+	things := map[string]any{}
+	for name, v := range w.named {
+		things[name] = v.Interface()
+	}
+	w.searchOutside(append(holders[:len(holders):len(holders)], Holder{System: &things}), func(t *trail, state []addressRange) bool {
+		numbers, onlyNumbers := w.numbers(t.spot)
+		if t.plan.kind == arrayKind && !onlyNumbers {
+			return true
+		}
+		key := extent{t.at, t.plan, 1}
+		if k := t.plan.typ.Kind(); t.copied && (k == reflect.Slice || k == reflect.Map) {
+			r := w.referent(t.plan, t.at)
+			key.at, key.count = r.at, r.length
+		}
+		if (!t.copied || key.at != t.at) && t.at != unsafe.Pointer(&things) {
+			sum := w.sumOf(t.spot, onlyNumbers && !overlaps(state, numbers), state)
+			if was, seen := before[key]; seen && was != sum {
+				changed = append(changed, t.field())
+			}
+			watch.sums[key] = sum
+		}
+		return !onlyNumbers && !(t.leadsOn() && t.plan.kind == mapKind && overlaps(state, rangeOf(*(*unsafe.Pointer)(t.at), 1)))
+	})
+	return changed
+}
+
+// sumOf sums up a variable, with those parts of what it leads to that a search does not
+// visit. It includes addresses, so it is of use only within one run.
+func (w *Walker) sumOf(s spot, withElements bool, state []addressRange) uint64 {
+	if s.plan.kind == stringKind {
+		return xxhash.Sum64String(*(*string)(s.at))
+	}
+	sum := xxhash.Sum64(bytesAt(s.at, s.plan.size))
+	if !s.leadsOn() {
+		return sum
+	}
+	switch p, to := w.plans.of(s.plan.typ), *(*unsafe.Pointer)(s.at); {
+	case p.kind == sliceKind && withElements:
+		sum += xxhash.Sum64(bytesAt(to, uintptr(sliceLength(s.at))*w.plans.target(p).size))
+	case p.kind == mapKind && !overlaps(state, rangeOf(to, 1)):
+		entry := w.plans.target(p)
+		entries, count := w.readMap(p, to)
+		for i := range count {
+			sum += xxhash.Sum64(bytesAt(entry.index(entries, i), entry.size))
+		}
+	}
+	return sum
+}

@@ -1,0 +1,271 @@
+package state
+
+import (
+	"math/rand"
+	randv2 "math/rand/v2"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+	"unsafe"
+)
+
+// This file finds what a name in a save stands for in the game as it is now.
+
+// Changes are what a game has renamed since a save was made, one map for each of its
+// versions. A name is that of a system, a type or a named thing, or "owner.field". An
+// empty new name drops what the old one stood for.
+type Changes []map[string]string
+
+// Now returns what a name has become, or "" if it has been dropped.
+func (c Changes) Now(name string) string {
+	for _, version := range c {
+		if now, ok := version[name]; ok && name != "" {
+			name = now
+		}
+	}
+	return name
+}
+
+// before returns what a type or a system was called before the changes.
+func (c Changes) before(name string) string {
+	name, rest, nested := strings.Cut(name, ".")
+	for _, version := range slices.Backward(c) {
+		older := name
+		for old, now := range version {
+			if now == name && !strings.Contains(old, ".") && (older == name || old < older) {
+				older = old
+			}
+		}
+		name = older
+	}
+	if nested {
+		return name + "." + rest
+	}
+	return name
+}
+
+// A scope is a struct, or a system's list of roots, in which fields are looked for. One
+// with neither stands for a saved struct that the game no longer has.
+type scope struct {
+	extent
+	holder *Holder
+	owner  string // its name in Changes
+
+	outer    *scope // the scope that it is a field of, under the next name
+	field    string
+	embedded bool
+	dropped  bool
+	depth    int
+}
+
+// child returns a field or a root by its name. As in Go, that may be a field of an
+// embedded struct, and a root with no name counts as one. all includes fields left out.
+func (s *scope) child(name string, all bool) (extent, bool) {
+	if s.holder != nil {
+		for _, wanted := range [...]string{name, ""} {
+			i := slices.IndexFunc(s.holder.Roots, func(r Root) bool { return r.Name == wanted })
+			if i >= 0 && wanted == name {
+				return s.holder.Roots[i].extent(), true
+			} else if i >= 0 {
+				return (&scope{extent: s.holder.Roots[i].extent()}).child(name, all)
+			}
+		}
+	}
+	if s.plan == nil || s.plan.kind != structKind {
+		return extent{}, false
+	}
+	e := s.extent
+	found, ok := s.plan.typ.FieldByName(name)
+	for _, i := range found.Index {
+		f := e.plan.field(i)
+		if f == nil || f.leftOut && !all {
+			return extent{}, false
+		}
+		e = extent{unsafe.Add(e.at, f.offset), f.plan, 1}
+	}
+	return e, ok
+}
+
+// field returns the part for a struct's field of an index, or nil.
+func (p *plan) field(index int) *part {
+	for i := range p.all {
+		if p.all[i].name == p.typ.Field(index).Name {
+			return &p.all[i]
+		}
+	}
+	return nil
+}
+
+// A fate is what has become of a saved field.
+type fate uint8
+
+const (
+	missing fate = iota
+	dropped
+	found
+)
+
+// resolve finds the variable for a field of the saved struct that s stands for. A
+// change may name it from any struct that it lies in.
+func (c Changes) resolve(s *scope, name string, all bool) (extent, fate) {
+	for in, key := s, name; in != nil && len(c) > 0; in, key = in.outer, join(in.field, key) {
+		for i, version := range c {
+			to, changed := version[join(c[i:].before(in.owner), key)]
+			if !changed {
+				to, changed = version[join(c[i+1:].before(in.owner), key)]
+			}
+			if changed && in.owner != "" && key != "" {
+				return c[i+1:].descend(in, to, all)
+			}
+		}
+	}
+	for in := s; in != nil; in = in.outer {
+		if e, ok := in.child(name, all); ok {
+			return e, found
+		}
+		if in.dropped || !in.embedded {
+			break
+		}
+	}
+	for in := s; in != nil && in.plan == nil; in = in.outer {
+		if in.dropped {
+			return extent{}, dropped
+		}
+	}
+	return extent{}, missing
+}
+
+// descend follows a field's new name, which may go into other fields, as "purse.coins" does.
+func (c Changes) descend(from *scope, path string, all bool) (e extent, f fate) {
+	if path == "" {
+		return extent{}, dropped
+	}
+	s := scope{extent: from.extent, holder: from.holder, owner: from.owner}
+	for name := range strings.SplitSeq(path, ".") {
+		if e, f = c.resolve(&s, name, all); f != found || e.plan == nil {
+			break
+		}
+		s = scope{extent: e, owner: ownerName(e.plan, join(s.owner, name))}
+	}
+	return e, f
+}
+
+// ownerName returns the name of a struct in Changes: its type's, or else the way to it.
+func ownerName(p *plan, way string) string {
+	if p == nil || p.typ.Name() == "" {
+		return way
+	}
+	return p.name
+}
+
+// TypeID names a type in a save: by its package's path, and as Go prints it.
+func TypeID(t reflect.Type) string {
+	named := t
+	for named.Name() == "" && slices.Contains([]reflect.Kind{reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map}, named.Kind()) {
+		named = named.Elem()
+	}
+	return t.String() + "@" + named.PkgPath()
+}
+
+func printed(id string) string {
+	name, _, _ := strings.Cut(id, "@")
+	return name
+}
+
+var typeNames = regexp.MustCompile(`([\pL\pN_./%~-]+\.)?[\pL_][\pL\pN_]*`)
+
+// TypeNow returns what a TypeID has become, or "" if a type in it has been dropped.
+func (c Changes) TypeNow(id string) string {
+	name, gone := printed(id), false
+	for _, version := range c {
+		name = typeNames.ReplaceAllStringFunc(name, func(old string) string {
+			now, changed := version[old]
+			if !changed {
+				now, changed = version[bareName(old)]
+			}
+			gone = gone || changed && now == ""
+			switch {
+			case !changed:
+				return old
+			case strings.Contains(now, "."):
+				return now
+			}
+			return strings.TrimSuffix(old, bareName(old)) + now
+		})
+	}
+	if gone {
+		return ""
+	}
+	return name + strings.TrimPrefix(id, printed(id))
+}
+
+// Choose returns the TypeID among the game's that a saved one stands for, or "" if there is
+// none or it could be several. Packages count only as far as is needed to tell, since types
+// move between them. No type is taken that is a closer match for another in the save.
+func Choose(id string, saved, candidates []string) string {
+	spellings := [...]func(string) string{
+		func(id string) string { return id }, printed, func(id string) string { return bareName(printed(id)) },
+		func(string) string { return "" },
+	}
+	for _, spell := range spellings {
+		sameAs := func(id string) func(string) bool {
+			return func(other string) bool { return spell(other) == spell(id) }
+		}
+		if first := slices.IndexFunc(candidates, sameAs(id)); first >= 0 {
+			if slices.ContainsFunc(candidates, func(c string) bool { return c != candidates[first] && sameAs(id)(c) }) {
+				return ""
+			}
+			return candidates[first]
+		}
+		candidates = slices.DeleteFunc(slices.Clone(candidates), func(c string) bool { return slices.ContainsFunc(saved, sameAs(c)) })
+	}
+	return ""
+}
+
+// knownTypes returns by TypeID the types that an interface may hold. An ID that
+// two types share is there, with a nil type.
+func (w *Walker) knownTypes(holders []Holder) map[string]reflect.Type {
+	known, visited := map[string]reflect.Type{}, map[*plan]bool{}
+	var visit func(p *plan)
+	visit = func(p *plan) {
+		if visited[p] || p.kind == referenceKind || p.kind == refusedKind {
+			return
+		}
+		visited[p] = true
+		for _, t := range [...]reflect.Type{p.typ, reflect.PointerTo(p.typ)} {
+			id := TypeID(t)
+			if other, ok := known[id]; ok && other != t {
+				t = nil
+			}
+			known[id] = t
+		}
+		if p.kind >= arrayKind && p.kind <= mapKind {
+			visit(w.plans.target(p))
+		}
+		for _, f := range p.fields {
+			visit(f.plan)
+		}
+	}
+	for _, basic := range []any{
+		false, "", 0, int8(0), int16(0), int32(0), int64(0), uint(0), uint8(0), uint16(0), uint32(0), uint64(0), float32(0), 0.0,
+		time.Time{}, time.Second, randv2.PCG{}, randv2.ChaCha8{}, rand.NewSource(0),
+	} {
+		visit(w.plans.of(reflect.TypeOf(basic)))
+	}
+	for _, v := range w.named {
+		visit(w.plans.of(v.Type()))
+	}
+	for _, h := range holders {
+		for _, r := range h.Roots {
+			if r.plan != nil {
+				visit(r.plan)
+			}
+		}
+		for _, t := range h.Types {
+			visit(w.plans.of(t))
+		}
+	}
+	return known
+}

@@ -1,0 +1,451 @@
+package state
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+	"unsafe"
+)
+
+// A Loader decodes the documents of one save.
+type Loader struct {
+	Walker *Walker
+	// Changes are the game's, since the save's version.
+	Changes Changes
+	// Lossy passes over what has no place, as the runs of old recordings did.
+	Lossy bool
+	// Snapshots are the game's handles for those that were saved, and StandIn for the rest.
+	Snapshots []unsafe.Pointer
+	StandIn   unsafe.Pointer
+
+	memory uint64
+	undo   []*Copy
+}
+
+// Decode sets the holders' state from what was encoded for the same systems, in the same
+// order. A holder with no name has been dropped. Roots and fields are matched by name. One
+// that the data lacks keeps its value, and one that the holders lack is an error.
+//
+// The roots are written in place, and so is what they still led to from the start. All
+// else is made anew. After an error, call Undo.
+func (l *Loader) Decode(data []byte, holders []Holder) error {
+	doc, err := parseDocument(data, len(holders))
+	if err != nil {
+		return err
+	}
+	l.Walker.prepare()
+	d := &decoder{
+		Loader: l, document: doc, w: l.Walker, holders: holders, known: l.Walker.knownTypes(holders), types: map[string]reflect.Type{},
+		placed: make([]extent, len(doc.records)), allocated: make([]extent, len(doc.allocations)),
+		waiting: make([][]reference, len(doc.allocations)), fieldsOf: map[shapeKey][]*part{}, allocatedBy: map[int]string{},
+		zones: map[string]*time.Location{},
+	}
+	d.found = d.findResources()
+	d.readRoots()
+	d.readBlocks()
+	d.finish()
+	return d.err
+}
+
+// Undo puts back all that Decode has written to memory that the game had.
+func (l *Loader) Undo() (err error) {
+	for _, c := range slices.Backward(l.undo) {
+		err = errors.Join(err, c.Restore())
+	}
+	return err
+}
+
+type decoder struct {
+	*Loader
+	*document
+	reader  // of the block being read
+	w       *Walker
+	holders []Holder
+	known   map[string]reflect.Type
+	types   map[string]reflect.Type // by their saved names
+	savedAs map[string][]string     // what those names have become, by what that is without packages
+	zones   map[string]*time.Location
+	found   []reflect.Value // the resources
+
+	placed      []extent       // where each block is; the count is its capacity
+	allocated   []extent       // each allocation, once its type is known
+	allocatedBy map[int]string // the field that first led to each, which names a struct that has no name
+	waiting     [][]reference  // for each allocation, the links into its elements that came before that
+	abandoned   int            // the allocations before this one are no longer waited for
+	queue       []reference    // the first link to each block that is placed, and not yet read
+	boxes       []reference    // the interfaces to set, once their values are whole
+	maps        []filling
+	fieldsOf    map[shapeKey][]*part
+
+	// Where a field has not gone to its own name, two may have met in one variable.
+	moved   bool
+	written []written
+
+	where where
+	err   error
+}
+
+// where names the field being read, for errors.
+type where struct {
+	holder       int
+	owner, field string // as in Changes
+}
+
+func (w where) String() string { return strings.TrimSuffix(join(w.owner, w.field), ".") }
+
+// A reference is a variable that is to lead to a block.
+type reference struct {
+	plan  *plan
+	at    unsafe.Pointer
+	block int
+	where where
+}
+
+// A filling is the entries for a map, which go in once they are whole.
+type filling struct {
+	into    reflect.Value
+	entries extent
+	where   where
+}
+
+func (d *decoder) malformed() {
+	if d.err == nil {
+		d.err = ErrMalformed
+	}
+}
+
+func (d *decoder) refuse(format string, args ...any) {
+	if d.bad {
+		d.malformed()
+	}
+	if d.err == nil {
+		field := &FieldError{Path: d.where.String(), Reason: fmt.Sprintf(format, args...)}
+		d.err = fmt.Errorf("system %q: %w", d.holders[d.where.holder].Name, field)
+	}
+}
+
+// lose refuses something that the save has, and that would otherwise be lost.
+func (d *decoder) lose(format string, args ...any) {
+	if !d.Lossy {
+		d.refuse(format, args...)
+	}
+}
+
+// remember keeps what is needed to undo a write to memory that the game has.
+func (d *decoder) remember(e extent) {
+	w, c := d.w, &Copy{}
+	w.begin([]Root{{Name: d.where.String()}})
+	w.root, w.inside = 0, -1
+	if e.plan == nil {
+		w.add(e, encodedForm, nil)
+	} else {
+		w.add(e, variableForm, nil)
+	}
+	w.captureBlock(c, 0)
+	if w.err == nil {
+		d.undo = append(d.undo, c)
+	} else if d.err == nil {
+		d.err = fmt.Errorf("system %q: %w", d.holders[d.where.holder].Name, w.err)
+	}
+}
+
+// readRoots reads each system's roots, which are listed system by system.
+func (d *decoder) readRoots() {
+	remembered := -1
+	for _, r := range d.records {
+		if r.form > savedEncodedRoot || d.err != nil || d.holders[r.home.index].Name == "" {
+			continue
+		}
+		h := &d.holders[r.home.index]
+		if r.home.index < remembered {
+			d.malformed()
+		}
+		if r.home.index != remembered {
+			d.checkWritten()
+			remembered, d.where = r.home.index, where{r.home.index, h.Name, ""}
+			for _, root := range h.Roots {
+				d.remember(root.extent())
+			}
+		}
+		d.reader, d.where = reader{rest: r.content}, where{r.home.index, h.Name, r.name}
+		in := &scope{holder: h, owner: h.Name}
+		switch to, fate := d.Changes.resolve(in, r.name, false); {
+		case fate == found && (to.plan == nil) != (r.form == savedEncodedRoot):
+			d.refuse("only one of the save and the game has it make its own copy")
+		case r.form == savedRoot:
+			d.field(in, r.name, r.name == "")
+			d.finishBlock()
+		case fate == missing:
+			d.noPlace(d.where.String())
+		case fate == found:
+			d.written = append(d.written, written{to.at, d.where, r.content})
+			if err := (*library)(to.at).UnmarshalBinary(r.content); err != nil {
+				d.refuse("%v", err)
+			}
+		}
+		d.moved = true
+	}
+	d.checkWritten()
+}
+
+// readBlocks reads each block once something leads to it, which gives its type.
+func (d *decoder) readBlocks() {
+	for d.err == nil {
+		switch {
+		case len(d.queue) > 0:
+			next := d.queue[0]
+			d.queue = d.queue[1:]
+			d.readBlock(next)
+		case d.abandoned == len(d.waiting):
+			return
+		default:
+			// The game has dropped whatever held this allocation, so its parts stand alone.
+			d.abandoned++
+			d.release(d.abandoned - 1)
+		}
+	}
+}
+
+func (d *decoder) readBlock(first reference) {
+	r, to := &d.records[first.block], d.placed[first.block]
+	d.reader, d.where = reader{rest: r.content}, first.where
+	if r.form == savedMap {
+		entries := d.allocate(d.w.plans.target(to.plan), r.length)
+		d.maps = append(d.maps, filling{to.plan.value(unsafe.Pointer(&d.placed[first.block].at)), entries, d.where})
+		to = entries
+	}
+	for i := 0; i < r.length && d.err == nil; i++ {
+		if r.form != savedMap {
+			d.value(to.plan, to.plan.index(to.at, i))
+		} else {
+			for _, f := range to.plan.fields {
+				d.value(f.plan, unsafe.Add(to.plan.index(to.at, i), f.offset))
+			}
+		}
+		d.checkWritten()
+	}
+	d.finishBlock()
+}
+
+func (d *decoder) finishBlock() {
+	if d.bad || len(d.rest) > 0 {
+		d.malformed()
+	}
+}
+
+// finish sets the interfaces, innermost first, and then fills the maps. Both copy
+// their values, which is why they wait until every link in those has been set.
+func (d *decoder) finish() {
+	if d.err != nil {
+		return
+	}
+	for _, box := range slices.Backward(d.boxes) {
+		held := d.placed[box.block]
+		box.plan.value(box.at).Set(held.plan.value(held.at))
+	}
+	for _, m := range d.maps {
+		for i := range m.entries.count {
+			entry := m.entries.plan.value(m.entries.plan.index(m.entries.at, i))
+			if !entry.Field(0).Comparable() {
+				d.malformed()
+				return
+			}
+			m.into.SetMapIndex(entry.Field(0), entry.Field(1))
+		}
+		if d.where = m.where; m.into.Len() != m.entries.count {
+			d.lose("its %d saved keys are only %d different ones now, so entries would be lost", m.entries.count, m.into.Len())
+		}
+	}
+}
+
+func (d *decoder) allocate(p *plan, count int) extent {
+	d.memory += uint64(count) * uint64(p.size)
+	if d.memory > MaxMemory {
+		d.refuse("the state would take more than the limit of %d MiB of memory", MaxMemory>>20)
+		return extent{plan: p}
+	}
+	return extent{reflect.MakeSlice(reflect.SliceOf(p.typ), count, count).UnsafePointer(), p, count}
+}
+
+// mapOverhead is about what an empty map takes.
+const mapOverhead = 48
+
+// link makes a pointer, slice, map or interface lead to a block.
+func (d *decoder) link(l reference) {
+	r, to := &d.records[l.block], &d.placed[l.block]
+	d.where = l.where
+	kinds := [...]kind{savedVariable: pointerKind, savedSlice: sliceKind, savedMap: mapKind, savedBox: interfaceKind}
+	if r.form < savedVariable || l.plan.kind != kinds[r.form] {
+		d.mismatch(l.plan, [...]string{"a root", "a root", "a pointer", "a slice", "a map", "an interface"}[r.form])
+		return
+	}
+	if r.form == savedBox {
+		d.box(l)
+		return
+	}
+	p := d.w.plans.target(l.plan)
+	if r.form == savedMap {
+		p = l.plan
+	}
+	if to.plan == nil {
+		if r.form == savedMap {
+			d.memory += mapOverhead
+			*to = extent{reflect.MakeMap(p.typ).UnsafePointer(), p, mapCount}
+		} else if !d.place(l) {
+			return
+		}
+		d.queue = append(d.queue, l)
+	}
+	switch v := l.plan.value(l.at); {
+	case d.err != nil:
+	case to.plan.typ != p.typ:
+		d.refuse("it shared its %s with another field, which is now of another type", p.name)
+	case r.form == savedSlice:
+		v.Set(reflect.SliceAt(p.typ, to.at, to.count).Slice(0, r.length))
+	default:
+		*(*unsafe.Pointer)(l.at) = to.at
+	}
+}
+
+// place finds or makes the memory for a variable or a slice. It returns false if
+// the link has to wait for the allocation that the block lies in.
+func (d *decoder) place(l reference) bool {
+	r, elem := &d.records[l.block], l.plan.elem
+	var in *scope
+	path := r.home.path
+	switch r.home.in {
+	case inRoot:
+		if root := &d.records[r.home.index]; root.form == savedRoot {
+			h := &d.holders[root.home.index]
+			in = &scope{holder: h, owner: h.Name}
+			e, f := d.Changes.resolve(in, root.name, false)
+			in = in.enter(root.name, root.name == "", e, f)
+		}
+	case inSystem:
+		if system, ok := d.holders[r.home.index].variable(d.w.plans); ok && !IsResource(system.plan.typ) {
+			in = &scope{extent: system, owner: system.plan.name}
+		}
+	case inAllocation:
+		all := &d.allocated[r.home.index]
+		if all.plan == nil && len(path) > 1 && r.home.index >= d.abandoned {
+			d.waiting[r.home.index] = append(d.waiting[r.home.index], l)
+			return false
+		}
+		if all.plan == nil && len(path) <= 1 {
+			*all = d.allocateFor(l, d.allocations[r.home.index])
+			d.allocatedBy[r.home.index] = l.where.String()
+			defer d.release(r.home.index)
+		}
+		if len(path) > 0 && path[0].index < all.count {
+			first := extent{all.plan.index(all.at, path[0].index), all.plan, all.count - path[0].index}
+			in, path = &scope{extent: first, owner: ownerName(all.plan, d.allocatedBy[r.home.index])}, path[1:]
+		}
+	}
+	if in != nil {
+		switch at, fate := d.follow(in, path); {
+		case fate == found && at.plan != nil && at.plan.typ == elem.typ && at.count >= r.length:
+			d.placed[l.block] = extent{at.at, elem, min(at.count, r.capacity)}
+			if r.home.in == inSystem {
+				d.remember(extent{at.at, elem, r.length})
+			}
+			return true
+		case fate != dropped:
+			d.lose("it pointed into another variable, where there is no longer a %s for it", elem.name)
+		}
+	}
+	d.placed[l.block] = d.allocateFor(l, r.capacity)
+	return true
+}
+
+// release sets the links that waited for an allocation.
+func (d *decoder) release(allocation int) {
+	links, where := d.waiting[allocation], d.where
+	d.waiting[allocation] = nil
+	for _, l := range links {
+		d.link(l)
+	}
+	d.where = where
+}
+
+// allocateFor returns the memory that a link leads to: what Start made for it, or else new
+// memory. A pointer's new target starts as a copy of its old one, so that the fields that
+// are not saved keep their values.
+func (d *decoder) allocateFor(l reference, count int) extent {
+	if origin := d.records[l.block].origin - 1; origin >= 0 && count == 1 && d.resources[origin].kind == madeByStart {
+		if v := d.found[origin]; v.IsValid() && v.Type() == l.plan.typ && (d.w.Foreign == nil || !d.w.Foreign(v.UnsafePointer(), v.Type())) &&
+			d.w.names[referent{typ: v.Type(), at: v.UnsafePointer()}] == "" {
+			d.found[origin] = reflect.Value{}
+			d.remember(extent{v.UnsafePointer(), l.plan.elem, 1})
+			return extent{v.UnsafePointer(), l.plan.elem, 1}
+		}
+	}
+	made, old := d.allocate(l.plan.elem, count), *(*unsafe.Pointer)(l.at)
+	if l.plan.kind == pointerKind && made.count == 1 && old != nil && (d.w.Foreign == nil || !d.w.Foreign(old, l.plan.typ)) {
+		made.plan.value(made.at).Set(made.plan.value(old))
+	}
+	return made
+}
+
+// typeFor returns the type that a saved TypeID stands for, or nil.
+func (d *decoder) typeFor(id string) reflect.Type {
+	if t, ok := d.types[id]; ok {
+		return t
+	}
+	if d.savedAs == nil {
+		d.savedAs = map[string][]string{}
+		for _, name := range d.typeNames() {
+			now := d.Changes.TypeNow(name)
+			d.savedAs[bareName(printed(now))] = append(d.savedAs[bareName(printed(now))], now)
+		}
+	}
+	now, candidates := d.Changes.TypeNow(id), []string(nil)
+	bare := bareName(printed(now))
+	for candidate, t := range d.known {
+		if t != nil && d.w.plans.of(t).name == bare {
+			candidates = append(candidates, candidate)
+		}
+	}
+	d.types[id] = d.known[Choose(now, d.savedAs[bare], candidates)]
+	return d.types[id]
+}
+
+// typeNames lists the types that the document's interfaces hold. No game has more than mostTypes.
+func (d *document) typeNames() []string {
+	const mostTypes = 1 << 12
+	names := map[string]bool{}
+	for _, r := range d.records {
+		if r.form == savedBox && len(names) < mostTypes {
+			names[r.name] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(names))
+}
+
+func (d *decoder) box(l reference) {
+	id := d.records[l.block].name
+	switch t := d.typeFor(id); {
+	case d.placed[l.block].plan != nil: // no two interfaces share a block
+		d.malformed()
+	case t == nil && d.Changes.TypeNow(id) == "":
+		l.plan.value(l.at).SetZero()
+	case t == nil:
+		name := strings.TrimLeft(printed(id), "*[]")
+		if len(d.savedAs[bareName(printed(id))]) < 2 {
+			name = bareName(name)
+		}
+		d.refuse("the save has a %s in it, which is not one of the types given to State.Types. If it has been renamed%s", name, Mend(name))
+	case !t.AssignableTo(l.plan.typ):
+		d.mismatch(l.plan, "a "+printed(id))
+	default:
+		d.placed[l.block] = d.allocate(d.w.plans.of(t), 1)
+		d.queue, d.boxes = append(d.queue, l), append(d.boxes, l)
+	}
+}
+
+func (d *decoder) mismatch(p *plan, saved string) {
+	d.refuse("the save has %s there, which a %s cannot hold: keep a field of the old type for it, and convert that in State.AfterLoad", saved, p.name)
+}

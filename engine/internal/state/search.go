@@ -1,0 +1,317 @@
+package state
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"unsafe"
+)
+
+// A walk sees only the state. A search goes through all the fields of systems, whether
+// they are state or not, and knows the way to each.
+
+// A Holder is a system, as searches and saves see it.
+type Holder struct {
+	Name string
+	// System may be pointed at by any holder's state.
+	System any
+	Roots  []Root
+	// Types are those that interfaces may hold, besides the basic types and those
+	// that the roots' own types name.
+	Types []reflect.Type
+	// Origins are what its Start hook left in its fields.
+	Origins Origins
+}
+
+// variable returns the system's struct, if it is a pointer.
+func (h *Holder) variable(ps plans) (extent, bool) {
+	v := reflect.ValueOf(h.System)
+	if v.Kind() != reflect.Pointer || v.IsNil() {
+		return extent{}, false
+	}
+	return extent{v.UnsafePointer(), ps.of(v.Type().Elem()), 1}, true
+}
+
+func rootsOf(holders []Holder) (roots []Root) {
+	for i := range holders {
+		roots = append(roots, holders[i].Roots...)
+	}
+	return roots
+}
+
+// A spot is a variable that can be reached from a system.
+type spot struct {
+	plan    *plan
+	at      unsafe.Pointer
+	leftOut bool // it is within a field tagged "-"
+	copied  bool // it is in a map or an interface, so it has no lasting address
+}
+
+// leadsOn reports whether the variable is a link that is not nil.
+func (s spot) leadsOn() bool { return s.plan.isLink() && *(*unsafe.Pointer)(s.at) != nil }
+
+// copyValue returns what the variable holds now, whatever becomes of it.
+func (s spot) copyValue() reflect.Value {
+	value := reflect.New(s.plan.typ).Elem()
+	value.Set(s.plan.value(s.at))
+	return value
+}
+
+// A step goes into a field or, if there is none, to an element of an array.
+type step struct {
+	field string
+	index int
+}
+
+// The steps of a search that are not the names of fields. A map's key is in square brackets.
+const (
+	systemStep  = "system"
+	rootStep    = "root " // and its name
+	targetStep  = "*"     // of a pointer or an interface
+	addressStep = "&"
+)
+
+func (s step) String() string {
+	if s.field == "" {
+		return "[" + strconv.Itoa(s.index) + "]"
+	}
+	return s.field
+}
+
+// A trail is the way to a spot.
+type trail struct {
+	spot
+	holder int
+	step   step
+	before *trail
+	marked bool // A search may set it, and the trails that go on from here inherit it.
+}
+
+// A place is a way from a system to one of the things that it holds.
+type place struct {
+	holder int
+	steps  []string
+}
+
+func (t *trail) place() place {
+	p := place{holder: t.holder}
+	for ; t != nil; t = t.before {
+		p.steps = append(p.steps, t.step.String())
+	}
+	slices.Reverse(p.steps)
+	return p
+}
+
+// passes reports whether any step of the trail meets a condition.
+func (t *trail) passes(condition func(*trail) bool) bool {
+	return t != nil && (condition(t) || t.before.passes(condition))
+}
+
+// String spells the place as Go would, without its system.
+func (p place) String() (path string) {
+	for i, step := range p.steps {
+		switch {
+		case i == 0 && step == systemStep, step == targetStep, step == addressStep:
+		case strings.HasPrefix(step, "["):
+			path += step
+		default:
+			path = join(path, strings.TrimPrefix(step, rootStep))
+		}
+	}
+	return path
+}
+
+// search visits the variables that the holders lead to, nearest first and each once. It
+// goes on into or through one if visit returns true. It gives up after a number of
+// variables, unless that is 0.
+func (w *Walker) search(holders []Holder, limit int, visit func(*trail) bool) {
+	w.prepare()
+	w.entries = w.entries[:0]
+	var queue []*trail
+	visited := map[spot]bool{}
+	add := func(next iter.Seq2[step, spot], from *trail, holder int) {
+		for step, s := range next {
+			if limit > 0 && len(visited) >= limit {
+				return
+			}
+			if !visited[s] {
+				visited[s], queue = true, append(queue, &trail{s, holder, step, from, from != nil && from.marked})
+			}
+		}
+	}
+	for i := range holders {
+		add(w.starts(&holders[i]), nil, i)
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
+		if t := queue[0]; visit(t) {
+			add(w.inner(t.spot), t, t.holder)
+		}
+	}
+}
+
+// starts yields the spots at which a search of a holder starts. The engine's own
+// systems are resources, whose fields other goroutines may be using.
+func (w *Walker) starts(h *Holder) iter.Seq2[step, spot] {
+	return func(yield func(step, spot) bool) {
+		system, ok := h.variable(w.plans)
+		if ok && !IsResource(system.plan.typ) && !yield(step{field: systemStep}, spot{plan: system.plan, at: system.at}) {
+			return
+		}
+		for _, r := range h.Roots {
+			if r.plan != nil && !yield(step{field: rootStep + r.Name}, spot{plan: r.plan, at: r.at}) {
+				return
+			}
+		}
+	}
+}
+
+// inner yields the spots that are one step from s. It stays out of resources, other
+// systems, and whatever holds a lock.
+func (w *Walker) inner(s spot) iter.Seq2[step, spot] {
+	return func(yield func(step, spot) bool) {
+		p := s.plan
+		if p.isLink() {
+			if !s.leadsOn() {
+				return
+			}
+			p = w.plans.of(p.typ) // without any "ref" tag
+		}
+		elements := func(first spot, count int) {
+			for i, next := 0, first; i < count && first.plan.size > 0; i++ {
+				if next.at = first.plan.index(first.at, i); !yield(step{index: i}, next) {
+					return
+				}
+			}
+		}
+		switch p.kind {
+		case structKind:
+			for _, f := range p.all {
+				if f.size > 0 && !yield(step{field: f.name}, spot{f.plan, unsafe.Add(s.at, f.offset), s.leftOut || f.leftOut, s.copied}) {
+					return
+				}
+			}
+		case arrayKind:
+			elements(spot{p.elem, s.at, s.leftOut, s.copied}, p.typ.Len())
+		case sliceKind:
+			elements(spot{plan: w.plans.target(p), at: *(*unsafe.Pointer)(s.at)}, sliceLength(s.at))
+		case pointerKind:
+			to := *(*unsafe.Pointer)(s.at)
+			if elem := w.plans.target(p); !elem.guarded && !s.plan.constant && (w.Foreign == nil || !w.Foreign(to, p.typ)) {
+				yield(step{field: targetStep}, spot{plan: elem, at: to})
+			}
+		case interfaceKind:
+			held := spot{plan: w.held(p, s.at), at: *dataWord(s.at), copied: true}
+			if held.plan.inWord {
+				held.at, held.leftOut = unsafe.Pointer(dataWord(s.at)), s.leftOut
+			}
+			yield(step{field: targetStep}, held)
+		case mapKind:
+			w.entriesOf(p, *(*unsafe.Pointer)(s.at), yield)
+		}
+	}
+}
+
+// entriesOf yields a map's values, in the same order in every run.
+func (w *Walker) entriesOf(p *plan, m unsafe.Pointer, yield func(step, spot) bool) {
+	entry := w.plans.target(p)
+	key, value := entry.fields[0], entry.fields[1]
+	if !key.plan.sortable() {
+		return
+	}
+	b := block{extent: extent{m, p, mapCount}, form: mapForm}
+	b.content, b.length = w.readMap(p, m)
+	entries := w.sortEntries(&b)
+	for i := range b.length {
+		at := entry.index(entries, i)
+		if !yield(step{field: fmt.Sprintf("[%v]", key.plan.value(at))}, spot{plan: value.plan, at: unsafe.Add(at, value.offset), copied: true}) {
+			return
+		}
+	}
+}
+
+// numbers returns the memory that s is or leads to, if that is only numbers, such as
+// pixels. Searching it would be slow, and would find no link.
+func (w *Walker) numbers(s spot) (r addressRange, only bool) {
+	at, elem, count := s.at, s.plan, 1
+	switch elem.typ.Kind() {
+	case reflect.Slice:
+		at, elem, count = *(*unsafe.Pointer)(at), w.plans.of(elem.typ.Elem()), sliceLength(at)
+	case reflect.Map:
+		elem, count = w.plans.of(elem.typ.Elem()), 0
+	}
+	return rangeOf(at, uintptr(count)*elem.size), elem.plain() && !elem.gaps
+}
+
+// hasLinks reports whether a search for links should go on into or through s.
+func (w *Walker) hasLinks(s spot) bool {
+	_, only := w.numbers(s)
+	return !only
+}
+
+// Resources yields the resources that the holders lead to.
+func (w *Walker) Resources(holders []Holder) iter.Seq[any] {
+	return func(yield func(any) bool) {
+		more := true
+		w.search(holders, 0, func(t *trail) bool {
+			if more && t.leadsOn() && t.plan.typ.Kind() == reflect.Pointer && IsResource(t.plan.typ.Elem()) {
+				more = yield(t.plan.value(t.at).Interface())
+			}
+			return more && w.hasLinks(t.spot)
+		})
+	}
+}
+
+// Holds reports whether some roots lead to a value, other than through a reference.
+func Holds[T comparable](w *Walker, roots []Root, value T) (held bool) {
+	w.search([]Holder{{Roots: roots}}, 0, func(t *trail) bool {
+		held = held || !t.leftOut && t.plan.typ == reflect.TypeFor[T]() && *(*T)(t.at) == value
+		return !held && !t.leftOut && !t.plan.isReference()
+	})
+	return held
+}
+
+type addressRange struct{ from, to uintptr }
+
+func rangeOf(at unsafe.Pointer, size uintptr) addressRange {
+	return addressRange{uintptr(at), uintptr(at) + size}
+}
+
+// mergeRanges sorts ranges, and joins those that overlap.
+func mergeRanges(ranges []addressRange) (merged []addressRange) {
+	slices.SortFunc(ranges, func(a, b addressRange) int { return cmp.Compare(a.from, b.from) })
+	for _, r := range ranges {
+		if last := len(merged) - 1; last >= 0 && r.from < merged[last].to {
+			merged[last].to = max(merged[last].to, r.to)
+		} else if r.to > r.from {
+			merged = append(merged, r)
+		}
+	}
+	return merged
+}
+
+// overlaps reports whether any of some merged ranges has a part of another.
+func overlaps(ranges []addressRange, other addressRange) bool {
+	i, _ := slices.BinarySearchFunc(ranges, other.from+1, func(r addressRange, at uintptr) int { return cmp.Compare(r.to, at) })
+	return i < len(ranges) && ranges[i].from < other.to
+}
+
+// rootMemory returns where the roots' variables lie, and the libraries of encoded ones.
+func rootMemory(roots []Root) (ranges []addressRange) {
+	for _, r := range roots {
+		if r.encoded == nil {
+			ranges = append(ranges, rangeOf(r.at, r.plan.size))
+		} else if v := reflect.ValueOf(r.encoded.Encoded); v.Kind() == reflect.Pointer {
+			ranges = append(ranges, rangeOf(v.UnsafePointer(), v.Type().Elem().Size()))
+		}
+	}
+	return mergeRanges(ranges)
+}
+
+// within reports whether the variable is state, given the memory of the state.
+func (s spot) within(state []addressRange) bool {
+	return !s.leftOut && overlaps(state, rangeOf(s.at, s.plan.size))
+}
