@@ -68,8 +68,11 @@ func (n *news) judgeLateness(hidden bool, delays render.Delays) {
 	f, figures := &n.frame, n.schedule.Figures()
 	period := time.Duration(float64(time.Second) / cmp.Or(figures.Timing.Measured, figures.Timing.Reported.Float(), 60))
 	f.Timing = figures.Frame
-	late := n.allowed > 0 && !hidden && f.Timing.Raw > n.allowed+period/2
-	f.LateCause = n.meters.Blame(f.Timing.Raw-n.allowed, late, meter.Work{Delays: delays, Steps: figures.Step, Save: n.run.TakeSaveTime()})
+	overrun := f.Timing.Raw - n.allowed
+	if n.allowed == 0 || hidden || overrun <= period/2 {
+		overrun = 0
+	}
+	f.LateCause = n.meters.Blame(f.Timing.Raw, overrun, meter.Work{Delays: delays, Steps: figures.Step, Save: n.run.TakeSaveTime()})
 	n.allowed = max(time.Duration(figures.Cadence)*period, figures.FrameCap.Period())
 	if hidden {
 		n.allowed = 0

@@ -1,7 +1,8 @@
 // Package opengl shows a [render.Frame] with OpenGL 4.1 core.
 //
 // A game on package app never meets it. A host that owns its own window makes a
-// [Renderer] once the context is current, and calls Render before each swap.
+// [Renderer] once the context is current, and calls Render before each swap. With
+// no engine.Loop to do so, it should also call Prepare after loading.
 //
 // With ISOTICK_GL_DEBUG=1 in the environment, Render returns an error for any GL
 // error, and for any warning of KHR_debug where the driver has it, but for notes

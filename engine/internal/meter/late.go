@@ -25,14 +25,20 @@ type suspect struct {
 // Draw hook, for one. They say more, so they are preferred.
 const innerSuspects = 5
 
-// Blame is called at the end of each frame, before Framed. Only then is it known
-// whether the frame before was late, and by how much. If it was, Blame returns the
-// cause: whatever has grown most since a frame was last on time.
+// Blame is called at the end of each frame, before Framed. Only then is it known how
+// long the frame before took, and by how much it was late, if at all. If it was, Blame
+// returns the cause: whatever has grown most since a frame was last on time.
 // engine.Stats.LateCause lists the causes.
-func (ms *Meters) Blame(overrun time.Duration, late bool, work Work) (cause string) {
-	if late && len(ms.suspects) > 0 {
-		cause = ms.culprit(overrun)
-	} else {
+func (ms *Meters) Blame(took, overrun time.Duration, work Work) (cause string) {
+	var worked time.Duration
+	for _, s := range ms.suspects[min(innerSuspects, len(ms.suspects)):] {
+		worked += s.took
+	}
+	if overrun > 0 {
+		// What all the work cannot explain was spent elsewhere. A growth that is tiny
+		// beside the overrun explains nothing either.
+		cause = ms.culprit(max(overrun-worked, overrun/16))
+	} else if worked <= took { // The first frame can work for longer than it is said to take.
 		ms.onTime, ms.suspects = ms.suspects, ms.onTime
 	}
 	// The runtime counts the time of a collection, on all processors, when that ends.
@@ -49,12 +55,8 @@ func (ms *Meters) Blame(overrun time.Duration, late bool, work Work) (cause stri
 	return cause
 }
 
-func (ms *Meters) culprit(overrun time.Duration) string {
-	// As much of the overrun as all the work cannot explain was spent elsewhere.
-	inner, outer := suspect{}, suspect{"elsewhere", overrun}
-	for _, s := range ms.suspects[innerSuspects:] {
-		outer.took -= s.took
-	}
+func (ms *Meters) culprit(elsewhere time.Duration) string {
+	inner, outer := suspect{}, suspect{"elsewhere", elsewhere}
 	for i, s := range ms.suspects {
 		if usual := slices.IndexFunc(ms.onTime, func(u suspect) bool { return u.name == s.name }); usual >= 0 {
 			s.took -= ms.onTime[usual].took

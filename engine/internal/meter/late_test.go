@@ -31,9 +31,21 @@ func TestTheInnerCauseIsNamedOnlyIfItIsMostOfTheDelay(t *testing.T) {
 	} {
 		meters := New(stoppedClock{})
 		meters.Acquire("hud").Draw, meters.Render = c.draw, c.render
-		meters.Blame(0, false, c.work)
-		if got := meters.Blame(9*s, true, Work{}); got != c.want {
+		meters.Blame(0, 0, c.work)
+		if got := meters.Blame(9*s, 9*s, Work{}); got != c.want {
 			t.Errorf("%+v is blamed on %q", c, got)
 		}
+	}
+}
+
+func TestASlowFirstFrameIsNotTakenAsUsual(t *testing.T) {
+	const s = time.Second
+	meters := New(stoppedClock{})
+	meters.Render = 90 * s
+	meters.Blame(0, 0, Work{})
+	meters.Render = 9 * s
+	meters.Blame(s, 0, Work{})
+	if got := meters.Blame(10*s, 9*s, Work{}); got != "render" {
+		t.Errorf("slow rendering is blamed on %q", got)
 	}
 }

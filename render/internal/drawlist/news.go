@@ -31,6 +31,9 @@ func (m *Mesh) Announce() { m.announce(News{Mesh: m}) }
 func (r *Resource) announce(news News) {
 	board.Lock()
 	defer board.Unlock()
+	if r.Freed() { // Its handle was dropped during a write.
+		return
+	}
 	if r.news == nil {
 		r.news = board.news.PushBack(new(News))
 	}
