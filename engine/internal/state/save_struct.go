@@ -106,8 +106,9 @@ func (d *decoder) read(s *scope, name string, embedded bool, e extent, f fate) {
 		d.rest = d.rest[1:]
 		d.structure(s.enter(name, embedded, e, f))
 	case f == found:
-		before := d.rest
-		if d.value(e.plan, e.at); e.plan.size > 0 {
+		// An array of structs has the address of their first field, which is noted in its place.
+		before, noted := d.rest, len(d.written)
+		if d.value(e.plan, e.at); e.plan.size > 0 && len(d.written) == noted {
 			d.written = append(d.written, written{e.at, d.where, before[:len(before)-len(d.rest)]})
 		}
 	case f == missing:
