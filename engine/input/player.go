@@ -27,6 +27,12 @@ func (s *State) Player(number int) Player {
 	return Player{s, number}
 }
 
+// Present reports whether somebody is playing as this player. In an online match
+// that changes as guests go and come, in the same step on every peer. At one machine
+// it is true for player 1, for a player whose gamepad is connected, and for one who
+// has bindings of its own, such as "p2.jump".
+func (p Player) Present() bool { return p.state.view().PlayerPresent(p.number) }
+
 // Action is [State.Action] for this player alone.
 func (p Player) Action(name string) Button {
 	return button(p.state.view().PlayerAction(p.number, name))

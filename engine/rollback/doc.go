@@ -10,6 +10,9 @@
 // a connection it does nothing, and the game runs as any other. When all the
 // players are there, it pushes the match's scene on every peer at once.
 //
+// Guests can go, come back, come late or only watch, while the others play on. A step asks
+// [input.Player.Present] who is there. The host cannot move to another machine.
+//
 // It runs over any [net.PacketConn]. It does not find players, get through a NAT
 // or encrypt: a connection that does, such as DTLS or WebRTC, can stand in for
 // UDP. Package netsim makes bad networks to test on. docs/rollback.md is the

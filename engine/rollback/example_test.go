@@ -26,7 +26,9 @@ func (r *race) State(s *engine.State) { s.Keep("x", &r.x) }
 
 func (r *race) Step(t *engine.Tick) {
 	for i := range r.x {
-		r.x[i].Set(t.N, r.x[i].Get()+200*t.DT*t.Input.Player(i+1).Axis("move"))
+		if player := t.Input.Player(i + 1); player.Present() {
+			r.x[i].Set(t.N, r.x[i].Get()+t.DT*(20+200*player.Axis("move")))
+		}
 	}
 }
 
@@ -58,6 +60,26 @@ func (l *lobby) connect(conn net.PacketConn) error {
 }
 
 func (l *lobby) Update(u *engine.Update) { u.Fail(l.session.Status().Err) }
+
+// hostCoop goes on from a save, and lets friends drop in.
+func (l *lobby) hostCoop(conn net.PacketConn) error {
+	return l.session.Host(conn, rollback.Options{
+		Delay: 2, Window: 8, Players: 4, MinPlayers: 1, Open: true, Spectators: 4, Save: "campaign",
+	})
+}
+
+// A co-op host, which waits for nobody.
+func ExampleOptions() {
+	l := &lobby{}
+	l.session = rollback.New(l.newRace)
+	conn, err := net.ListenPacket("udp", ":7000")
+	if err == nil {
+		err = l.hostCoop(conn)
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+}
 
 // The host of a race.
 func Example() {
@@ -97,7 +119,7 @@ func TestARaceOverABadLink(t *testing.T) {
 		games[0].Run(1) // The lobby fails the test if the match does.
 		games[1].Run(1)
 	}
-	if x := lobbies[0].race.x; x[0].Get() != 0 || x[1].Get() < 1500 {
+	if x := lobbies[0].race.x; x[0].Get() > 200 || x[1].Get() < 1600 {
 		t.Errorf("the host has the players at %v and %v", x[0].Get(), x[1].Get())
 	}
 }

@@ -13,7 +13,6 @@ import (
 type localInput struct {
 	names  gate.PlayerNames
 	sample func(name string, value float32) float32 // may be nil
-	delay  timing.Tick
 	// paused is set while the game wants to pause. A match cannot, so the player
 	// lets go of the controls instead.
 	paused bool
@@ -22,9 +21,9 @@ type localInput struct {
 	warned bool
 }
 
-// inputDelay returns the delay for a match that is about to begin.
+// inputDelay returns how many ticks this player's input is to be held back for now.
 func (s *Session) inputDelay() timing.Tick {
-	if o := s.options; o.Delay > 0 || o.Window > 0 {
+	if o := &s.options; o.Delay > 0 || o.Window > 0 {
 		return timing.Tick(o.Delay)
 	}
 	trip := s.group.RoundTrip().Seconds()
@@ -36,6 +35,19 @@ func (s *Session) inputDelay() timing.Tick {
 	return timing.Tick(min(math.Ceil((trip+frames)*s.port.StepRate.Float()), peers.MaxAhead))
 }
 
+// giveInput takes this player's input for the next step, and for those that its delay
+// covers. Each is taken once, however long its step has to wait. What is pressed
+// meanwhile gathers in the view, for the step after.
+func (m *match) giveInput(view *gate.View) {
+	g := m.group
+	for due := m.tick + 1 + m.session.inputDelay(); g.Seated() && g.Known(g.Local) < due && g.Fits(due); {
+		g.Add(m.local.take(view, m.session.port.Warn))
+	}
+	if m.local.last.Absent { // Nobody is to see what is pressed before this player is in.
+		view.TakePlayer(m.local.names, new(gate.Player))
+	}
+}
+
 // take returns the input for the next tick.
 func (l *localInput) take(view *gate.View, warn func(error)) *gate.Player {
 	var p gate.Player
@@ -45,7 +57,10 @@ func (l *localInput) take(view *gate.View, warn func(error)) *gate.Player {
 		warn(errors.New("a message was sent during an online match: the other peers cannot see it, so it waits until the match ends"))
 	}
 	for i := range l.names.Count() {
-		value, level := &p[i], p[i].Level
+		value, level := &p.Values[i], p.Values[i].Level
+		if l.last.Absent { // Steps have not seen what came before these edges.
+			value.Presses, value.Releases = 0, 0
+		}
 		if l.paused {
 			*value, level = gate.Value{}, 0
 		}
@@ -62,8 +77,8 @@ func (l *localInput) take(view *gate.View, warn func(error)) *gate.Player {
 		}
 		value.Level = level
 		// A change that no control made needs its edge too.
-		switch wasHeld := l.last[i].Held; {
-		case value.Held && !wasHeld && l.sample != nil:
+		switch wasHeld := l.last.Values[i].Held; {
+		case value.Held && !wasHeld && (l.sample != nil || l.last.Absent):
 			value.Presses = max(value.Presses, 1)
 		case !value.Held && wasHeld:
 			value.Releases = max(value.Releases, 1)

@@ -1,7 +1,9 @@
 package rollback
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/isotick/isotick/engine/internal/gate"
@@ -14,7 +16,7 @@ import (
 )
 
 // A match runs the steps while peers play together. It is a [runner.Source].
-// Its ticks count from its own first step, which is tick 0.
+// Its ticks count from the host's first step, which is tick 0.
 type match struct {
 	session  *Session
 	run      *runner.Runner
@@ -27,7 +29,7 @@ type match struct {
 
 	// steps has the steps from the last confirmed one on, as a ring.
 	steps []step
-	begun bool // tick 0 has run
+	begun bool // the step that starts its scenes has run
 	// tick is the last step that has run, and confirmed the last that is final.
 	// furthest is more than tick only if a rollback has ended the match sooner.
 	tick, confirmed, furthest timing.Tick
@@ -35,6 +37,11 @@ type match struct {
 	// stepping is set from just before a step until it has run without failing.
 	stepping bool
 	again    rerun
+
+	// firstNames are those of the systems that the match began with.
+	firstNames map[string]bool
+	// packing delivers the state for late guests, if another goroutine is making that.
+	packing chan packedState
 
 	// What the frame in progress has done.
 	repeated int
@@ -50,7 +57,9 @@ type match struct {
 type step struct {
 	// before is the state that it started from. It is taken only if some of the
 	// input is predicted, since no other step is ever gone back to.
-	before runner.Mark
+	before *runner.Mark
+	// saved is set if another goroutine may be reading that mark, to save it.
+	saved  bool
 	input  gate.Input
 	hashes sim.Hashes
 	// hashedInPart is set if it was predicted. The rest waits until it is confirmed,
@@ -62,19 +71,22 @@ type step struct {
 	freeze time.Duration
 }
 
-func newMatch(s *Session) *match {
+func newMatch(s *Session, start *peers.Start) match {
+	s.matches++
 	terms := s.group.Terms
-	m := &match{
+	m := match{
 		session: s, run: s.run, timeline: s.timeline, group: s.group,
 		terms:  gate.NewMatch(s.matches, terms.Players, terms.Seed, s.names),
 		window: timing.Tick(s.options.Window),
-		local:  localInput{names: s.names, sample: s.options.Sample, delay: s.inputDelay()},
+		local:  localInput{names: s.names, sample: s.options.Sample, last: gate.Player{Absent: !s.group.Seated()}},
 		steps:  make([]step, s.options.Window+1),
+		tick:   start.Tick, confirmed: start.Tick, furthest: start.Tick, firstNames: map[string]bool{},
 	}
+	m.terms.State = start.State
 	for i := range m.steps {
 		m.steps[i].input = gate.Input{Size: terms.Size, Match: m.terms, Players: make([]gate.Player, terms.Players)}
 	}
-	for range m.local.delay {
+	for n := s.inputDelay(); n > 0 && m.group.Seated(); n-- {
 		m.group.Add(&gate.Player{})
 	}
 	return m
@@ -82,13 +94,15 @@ func newMatch(s *Session) *match {
 
 func (m *match) step(tick timing.Tick) *step { return &m.steps[tick%timing.Tick(len(m.steps))] }
 
-// known returns the last tick for which every player's true input is here.
-func (m *match) known() timing.Tick {
-	known := m.group.Known(0)
-	for player := 1; player < m.terms.Players; player++ {
-		known = min(known, m.group.Known(player))
+// systems yields those of the match's own scenes.
+func (m *match) systems(yield func(*sim.Member) bool) {
+	for _, scene := range m.run.MatchScenes() {
+		for _, member := range scene.Members() {
+			if !yield(member) {
+				return
+			}
+		}
 	}
-	return known
 }
 
 // bestInput sets in to a player's true input for a tick, or else to the
@@ -101,11 +115,20 @@ func (m *match) bestInput(player int, tick timing.Tick, in *gate.Player) {
 	}
 }
 
-// Policy keeps one player from pausing the match, and sets its speed.
-func (m *match) Policy() runner.Policy { return runner.Policy{Link: &m.link} }
+// Policy keeps one player from pausing the match, and sets its speed, unless there is no other.
+func (m *match) Policy() runner.Policy {
+	if m.group.Alone && m.tick == m.confirmed {
+		return runner.Policy{}
+	}
+	return runner.Policy{Link: &m.link}
+}
 
 // BeginFrame acts on the input that has arrived since the last frame.
 func (m *match) BeginFrame(bool) {
+	if start := m.group.TakeStart(); start != nil { // This guest was dropped, and is back.
+		m.takeBack()
+		*m = newMatch(m.session, start)
+	}
 	m.repeated, m.waiting = 0, false
 	if !m.begun {
 		m.link.Hash = m.run.TotalHash()
@@ -119,8 +142,13 @@ func (m *match) BeginFrame(bool) {
 		}
 	}
 	m.confirm()
-	if m.group.Outcome != nil {
+	switch {
+	case m.group.Outcome != nil:
 		m.session.end()
+	case m.begun:
+		m.group.Grace = m.grace()
+		m.serveState()
+		m.catchUp()
 	}
 }
 
@@ -140,7 +168,7 @@ func (m *match) rollBack(from timing.Tick) bool {
 	m.session.rollbacks++
 	m.again = rerun{match: m, from: from, last: m.tick}
 	m.tick = from - 1
-	if ok := m.run.Rerun(&m.step(from).before, listen.Rollback, &m.again); !ok {
+	if ok := m.run.Rerun(m.step(from).before, listen.Rollback, &m.again); !ok {
 		return false
 	}
 	// The other peers have stood still for a hit-stop that this one did not foresee,
@@ -180,30 +208,48 @@ func (m *match) Step(local *gate.View) bool {
 		m.begin()
 		return true
 	}
-	next := m.tick + 1
 	if m.run.MatchOver() {
 		return false
 	}
-	// The input for this step is taken once, however long the step has to wait.
-	// What is pressed meanwhile gathers in the view, for the step after.
-	if due := next + m.local.delay; m.group.Known(m.group.Local) < due && m.group.Fits(due) {
-		m.group.Add(m.local.take(local, m.session.port.Warn))
-	}
-	m.waiting = next > min(m.known()+m.window, m.group.Known(m.group.Local))
+	m.giveInput(local)
+	m.waiting = !m.mayStep()
 	if !m.waiting && m.advance(m.prepare(true)) {
 		m.confirm()
 	}
 	return !m.waiting
 }
 
-// begin runs tick 0, which starts the match's scene.
+// mayStep reports whether enough input is known for the next step. This player's own
+// is never predicted, so giving it cannot prove an earlier step wrong.
+func (m *match) mayStep() bool {
+	g := m.group
+	return !m.run.MatchOver() && m.tick < min(g.AllKnown()+m.window, g.Known(g.Local))
+}
+
+var errUnchecked = errors.New("nothing in this match is checked for a desync, since none of its systems has a State or Hash hook")
+
+// begin runs the step that starts the match's scenes, afresh or from a state.
 func (m *match) begin() {
 	m.begun, m.stepping = true, true
-	if ok := m.advance(&m.step(0).input, listen.Played); !ok {
+	s := m.step(m.tick)
+	for player := range s.input.Players {
+		m.bestInput(player, m.tick, &s.input.Players[player])
+	}
+	if ok := m.advance(&s.input, listen.Played); !ok {
 		return
 	}
-	m.record(0)
-	m.awaitStart()
+	m.record(m.tick)
+	for member := range m.systems {
+		m.firstNames[member.Name] = true
+	}
+	if err := m.run.MatchError(); err != nil {
+		m.session.failToLoad(err)
+	} else if s.shared == len(s.hashes.Sums) {
+		m.session.port.Warn(errUnchecked)
+	}
+	if m.tick == 0 {
+		m.awaitStart()
+	}
 	m.confirm()
 }
 
@@ -212,8 +258,11 @@ func (m *match) begin() {
 func (m *match) prepare(mark bool) (*gate.Input, listen.Pass) {
 	tick, s := m.tick+1, m.step(m.tick+1)
 	err := m.missingState()
-	if err == nil && mark && tick > m.known() {
-		err = m.run.Mark(&s.before)
+	if err == nil && mark && tick > m.group.AllKnown() {
+		if s.before == nil || s.saved {
+			s.before, s.saved = new(runner.Mark), false
+		}
+		err = m.run.Mark(s.before)
 	}
 	if err != nil {
 		m.run.Fail(fmt.Errorf("tick %d of the match cannot be rolled back: %w", tick, err))
@@ -240,46 +289,34 @@ func (m *match) advance(in *gate.Input, pass listen.Pass) bool {
 	return true
 }
 
-// missingState returns an error if a system's steps could not be undone, and that
-// matters: it is the match's own, or it has a hash, which a replay would check.
-func (m *match) missingState() error {
-	if m.window == 0 {
-		return nil
-	}
-	hides := func(member *sim.Member) error {
-		return fmt.Errorf("system %q has a Step hook and no State hook: give it one, even if it keeps nothing, or play with a Window of 0", member.Name)
-	}
-	for _, scene := range m.run.MatchScenes() {
-		for _, member := range scene.Members() {
-			if member.HidesState {
-				return hides(member)
-			}
+// missingState returns an error if this peer predicts, and a system's steps could not
+// be undone. The scenes below the match do not step, and so need no hooks.
+func (m *match) missingState() (err error) {
+	check := func(member *sim.Member) bool {
+		if member.HidesState && m.window > 0 {
+			err = fmt.Errorf("system %q has a Step hook and no State hook: give it one, even if it keeps nothing, or play with a Window of 0", member.Name)
 		}
+		return err == nil
 	}
-	for _, member := range m.run.Global().Members() {
-		if member.HidesState && member.Hashes {
-			return hides(member)
-		}
-	}
-	return nil
+	m.systems(check)
+	slices.Values(m.run.Global().Members())(check)
+	return err
 }
 
 // noteOutcome keeps what came of the step that has just run.
 func (m *match) noteOutcome() {
 	game, s := m.run, m.step(m.tick)
 	m.stepping = false
-	s.hashedInPart = m.tick > m.known()
+	s.hashedInPart = m.tick > m.group.AllKnown()
 	if s.hashedInPart {
 		game.HashInPart(&s.hashes)
 	} else {
 		s.hashes.Set(game.Hash())
 	}
 	s.shared = len(s.hashes.Sums)
-	for _, scene := range game.MatchScenes() {
-		for _, member := range scene.Members() {
-			if game.HasHash(member) {
-				s.shared--
-			}
+	for member := range m.systems {
+		if game.HasHash(member) {
+			s.shared--
 		}
 	}
 	source := game.RandomState()
@@ -288,7 +325,7 @@ func (m *match) noteOutcome() {
 
 // confirm makes final the steps that ran on true input.
 func (m *match) confirm() {
-	for m.confirmed < min(m.tick, m.known()) {
+	for m.confirmed < min(m.tick, m.group.AllKnown()) {
 		m.confirmed++
 		m.record(m.confirmed)
 	}
@@ -305,7 +342,7 @@ func (m *match) recordStep(tick timing.Tick) {
 	case tick == m.tick:
 		s.hashes.Set(m.run.Hash())
 	default: // The step after a predicted one was predicted too, and so has a snapshot.
-		m.run.FinishHash(&s.hashes, &m.step(tick+1).before)
+		m.run.FinishHash(&s.hashes, m.step(tick+1).before)
 	}
 	m.run.Commit(&s.input)
 	m.run.CommitHashes(s.hashes)
@@ -335,13 +372,18 @@ func (m *match) recordAnyFailure() {
 	m.run.Commit(&m.step(m.tick).input)
 }
 
-// end takes back the steps that will now never be confirmed. If a confirmed step
-// has quit, it ends the run, with the match's error.
-func (m *match) end(failure error) {
+// takeBack undoes the steps that will now never be confirmed.
+func (m *match) takeBack() {
 	if m.tick > m.confirmed {
 		m.tick = m.confirmed
-		m.run.Rerun(&m.step(m.confirmed+1).before, listen.Rollback, nil)
+		m.run.Rerun(m.step(m.confirmed+1).before, listen.Rollback, nil)
 	}
+}
+
+// end leaves the game at the last confirmed step. If that has quit, it ends the run,
+// with the match's error.
+func (m *match) end(failure error) {
+	m.takeBack()
 	if m.run.Quitting() {
 		m.run.End()
 		m.run.Fail(failure)

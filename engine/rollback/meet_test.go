@@ -64,13 +64,12 @@ func TestAFailureInAMatchIsInItsReplay(t *testing.T) {
 	}
 }
 
-// A stopwatch counts steps, which it hashes and does not keep.
+// A stopwatch counts steps, and does not keep them.
 type stopwatch struct{ steps int }
 
-func (s *stopwatch) Step(*engine.Tick)   { s.steps++ }
-func (s *stopwatch) Hash(h *engine.Hash) { h.Int(s.steps) }
+func (s *stopwatch) Step(*engine.Tick) { s.steps++ }
 
-func TestAGlobalSystemThatWouldSpoilTheRecordingIsNamed(t *testing.T) {
+func TestAGlobalSystemThatCannotBeRolledBackIsNamed(t *testing.T) {
 	s := usual
 	s.global = []engine.System{&stopwatch{}}
 	r := newRig(t, lagging, 1, s, usual)

@@ -4,12 +4,17 @@ import (
 	"math"
 	"time"
 
+	"github.com/isotick/isotick/engine/internal/listen"
 	"github.com/isotick/isotick/engine/rollback/internal/peers"
 	"github.com/isotick/isotick/timing"
 )
 
-// speedUnits is the denominator of the speed that keeps peers level.
-const speedUnits = 10_000
+const (
+	// speedUnits is the denominator of the speed that keeps peers level.
+	speedUnits = 10_000
+	// maxCatchUp bounds a frame's extra steps, so that packets go on being answered.
+	maxCatchUp = 30
+)
 
 // dueAt returns when, on the session's clock, a step with a time from the schedule
 // takes its input. Peers are kept level by that, and not by when it is seen,
@@ -24,6 +29,24 @@ func (m *match) dueAt(stepTime timing.Reading) time.Duration {
 // their frames fall.
 func (m *match) awaitStart() {
 	m.timeline.Freeze(min(m.group.Countdown(m.dueAt(m.timeline.StepTime())), time.Second))
+}
+
+// catchUp runs extra steps, unheard, while this peer is behind the present.
+func (m *match) catchUp() {
+	steps, _ := m.group.CatchingUp()
+	if steps == 0 || !m.mayStep() {
+		return
+	}
+	m.run.Rerun(nil, listen.Seek, nil)
+	for range min(steps, maxCatchUp) {
+		if !m.mayStep() {
+			return
+		}
+		if in, _ := m.prepare(true); !m.advance(in, listen.Skipped) {
+			return
+		}
+		m.confirm()
+	}
 }
 
 // afterSteps tells the group where the game has got to, and the loop how fast to go.
@@ -43,11 +66,17 @@ func (m *match) afterSteps() {
 		link.Rollback, m.deepestAt = m.repeated, s.elapsed
 	}
 
+	_, catchingUp := m.group.CatchingUp()
 	s.status = Status{
-		Phase: Playing, Player: m.group.Local + 1, Tick: m.tick, Confirmed: m.confirmed, Hash: s.status.Hash,
+		Phase: Playing, Player: m.group.Local + 1, CatchingUp: catchingUp, Alone: m.group.Alone,
+		Tick: m.tick, Confirmed: m.confirmed, Hash: s.status.Hash,
 		RoundTrip: link.RoundTrip, Rollback: m.repeated, Waiting: m.waiting,
 	}
+	if s.watching {
+		s.status.Phase, s.status.Player = Watching, 0
+	}
 	for player := m.terms.Players; player > 0; player-- {
+		s.status.Present[player-1] = !m.step(m.tick).input.Players[player-1].Absent
 		if m.group.Silent(player - 1) {
 			s.status.Silent = player
 		}

@@ -1,10 +1,13 @@
 package rollback_test
 
 import (
+	crand "crypto/rand"
+	"flag"
 	"fmt"
 	"maps"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"time"
 
@@ -59,11 +62,20 @@ func playLocally(t *testing.T, from *peer) (*game, uint64) {
 	c := config()
 	c.StepRate = from.rate
 	g := enginetest.New(t, c, local)
-	var before [4]played
+	before := [4]played{{absent: true}, {absent: true}, {absent: true}, {absent: true}}
 	for tick := range from.game.ticks {
 		now := from.game.log[tick+1].input
-		for i, p := range now {
+		for i, p := range now[:local.players] {
 			pad, held := platform.Pad(i+1), before[i].jump.Held
+			if p.absent {
+				if !before[i].absent {
+					g.Window.Send(platform.Event{Kind: platform.EventDisconnect, Pad: pad})
+				}
+				continue
+			}
+			if before[i].absent {
+				g.Window.Send(platform.Event{Kind: platform.EventConnect, Pad: pad})
+			}
 			for range p.jump.Presses + p.jump.Releases {
 				if held = !held; held {
 					g.Press(platform.PadA.On(pad))
@@ -80,24 +92,32 @@ func playLocally(t *testing.T, from *peer) (*game, uint64) {
 	return local, g.Loop.Hash()
 }
 
+func anyLink(random *rand.Rand) netsim.Conditions {
+	return netsim.Conditions{
+		Lag: time.Duration(min(random.IntN(240), 200)) * time.Millisecond, Jitter: time.Duration(random.IntN(60)) * time.Millisecond,
+		Loss: min(random.Float64()*0.24, 0.2), Duplicates: random.Float64() * 0.2,
+	}
+}
+
+// anySetup returns a peer whose game changes scenes, and quits at the last tick.
+func anySetup(random *rand.Rand, rate timing.Rate, last timing.Tick) setup {
+	return setup{
+		options: rollback.Options{Delay: random.IntN(5), Window: pick(random, 0, 1, 4, 8, 8, 20, 60)},
+		display: headless.Config{Refresh: pick(random, refreshRates...), Queue: random.IntN(3), Noise: 200 * time.Microsecond, Seed: random.Uint64()},
+		rate:    rate, skew: pick(random, 0, 0.001), record: true,
+		extra: func(g *game, t *engine.Tick) { openCovers(g, t); quitAt(last)(g, t) },
+	}
+}
+
 func TestEveryPeerEndsAsOneLocalRunDoes(t *testing.T) {
 	const last, cases = 240, 60
 	var rollbacks, waits int
 	for n := range uint64(cases) {
 		t.Run(fmt.Sprint(n), func(t *testing.T) {
 			random := rand.New(rand.NewPCG(n, 0))
-			link := netsim.Conditions{
-				Lag: time.Duration(min(random.IntN(240), 200)) * time.Millisecond, Jitter: time.Duration(random.IntN(60)) * time.Millisecond,
-				Loss: min(random.Float64()*0.24, 0.2), Duplicates: random.Float64() * 0.2,
-			}
-			setups, rate := make([]setup, 2+random.IntN(3)), timing.Hz(pick(random, 30, 60, 60, 120))
+			link, setups, rate := anyLink(random), make([]setup, 2+random.IntN(3)), timing.Hz(pick(random, 30, 60, 60, 120))
 			for i := range setups {
-				setups[i] = setup{
-					options: rollback.Options{Delay: random.IntN(5), Window: pick(random, 0, 1, 4, 8, 8, 20, 60)},
-					display: headless.Config{Refresh: pick(random, refreshRates...), Queue: random.IntN(3), Noise: 200 * time.Microsecond, Seed: n},
-					rate:    rate, skew: 0.001 * float64(i%2), record: true,
-					extra: func(g *game, t *engine.Tick) { openCovers(g, t); quitAt(last)(g, t) },
-				}
+				setups[i] = anySetup(random, rate, last)
 			}
 			r, hands := newRig(t, link, n, setups...), newHands(n, last-65)
 			r.run(5*time.Minute, hands.play, func(p *peer) {
@@ -129,6 +149,113 @@ func TestEveryPeerEndsAsOneLocalRunDoes(t *testing.T) {
 	if rollbacks < 100*cases || waits < 100*cases {
 		t.Errorf("the cases are too easy: %d rollbacks and %d waits", rollbacks, waits)
 	}
+}
+
+var churnCases = flag.Uint64("churn", 15, "how many cases of peers coming and going to run")
+
+// A churn makes peers go, come back, arrive late, move and watch, at random.
+type churn struct {
+	*rig
+	random *rand.Rand
+	make   func() setup
+	// seats has the machine that has each guest's seat, or had it last, or nil.
+	seats []*peer
+	// gone are the peers that were killed or have left.
+	gone  map[*peer]bool
+	tally map[string]int
+}
+
+func (c *churn) guest(seat int, secret string) *peer {
+	s := c.make()
+	s.options.Player, s.options.Secret = seat+2, secret
+	c.seats[seat] = c.add(s)
+	return c.seats[seat]
+}
+
+func (c *churn) happen() {
+	seat := c.random.IntN(len(c.seats))
+	p, what := c.seats[seat], pick(c.random, "kill", "leave", "restart", "stall", "move", "outage", "watch")
+	switch {
+	case what == "watch":
+		c.watch(c.add(c.make()))
+	// The host keeps a seat for the Timeout, for a guest that may be starting the scene.
+	case p == nil || c.gone[p] && p.live() && p.status().Confirmed > 60 && c.random.IntN(2) == 0:
+		what = "newcomer"
+		c.join(c.guest(seat, crand.Text()))
+	case c.gone[p] || what == "restart":
+		what, c.gone[p] = "return", true
+		p.kill()
+		c.join(c.guest(seat, p.options.Secret))
+	case what == "kill":
+		c.gone[p] = true
+		p.kill()
+	case what == "leave":
+		c.gone[p] = true
+		p.session.Leave()
+	case what == "stall":
+		pick(c.random, c.peers...).window.Sleep(time.Duration(c.random.IntN(2000)) * time.Millisecond)
+	case what == "move":
+		c.move(pick(c.random, c.peers[1:]...))
+	case what == "outage":
+		was := c.network.Conditions
+		c.network.Conditions.Loss = 1
+		c.run(time.Duration(c.random.IntN(1500)) * time.Millisecond)
+		c.network.Conditions = was
+	}
+	c.tally[what]++
+}
+
+func TestPeersThatComeAndGoEndAsOneLocalRunDoes(t *testing.T) {
+	tally := map[string]int{}
+	for n := range *churnCases {
+		t.Run(fmt.Sprint(n), func(t *testing.T) {
+			random, over := rand.New(rand.NewPCG(n, 2)), timing.Tick(math.MaxUint32)
+			c := &churn{random: random, seats: make([]*peer, 1+random.IntN(3)), gone: map[*peer]bool{}, tally: tally}
+			rate := timing.Hz(pick(random, 30, 60, 60, 120))
+			c.make = func() setup {
+				s := anySetup(random, rate, 0)
+				s.extra = func(g *game, t *engine.Tick) { openCovers(g, t); quitAt(over)(g, t) }
+				return s
+			}
+			host, first := c.make(), random.IntN(len(c.seats)+1)
+			host.options.Players, host.options.MinPlayers, host.options.Open, host.options.Spectators = 1+len(c.seats), 1+first, true, 16
+			c.rig = newRig(t, anyLink(random), n, host)
+			for seat := range first {
+				c.join(c.guest(seat, crand.Text()))
+			}
+			hands := newHands(n, math.MaxUint32)
+			c.until(func() bool { return c.peers[0].status().Confirmed > 0 }, hands.play)
+			for range 8 {
+				c.run(time.Duration(random.IntN(1500))*time.Millisecond, hands.play)
+				c.happen()
+			}
+			c.run(2*time.Second, hands.play)
+			c.until(func() bool {
+				return !slices.ContainsFunc(c.peers, func(p *peer) bool { return !c.gone[p] && !p.live() })
+			}, hands.play)
+			over = c.peers[0].status().Tick + 130 // which no peer has run yet
+			c.until(func() bool {
+				return !slices.ContainsFunc(c.peers, func(p *peer) bool { return !c.gone[p] && p.runs() })
+			}, hands.play)
+
+			local, hash := playLocally(t, c.peers[0])
+			for i, p := range c.peers {
+				s := p.status()
+				if !c.gone[p] && (s.Err != nil || s.Confirmed != over || s.Hash != hash || s.Player > 0 && local.log[over].input[s.Player-1].absent) {
+					t.Errorf("peer %d ends with %+v and warnings %v; the local run's hash is %d at tick %d", i, s, p.warnings, hash, over)
+				}
+				if final := p.loop.Hash(); c.replay(p) != final {
+					t.Errorf("peer %d's recording ends on another hash", i)
+				}
+			}
+			for tick := timing.Tick(1); tick <= over; tick++ {
+				if local.log[tick] != c.peers[0].log[tick] {
+					t.Fatalf("at tick %d the host has %v, and the local run %v", tick, c.peers[0].log[tick], local.log[tick])
+				}
+			}
+		})
+	}
+	t.Log(tally)
 }
 
 // A tracker follows a peer's game time, as its frames draw it.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"net"
 	"slices"
 	"testing"
 	"time"
@@ -30,8 +31,9 @@ func config() engine.Config {
 
 // played is what a step saw of one player.
 type played struct {
-	jump input.Button
-	move float32
+	jump   input.Button
+	move   float32
+	absent bool
 }
 
 // A game stirs all that a step can see into its state, and changes scenes too.
@@ -73,7 +75,7 @@ func (g *game) Step(t *engine.Tick) {
 	var entry logged
 	for i := range g.players {
 		in := t.Input.Player(i + 1)
-		p := played{in.Action("jump"), in.Axis("move")}
+		p := played{in.Action("jump"), in.Axis("move"), !in.Present()}
 		p.jump = input.Button{Held: p.jump.Held, Presses: p.jump.Presses, Releases: p.jump.Releases}
 		entry.input[i] = p
 		g.presses[i] += p.jump.Presses
@@ -81,6 +83,9 @@ func (g *game) Step(t *engine.Tick) {
 		g.sum = g.sum*31 + uint64(3*p.jump.Presses+p.jump.Releases) + uint64(t.N) + uint64(t.Size.X())
 		if p.jump.Held {
 			g.sum ^= t.Rand.Uint64()
+		}
+		if p.absent {
+			g.sum++
 		}
 	}
 	if entry.sum = g.sum; g.log != nil {
@@ -165,8 +170,10 @@ type setup struct {
 	skew    float64 // how much too fast its clock runs
 	extra   func(g *game, t *engine.Tick)
 	more    func() []engine.System // for the match's scene
+	only    func() []engine.System // in place of the game
 	global  []engine.System
 	record  bool
+	saves   string // the folder
 }
 
 // A peer is one machine, with a clock of its own.
@@ -181,21 +188,52 @@ type peer struct {
 	recording bytes.Buffer
 	warnings  []error
 	ended     bool
+	conn      net.PacketConn
+	// born is the rig's time when its clock began.
+	born time.Duration
+	// log is that of its games, of which it has another each time that it comes back.
+	log map[timing.Tick]logged
 }
 
-func (p *peer) now() time.Duration { return time.Duration(float64(p.window.Now()) / (1 + p.skew)) }
+func (p *peer) now() time.Duration { return p.born + time.Duration(float64(p.window.Now())/(1+p.skew)) }
+
+func (p *peer) runs() bool { return !p.ended }
+
+// kill stops a peer with no word to the others.
+func (p *peer) kill() { p.ended = true }
+
+// live reports whether a peer is playing or watching in the present.
+func (p *peer) live() bool {
+	s := p.status()
+	return s.Phase >= rollback.Playing && !s.CatchingUp
+}
 
 func (p *peer) status() rollback.Status { return p.session.Status() }
 
 func (p *peer) scene(players int) []engine.System {
 	p.game = &game{players: players, extra: p.extra}
 	if p.record {
-		p.game.log = map[timing.Tick]logged{}
+		p.game.log = p.log
+	}
+	if p.only != nil {
+		return p.only()
 	}
 	if p.more != nil {
 		return append([]engine.System{p.game}, p.more()...)
 	}
 	return []engine.System{p.game}
+}
+
+// newSession returns a session that can also make the scenes that a game pushes.
+func (p *peer) newSession() *rollback.Session {
+	s := rollback.New(p.scene)
+	s.NewSystems = func(_ *engine.Tick, names []string) (covers []engine.System) {
+		for range names {
+			covers = append(covers, &cover{game: p.game})
+		}
+		return covers
+	}
+	return s
 }
 
 func (p *peer) set(c platform.Control, value float32) {
@@ -204,10 +242,11 @@ func (p *peer) set(c platform.Control, value float32) {
 
 // A rig runs peers on one simulated network, each frame in its turn.
 type rig struct {
-	t       testing.TB
-	network *netsim.Network
-	peers   []*peer
-	running *peer
+	t         testing.TB
+	network   *netsim.Network
+	peers     []*peer
+	running   *peer
+	addresses int
 }
 
 // newRig starts a host, which is the first of the setups, and its guests.
@@ -215,29 +254,35 @@ func newRig(t testing.TB, link netsim.Conditions, networkSeed uint64, setups ...
 	r := &rig{t: t}
 	r.network = netsim.New(func() time.Duration { return r.running.now() }, networkSeed)
 	r.network.Conditions = link
-	for i, s := range setups {
-		p := &peer{setup: s}
-		p.session = rollback.New(p.scene)
-		c := config()
-		c.Seed, c.StepRate, c.Global = seed+uint64(i), s.rate, append([]engine.System{p.session, &p.everyFrame}, s.global...)
-		c.Warn = func(err error) { p.warnings = append(p.warnings, err) }
-		if s.record {
-			c.Record = &p.recording
-		}
-		s.display.Window = platform.Config{Width: 1280 - 100*i, Height: 720}
-		if s.display.Cost == nil {
-			s.display.Cost = func(int) time.Duration { return time.Millisecond }
-		}
-		var err error
-		p.window, err = headless.New(s.display)
-		r.must(err)
-		p.loop, err = engine.New(p.window, nil, c, &p.title)
-		r.must(err)
-		t.Cleanup(func() { r.running = p; _ = p.loop.Close() })
-		r.peers = append(r.peers, p)
+	for _, s := range setups {
+		r.add(s)
 	}
 	r.connect()
 	return r
+}
+
+// add starts a machine, which is not yet connected.
+func (r *rig) add(s setup) *peer {
+	i, p := len(r.peers), &peer{setup: s, log: map[timing.Tick]logged{}, born: r.now()}
+	p.session = p.newSession()
+	c := config()
+	c.Seed, c.StepRate, c.Global = seed+uint64(i), s.rate, append([]engine.System{p.session, &p.everyFrame}, s.global...)
+	c.SaveFolder, c.Warn = s.saves, func(err error) { p.warnings = append(p.warnings, err) }
+	if s.record {
+		c.Record = &p.recording
+	}
+	s.display.Window = platform.Config{Width: 1280 - 10*i, Height: 720}
+	if s.display.Cost == nil {
+		s.display.Cost = func(int) time.Duration { return time.Millisecond }
+	}
+	var err error
+	p.window, err = headless.New(s.display)
+	r.must(err)
+	p.loop, err = engine.New(p.window, nil, c, &p.title)
+	r.must(err)
+	r.t.Cleanup(func() { r.running = p; _ = p.loop.Close() })
+	r.peers = append(r.peers, p)
+	return p
 }
 
 func (r *rig) must(err error) {
@@ -246,13 +291,64 @@ func (r *rig) must(err error) {
 	}
 }
 
+// connect has the first peer host, and the others join. By default there is a seat for each.
 func (r *rig) connect() {
-	host, options := r.network.Listen("host"), r.peers[0].options
-	options.Players = len(r.peers)
-	r.must(r.peers[0].session.Host(host, options))
-	for i, p := range r.peers[1:] {
-		r.must(p.session.Join(r.network.Listen(fmt.Sprint("guest ", i)), host.LocalAddr(), p.options))
+	host := r.peers[0]
+	options := host.options
+	host.conn, options.Players = r.network.Listen("host"), cmp.Or(options.Players, len(r.peers))
+	r.must(host.session.Host(host.conn, options))
+	for _, p := range r.peers[1:] {
+		r.join(p)
 	}
+}
+
+// A movable is a connection whose address can change, as it does behind a NAT.
+type movable struct{ polled }
+
+type polled interface {
+	net.PacketConn
+	Poll([]byte) (int, net.Addr, time.Duration, error)
+}
+
+// listen returns a connection with an address that nobody has had.
+func (r *rig) listen() *movable {
+	r.addresses++
+	return &movable{r.network.Listen(fmt.Sprint("guest ", r.addresses)).(polled)}
+}
+
+// move gives a guest another address. What is sent to the old one is lost.
+func (r *rig) move(p *peer) {
+	if conn := p.conn.(*movable); p.status().Phase != rollback.Idle {
+		*conn = *r.listen()
+	}
+}
+
+func (r *rig) join(p *peer) *peer {
+	p.conn = r.listen()
+	r.must(p.session.Join(p.conn, r.peers[0].conn.LocalAddr(), p.options))
+	return p
+}
+
+func (r *rig) watch(p *peer) *peer {
+	p.conn = r.listen()
+	r.must(p.session.Watch(p.conn, r.peers[0].conn.LocalAddr(), p.options))
+	return p
+}
+
+// until runs frames until done, and returns how long that took. It fails the test after 30 s.
+func (r *rig) until(done func() bool, after ...func(*peer)) time.Duration {
+	r.t.Helper()
+	began := r.now()
+	for !done() {
+		if r.now() > began+30*time.Second || !slices.ContainsFunc(r.peers, (*peer).runs) {
+			for _, p := range r.peers {
+				r.t.Logf("%+v %v", p.status(), p.warnings)
+			}
+			r.t.Fatal("what was awaited has not happened")
+		}
+		r.run(0, after...)
+	}
+	return r.now() - began
 }
 
 // frame runs a frame of the peer whose turn it is, and returns that peer, or nil
@@ -271,9 +367,17 @@ func (r *rig) frame() *peer {
 	return next
 }
 
-// now returns the time that every peer has reached.
-func (r *rig) now() time.Duration {
-	return slices.MinFunc(r.peers, func(a, b *peer) int { return cmp.Compare(a.now(), b.now()) }).now()
+// now returns the time that every running peer has reached.
+func (r *rig) now() (now time.Duration) {
+	for _, p := range r.peers {
+		now = max(now, p.now())
+	}
+	for _, p := range r.peers {
+		if p.runs() {
+			now = min(now, p.now())
+		}
+	}
+	return now
 }
 
 // run runs frames for a time, or until all the peers have ended. It calls each
@@ -311,9 +415,9 @@ func (r *rig) replay(p *peer) uint64 {
 	r.t.Helper()
 	r.running = p
 	r.must(p.loop.Close())
-	again := &peer{setup: p.setup}
+	again := &peer{setup: p.setup, log: map[timing.Tick]logged{}}
 	c := config()
-	c.Replay, c.Global = &p.recording, []engine.System{rollback.New(again.scene), &again.everyFrame}
+	c.Replay, c.Global = &p.recording, []engine.System{again.newSession(), &again.everyFrame}
 	window, err := headless.New(headless.Config{})
 	r.must(err)
 	loop, err := engine.New(window, nil, c, &again.title)

@@ -24,25 +24,36 @@ import (
 // put it in [engine.Config.Global], for replays too, and use it in one run.
 //
 // A match ends when a step pops its first scene or quits, once that step is
-// confirmed. It also ends when it fails or this player leaves, and then the game
-// goes back to the last confirmed tick. Either way the match's scenes are
+// confirmed. It also ends when it fails, the host goes or this player leaves, and then
+// the game goes back to the last confirmed tick. Either way the match's scenes are
 // removed, and the scene below them goes on with local input.
 type Session struct {
+	_ struct{} `state:"resource"`
+
+	// NewSystems makes the systems that steps have added to a match, or pushed over it,
+	// for a peer that starts from its state: one that comes late or back, and every peer
+	// of a match from a save. It is called as by [engine.Tick.Load], with the names of all
+	// the match's systems. Those of the function given to [New] are made just before, and
+	// are used first. A match that has no other systems needs none. Set it in replays too.
+	NewSystems func(t *engine.Tick, names []string) []engine.System
+
 	scene    func(players int) []engine.System
 	port     *plug.Port
 	run      *runner.Runner
 	timeline plug.Timeline
 
-	// What Host or Join asked for. The group takes conn over in the next frame.
-	conn    net.PacketConn
-	host    net.Addr
-	options Options
-	leaving bool
+	// What Host, Join or Watch asked for. The group takes conn over in the next frame.
+	conn              net.PacketConn
+	host              net.Addr
+	options           Options
+	watching, leaving bool
 
 	group  *peers.Group
 	names  gate.PlayerNames
 	match  *match // nil until the group has started
 	status Status
+	// keepSave is set at a host that starts from a save: see [runner.Runner.ReadSave].
+	keepSave func()
 
 	matches   int // begun so far
 	rollbacks int // made so far
@@ -57,26 +68,39 @@ type Session struct {
 // scene in a step, and pushes the systems that it returns. They must start alike
 // on every peer: their Start hooks see [engine.Tick.N] at 0, the host's
 // [engine.Tick.Size], and a random source with a seed that the peers have agreed.
+// It is called again each time that this peer comes back, with all the match's seats
+// as players, also the empty ones.
 func New(scene func(players int) []engine.System) *Session { return &Session{scene: scene} }
 
 // Host waits on conn for guests, for as long as it takes, and is player 1.
 //
-// Host and Join may be called before the run or from an Update hook, and return at
+// Host, Join and Watch may be called before the run or from an Update hook, and return at
 // once: [Session.Status] tells what comes of it. They return an error only for bad
 // options, or if the session is not idle. Otherwise the session owns conn, and
 // closes it when the match or the run ends. In a replay they only close it.
-func (s *Session) Host(conn net.PacketConn, o Options) error { return s.connect(conn, nil, o) }
+func (s *Session) Host(conn net.PacketConn, o Options) error { return s.connect(conn, nil, o, false) }
 
-// Join asks the host at an address for a seat. The host's packets must come from
-// exactly that address. See [Session.Host].
+// Join asks the host at an address for a seat, before the match or during it. If the
+// host drops this guest for being silent, it asks again by itself. See [Session.Host].
 func (s *Session) Join(conn net.PacketConn, host net.Addr, o Options) error {
 	if host == nil {
-		return errors.New("rollback: the host's address is nil")
+		return errNoHost
 	}
-	return s.connect(conn, host, o)
+	return s.connect(conn, host, o, false)
 }
 
-func (s *Session) connect(conn net.PacketConn, host net.Addr, o Options) error {
+// Watch is Join for a spectator, who sees only confirmed ticks, a little late, and whom
+// the players never wait for. Of the options, it uses only the Timeout.
+func (s *Session) Watch(conn net.PacketConn, host net.Addr, o Options) error {
+	if host == nil {
+		return errNoHost
+	}
+	return s.connect(conn, host, Options{Timeout: o.Timeout}, true)
+}
+
+var errNoHost = errors.New("rollback: the host's address is nil")
+
+func (s *Session) connect(conn net.PacketConn, host net.Addr, o Options, watch bool) error {
 	switch err := o.validate(); {
 	case err != nil:
 		return err
@@ -85,12 +109,13 @@ func (s *Session) connect(conn net.PacketConn, host net.Addr, o Options) error {
 	case s.status.Phase != Idle:
 		return errors.New("rollback: the session is not idle: leave, and wait for the next frame")
 	}
-	s.conn, s.host, s.options, s.leaving, s.status = conn, host, o, false, Status{Phase: Connecting}
+	s.conn, s.host, s.options, s.watching = conn, host, o, watch
+	s.leaving, s.status = false, Status{Phase: Connecting}
 	return nil
 }
 
-// Leave ends the match, or stops waiting for one, by the next frame. The other
-// peers are told, and their match ends with [ErrLeft].
+// Leave ends the match, or stops waiting for one, by the next frame. When a guest
+// leaves, the others play on. When the host does, their match ends with [ErrLeft].
 func (s *Session) Leave() { s.leaving = true }
 
 // Status returns how the match is going. That differs between peers, so it is
@@ -104,9 +129,12 @@ func (s *Session) Status() Status {
 // [engine.Tick.N], can no longer be rolled back. Wait for that before showing or
 // storing a result. Outside a match every step is confirmed. Like Status, it is
 // for Update and Draw.
+//
+// At a guest it lags a little behind [Status.Confirmed], until the host has the guest's
+// input too: a host that dropped the guest would play the step without that.
 func (s *Session) Confirmed(tick timing.Tick) bool {
 	s.refuseSteps("Confirmed")
-	return s.match == nil || tick+s.match.tick-s.match.confirmed <= s.run.Top().Clock()
+	return s.match == nil || tick+s.match.tick-min(s.match.confirmed, s.group.Delivered()) <= s.run.Top().Clock()
 }
 
 func (s *Session) refuseSteps(method string) {
@@ -130,11 +158,15 @@ func (s *Session) Start(t *engine.Tick) error {
 // State keeps nothing, and says so in order that replays can seek.
 func (*Session) State(*engine.State) {}
 
-// Step pushes a match's scene. The start of a match is part of a step's input, so
+// Step pushes a match's scene, or loads its state. The start of a match is part of a step's input, so
 // this does the same in a replay.
 func (s *Session) Step(t *engine.Tick) {
-	if players, begins := s.run.MatchBegins(); begins {
-		t.Push(s.scene(players)...)
+	switch m := s.run.MatchBegins(); {
+	case m == nil:
+	case len(m.State) == 0:
+		t.Push(s.scene(m.Players)...)
+	default:
+		s.run.RequestMatchLoad(s.load(t, m.Players))
 	}
 }
 
@@ -154,8 +186,8 @@ func (s *Session) Update(u *engine.Update) {
 	}
 	s.group.Receive(s.now())
 	if s.match == nil && s.group.Started && s.group.Outcome == nil {
-		s.matches++
-		s.match = newMatch(s)
+		m := newMatch(s, s.group.TakeStart())
+		s.match = &m
 		s.port.Lend(s.match)
 	}
 	if s.match != nil {
@@ -196,13 +228,22 @@ func (s *Session) open(u *engine.Update) {
 		s.status = Status{Err: conn.Close()}
 		return
 	}
-	names := fnv.New64a()
+	o, names := &s.options, fnv.New64a()
 	fmt.Fprint(names, s.names.Actions, s.names.Axes)
-	s.group = peers.New(peers.Config{
-		Conn: conn, Host: s.host, Timeout: cmp.Or(s.options.Timeout, defaultTimeout), Warn: run.Warn,
-		Identity: wire.Identity{Game: run.Game, Build: build.ID(), StepRate: run.StepRate, Names: names.Sum64()},
-		Terms:    wire.Terms{Players: cmp.Or(s.options.Players, 2), Seed: run.Seed + uint64(s.matches), Size: u.Size},
-	}, s.now())
+	c := peers.Config{
+		Conn: conn, Host: s.host, Timeout: o.timeout(), Warn: run.Warn, Clock: run.Clock,
+		Identity:   wire.Identity{Game: run.Game, Build: build.ID(), StepRate: run.StepRate, Names: names.Sum64()},
+		Terms:      wire.Terms{Players: o.players(), Seed: run.Seed + uint64(s.matches), Size: u.Size},
+		MinPlayers: cmp.Or(o.MinPlayers, o.players()), Spectators: o.Spectators, Open: o.Open, NeedAll: o.NeedAll,
+		Request: o.request(s.watching), PlayOn: o.PlayOn,
+	}
+	var err error
+	if s.keepSave = nil; s.host == nil && o.Save != "" {
+		c.State, s.keepSave, err = s.run.ReadSave(o.Save)
+	}
+	if s.group = peers.New(c, s.now()); err != nil {
+		s.group.Fail(err)
+	}
 }
 
 // A sender is the session as a listener. It sends packets when a frame's steps are over.

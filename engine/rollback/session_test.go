@@ -49,8 +49,14 @@ func TestADesyncNamesTheTickAndTheSystem(t *testing.T) {
 	}
 }
 
-func TestASilentPeerIsReportedAndCanComeBack(t *testing.T) {
-	r := newRig(t, lagging, 1, usual, usual).start()
+// needingAll returns a host's setup with NeedAll.
+func needingAll(s setup) setup {
+	s.options.NeedAll = true
+	return s
+}
+
+func TestAMatchThatNeedsAllWaitsForASilentPeer(t *testing.T) {
+	r := newRig(t, lagging, 1, needingAll(usual), usual).start()
 	r.run(time.Second)
 	r.network.Conditions.Loss = 1
 	hands := newHands(1, math.MaxUint32)
@@ -83,7 +89,7 @@ func TestGuestsHearOfAnotherGuestsSilence(t *testing.T) {
 	r := newRig(t, lagging, 1, usual, usual, usual).start()
 	gone := r.peers[2]
 	gone.ended = true
-	for r.peers[1].now() < gone.now()+time.Second {
+	for r.peers[1].now() < gone.now()+700*time.Millisecond {
 		r.frame()
 	}
 	if s := r.peers[1].status(); s.Silent != gone.status().Player {
@@ -117,6 +123,13 @@ func TestOnlyLockstepCanDoWithoutStateHooks(t *testing.T) {
 	if s := r.peers[1].status(); s.Tick < 285 || s.Tick != s.Confirmed || math.Abs(float64(last.steps)-float64(s.Tick)) > 2 {
 		t.Errorf("lockstep ran %d steps, with %+v", last.steps, s)
 	}
+	// With no state to send, a guest that was dropped could not come back.
+	r.peers[1].window.Sleep(3 * time.Second)
+	r.run(5*time.Second, func(p *peer) {
+		if s := p.status(); !s.Present[1] {
+			t.Fatalf("a guest that stalled is dropped: %+v", s)
+		}
+	})
 
 	predicting := lockstep
 	predicting.options.Window = 8
@@ -152,7 +165,7 @@ func TestAnEndThatWasMispredictedIsUndone(t *testing.T) {
 
 func TestAGameGoesOnAfterAMatchAndPlaysAnother(t *testing.T) {
 	s := with(usual, openCovers)
-	r := newRig(t, lagging, 1, s, s).start()
+	r := newRig(t, lagging, 1, needingAll(s), s).start()
 	host, guest := r.peers[0], r.peers[1]
 	r.run(time.Second, newHands(1, 40).play)
 	guest.set(platform.PadA, 1)
@@ -230,6 +243,8 @@ func TestMistakesAreNamed(t *testing.T) {
 	network := netsim.New(func() time.Duration { return 0 }, 1)
 	for want, o := range map[string]rollback.Options{
 		"Players is 5": {Players: 5}, "Window is 61": {Window: 61}, "Delay is -1": {Delay: -1}, "Timeout is 10ns": {Timeout: 10},
+		"MinPlayers is 3": {MinPlayers: 3}, "Player is 1": {Player: 1}, "Spectators is 17": {Spectators: 17}, "Grace is 5ns": {Grace: 5},
+		"Secret is short": {Secret: "swordfish"}, "cannot be Open": {NeedAll: true, Open: true},
 	} {
 		if err := rollback.New(nil).Host(network.Listen("host"), o); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v gives %v", o, err)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/isotick/isotick/engine/internal/gate"
 	"github.com/isotick/isotick/engine/rollback/internal/wire"
 	"github.com/isotick/isotick/timing"
 )
@@ -17,19 +18,15 @@ const (
 	Idle Phase = iota
 	Connecting
 	Playing
+	Watching
 )
 
-// String returns "idle", "connecting" or "playing".
+// String returns "idle", "connecting", "playing" or "watching".
 func (p Phase) String() string {
-	switch p {
-	case Idle:
-		return "idle"
-	case Connecting:
-		return "connecting"
-	case Playing:
-		return "playing"
+	if p > Watching {
+		return fmt.Sprintf("Phase(%d)", uint8(p))
 	}
-	return fmt.Sprintf("Phase(%d)", uint8(p))
+	return [...]string{"idle", "connecting", "playing", "watching"}[p]
 }
 
 // Status describes the match in progress, or else the last one. Its ticks count
@@ -40,8 +37,15 @@ type Status struct {
 	// the match, or if this player left.
 	Err error
 	// Player is the one at this machine. The host is 1, and it is 0 until the
-	// match has begun.
+	// match has begun, and for a spectator.
 	Player int
+	// Present says, from player 1 on, who was there in the last step that has run.
+	Present [gate.MaxPlayers]bool
+	// CatchingUp is set while this peer has come late, or is coming back, and is not
+	// yet playing or watching in the present. The picture may stand still or race.
+	CatchingUp bool
+	// Alone is set once the host has gone, and this guest plays on: see [Options.PlayOn].
+	Alone bool
 
 	// Tick is the last step that has run, and Confirmed the last that ran on
 	// every player's true input. Hash is that of the match's systems after
@@ -55,12 +59,12 @@ type Status struct {
 	Rollback int
 	// Waiting is whether the last frame held a step back, for want of input.
 	Waiting bool
-	// Silent is a player who has not been heard from for half a second, or 0.
+	// Silent is a player who is present and has not been heard for half a second, or 0.
 	Silent int
 }
 
 // The ways in which a match can fail, besides a [DesyncError]. [Status.Err]
-// wraps one of them, or else the connection's own error.
+// wraps one of them, or else an error of the connection or of a save.
 var (
 	ErrRefused = errors.New("cannot join the host")
 	ErrTimeout = errors.New("timed out")
@@ -94,8 +98,14 @@ func (s *Session) failure() error {
 	switch player := o.Player + 1; {
 	case o.Refused:
 		return fmt.Errorf("%w at %v: %w", ErrRefused, s.host, o.Err)
+	case o.Reason == wire.NoState:
+		return fmt.Errorf("%w at %v: it cannot send the match's state: %s", ErrRefused, s.host, o.Detail)
+	case o.Reason == wire.Replaced:
+		return fmt.Errorf("%w at %v: another guest has taken the seat, with the same secret", ErrRefused, s.host)
+	case o.Reason == wire.Outrun:
+		return fmt.Errorf("%w: the link or this machine is too slow to catch up with the match", ErrTimeout)
 	case o.Reason == wire.Desynced:
-		return &DesyncError{o.Tick, o.System, player}
+		return &DesyncError{o.Tick, o.Detail, player}
 	case o.Reason == wire.Left:
 		return fmt.Errorf("player %d %w", player, ErrLeft)
 	case o.Reason != wire.TimedOut:

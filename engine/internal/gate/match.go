@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/isotick/isotick/platform"
 )
@@ -19,6 +20,9 @@ type Match struct {
 	Players int
 	Seed    uint64
 	Names   PlayerNames
+	// State is what the match starts from, as the payload of a save: for a peer that
+	// comes late, or a match that goes on from a save. It is empty for a fresh start.
+	State []byte
 
 	bindings Bindings
 }
@@ -54,7 +58,7 @@ func (v *View) PlayerNames() PlayerNames {
 // to controls that no device has, which stand for the players' values. A name is
 // bound to every player's, and that name after "p2." to player 2's alone.
 func NewMatch(number, players int, seed uint64, names PlayerNames) *Match {
-	m := &Match{number, players, seed, names, Bindings{Actions: map[string]Binding{}, Axes: map[string]Binding{}}}
+	m := &Match{Number: number, Players: players, Seed: seed, Names: names, bindings: Bindings{Actions: map[string]Binding{}, Axes: map[string]Binding{}}}
 	for i := range names.Count() {
 		name, bindings := names.Name(i), m.bindings.Axes
 		if i < len(names.Actions) {
@@ -77,7 +81,7 @@ func (v *View) playerCell(c platform.Control) Cell {
 	if index/MaxPlayerNames >= len(v.players) {
 		return Cell{}
 	}
-	value := v.players[index/MaxPlayerNames][index%MaxPlayerNames]
+	value := v.players[index/MaxPlayerNames].Values[index%MaxPlayerNames]
 	if side == 1 {
 		return Cell{Value: max(-value.Level, 0)}
 	}
@@ -99,6 +103,21 @@ func (v *View) PlayerAxis(player int, name string) float32 {
 	}
 	axis := v.Axis(name)
 	return v.mergeShare(player, axis.Positive).Value - v.mergeShare(player, axis.Negative).Value
+}
+
+// PlayerPresent reports whether a player's seat in the match is taken. At one
+// machine, it reports whether the player has any controls.
+func (v *View) PlayerPresent(player int) bool {
+	if v.match != nil {
+		return player <= len(v.players) && !v.players[player-1].Absent
+	}
+	present, prefix := player == 1 || v.pads.Has(platform.Pad(player)), "p"+strconv.Itoa(player)+"."
+	for _, bindings := range [...]map[string]Binding{v.bound().Actions, v.bound().Axes} {
+		for name := range bindings {
+			present = present || strings.HasPrefix(name, prefix)
+		}
+	}
+	return present
 }
 
 // ownBinding looks a name up with a player's prefix.
@@ -143,11 +162,11 @@ func (v *View) TakePlayer(names PlayerNames, p *Player) {
 	}
 	for i, name := range names.Actions {
 		c := v.mergeAll(find(v.bound().Actions, name).Positive)
-		p[i] = Value{c.Value, c.Held, uint16(min(c.Presses, math.MaxUint16)), uint16(min(c.Releases, math.MaxUint16))}
+		p.Values[i] = Value{c.Value, c.Held, uint16(min(c.Presses, math.MaxUint16)), uint16(min(c.Releases, math.MaxUint16))}
 	}
 	for i, name := range names.Axes {
 		axis := find(v.bound().Axes, name)
-		p[len(names.Actions)+i] = Value{Level: v.mergeAll(axis.Positive).Value - v.mergeAll(axis.Negative).Value}
+		p.Values[len(names.Actions)+i] = Value{Level: v.mergeAll(axis.Positive).Value - v.mergeAll(axis.Negative).Value}
 	}
 	waiting := v.messages
 	v.Settle()
@@ -170,6 +189,9 @@ func (v *View) SetMatch(m *Match) {
 	}
 	v.Load(&in)
 }
+
+// Match returns the match that the view is in, or nil.
+func (v *View) Match() *Match { return v.match }
 
 // Players returns the players' input in a match, to be changed in place.
 func (v *View) Players() []Player { return v.players }

@@ -21,15 +21,32 @@ type Value struct {
 	Presses, Releases uint16
 }
 
-// A Player is what one player did in one step of a match, in the order of the
-// match's names. Two that are == have the same effect on a step.
-type Player [MaxPlayerNames]Value
+// A Player is what one player did in one step of a match. Two that are == have the
+// same effect on a step.
+type Player struct {
+	// Values are in the order of the match's names.
+	Values [MaxPlayerNames]Value
+	// Absent is set while nobody is in this player's seat.
+	Absent bool
+}
+
+// Gone returns the input that follows p when its player is absent. Whatever was
+// held is released.
+func (p *Player) Gone() Player {
+	gone := Player{Absent: true}
+	for i, value := range p.Values {
+		if value.Held {
+			gone.Values[i].Releases = 1
+		}
+	}
+	return gone
+}
 
 // Settle forgets the edges and keeps the rest. That is also the best guess at
 // what a player does next.
 func (p *Player) Settle() {
-	for i := range p {
-		p[i].Presses, p[i].Releases = 0, 0
+	for i := range p.Values {
+		p.Values[i].Presses, p.Values[i].Releases = 0, 0
 	}
 }
 
@@ -43,19 +60,25 @@ const (
 	valueUnknownFlags = 0xff &^ (valueEdges<<1 - 1)
 )
 
+// presenceChanged follows the bits that say which values have changed.
+const presenceChanged = 1 << MaxPlayerNames
+
 // Append encodes how p differs from before, for packets and recordings alike.
 // docs/formats.md specifies the encoding.
 func (p *Player) Append(b []byte, before *Player) []byte {
 	var changed uint64
-	for i := range p {
-		if p[i] != before[i] {
+	for i := range p.Values {
+		if p.Values[i] != before.Values[i] {
 			changed |= 1 << i
 		}
 	}
+	if p.Absent != before.Absent {
+		changed |= presenceChanged
+	}
 	b = binary.AppendUvarint(b, changed)
-	for i := range p {
+	for i := range p.Values {
 		if changed>>i&1 != 0 {
-			b = p[i].append(b)
+			b = p.Values[i].append(b)
 		}
 	}
 	return b
@@ -89,13 +112,14 @@ func (v Value) append(b []byte) []byte {
 // returns the rest of b, and whether the encoding was sound.
 func (p *Player) Decode(b []byte) (rest []byte, ok bool) {
 	changed, size := binary.Uvarint(b)
-	if size <= 0 || changed>>MaxPlayerNames != 0 {
+	if size <= 0 || changed >= presenceChanged<<1 {
 		return nil, false
 	}
-	b, ok = b[size:], true
+	p.Absent = p.Absent != (changed >= presenceChanged)
+	b, ok, changed = b[size:], true, changed&^presenceChanged
 	for i := 0; ok && changed>>i != 0; i++ {
 		if changed>>i&1 != 0 {
-			b, ok = p[i].decode(b)
+			b, ok = p.Values[i].decode(b)
 		}
 	}
 	return b, ok

@@ -115,10 +115,9 @@ func (v *voice) mix(m *Mixer, out []Sample) bool {
 	} else {
 		v.gate.aim(0, declick)
 	}
-	v.volume.advance(len(out))
-	v.pan.advance(len(out))
-	v.pitch.advance(len(out))
-	v.gate.advance(len(out))
+	for _, r := range [...]*ramp{&v.volume, &v.pan, &v.pitch, &v.gate} {
+		r.advance(len(out))
+	}
 
 	step := uint64(float64(v.pitch.value) * v.lastSpeed * wholeSample)
 	from, to := v.volume.before*v.gate.before, v.volume.value*v.gate.value

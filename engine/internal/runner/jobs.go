@@ -19,7 +19,7 @@ import (
 const RefusedJob = ^gate.JobID(0)
 
 // ErrJobInMatch is the error of a RefusedJob.
-var ErrJobInMatch = errors.New("saving, loading and background work are not possible during an online match")
+var ErrJobInMatch = errors.New("saving, loading and background work are not possible in a step of an online match: save that with Session.Save")
 
 // refuseJob reports whether the step is part of an online match, and then warns.
 func (r *Runner) refuseJob() bool {

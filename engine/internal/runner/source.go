@@ -76,6 +76,5 @@ func (l *Live) Step(local *gate.View) bool {
 		r.startFileJobs()
 		r.saveTime += clock.Counter().Duration(began, clock.Now())
 	}
-	r.warnOfFailedSaves()
 	return true
 }

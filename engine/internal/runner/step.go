@@ -19,7 +19,7 @@ func (r *Runner) Step(in *gate.Input, pass listen.Pass) bool {
 	if newScene && pass == listen.Played && in.Match == nil {
 		r.slowWork.NewScene = true
 	}
-	if loaded := r.endFileJobs(in.Ended); loaded {
+	if loaded := r.endFileJobs(in.Ended); loaded || r.sim.MatchLoaded() {
 		r.tellJumped(listen.Load)
 	}
 	if len(r.listeners) > 0 {
@@ -101,6 +101,7 @@ func (r *Runner) tellJumped(why listen.Reason) {
 
 // EndFrame tells the listeners that a frame's steps are over.
 func (r *Runner) EndFrame() {
+	r.warnOfFailedSaves()
 	for _, l := range r.listeners {
 		l.Advanced(r.config.Paces.OfNextStep())
 	}

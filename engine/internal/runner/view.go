@@ -41,7 +41,8 @@ type View interface {
 	Listing() []byte
 
 	InMatch() bool
-	MatchBegins() (players int, begins bool)
+	MatchBegins() *gate.Match
+	MatchError() error
 	MatchOver() bool
 	MatchScenes() []*sim.Scene
 }
@@ -55,6 +56,7 @@ type Requests interface {
 	RequestSnapshot() *sim.Handle
 	RequestRestore(*sim.Handle) error
 	RequestLoad(sim.Load)
+	RequestMatchLoad(sim.Load)
 	Quit()
 }
 

@@ -189,7 +189,7 @@ func (s *Sim) Step(in *gate.Input) (newScene bool) {
 		for _, scene := range s.stack {
 			scene.moving = false
 		}
-		if _, begins := s.MatchBegins(); begins {
+		if s.MatchBegins() != nil {
 			s.beginMatch(in.Match)
 		} else {
 			s.stepScene(s.Top())

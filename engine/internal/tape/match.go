@@ -5,12 +5,15 @@ import (
 	"math"
 
 	"github.com/isotick/isotick/engine/internal/gate"
+	"github.com/isotick/isotick/engine/internal/savefile"
 )
 
 // The records of an online match, which are new in version 2.
 const (
 	tagMatch  tag = iota + 24 // a match begins or ends
 	tagPlayer                 // one player's input has changed
+	// tagMatchState is new in version 3. It follows the tagMatch of a match that starts from a state.
+	tagMatchState
 )
 
 // matchWriter is what a Writer remembers of a match.
@@ -24,7 +27,10 @@ func (w *Writer) players(in *gate.Input) {
 	if in.Match != w.online.match {
 		w.online = matchWriter{match: in.Match}
 		w.record = appendMatch(append(w.record, byte(tagMatch)), in.Match)
-		// That record lets go of every control, so those still held are written again.
+		if in.Match != nil && len(in.Match.State) > 0 {
+			w.record = appendBytes(append(w.record, byte(tagMatchState)), in.Match.State)
+		}
+		// The match's record lets go of every control, so those still held are written again.
 		clear(w.held)
 		for _, steady := range in.Steady {
 			w.control(steady.Control, steady.Cell)
@@ -70,6 +76,16 @@ func (r *Reader) match() {
 		names[i] = r.string()
 	}
 	r.view.SetMatch(gate.NewMatch(number, players, seed, gate.PlayerNames{Actions: names[:actions], Axes: names[actions:]}))
+}
+
+func (r *Reader) matchState() {
+	if r.view.Match() == nil {
+		r.in.damaged("a state belongs to no match")
+		return
+	}
+	m := *r.view.Match() // Earlier steps may share that one.
+	m.State = r.in.bytes(nil, savefile.MaxPayload)
+	r.view.SetMatch(&m)
 }
 
 func (r *Reader) player() {

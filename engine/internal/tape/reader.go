@@ -132,6 +132,8 @@ func (r *Reader) Step(in *gate.Input) error {
 			r.save()
 		case tagMatch:
 			r.match()
+		case tagMatchState:
+			r.matchState()
 		case tagPlayer:
 			r.player()
 		case tagPress:

@@ -12,6 +12,8 @@ import (
 // but its own, so a run on the virtual clock always goes the same way. Use it and
 // its connections from one goroutine.
 type Network struct {
+	_ struct{} `state:"resource"`
+
 	// Conditions may be changed at any time, and apply to what is sent next.
 	Conditions Conditions
 

@@ -2,6 +2,7 @@ package peers
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/isotick/isotick/engine/rollback/internal/wire"
@@ -24,6 +25,10 @@ const (
 	farLead  = 1.5
 	farGain  = 0.03
 	farLimit = 0.25
+
+	// cushion is how far a spectator stays behind the input that it has, so that lost
+	// packets do not stop its picture.
+	cushion = 100 * time.Millisecond
 )
 
 // A gameClock tells the game's position, in ticks, at any time near the present.
@@ -50,6 +55,10 @@ type measures struct {
 
 	timed     bool // there is a round trip
 	roundTrip time.Duration
+	// echoed is this peer's clock, as the other knew it when it last sent.
+	echoed time.Duration
+	// target is where this peer's game would be, were it level with the other.
+	target gameClock
 	// lead is how many ticks this peer is ahead of the other, at one instant.
 	lead float64
 }
@@ -60,6 +69,31 @@ func microseconds(d time.Duration) wire.Microseconds { return wire.Microseconds(
 // ticks it makes in a second, and whether it is waiting for input.
 func (g *Group) Locate(at time.Duration, position, rate float64, waiting bool) {
 	g.clock = gameClock{true, position, at, rate, waiting}
+	if g.hosting() || g.Alone || !g.host.open {
+		return
+	}
+	behind := g.host.target.positionAt(at) - position
+	if g.config.Request.Watch {
+		g.catchingUp = g.catchingUp && behind >= 1 || behind > g.config.Identity.StepRate.Float()
+	} else {
+		g.catchingUp = g.from == 0 || g.from > 1 && g.confirmed <= g.from
+	}
+	if g.behind = 0; g.catchingUp && behind >= 1 {
+		g.behind, g.host.lead = int(min(behind, History)), 0
+	}
+}
+
+// pursuit is how far a guest is from the present. It catches up by running extra steps,
+// when it has come late, and as a spectator whenever it is a second behind.
+type pursuit struct {
+	catchingUp bool
+	behind     int
+}
+
+// CatchingUp reports whether this peer has yet to play or to watch in the present, and
+// how many extra steps it should run for that. A guest that is being sent a state has.
+func (g *Group) CatchingUp() (steps int, catchingUp bool) {
+	return g.behind, g.catchingUp || !g.hosting() && !g.Alone && !g.host.open
 }
 
 func (g *Group) writeTimes(l *link, p *wire.Play) {
@@ -71,7 +105,9 @@ func (g *Group) readTimes(l *link, p *wire.Play, arrived time.Duration) {
 	since := arrived - l.arrived
 	l.theirClock, l.arrived = p.Sent, arrived
 	if p.Echoes {
-		l.addRoundTrip(max(time.Duration(int32(microseconds(arrived)-p.Echo))*time.Microsecond, 0))
+		trip := max(time.Duration(int32(microseconds(arrived)-p.Echo))*time.Microsecond, 0)
+		l.addRoundTrip(trip)
+		l.echoed = arrived - trip
 	}
 	if !p.Started {
 		return
@@ -80,10 +116,14 @@ func (g *Group) readTimes(l *link, p *wire.Play, arrived time.Duration) {
 	if !p.Waiting {
 		theirs += l.roundTrip.Seconds() / 2 * g.clock.nominal
 	}
+	l.target = gameClock{true, theirs, arrived, g.clock.nominal, p.Waiting}
+	if g.config.Request.Watch {
+		l.target.position, l.target.waiting = float64(slices.Min(p.Known[:g.Terms.Players]))-cushion.Seconds()*g.clock.nominal, true
+	}
 	switch {
 	case g.Started:
 		weight := min(max(float64(since)/float64(leadSmoothing), 0), 1)
-		l.lead += (g.clock.positionAt(arrived) - theirs - l.lead) * weight
+		l.lead += (g.clock.positionAt(arrived) - l.target.position - l.lead) * weight
 	case g.hosting():
 	case g.clock.counting: // a guest's countdown follows the host's
 		g.clock.position += (theirs - g.clock.positionAt(arrived)) / 4
@@ -105,11 +145,10 @@ func (m *measures) addRoundTrip(sample time.Duration) {
 // countDown starts the match at the same instant on every peer.
 func (g *Group) countDown() {
 	if g.hosting() && !g.clock.counting {
-		for player := 1; player < g.Terms.Players; player++ {
-			if l := g.links[player]; l == nil || !l.timed || g.Silent(player) {
-				return
-			}
+		if !g.lobbyIsReady() {
+			return
 		}
+		g.closeLobby()
 		g.clock.counting, g.clock.at = true, g.now+countdown+g.RoundTrip()+g.headStart()
 	}
 	g.Started = g.Started || g.Outcome == nil && g.clock.counting && g.Countdown(g.now) <= g.headStart()
@@ -130,8 +169,8 @@ func (g *Group) Countdown(at time.Duration) time.Duration {
 // Speed returns the factor on this peer's speed that brings it level with the others.
 func (g *Group) Speed() float64 {
 	var sum, count float64
-	for player, l := range g.eachLink {
-		if !g.Silent(player) {
+	for _, l := range g.links {
+		if g.counts(l) && g.now-l.heard <= silence {
 			sum, count = sum+l.lead, count+1
 		}
 	}

@@ -1,43 +1,51 @@
 package peers
 
 import (
+	"cmp"
 	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"net"
+	"slices"
 	"time"
 
 	"github.com/isotick/isotick/engine/rollback/internal/wire"
 )
 
 const (
-	// helloEvery is how often a guest asks again.
-	helloEvery = 100 * time.Millisecond
+	// helloEvery is how often a guest asks again. It starts to when the host has been
+	// silent for helloAfter, since its address may have changed or its link be gone.
+	helloEvery, helloAfter = 100 * time.Millisecond, 200 * time.Millisecond
+	// insistFor is how long a guest goes on asking when there is no place for it. A
+	// seat may be held by a guest that has died, or the host be about to start anew.
+	insistFor = 2 * time.Second
 	// refusalEvery spaces a host's warnings, which strangers can cause at will.
 	refusalEvery = 5 * time.Second
 )
 
-// handshake is all that a peer keeps for seating. A host keeps nothing about a
+// handshake is all that a peer keeps for making links. A host keeps nothing about a
 // stranger: it can work out again the ticket that it gave.
 type handshake struct {
-	secret     [32]byte
+	key        [32]byte
 	quietUntil time.Duration
+
+	// The rest is a guest's. giveUpAt is 0 unless the last offer was a refusal.
+	ticket            uint64
+	helloAt, giveUpAt time.Duration
 }
 
 func newHandshake() (h handshake) {
-	_, _ = rand.Read(h.secret[:]) // it never fails
+	_, _ = rand.Read(h.key[:]) // it never fails
 	return h
 }
 
-// token is a guest's random number, by which it knows the host's answer.
-func (h *handshake) token() uint64 { return binary.LittleEndian.Uint64(h.secret[:]) }
-
-// ticket is what a host gives to the guest with an address and a token. It is never 0.
-func (h *handshake) ticket(from address, token uint64) uint64 {
-	mac := hmac.New(sha256.New, h.secret[:])
-	fmt.Fprint(mac, token, " ", from.udp.String(), " ", from.other)
+// sum returns a hash of some values that no other peer can work out. It is never 0.
+func (h *handshake) sum(values ...any) uint64 {
+	mac := hmac.New(sha256.New, h.key[:])
+	fmt.Fprintln(mac, values...)
 	return binary.LittleEndian.Uint64(mac.Sum(nil)) | 1
 }
 
@@ -62,70 +70,79 @@ func (g *Group) warnOfBuild(peer string, p *wire.Packet) {
 	}
 }
 
-var errFull = errors.New("the match is full")
+func (g *Group) warnOfRefusal(guest net.Addr, why error) {
+	if g.now >= g.handshake.quietUntil {
+		g.handshake.quietUntil = g.now + refusalEvery
+		g.config.Warn(fmt.Errorf("refused the peer at %v: %w", guest, why))
+	}
+}
 
-// answerHello gives a guest a ticket, and a seat when it comes back with that.
-// The answer is the host's identity in any case, so that a guest who is refused
-// can say why.
+// answerHello gives a guest a ticket, and a link when it comes back with that, which
+// proves its address. A guest that has a link moves it to a new address in the same
+// way. The answer is the host's identity, so that a guest who is refused can say why.
 func (g *Group) answerHello(hello *wire.Packet, d *datagram) {
-	ticket := g.handshake.ticket(d.from, hello.Token)
-	for _, l := range g.eachLink {
-		if l.ticket == ticket {
-			return // it has a seat, and will learn so from the next Play
+	offer := wire.Greeting{Identity: g.config.Identity, Ticket: g.handshake.sum(hello.Token, d.sender()), Terms: g.Terms}
+	err := g.mismatch(hello)
+	proved := err == nil && hello.Greeting.Ticket == offer.Ticket
+	known := slices.IndexFunc(g.links, func(l *link) bool { return l.token == hello.Token })
+	switch {
+	case err != nil:
+	case known >= 0 && proved:
+		// A guest that goes on asking on an open link does not hear the host.
+		if l := g.links[known]; !l.open || l.addr.String() != d.sender().String() {
+			l.addr, l.heard = d.sender(), g.now
+		}
+		return
+	case known >= 0:
+	case g.finishing:
+		return // This guest may be early for the next match.
+	default:
+		var seat int
+		if seat, offer.Refusal = g.seatFor(hello.Greeting.Request); offer.Refusal != 0 {
+			err = offer.Refusal
+		} else if proved {
+			g.admit(hello, d, seat)
+			return
 		}
 	}
-	seat, err := g.freeSeat(), g.mismatch(hello)
-	if err == nil && seat == 0 {
-		err = errFull
-	}
-	if err == nil && hello.Greeting.Ticket == ticket {
-		g.links[seat] = newLink(d.sender(), ticket, g.now)
-		g.warnOfBuild(fmt.Sprint("player ", seat+1), hello)
-		return
-	}
 	if err != nil {
-		ticket = 0
+		offer.Ticket = 0
+		g.warnOfRefusal(d.sender(), err)
 	}
-	if err != nil && g.now >= g.handshake.quietUntil {
-		g.handshake.quietUntil = g.now + refusalEvery
-		g.config.Warn(fmt.Errorf("refused the peer at %v: %w", d.sender(), err))
-	}
-	g.out.Greeting = wire.Greeting{Identity: g.config.Identity, Ticket: ticket, Terms: g.Terms}
+	g.out.Greeting = offer
 	g.send(wire.KindOffer, hello.Token, d.sender())
 }
 
-// freeSeat returns the first player whose seat is free, or 0 if there is none.
-func (g *Group) freeSeat() int {
-	for player := 1; player < g.Terms.Players && !g.clock.counting; player++ {
-		if g.links[player] == nil {
-			return player
-		}
-	}
-	return 0
-}
-
-func (g *Group) sayHello(host *link) {
-	if g.now >= host.sendAt {
-		host.sendAt = g.now + helloEvery
-		g.out.Greeting = wire.Greeting{Identity: g.config.Identity, Ticket: host.ticket}
-		g.send(wire.KindHello, g.handshake.token(), host.addr)
+func (g *Group) sayHello() {
+	h, host := &g.handshake, g.host
+	if g.now >= h.helloAt && !g.hostLeft && (host.number == 0 || h.giveUpAt != 0 || g.now-host.heard > helloAfter) {
+		h.helloAt = g.now + helloEvery
+		g.out.Greeting = wire.Greeting{Identity: g.config.Identity, Ticket: h.ticket, Request: g.config.Request}
+		g.send(wire.KindHello, host.token, host.addr)
 	}
 }
 
-func (g *Group) takeOffer(offer *wire.Packet, d *datagram) {
-	host := g.links[0]
-	if g.Local != 0 || d.from != host.from || offer.Token != g.handshake.token() {
+// takeOffer takes the host's answer from any address, since a host that has several
+// may not answer from the one that was dialled.
+func (g *Group) takeOffer(p *wire.Packet) {
+	h, host, offer := &g.handshake, g.host, &p.Greeting
+	if p.Token != host.token {
 		return
 	}
-	err := g.mismatch(offer)
-	if err == nil && offer.Greeting.Ticket == 0 {
-		err = errFull
-	}
-	if err != nil {
-		g.end(Outcome{Refused: true, Err: err})
-	} else if host.ticket != offer.Greeting.Ticket {
-		host.ticket, host.heard, host.sendAt = offer.Greeting.Ticket, g.now, g.now
-		g.Terms = offer.Greeting.Terms
-		g.warnOfBuild("the host", offer)
+	switch err := g.mismatch(p); {
+	case err != nil:
+		g.lose(host, Outcome{Refused: true, Err: err})
+	case offer.Terms != g.Terms && g.clock.counting: // The host has gone on to another match.
+		g.lose(host, Outcome{End: wire.End{Reason: wire.Left}})
+	case offer.Refusal != 0:
+		if h.giveUpAt, host.heard = cmp.Or(h.giveUpAt, g.now+insistFor), g.now; g.now >= h.giveUpAt {
+			g.lose(host, Outcome{Refused: true, Err: offer.Refusal})
+		}
+	case offer.Ticket != h.ticket || h.giveUpAt != 0:
+		if offer.Terms != g.Terms {
+			g.Terms, *host = offer.Terms, link{addr: host.addr, token: host.token, heard: g.now}
+			g.warnOfBuild("the host", p)
+		}
+		h.ticket, h.helloAt, h.giveUpAt = offer.Ticket, g.now, 0
 	}
 }

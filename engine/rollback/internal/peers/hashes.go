@@ -27,7 +27,7 @@ func (h *tickHashes) system(i int) uint32 {
 // comparison is how far two peers have got in comparing their hashes. Each sends
 // one hash for a tick. Only if those differ do they send each system's.
 type comparison struct {
-	// agreed is how many ticks this peer has found equal, and theyAgreed the same for the other.
+	// agreed is the first tick that this peer has not found equal, and theyAgreed the other's.
 	agreed, theyAgreed timing.Tick
 	// disputes is set if this peer has found that tick number agreed differs.
 	// It has found the first wants systems equal so far.
@@ -38,10 +38,10 @@ type comparison struct {
 	theyWant    int
 }
 
-// Confirm gives the final state of the next tick, starting with tick 0: the name
+// Confirm gives the final state of the next tick, from that of the Start on: the name
 // and the hash of each system, and one hash of them all.
 func (g *Group) Confirm(names []string, sums []uint64, total uint64) {
-	if g.confirmed == 0 { // so that later frames need not allocate
+	if g.hashes[0].sums == nil { // so that later frames need not allocate
 		for i := range g.hashes {
 			g.hashes[i] = tickHashes{names: slices.Clone(names), sums: slices.Clone(sums)}
 		}
@@ -51,14 +51,7 @@ func (g *Group) Confirm(names []string, sums []uint64, total uint64) {
 	g.confirmed++
 }
 
-func (g *Group) allAgreed() bool {
-	for _, l := range g.eachLink {
-		if min(l.agreed, l.theyAgreed) < g.confirmed {
-			return false
-		}
-	}
-	return true
-}
+func (c *comparison) bothAgreed() timing.Tick { return min(c.agreed, c.theyAgreed) }
 
 func (g *Group) writeHashes(l *link, p *wire.Play) {
 	p.Agreed, p.Disputes, p.Wants = l.agreed, l.disputes, l.wants
@@ -78,8 +71,7 @@ func (g *Group) writeHashes(l *link, p *wire.Play) {
 	}
 }
 
-func (g *Group) readHashes(peer int, p *wire.Play) {
-	l := g.links[peer]
+func (g *Group) readHashes(l *link, p *wire.Play) {
 	l.theyAgreed, l.theyDispute, l.theyWant = p.Agreed, p.Disputes, p.Wants
 	// A hash of a tick that is not yet confirmed here will be sent again.
 	end := min(timing.Tick(p.Ticks.First)+timing.Tick(len(p.Ticks.Sums)), g.confirmed)
@@ -90,13 +82,12 @@ func (g *Group) readHashes(peer int, p *wire.Play) {
 		}
 	}
 	if l.disputes && p.SystemCount > 0 && p.SystemsTick == l.agreed && p.Systems.First == uint64(l.wants) {
-		g.findSystem(peer, p)
+		g.findSystem(l, p)
 	}
 }
 
-// findSystem compares some more systems, and ends the group at one that differs.
-func (g *Group) findSystem(peer int, p *wire.Play) {
-	l := g.links[peer]
+// findSystem compares some more systems, and ends the link at one that differs.
+func (g *Group) findSystem(l *link, p *wire.Play) {
 	h := &g.hashes[l.agreed%History]
 	differs := false
 	for _, sum := range p.Systems.Sums {
@@ -109,9 +100,9 @@ func (g *Group) findSystem(peer int, p *wire.Play) {
 	if !differs && l.wants < p.SystemCount {
 		return
 	}
-	end := wire.End{Reason: wire.Desynced, Player: peer, Tick: l.agreed}
+	end := wire.End{Reason: wire.Desynced, Player: g.peer(l), Tick: l.agreed}
 	if l.wants < len(h.names) {
-		end.System = h.names[l.wants]
+		end.Detail = h.names[l.wants]
 	}
-	g.end(Outcome{End: end})
+	g.lose(l, Outcome{End: end})
 }

@@ -26,17 +26,27 @@ type table struct {
 	network  *netsim.Network
 	groups   []*Group
 	warnings []string
+	// dead are the groups that run no more frames.
+	dead []*Group
 }
 
-func newTable(players int) *table {
-	b := &table{}
+func newTable(players int, change ...func(*Config)) *table {
+	b, c := &table{}, Config{Identity: identity, Terms: wire.Terms{Players: players, Seed: 42}, MinPlayers: players}
+	for _, f := range change {
+		f(&c)
+	}
 	b.network = netsim.New(func() time.Duration { return b.now }, 1)
-	b.add(Config{Identity: identity, Terms: wire.Terms{Players: players, Seed: 42}})
+	b.add(c)
 	return b
 }
 
 func (b *table) add(c Config) *Group {
-	c.Conn, c.Timeout = b.network.Listen(fmt.Sprint("peer ", len(b.groups))), 3*time.Second
+	if c.Timeout = 3 * time.Second; c.Conn == nil {
+		c.Conn = b.network.Listen(fmt.Sprint("peer ", len(b.groups)))
+	}
+	if c.Request.Secret == [16]byte{} {
+		c.Request.Secret[0] = byte(1 + len(b.groups))
+	}
 	c.Warn = func(err error) { b.warnings = append(b.warnings, err.Error()) }
 	b.groups = append(b.groups, New(c, b.now))
 	return b.groups[len(b.groups)-1]
@@ -49,10 +59,19 @@ func (b *table) join(id wire.Identity) *Group { return b.add(Config{Host: b.host
 func (b *table) run(d time.Duration) {
 	for end := b.now + d; b.now < end; b.now += 10 * time.Millisecond {
 		for _, g := range b.groups {
-			g.Receive(b.now)
-			g.Send(b.now)
+			if !slices.Contains(b.dead, g) {
+				g.Receive(b.now)
+				g.Send(b.now)
+			}
 		}
 	}
+}
+
+// level returns an input whose first value has a level.
+func level(x float32) *gate.Player {
+	var p gate.Player
+	p.Values[0].Level = x
+	return &p
 }
 
 // drain returns what has arrived on a connection.
@@ -80,8 +99,11 @@ func ofVersion(version byte, p wire.Packet) []byte {
 	b = b[:len(b)-4]
 	b[4] = version
 	clear(b[14:])
-	return binary.LittleEndian.AppendUint32(b, crc32.ChecksumIEEE(b))
+	return sealed(b)
 }
+
+// sealed adds a packet's checksum.
+func sealed(b []byte) []byte { return binary.LittleEndian.AppendUint32(b, crc32.ChecksumIEEE(b)) }
 
 func TestBothEndsAreToldWhyAGuestIsRefused(t *testing.T) {
 	for want, change := range map[string]func(*wire.Identity){
@@ -108,22 +130,22 @@ func TestBothEndsAreToldWhyAGuestIsRefused(t *testing.T) {
 
 func TestAnotherVersionIsRefusedEitherWay(t *testing.T) {
 	b := newTable(2)
-	future := b.network.Listen("future")
-	write(t, future, ofVersion(2, wire.Packet{Kind: wire.KindHello, Token: 5}), b.hostAddr())
-	guest := b.add(Config{Host: future.LocalAddr(), Identity: identity})
+	older := b.network.Listen("older")
+	write(t, older, ofVersion(1, wire.Packet{Kind: wire.KindHello, Token: 5}), b.hostAddr())
+	guest := b.add(Config{Host: older.LocalAddr(), Identity: identity})
 	b.run(10 * time.Millisecond)
 
 	var offer, hello wire.Packet
-	got := drain(future)
+	got := drain(older)
 	if len(got) != 2 || offer.Decode(got[0]) != nil || hello.Decode(got[1]) != nil {
 		t.Fatalf("the other version got %d packets, and should get an offer and a hello", len(got))
 	}
-	if offer.Token != 5 || offer.Greeting.Ticket != 0 || !strings.Contains(b.warnings[0], "version 2 of the protocol") {
+	if offer.Token != 5 || offer.Greeting.Ticket != 0 || !strings.Contains(b.warnings[0], "version 1 of the protocol") {
 		t.Errorf("the host answers %+v, and warns %q", offer.Greeting, b.warnings)
 	}
-	write(t, future, ofVersion(2, wire.Packet{Kind: wire.KindOffer, Token: hello.Token}), guest.config.Conn.LocalAddr())
+	write(t, older, ofVersion(1, wire.Packet{Kind: wire.KindOffer, Token: hello.Token}), guest.config.Conn.LocalAddr())
 	b.run(10 * time.Millisecond)
-	if o := guest.Outcome; o == nil || !o.Refused || !strings.Contains(o.Err.Error(), "version 2 of the protocol") {
+	if o := guest.Outcome; o == nil || !o.Refused || !strings.Contains(o.Err.Error(), "version 1 of the protocol") {
 		t.Errorf("the guest ends with %+v", o)
 	}
 }
@@ -147,8 +169,8 @@ func TestSeatsAreFreedUntilTheMatchIsFull(t *testing.T) {
 	second, third := b.join(identity), b.join(identity)
 	b.run(time.Second)
 	late := b.join(identity)
-	b.run(time.Second)
-	if !second.Started || !third.Started || second.Local+third.Local != 3 || !errors.Is(late.Outcome.Err, errFull) {
+	b.run(3 * time.Second)
+	if !second.Started || !third.Started || second.Local+third.Local != 3 || !errors.Is(late.Outcome.Err, wire.Full) {
 		t.Errorf("the guests are players %d and %d, and the late one ends with %+v", second.Local, third.Local, late.Outcome)
 	}
 }
@@ -157,7 +179,7 @@ func TestAStrangerGetsNoMoreThanItSent(t *testing.T) {
 	b := newTable(2)
 	random := rand.New(rand.NewPCG(1, 2))
 	for i := range 500 {
-		p := wire.Packet{Kind: wire.Kind(1 + i%4), Token: random.Uint64(), End: wire.End{Reason: wire.Left}, Play: wire.Play{Sequence: 1, Guest: 1}}
+		p := wire.Packet{Kind: wire.Kind(1 + i%6), Token: random.Uint64(), End: wire.End{Reason: wire.Left}, Play: wire.Play{Sequence: 1}}
 		p.Greeting = wire.Greeting{Identity: identity, Ticket: random.Uint64(), Terms: wire.Terms{Players: 2}}
 		request := p.Encode(nil)
 		if i%5 == 0 {
@@ -167,7 +189,7 @@ func TestAStrangerGetsNoMoreThanItSent(t *testing.T) {
 		write(t, stranger, request, b.hostAddr())
 		b.run(50 * time.Millisecond)
 		reply := slices.Concat(drain(stranger)...)
-		if len(reply) > len(request) || (len(reply) > 0) != (p.Kind == wire.KindHello) || b.groups[0].freeSeat() != 1 {
+		if len(reply) > len(request) || (len(reply) > 0) != (p.Kind == wire.KindHello) || len(b.groups[0].links) > 0 {
 			t.Fatalf("a packet of kind %d and %d bytes got %d back, or a seat", p.Kind, len(request), len(reply))
 		}
 	}
@@ -180,14 +202,13 @@ func TestOnlyACrediblePacketFromTheGuestIsTaken(t *testing.T) {
 	inputs := make([]gate.Player, 2)
 	for name, spoil := range map[string]func(p *wire.Packet){
 		"":                         func(*wire.Packet) {},
-		"another address":          func(*wire.Packet) {},
-		"another ticket":           func(p *wire.Packet) { p.Token++ },
+		"another token":            func(p *wire.Packet) { p.Token++ },
 		"repeated":                 func(p *wire.Packet) { p.Play.Sequence-- },
 		"a wild sequence number":   func(p *wire.Packet) { p.Play.Sequence += 1 << 30 },
 		"input far in the future":  func(p *wire.Packet) { p.Play.Runs[1].First = 1 << 30 },
 		"a time far in the future": func(p *wire.Packet) { p.Play.Position = 1e9 },
 		"the host's own input":     func(p *wire.Packet) { p.Play.Runs[0] = p.Play.Runs[1] },
-		"another seat":             func(p *wire.Packet) { p.Play.Guest = 2 },
+		"another seat's input":     func(p *wire.Packet) { p.Play.Runs[2] = p.Play.Runs[1] },
 		"acknowledges too much":    func(p *wire.Packet) { p.Play.Known[0] = 1 },
 		"agrees with too much":     func(p *wire.Packet) { p.Play.Agreed = 1 },
 		"skips a hash":             func(p *wire.Packet) { p.Play.Ticks.First = 1 },
@@ -195,13 +216,11 @@ func TestOnlyACrediblePacketFromTheGuestIsTaken(t *testing.T) {
 		b := newTable(2)
 		host, guest := b.groups[0], b.join(identity)
 		b.run(time.Second)
-		l, from := guest.links[0], guest.config.Conn
-		p := wire.Packet{Kind: wire.KindPlay, Token: l.ticket, Play: wire.Play{Sequence: l.sent + 1, Guest: 1}}
+		l := guest.host
+		p := wire.Packet{Kind: wire.KindPlay, Token: l.key(), Play: wire.Play{Sequence: l.sent + 1}}
 		p.Play.Runs[1] = wire.Run{First: 1, Inputs: inputs}
-		if spoil(&p); name == "another address" {
-			from = b.network.Listen("stranger")
-		}
-		write(t, from, p.Encode(nil), b.hostAddr())
+		spoil(&p)
+		write(t, guest.config.Conn, p.Encode(nil), b.hostAddr())
 		host.Receive(b.now)
 		if taken := host.Known(1) > 0; taken != (name == "") || host.Known(0) > 0 {
 			t.Errorf("%q: taken is %v", name, taken)
@@ -215,12 +234,12 @@ func TestAGuestCannotRunOverTheHistory(t *testing.T) {
 	b.run(time.Second)
 	for range 3 * History / 10 {
 		for range 10 {
-			guest.Add(&gate.Player{{Level: float32(guest.Known(1) + 1)}})
+			guest.Add(level(float32(guest.Known(1) + 1)))
 		}
 		b.run(10 * time.Millisecond)
 	}
-	if known := host.Known(1); known < History/2 || known >= History || host.Input(1, 1)[0].Level != 1 {
-		t.Errorf("the host, which has run no step, holds input up to tick %d, and %v for tick 1", known, host.Input(1, 1)[0])
+	if known := host.Known(1); known < History/2 || known >= History || host.Input(1, 1).Values[0].Level != 1 {
+		t.Errorf("the host, which has run no step, holds input up to tick %d, and %v for tick 1", known, host.Input(1, 1).Values[0])
 	}
 }
 
@@ -247,7 +266,7 @@ func TestADesyncIsTracedAmongManySystems(t *testing.T) {
 	}
 	b.run(3 * time.Second)
 	for _, g := range b.groups {
-		want := wire.End{Reason: wire.Desynced, Player: odd.Local, Tick: at, System: names[fault]}
+		want := wire.End{Reason: wire.Desynced, Player: odd.Local, Tick: at, Detail: names[fault]}
 		if g == odd {
 			want.Player = 0
 		}

@@ -6,50 +6,33 @@ import (
 	"net"
 	"net/netip"
 	"os"
+	"sync"
 	"time"
 
+	"github.com/isotick/isotick/engine/internal/listen"
 	"github.com/isotick/isotick/engine/rollback/internal/wire"
+	"github.com/isotick/isotick/timing"
 )
 
 // backlog is how many packets can wait for a frame. Further ones wait in the
 // system's buffer, which drops them when it is full.
 const backlog = 256
 
-// An address is a net.Addr in a form that can be compared without allocating.
-type address struct {
-	udp   netip.AddrPort
-	other string
-}
-
-func udpAddress(a netip.AddrPort) address {
-	return address{udp: netip.AddrPortFrom(a.Addr().Unmap(), a.Port())}
-}
-
-func addressOf(a net.Addr) address {
-	switch a := a.(type) {
-	case nil:
-		return address{}
-	case *net.UDPAddr:
-		return udpAddress(a.AddrPort())
-	default:
-		return address{other: a.String()}
-	}
-}
-
 // A datagram is a packet as it arrived.
 type datagram struct {
 	// data has a byte to spare, by which a packet that is too long shows.
-	data    [wire.MaxSize + 1]byte
-	size    int
-	from    address
-	addr    net.Addr // nil if it came straight from UDP
-	arrived time.Time
+	data [wire.MaxSize + 1]byte
+	size int
+	// The sender is in udp if it came straight from UDP, and otherwise in addr.
+	udp     netip.AddrPort
+	addr    net.Addr
+	arrived timing.Reading
 }
 
 // sender returns where to send a reply.
 func (d *datagram) sender() net.Addr {
 	if d.addr == nil {
-		return net.UDPAddrFromAddrPort(d.from.udp)
+		return net.UDPAddrFromAddrPort(d.udp)
 	}
 	return d.addr
 }
@@ -62,8 +45,11 @@ type poller interface {
 // A socket lets a frame read a connection without waiting. Unless that is a
 // poller, a goroutine waits on it, and notes when each packet arrives.
 type socket struct {
-	conn    net.PacketConn
-	poller  poller
+	conn   net.PacketConn
+	poller poller
+	// clock is nil once the socket is closed, since the window may go next. The mutex guards that.
+	clock   listen.Clock
+	mutex   sync.Mutex
 	arrived chan datagram // closed once the connection is
 	stop    chan struct{}
 	last    datagram
@@ -71,17 +57,17 @@ type socket struct {
 	sendErr error
 }
 
-func newSocket(conn net.PacketConn) *socket {
-	s := &socket{conn: conn, stop: make(chan struct{})}
+func newSocket(conn net.PacketConn, clock listen.Clock) *socket {
+	s := &socket{conn: conn, clock: clock, stop: make(chan struct{})}
 	s.poller, _ = conn.(poller)
 	if s.poller == nil {
 		s.arrived = make(chan datagram, backlog)
-		go s.listen()
+		go s.readAll()
 	}
 	return s
 }
 
-func (s *socket) listen() {
+func (s *socket) readAll() {
 	defer close(s.arrived)
 	var d datagram
 	for {
@@ -95,6 +81,11 @@ func (s *socket) listen() {
 			// fills the backlog and then waits for frames, instead of spinning.
 			d.size = 0
 		}
+		s.mutex.Lock()
+		if s.clock != nil {
+			d.arrived = s.clock.Now()
+		}
+		s.mutex.Unlock()
 		select {
 		case s.arrived <- d:
 		case <-s.stop:
@@ -105,14 +96,10 @@ func (s *socket) listen() {
 
 func (d *datagram) read(conn net.PacketConn) (err error) {
 	if udp, ok := conn.(*net.UDPConn); ok { // whose ReadFrom would allocate
-		var from netip.AddrPort
-		d.size, from, err = udp.ReadFromUDPAddrPort(d.data[:])
-		d.from = udpAddress(from)
+		d.size, d.udp, err = udp.ReadFromUDPAddrPort(d.data[:])
 	} else {
 		d.size, d.addr, err = conn.ReadFrom(d.data[:])
-		d.from = addressOf(d.addr)
 	}
-	d.arrived = time.Now()
 	return err
 }
 
@@ -127,14 +114,13 @@ func (s *socket) receive() (d *datagram, age time.Duration) {
 			s.closed = !errors.Is(err, os.ErrDeadlineExceeded)
 			return nil, 0
 		}
-		d.from = addressOf(d.addr)
 		return d, age
 	}
 	select {
 	case next, open := <-s.arrived:
 		if open {
 			*d = next
-			return d, time.Since(d.arrived)
+			return d, max(s.clock.Counter().Duration(d.arrived, s.clock.Now()), 0)
 		}
 		s.closed = true
 	default:
@@ -147,6 +133,9 @@ func (s *socket) receive() (d *datagram, age time.Duration) {
 func (s *socket) send(b []byte, to net.Addr) { _, s.sendErr = s.conn.WriteTo(b, to) }
 
 func (s *socket) close() {
+	s.mutex.Lock()
+	s.clock = nil
+	s.mutex.Unlock()
 	close(s.stop)
 	_ = s.conn.Close() // nothing is left to lose
 }

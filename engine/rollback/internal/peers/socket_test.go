@@ -23,9 +23,14 @@ func loopback(t *testing.T) net.PacketConn {
 // foreign hides that a connection is UDP, as any other transport would.
 type foreign struct{ net.PacketConn }
 
+type goClock struct{ began time.Time }
+
+func (c goClock) Now() timing.Reading   { return timing.Reading(time.Since(c.began)) }
+func (goClock) Counter() timing.Counter { return timing.Counter{} }
+
 func TestInputCrossesRealSocketsAmongJunk(t *testing.T) {
 	hostConn, stranger, began := loopback(t), loopback(t), time.Now()
-	c := Config{Conn: hostConn, Identity: identity, Terms: wire.Terms{Players: 2}, Timeout: time.Minute, Warn: func(err error) { t.Error(err) }}
+	c := Config{Clock: goClock{began}, Conn: hostConn, Identity: identity, Terms: wire.Terms{Players: 2}, MinPlayers: 2, Timeout: time.Minute, Warn: func(err error) { t.Error(err) }}
 	host := New(c, 0)
 	c.Conn, c.Host = foreign{loopback(t)}, hostConn.LocalAddr()
 	guest := New(c, 0)
@@ -45,12 +50,11 @@ func TestInputCrossesRealSocketsAmongJunk(t *testing.T) {
 	for _, size := range []int{0, 1, wire.MaxSize, 9000} {
 		write(t, stranger, make([]byte, size), c.Host)
 	}
-	until(func() bool { return guest.Local == 1 })
-	press := gate.Player{{Level: 1, Held: true, Presses: 1}}
-	guest.Add(&press)
+	until(func() bool { return guest.Seated() })
+	guest.Add(level(0.5))
 	until(func() bool { return host.Known(1) == 1 })
-	if *host.Input(1, 1) != press {
-		t.Errorf("the host got %v", host.Input(1, 1)[0])
+	if *host.Input(1, 1) != *level(0.5) {
+		t.Errorf("the host got %v", host.Input(1, 1).Values[0])
 	}
 
 	if err := hostConn.Close(); err != nil {
@@ -69,14 +73,14 @@ func FuzzPlay(f *testing.F) {
 	f.Fuzz(func(t *testing.T, player uint8, first uint16, inputs uint8, known, agreed uint16, sums uint8, tick uint16, wants, systems uint8) {
 		b := newTable(2)
 		host, guest := b.groups[0], b.join(identity)
-		b.run(100 * time.Millisecond)
+		b.run(200 * time.Millisecond)
 		for range 5 {
 			host.Add(&gate.Player{})
 			host.Confirm([]string{"a", "b"}, []uint64{1, 2}, uint64(tick%2))
 		}
-		l := guest.links[0]
-		p := wire.Packet{Kind: wire.KindPlay, Token: l.ticket, Play: wire.Play{
-			Sequence: l.sent, Guest: 1, Agreed: timing.Tick(agreed), Ticks: wire.Hashes{Sums: make([]uint32, sums%65)},
+		l := guest.host
+		p := wire.Packet{Kind: wire.KindPlay, Token: l.key(), Play: wire.Play{
+			Sequence: l.sent, Agreed: timing.Tick(agreed), Ticks: wire.Hashes{Sums: make([]uint32, sums%65)},
 			Disputes: wants > 0, Wants: int(wants), SystemsTick: timing.Tick(tick), SystemCount: int(systems),
 			Systems: wire.Hashes{Sums: make([]uint32, systems%65)},
 		}}

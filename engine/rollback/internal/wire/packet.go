@@ -12,9 +12,7 @@ import (
 )
 
 // Version is the protocol's. Peers of different versions refuse each other.
-const Version = 1
-
-const signature = "itrb"
+const Version = 2
 
 // Limits on a packet and its parts.
 const (
@@ -27,10 +25,11 @@ const (
 	MaxText = 160
 	// MaxHashes bounds each of a packet's two lists of hashes.
 	MaxHashes = 64
-	// MaxInputs bounds one run of inputs.
-	MaxInputs = 128
-	// maxTick keeps sums of ticks far from overflow.
-	maxTick = 1 << 40
+	// MaxInputs bounds one run of inputs, so that their count is a varint of one byte.
+	MaxInputs = 127
+	// PieceSize is how much of a state one packet carries, and MaxState bounds the
+	// whole, as it travels: compressed.
+	PieceSize, MaxState = 1 << 10, 2 << 20
 )
 
 // The ways in which a packet cannot be read.
@@ -46,23 +45,27 @@ type Kind uint8
 
 // The kinds of packet.
 const (
-	KindHello Kind = iota + 1 // a guest asks for a seat
-	KindOffer                 // the host answers
-	KindPlay                  // everything else, until the match ends
-	KindEnd                   // the sender has ended the match
+	KindHello   Kind = iota + 1 // a guest asks for a link
+	KindOffer                   // the host answers
+	KindPlay                    // input, hashes and times
+	KindEnd                     // the sender has ended the link
+	KindWelcome                 // the host has made a link, and sends what the guest is to start from
+	KindReceipt                 // the guest says how much of that it has
 )
 
 // A Packet is one datagram. Reuse one to read many, and nothing is allocated.
 type Packet struct {
 	Version uint8
 	Kind    Kind
-	// Token is the guest's own random number in a Hello or an Offer, and
-	// otherwise the Ticket that the host gave it.
+	// Token is the guest's own random number. A Play or a Receipt adds the link's number to it.
 	Token uint64
 
 	Greeting Greeting // of a Hello or an Offer
 	Play     Play
 	End      End
+	Welcome  Welcome
+	// Receipt has a bit for each piece of the state that has arrived, lowest first.
+	Receipt []byte
 }
 
 // An Identity is what peers must have in common. Only their builds may differ.
@@ -75,6 +78,8 @@ type Identity struct {
 
 // Terms are what the host decides.
 type Terms struct {
+	// Match is a random number, which tells the host's matches apart.
+	Match   uint64
 	Players int
 	Seed    uint64
 	Size    mgl32.Vec2 // of the screen, as steps see it
@@ -85,9 +90,56 @@ type Greeting struct {
 	Identity Identity
 	// Ticket proves that a guest receives what is sent to its address. It is 0
 	// in a guest's first Hello, and in an Offer that refuses the guest.
-	Ticket uint64
-	Terms  Terms // only in an Offer
+	Ticket  uint64
+	Request Request // only in a Hello
+	Terms   Terms   // only in an Offer, as is the next
+	Refusal Refusal
 }
+
+// A Request is what a guest asks for.
+type Request struct {
+	// Watch is set by a spectator. Seat is the player that a guest wants to be, or 0 for any.
+	Watch bool
+	Seat  int
+	// Secret gives a guest the seat that it had before.
+	Secret [16]byte
+}
+
+// A Refusal is why a host has no place for a guest, or 0.
+type Refusal uint8
+
+// The refusals.
+const (
+	Full Refusal = iota + 1
+	SeatKept
+	NoWatching
+)
+
+func (r Refusal) Error() string {
+	return [...]string{
+		Full:       "the match is full, or the seat that was asked for is taken",
+		SeatKept:   "the match has begun, and only a player who has a seat's secret can come back",
+		NoWatching: "it has no room for a spectator",
+	}[r]
+}
+
+// A Welcome says where a guest starts, and has one piece of the state there.
+type Welcome struct {
+	// Link counts the links that the host has made, from 1.
+	Link uint64
+	// Seat is the guest's player, or 0 for a spectator.
+	Seat int
+	// Start is the tick after which the state was taken, and Size its length. With
+	// a Size of 0, the guest starts the match's scene afresh.
+	Start timing.Tick
+	Size  int
+	// Data is piece number Piece. After decoding, it is part of the datagram.
+	Piece int
+	Data  []byte
+}
+
+// Pieces returns how many packets a state takes. Even an empty one takes one.
+func Pieces(size int) int { return max((size+PieceSize-1)/PieceSize, 1) }
 
 // Microseconds is a reading of a peer's clock, which wraps round.
 type Microseconds uint32
@@ -96,10 +148,12 @@ type Microseconds uint32
 // whatever has not been acknowledged, so no packet is ever waited for.
 type Play struct {
 	Sequence uint32
-	// Guest is the number of the player at the guest's end of the link, from 0.
-	Guest int
-	// Silent has a bit for each player that the sender does not hear from.
-	Silent uint8
+	// Silent has a bit for each player that the sender does not hear from, and Empty
+	// for each who is absent at the tick that the guest starts from.
+	Silent, Empty uint8
+	// From is the first tick for which the guest is to give its own input. It is 0
+	// until the host has decided that.
+	From timing.Tick
 	// Started is set from the start of the countdown, and Waiting while the
 	// sender cannot step.
 	Started, Waiting bool
@@ -108,8 +162,7 @@ type Play struct {
 	// it received, plus the time for which it has held that.
 	Sent, Echo Microseconds
 	Echoes     bool
-	// Position is the sender's game time, in ticks. It is negative during the
-	// countdown, and travels in 1,024ths.
+	// Position is the sender's game time, in ticks. It is negative during the countdown.
 	Position float64
 
 	// Known is the last tick of each player's input that the sender has.
@@ -145,14 +198,17 @@ type Run struct {
 	Inputs []gate.Player
 }
 
-// A Reason is why a match has ended.
+// A Reason is why a link has ended.
 type Reason uint8
 
 // The reasons.
 const (
 	Left     Reason = iota + 1 // Player finished, or left
 	TimedOut                   // Player was silent for too long
-	Desynced                   // Player's state differed at Tick, in System
+	Desynced                   // Player's state differed at Tick, in the system named by Detail
+	Replaced                   // another guest has come with this one's secret
+	Outrun                     // the guest has failed to catch up
+	NoState                    // the host cannot send its state, for the reason in Detail
 )
 
 // End is the body of a peer's last packet.
@@ -160,20 +216,5 @@ type End struct {
 	Reason Reason
 	Player int
 	Tick   timing.Tick
-	System string
+	Detail string
 }
-
-// The flags of a Play.
-const (
-	flagStarted = 1 << iota
-	flagWaiting
-	flagEchoes
-	flagDisputes
-	allFlags = 1<<iota - 1
-)
-
-const (
-	positionUnits = 1024
-	headerSize    = len(signature) + 1 + 1 + 8
-	checksumSize  = 4
-)
