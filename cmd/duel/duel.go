@@ -54,7 +54,7 @@ func newDuel(lastTick timing.Tick) *duel {
 // scene returns the game's systems, which are the same for local and online play.
 func (d *duel) scene(int) []engine.System {
 	d.rink = &rink{}
-	return []engine.System{d.rink, newView(d.rink, d.session), quitAt(d.lastTick)}
+	return []engine.System{d.rink, &sounds{rink: d.rink}, newView(d.rink, d.session), quitAt(d.lastTick)}
 }
 
 func (d *duel) botSample(name string, _ float32) float32 {

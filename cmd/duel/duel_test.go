@@ -4,16 +4,16 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"io"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/isotick/isotick/engine"
+	"github.com/isotick/isotick/engine/audio"
 	"github.com/isotick/isotick/engine/enginetest"
 	"github.com/isotick/isotick/engine/rollback"
 	"github.com/isotick/isotick/engine/rollback/netsim"
@@ -32,47 +32,64 @@ func TestMain(m *testing.M) {
 func program(t *testing.T, args ...string) *exec.Cmd {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	t.Cleanup(cancel)
+	home := t.TempDir() // for a guest's secret
 	cmd := exec.CommandContext(ctx, os.Args[0], append([]string{"-headless"}, args...)...)
-	cmd.Env = append(os.Environ(), "DUEL_TEST_AS_PROGRAM=1")
+	cmd.Env = append(os.Environ(), "DUEL_TEST_AS_PROGRAM=1", "HOME="+home, "XDG_CACHE_HOME="+home, "LocalAppData="+home)
 	return cmd
 }
 
-func TestTwoProcessesAndTheirReplaysEndOnOneHash(t *testing.T) {
-	files := [2]string{filepath.Join(t.TempDir(), "host"), filepath.Join(t.TempDir(), "guest")}
-	host := program(t, "-realtime", "-bot", "-ticks", "120", "-listen", "127.0.0.1:0", "-record", files[0])
-	host.Stderr = os.Stderr
-	pipe, err := host.StdoutPipe()
-	if err != nil {
-		t.Fatal(err)
-	}
-	if err := host.Start(); err != nil {
-		t.Fatal(err)
-	}
-	output := bufio.NewReader(pipe)
-	line, _ := output.ReadString('\n')
-	address := strings.TrimSpace(strings.TrimPrefix(line, "listening on "))
+// A transcript collects what a program prints, and tells when it has printed some text.
+type transcript struct {
+	*bufio.Reader
+	all strings.Builder
+}
 
-	run := func(args ...string) []byte {
-		text, err := program(t, args...).CombinedOutput()
-		if err != nil {
-			t.Fatalf("%v: %v: %s", args, err, text)
+func start(t *testing.T, args ...string) *transcript {
+	cmd := program(t, args...)
+	pipe, err := cmd.StdoutPipe()
+	if cmd.Stderr = cmd.Stdout; errors.Join(err, cmd.Start()) != nil {
+		t.Fatal("cannot start the program")
+	}
+	t.Cleanup(func() { _ = cmd.Wait() }) // A failure shows in what it has printed.
+	return &transcript{Reader: bufio.NewReader(pipe)}
+}
+
+// await returns the rest of the next line that starts with prefix, or "" if there is none.
+func (s *transcript) await(prefix string) string {
+	for {
+		line, err := s.ReadString('\n')
+		s.all.WriteString(line)
+		if rest, found := strings.CutPrefix(line, prefix); found || err != nil {
+			return strings.TrimSpace(rest)
 		}
-		return text
 	}
-	guest := run("-realtime", "-bot", "-ticks", "120", "-join", address, "-lag", "70ms", "-loss", "8", "-record", files[1])
-	hosted, _ := io.ReadAll(output)
-	if err := host.Wait(); err != nil {
-		t.Fatalf("the host: %v: %s", err, hosted)
+}
+
+func TestTwoPlayersALateSpectatorAndTheirReplaysEndOnOneHash(t *testing.T) {
+	folder := t.TempDir()
+	peer := func(name string, args ...string) *transcript {
+		return start(t, append(args, "-realtime", "-bot", "-ticks", "240", "-record", filepath.Join(folder, name))...)
 	}
-	all := bytes.Join([][]byte{hosted, guest, run("-replay", files[0]), run("-replay", files[1])}, nil)
-	final := regexp.MustCompile(`final hash \w{16}`).Find(all)
-	if final == nil || bytes.Count(all, final) != 6 || bytes.Count(all, []byte("replay matched")) != 2 {
-		t.Errorf("two runs, their recordings and their replays should give one hash:\n%s", all)
+	host := peer("host", "-listen", "127.0.0.1:0")
+	address := host.await("listening on ")
+	guest := peer("guest", "-join", address, "-lag", "70ms", "-loss", "8")
+	host.await("Red is here")
+	spectator := peer("spectator", "-watch", address)
+
+	final := host.await("final hash ")
+	if final == "" || guest.await("final hash ") != final || spectator.await("final hash ") != final {
+		t.Fatalf("the three should end on one hash:\n%s\n%s\n%s", &host.all, &guest.all, &spectator.all)
+	}
+	for _, name := range []string{"host", "guest", "spectator"} {
+		text, err := program(t, "-replay", filepath.Join(folder, name)).CombinedOutput()
+		if err != nil || !bytes.Contains(text, []byte("replay matched")) || !bytes.Contains(text, []byte(final)) {
+			t.Errorf("the %s's replay gives %v: %s", name, err, text)
+		}
 	}
 }
 
 func TestBadFlagsAreNamed(t *testing.T) {
-	for args, want := range map[string]string{"-loss 101": "use 0 to 100", "-lag -1s": "-lag is -1s", "-window 61": "Window is 61", "-join 127.0.0.1": "missing port"} {
+	for args, want := range map[string]string{"-loss 101": "use 0 to 100", "-lag -1s": "-lag is -1s", "-window 61": "Window is 61", "-join 127.0.0.1": "missing port", "-join a:1 -watch a:1": "only one of"} {
 		if text, err := program(t, strings.Fields(args)...).CombinedOutput(); err == nil || !strings.Contains(string(text), want) {
 			t.Errorf("%s gives %q, %v", args, text, err)
 		}
@@ -86,12 +103,16 @@ func TestBotsKeepScoringOverABadLink(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	c.Global = []engine.System{opponent, d.session}
+	heard := map[string]int{}
+	c.Global = []engine.System{opponent, d.session, &audio.Mixer{OnPlay: func(name string) { heard[name]++ }}}
 	g := enginetest.New(t, c, lobby{d})
 	g.RunUntil(600, func() bool { return d.rink != nil })
 	for range 4 {
 		last := d.rink.goal
 		g.RunUntil(2*60*60, func() bool { return d.rink.goal > last && d.session.Confirmed(d.rink.goal) })
+	}
+	if heard["horn"] < 4 || heard["knock"] < 8 {
+		t.Errorf("in four goals, these were heard: %v", heard)
 	}
 }
 

@@ -19,15 +19,20 @@ type hud struct {
 	connecting string    // what to say until the match begins
 	unattended bool      // nobody will read an error on the screen
 
-	depths  [100]int // of the latest frames' rollbacks, newest last
-	figures string
-	age     time.Duration // of the figures, which change slowly enough to be read
+	redIsHere bool
+	depths    [100]int // of the latest frames' rollbacks, newest last
+	figures   string
+	age       time.Duration // of the figures, which change slowly enough to be read
 }
 
 func (h *hud) Update(u *engine.Update) {
 	status := h.session.Status()
 	if u.Input.Control(platform.KeyEscape).Pressed() || status.Err != nil && h.unattended {
 		u.Quit()
+	}
+	if status.Present[1] != h.redIsHere && status.Phase != rollback.Idle && h.practice == nil {
+		h.redIsHere = status.Present[1]
+		fmt.Println(map[bool]string{true: "Red is here", false: "Red is away"}[h.redIsHere])
 	}
 	copy(h.depths[:], h.depths[1:])
 	h.depths[len(h.depths)-1] = status.Rollback
@@ -49,17 +54,23 @@ func (h *hud) Draw(f *render.Frame) {
 		notice(f, status.Err.Error())
 	case status.Phase == rollback.Connecting && h.connecting != "":
 		notice(f, h.connecting)
+	case status.CatchingUp:
+		notice(f, "Catching up")
 	case status.Silent != 0:
-		notice(f, "The other player has gone silent")
+		notice(f, names[status.Silent-1]+" has gone silent")
+	case status.Present[0] && !status.Present[1]:
+		notice(f, "Red has gone, and can come back")
 	}
-	f.Text("Move: arrows or WASD    Dash: Space", mgl32.Vec2{60, 30}, 15, dim)
-	if status.Phase != rollback.Playing {
+	if status.Phase != rollback.Watching {
+		f.Text("Move: arrows or WASD    Dash: Space", mgl32.Vec2{60, 30}, 15, dim)
+	}
+	if status.Phase != rollback.Playing && status.Phase != rollback.Watching {
 		return
 	}
 	right := func(text string, at mgl32.Vec2, c render.Color) {
 		f.TextIn(text, render.TextBox{Pos: at, Align: mgl32.Vec2{1, 0}}, 15, c)
 	}
-	right([2]string{"You are blue", "You are red"}[status.Player-1], mgl32.Vec2{900, 30}, colors[status.Player-1])
+	right([...]string{"Watching", "You are blue", "You are red"}[status.Player], mgl32.Vec2{900, 30}, [...]render.Color{dim, colors[0], colors[1]}[status.Player])
 	f.Text(h.figures, mgl32.Vec2{60, 506}, 15, dim)
 	right("rollbacks", mgl32.Vec2{690, 506}, dim)
 	f.Rect(mgl32.Vec2{700, 524}, mgl32.Vec2{200, 1}, dim.Fade(0.5))

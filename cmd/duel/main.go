@@ -5,28 +5,40 @@
 //
 //	duel -listen :7000                     wait for a player, over UDP
 //	duel -join host:7000 -lag 70ms -loss 8 join, and spoil what this end sends
+//	duel -watch host:7000                  watch, from any moment on
 //	duel -local                            two players at one machine
 //	duel -bot -ticks 600                   play alone, and print the final hash
+//
+// A guest that crashes gets its seat back by joining again, since it keeps a secret
+// for each host in the user's cache folder.
 package main
 
 import (
+	"cmp"
+	"crypto/rand"
 	"errors"
 	"flag"
 	"fmt"
 	"net"
+	"net/url"
 	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/isotick/isotick/engine"
 	"github.com/isotick/isotick/engine/app"
+	"github.com/isotick/isotick/engine/audio"
 	"github.com/isotick/isotick/engine/rollback"
 	"github.com/isotick/isotick/engine/rollback/netsim"
+	"github.com/isotick/isotick/platform/speaker"
 	"github.com/isotick/isotick/timing"
 )
 
 var (
 	listen = flag.String("listen", "", "wait for a player on the UDP address `ADDR`, such as :7000")
 	join   = flag.String("join", "", "join the player at `ADDR`, such as 192.168.1.5:7000")
+	watch  = flag.String("watch", "", "watch the match that is hosted at `ADDR`")
+	open   = flag.Bool("open", false, "with -listen, let anybody take the place of a player who has gone")
 	local  = flag.Bool("local", false, "two players at this machine: WASD and Space against the arrows and Enter")
 	lag    = flag.Duration("lag", 0, "delay each packet that is sent by `TIME`, such as 70ms (against the bot, the default is 50ms)")
 	loss   = flag.Float64("loss", 0, "lose `PERCENT` of the packets that are sent")
@@ -43,8 +55,8 @@ func main() {
 
 	d := newDuel(timing.Tick(*ticks))
 	h := &hud{session: d.session, unattended: a.Headless || *ticks > 0}
-	a.Config.Global = []engine.System{d.session, h}
-	options := rollback.Options{Delay: *delay, Window: *window}
+	a.Config.Global = []engine.System{d.session, h, &audio.Mixer{Device: speaker.Device{}}}
+	options := rollback.Options{Delay: *delay, Window: *window, Open: *open, Spectators: 8}
 	if *bot {
 		options.Sample = d.botSample
 	}
@@ -54,7 +66,7 @@ func main() {
 	case a.ReplayFile != "": // the recording has both players' input
 	case *local:
 		a.Config.Messages = []engine.Message{{Name: localMessage}}
-	case *listen != "" || *join != "":
+	case online():
 		a.RealTime = a.Headless // the other player's clock is real
 		exitIf(1, connect(d.session, h, link, options))
 	default:
@@ -64,7 +76,7 @@ func main() {
 		var err error
 		h.practice, err = newPractice(d, a.Config.StepRate, link, options)
 		exitIf(2, err)
-		a.Config.Global = []engine.System{h.practice, d.session, h}
+		a.Config.Global = append([]engine.System{h.practice}, a.Config.Global...)
 	}
 	a.Launch(lobby{d})
 
@@ -76,12 +88,14 @@ func main() {
 	}
 }
 
+func online() bool { return *listen != "" || *join != "" || *watch != "" }
+
 func checkFlags() error {
 	switch {
-	case *listen != "" && *join != "":
-		return errors.New("give -listen or -join, not both")
-	case *local && (*listen != "" || *join != "" || *bot || *ticks > 0):
-		return errors.New("-local does not go with -listen, -join, -bot or -ticks")
+	case *listen+*join+*watch != cmp.Or(*listen, *join, *watch):
+		return errors.New("give only one of -listen, -join and -watch")
+	case *local && (online() || *bot || *ticks > 0):
+		return errors.New("-local does not go with -listen, -join, -watch, -bot or -ticks")
 	case *lag < 0 || *lag > maxLag:
 		return fmt.Errorf("-lag is %v: use 0 to %v", *lag, maxLag)
 	case !(*loss >= 0 && *loss <= 100):
@@ -101,7 +115,7 @@ func connect(session *rollback.Session, h *hud, link netsim.Conditions, options 
 		fmt.Println("listening on", conn.LocalAddr())
 		return session.Host(spoil(conn, link), options)
 	}
-	host, err := net.ResolveUDPAddr("udp", *join)
+	host, err := net.ResolveUDPAddr("udp", cmp.Or(*join, *watch))
 	if err != nil {
 		return err
 	}
@@ -117,7 +131,26 @@ func connect(session *rollback.Session, h *hud, link netsim.Conditions, options 
 		return err
 	}
 	h.connecting = fmt.Sprint("Joining ", host)
+	if *watch != "" {
+		return session.Watch(spoil(conn, link), host, options)
+	}
+	if options.Secret, err = secretFor(host); err != nil {
+		fmt.Fprintln(os.Stderr, "duel: your seat cannot be had again after a crash:", err)
+	}
 	return session.Join(spoil(conn, link), host, options)
+}
+
+// secretFor returns the secret for a seat at a host, which it makes and stores the first time.
+func secretFor(host *net.UDPAddr) (string, error) {
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return "", err
+	}
+	path, secret := filepath.Join(cache, "duel", url.QueryEscape(host.String())), rand.Text()
+	if stored, err := os.ReadFile(path); err == nil && len(stored) == len(secret) {
+		return string(stored), nil
+	}
+	return secret, errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(secret), 0o600))
 }
 
 func spoil(conn net.PacketConn, link netsim.Conditions) net.PacketConn {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -23,8 +24,8 @@ const (
 	winningScore           = 5
 	// turnTime is how long a player can keep the puck before it goes to the other.
 	turnTime = 7 * time.Second
-	// slices divides a step, so that a fast puck cannot pass through a mallet.
-	slices = 4
+	// substeps divides a step, so that a fast puck cannot pass through a mallet.
+	substeps = 4
 )
 
 // sides has the sign of x in each player's half.
@@ -63,7 +64,22 @@ type rink struct {
 	bursts [6]burst       // likewise
 }
 
-func (r *rink) State(s *engine.State) { s.Keep("rink", r) }
+func (r *rink) State(s *engine.State) {
+	s.Keep("rink", r)
+	s.AfterLoad(r.check)
+}
+
+// check refuses a state from a host that would have this peer index out of range.
+func (r *rink) check(*engine.Tick, int) error {
+	sound := r.hitter == 0 || r.hitter == 1
+	for _, b := range r.bursts {
+		sound = sound && (b.player == 0 || b.player == 1) && b.power <= 100
+	}
+	if !sound {
+		return errors.New("the rink has a third player, or an endless burst")
+	}
+	return nil
+}
 
 func (r *rink) Start(t *engine.Tick) error {
 	for i := range r.mallets {
@@ -99,9 +115,12 @@ func (r *rink) Step(t *engine.Tick) {
 	if _, won := r.winner(); won && r.serve.Fired(t) {
 		r.mallets[0].score, r.mallets[1].score = 0, 0
 	}
+	if !t.Input.Player(1).Present() || !t.Input.Player(2).Present() {
+		r.holdPuck(t)
+	}
 	copy(r.trail[1:], r.trail[:])
 	r.trail[0] = r.puck.pos.Get()
-	for range slices {
+	for range substeps {
 		for i := range r.mallets {
 			r.mallets[i].slide(t, sides[i])
 		}
@@ -119,6 +138,13 @@ func (r *rink) Step(t *engine.Tick) {
 	}
 }
 
+// holdPuck stops play while a player is away, and until a second after its return.
+func (r *rink) holdPuck(t *engine.Tick) {
+	r.puck.velocity = mgl32.Vec2{}
+	r.serve.Start(t, time.Second)
+	r.turn.Start(t, time.Second+turnTime)
+}
+
 func (m *mallet) steer(t *engine.Tick, in input.Player) {
 	way := limit(mgl32.Vec2{in.Axis("x"), in.Axis("y")}, 1)
 	m.velocity = m.velocity.Add(way.Mul(malletSpeed).Sub(m.velocity).Mul(min(9*t.DT, 1)))
@@ -130,7 +156,7 @@ func (m *mallet) steer(t *engine.Tick, in input.Player) {
 
 // slide moves a mallet within its own half.
 func (m *mallet) slide(t *engine.Tick, side float32) {
-	free := m.pos.Get().Add(m.velocity.Mul(t.DT / slices))
+	free := m.pos.Get().Add(m.velocity.Mul(t.DT / substeps))
 	pos := mgl32.Vec2{
 		side * mgl32.Clamp(side*free[0], malletRadius, halfLength-malletRadius),
 		mgl32.Clamp(free[1], malletRadius-halfWidth, halfWidth-malletRadius),
@@ -144,7 +170,7 @@ func (m *mallet) slide(t *engine.Tick, side float32) {
 }
 
 func (r *rink) slidePuck(t *engine.Tick) {
-	dt, v := t.DT/slices, r.puck.velocity
+	dt, v := t.DT/substeps, r.puck.velocity
 	pos := r.puck.pos.Get().Add(v.Mul(dt))
 	for i := range r.mallets {
 		m := &r.mallets[i]

@@ -12,12 +12,12 @@ import (
 )
 
 var (
-	night   = render.RGB(0x070a14)
-	ice     = render.RGB(0x0e1526)
-	ink     = render.RGB(0xe8eefc)
-	dim     = render.RGB(0x7d8bab)
-	colors  = [2]render.Color{render.RGB(0x35d6ff), render.RGB(0xff5f8f)}
-	winners = [2]string{"Blue wins", "Red wins"}
+	night  = render.RGB(0x070a14)
+	ice    = render.RGB(0x0e1526)
+	ink    = render.RGB(0xe8eefc)
+	dim    = render.RGB(0x7d8bab)
+	colors = [2]render.Color{render.RGB(0x35d6ff), render.RGB(0xff5f8f)}
+	names  = [2]string{"Blue", "Red"}
 )
 
 // view draws a rink. What it keeps is for frames alone, and is never rolled back.
@@ -50,7 +50,11 @@ func (v *view) Draw(f *render.Frame) {
 	v.drawPuck(f)
 	for i := range r.mallets {
 		m := &r.mallets[i]
-		drawMallet(f, v.mallets[i].At(f, &m.pos, v.session), colors[i], m.recharge.At(f))
+		c := colors[i]
+		if status := v.session.Status(); status.Phase != rollback.Idle && !status.Present[i] {
+			c = ice.Mix(dim, 0.5)
+		}
+		drawMallet(f, v.mallets[i].At(f, &m.pos, v.session), c, m.recharge.At(f))
 	}
 	f.SetBlend(render.BlendAdd)
 	for _, b := range r.bursts {
@@ -64,7 +68,7 @@ func (v *view) Draw(f *render.Frame) {
 	// A goal may yet be rolled back, so the winner is named only when it cannot be.
 	if player, won := r.winner(); won && v.session.Confirmed(r.goal) {
 		f.RoundRect(mgl32.Vec2{-170, -45}, mgl32.Vec2{340, 90}, 16, night.Fade(0.85))
-		centered(f, winners[player], mgl32.Vec2{}, 56, colors[player])
+		centered(f, names[player]+" wins", mgl32.Vec2{}, 56, colors[player])
 	}
 }
 
