@@ -52,9 +52,9 @@ func TestTheManualsShaderWorks(t *testing.T) {
 	r := newRig(t, 32, 32)
 	blocks := regexp.MustCompile("(?s)```glsl\\s(.*?)```").FindAllStringSubmatch(string(must(os.ReadFile("../../docs/shaders.md"))(t)), -1)
 	if len(blocks) != 2 {
-		t.Fatalf("the manual has %d blocks of GLSL, want a vertex and a fragment part", len(blocks))
+		t.Fatalf("the manual has %d blocks of GLSL, want a fragment and then a vertex part", len(blocks))
 	}
-	s := r.shader(blocks[0][1], blocks[1][1])
+	s := r.shader(blocks[1][1], blocks[0][1])
 	s.Set("strength", 0.5)
 	r.draw(func(f *render.Frame) {
 		f.SetShader(s)
