@@ -12,6 +12,7 @@ import (
 	"image"
 	"math"
 	"math/rand/v2"
+	"sync/atomic"
 	"time"
 
 	"github.com/isotick/isotick/platform"
@@ -65,18 +66,19 @@ const maxQueue = 16
 type Window struct {
 	_ struct{} `state:"resource"` // State refers to it, and never copies it.
 
-	display  display
-	gpu      GPU
-	noise    time.Duration
-	random   *rand.Rand
-	cost     func(frame int) time.Duration
-	now      time.Duration
-	started  time.Time // when the real clock read 0, or zero if the clock is virtual
-	paid     bool      // whether this frame's cost has passed
-	state    platform.State
-	settings platform.Settings
-	waiting  []platform.Event
-	polled   []platform.Event
+	display   display
+	gpu       GPU
+	noise     time.Duration
+	random    *rand.Rand
+	cost      func(frame int) time.Duration
+	now       time.Duration
+	sharedNow atomic.Int64 // a copy of the virtual clock, for other goroutines
+	started   time.Time    // when the real clock read 0, or zero if the clock is virtual
+	paid      bool         // whether this frame's cost has passed
+	state     platform.State
+	settings  platform.Settings
+	waiting   []platform.Event
+	polled    []platform.Event
 
 	reports  bool
 	reported int // the frames that Presented has told of
@@ -132,10 +134,12 @@ func New(c Config) (*Window, error) {
 // Counter describes the virtual clock.
 func (w *Window) Counter() timing.Counter { return timing.Counter{} }
 
-// Now reads the clock.
+// Now reads the clock. Any goroutine may call it.
 func (w *Window) Now() timing.Reading {
-	w.followRealClock()
-	return timing.Reading(w.now)
+	if !w.started.IsZero() {
+		return timing.Reading(time.Since(w.started))
+	}
+	return timing.Reading(w.sharedNow.Load())
 }
 
 // Sleep moves the virtual clock on by exactly d, or waits for d on the real one.
@@ -143,6 +147,7 @@ func (w *Window) Now() timing.Reading {
 func (w *Window) Sleep(d time.Duration) {
 	if w.started.IsZero() {
 		w.now += max(d, 0)
+		w.sharedNow.Store(int64(w.now))
 		return
 	}
 	time.Sleep(d)
@@ -157,6 +162,7 @@ func (w *Window) followRealClock() {
 
 // Poll returns the events given to Send since the last call.
 func (w *Window) Poll(p platform.Poll) []platform.Event {
+	w.followRealClock()
 	w.polled, w.waiting = w.waiting, w.polled[:0]
 	if len(w.polled) == 0 {
 		w.Sleep(p.Wait)

@@ -9,6 +9,7 @@
 //	record.go  Commit, which makes a step final
 //	jobs.go    the game's background work, with files.go for saves and loads
 //	source.go  what a source is, and the one for live input
+//	keeper.go  listeners, and the state that is kept for one
 //	view.go    what others may read of the simulation, and what hooks may ask of it
 package runner
 
@@ -53,6 +54,7 @@ type Runner struct {
 	config    Config
 	sim       *sim.Sim
 	listeners []listen.StepListener
+	keeper    listen.Keeper // the one of them that is, or nil
 
 	workers    workers
 	files      fileJobs
@@ -85,9 +87,6 @@ func New(c Config) *Runner {
 
 // Dir returns the folder of the game's files. It may not exist yet.
 func (r *Runner) Dir() (string, error) { return r.config.Files.Dir() }
-
-// Listen adds a listener, for the rest of the run.
-func (r *Runner) Listen(l listen.StepListener) { r.listeners = append(r.listeners, l) }
 
 // End ends the run before any further step.
 func (r *Runner) End() { r.ended = true }

@@ -94,6 +94,7 @@ func (r *Runner) Call() listen.Call {
 		if i := slices.Index(s.Stack(), s.Scene()); i >= 0 {
 			call.Scene = listen.Scene{Height: i + 1, Pushed: s.Scene().Pushed()}
 		}
+		call.OutsideSaves = s.Scene() == s.Global() && !s.Running().HasState
 	}
 	call.SceneClock = s.Scene().Clock()
 	return call

@@ -24,8 +24,6 @@ func sceneAt(stack []listen.Scene, height int) listen.Scene {
 // Jumped follows the run to another tick, or notes that a step has rewound the game.
 func (s *Score) Jumped(j listen.Jump) {
 	switch j.Why {
-	case listen.Load:
-		s.Load(nil, nil)
 	case listen.Rewind:
 		s.rewound = true
 	case listen.Rollback, listen.SyncTest:

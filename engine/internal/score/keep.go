@@ -76,9 +76,7 @@ func (s *Score) Save() []byte {
 // Load makes the sounds of a save the ones that are playing. Their clips are found by
 // name, among those that have been played and the loaded game's resources.
 func (s *Score) Load(data []byte, resources iter.Seq[any]) {
-	call := s.call()
-	s.tick = call.Tick
-	cues := s.loadStarts
+	call, cues := s.enterHook(), s.loadStarts
 	if data == nil {
 		// The save has no list, so the sounds that its systems' Start hooks play begin again.
 		s.guessVoices()
@@ -92,7 +90,10 @@ func (s *Score) Load(data []byte, resources iter.Seq[any]) {
 	for _, c := range cues {
 		same := slices.IndexFunc(running, func(t *track) bool { return t.RealTime && t.playsAs(c.origin) })
 		if same < 0 {
-			s.start(c, call.Pass)
+			// A save of an earlier snapshot lists sounds that were played after it.
+			if c.RealTime || c.clock <= call.Clock {
+				s.start(c, call.Pass)
+			}
 			continue
 		}
 		// Music that does not follow the game goes on through the load, without a break.

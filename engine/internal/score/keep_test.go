@@ -123,6 +123,29 @@ func TestALoadThatIsRunAgainIsHeardOnce(t *testing.T) {
 	r.expect("after the load", 0.25, 0)
 }
 
+func TestASaveOfAnEarlierMomentLeavesOutLaterSounds(t *testing.T) {
+	r, motor := newRun(t), hum("motor", 100)
+	r.step(listen.Played, func() { r.play(motor, onTheLeft) })
+	r.runTo(40, listen.Played)
+	r.step(listen.Played, func() { r.play(motor, onTheRight) })
+	r.load(listen.Played, r.Save(), doesNothing)
+	r.settle()
+	r.expect("after the load", 0.25, 0)
+}
+
+func TestALoadBetweenStepsLeavesTheNextStepsVoicesAlone(t *testing.T) {
+	r, motor := newRun(t), hum("motor", 100)
+	r.hook.Kind, r.hook.SceneClock = listen.Loading, 1
+	r.play(motor, loop)
+	r.Load(nil, nil)
+	r.hook.SceneClock = 0
+	r.step(listen.Played, func() {
+		if voice := r.play(motor, loop); voice != name("motor", 1) {
+			t.Errorf("the voice is %#x", voice)
+		}
+	})
+}
+
 func TestALoadThatFailsPlaysNothing(t *testing.T) {
 	r := newRun(t)
 	r.step(listen.Played, func() {

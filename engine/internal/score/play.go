@@ -40,8 +40,11 @@ func (c Change) applied(s mix.Settings) mix.Settings {
 	return s
 }
 
-// MaxVolume and MaxPitch bound those settings. The least pitch is 1/MaxPitch.
-const MaxVolume, MaxPitch = 16, 16
+// These bound a sound's settings. The least pitch is 1/MaxPitch.
+const (
+	MaxVolume = 16
+	MaxPitch  = 16
+)
 
 // A Sound is embedded in an audio.Sound. It lets this package get at the clip, and no game.
 type Sound struct{ clip *mix.Clip }
@@ -258,8 +261,9 @@ func (s *Score) ChangeGroup(group string, c Change) error {
 // enterHook brings the score to the step that is running, if one is, and describes the hook.
 func (s *Score) enterHook() listen.Call {
 	call := s.call()
-	if call.Kind == listen.InStep || call.Kind == listen.Loading {
-		s.tick = call.Tick
+	if call.Tick != s.tick && call.Kind != listen.Reviving {
+		// A load between two steps, as when a player joins a match, must not affect the next one's voices.
+		s.tick, s.stepVoices = call.Tick, s.stepVoices[:0]
 	}
 	return call
 }

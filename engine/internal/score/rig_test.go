@@ -83,10 +83,11 @@ func (r *run) play(sound Sound, request Request) Voice {
 }
 
 // load is a step that begins with a load. Start stands for the new systems' Start hooks.
+// The game was saved at 30 by its clock.
 func (r *run) load(pass listen.Pass, save []byte, start func(), resources ...any) {
 	r.step(pass, func() {
 		r.scenes = []listen.Scene{{Height: 1, Pushed: r.hook.Tick}}
-		r.hook.Kind, r.hook.Scene = listen.Loading, r.scenes[0]
+		r.hook.Kind, r.hook.Scene, r.hook.Clock = listen.Loading, r.scenes[0], 30
 		start()
 		r.hook.Kind = listen.InStep
 		r.Load(save, slices.Values(resources))

@@ -77,7 +77,7 @@ func (s *Sim) BeginSave(o SaveOptions) (*Saving, error) {
 	if !o.MatchOnly {
 		v.outline.LastJob, v.failed = s.jobs.last, s.jobs.failures()
 	}
-	if s.SaveSound != nil && !o.silent {
+	if s.SaveSound != nil && !o.silent && !o.MatchOnly { // Each peer has sounds of its own.
 		v.outline.Sound = s.SaveSound()
 	}
 	numbers := map[unsafe.Pointer]int{}

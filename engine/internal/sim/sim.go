@@ -238,6 +238,9 @@ func (s *Sim) InHook() bool { return s.running != nil }
 // Scene returns the scene of the Start or Step hook that is running.
 func (s *Sim) Scene() *Scene { return s.running.scene }
 
+// Running returns the system whose hook is running.
+func (s *Sim) Running() *Member { return s.running }
+
 // Quit asks for the run to end after this step.
 func (s *Sim) Quit() { s.quit = s.quit || !s.reviving }
 
