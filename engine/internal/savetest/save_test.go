@@ -18,7 +18,10 @@ import (
 	"github.com/isotick/isotick/timing"
 )
 
-var update = flag.Bool("update", false, "write the fixture of a new version of the format")
+var (
+	update = flag.Bool("update", false, "write the fixture of a new version of the format")
+	games  = flag.Int("games", 60, "how many made-up games have their types changed")
+)
 
 func TestLoadingAnySaveAndRunningOnGivesTheUnbrokenRun(t *testing.T) {
 	const steps, every = 100, 9
@@ -189,7 +192,7 @@ func TestSavesGoInTheUsersFolderByDefault(t *testing.T) {
 		t.Setenv(variable, t.TempDir())
 	}
 	r := &run{}
-	c := r.configure(engine.Config{})
+	c := r.configure(engine.Config{Name: "Up/Down"})
 	window, err := headless.New(headless.Config{})
 	if err != nil {
 		t.Fatal(err)
@@ -202,7 +205,7 @@ func TestSavesGoInTheUsersFolderByDefault(t *testing.T) {
 	loop.Advance(1)
 	closeErr := loop.Close()
 	home, err := os.UserConfigDir()
-	if _, statErr := os.Stat(filepath.Join(home, "cave", "slot.save")); errors.Join(closeErr, err, statErr) != nil {
+	if _, statErr := os.Stat(filepath.Join(home, "Up_Down", "slot.save")); errors.Join(closeErr, err, statErr) != nil {
 		t.Error(closeErr, err, statErr)
 	}
 }

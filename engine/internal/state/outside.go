@@ -22,17 +22,22 @@ func (t *trail) field() Field {
 	return Field{t.holder, t.place().String(), t.passes(func(t *trail) bool { return t.leftOut })}
 }
 
+// find lists the blocks that a snapshot would copy.
+func (w *Walker) find(roots []Root) {
+	_ = w.Capture(&w.scratch, roots) // Whoever copies the state in earnest reports an error.
+	w.scratch.Reset()
+}
+
 // searchOutside visits the variables that are not state, and are not structs. It gives
 // visit the state's memory, in which a map counts as its first byte.
 func (w *Walker) searchOutside(holders []Holder, visit func(t *trail, state []addressRange) bool) {
 	roots := rootsOf(holders)
 	state := rootMemory(roots)
-	_ = w.Capture(&w.scratch, roots) // Whoever copies the state in earnest reports an error.
-	w.scratch.Reset()
+	w.find(roots)
 	for _, b := range w.blocks {
 		if b.form == mapForm {
 			state = append(state, rangeOf(b.at, 1))
-		} else if b.form != encodedForm && w.names[referent{typ: reflect.PointerTo(b.plan.typ), at: b.at}] == "" {
+		} else if b.form != encodedForm && w.names[b.referent()] == "" {
 			state = append(state, rangeOf(b.at, uintptr(b.count)*b.plan.size))
 		}
 	}
@@ -118,4 +123,38 @@ func (w *Walker) sumOf(s spot, withElements bool, state []addressRange) uint64 {
 		}
 	}
 	return sum
+}
+
+// Shared names a field of one run's state that leads to the same memory as the state of
+// another run does, unless that has a name or is a root. It returns "" if there is none.
+func (w *Walker) Shared(holders []Holder, other *Walker, others []Holder) string {
+	roots := rootsOf(holders)
+	w.find(roots)
+	other.find(rootsOf(others))
+	theirs, exempt, kept := map[unsafe.Pointer]bool{}, make([]bool, len(w.blocks)), rootMemory(roots)
+	for _, b := range other.blocks {
+		theirs[b.at] = true
+	}
+	for i, b := range w.blocks {
+		if b.parent < 0 {
+			exempt[i] = theirs[b.at] // A package's variable that is kept is loaded in place, with all that it leads to.
+			continue
+		}
+		exempt[i] = exempt[b.parent] || w.names[b.referent()] != ""
+		if !exempt[i] && b.form == variableForm && theirs[b.at] && !overlaps(kept, rangeOf(b.at, 1)) {
+			return "the field " + w.path(i, nil)
+		}
+	}
+	return ""
+}
+
+// referent returns what a link to the block refers to.
+func (b *block) referent() referent {
+	switch b.form {
+	case variableForm:
+		return referent{reflect.PointerTo(b.plan.typ), b.at, 0}
+	case sliceForm:
+		return referent{reflect.SliceOf(b.plan.typ), b.at, b.count}
+	}
+	return referent{b.plan.typ, b.at, 0}
 }

@@ -107,19 +107,20 @@ const (
 	found
 )
 
-// resolve finds the variable for a field of the saved struct that s stands for. A
-// change may name it from any struct that it lies in.
+// resolve finds the variable for a field of the saved struct that s stands for. A change
+// may name it from any struct that it lies in, and its new name starts from that struct.
 func (c Changes) resolve(s *scope, name string, all bool) (extent, fate) {
-	for in, key := s, name; in != nil && len(c) > 0; in, key = in.outer, join(in.field, key) {
-		for i, version := range c {
-			to, changed := version[join(c[i:].before(in.owner), key)]
-			if !changed {
-				to, changed = version[join(c[i+1:].before(in.owner), key)]
+	renamed := false
+	for in, key := s, name; in != nil && key != ""; in, key = in.outer, join(in.field, key) {
+		if to, later, changed := c.first(in.owner, key); changed {
+			if e, f := later.descend(in, to, all); f != missing {
+				return e, f
 			}
-			if changed && in.owner != "" && key != "" {
-				return c[i+1:].descend(in, to, all)
-			}
+			renamed = true
 		}
+	}
+	if renamed {
+		return extent{}, missing
 	}
 	for in := s; in != nil; in = in.outer {
 		if e, ok := in.child(name, all); ok {
@@ -135,6 +136,19 @@ func (c Changes) resolve(s *scope, name string, all bool) (extent, fate) {
 		}
 	}
 	return extent{}, missing
+}
+
+// first returns the first change to a field, and the changes after it. Its owner may be
+// named as it was before that version, or after.
+func (c Changes) first(owner, field string) (to string, later Changes, changed bool) {
+	for i, version := range c {
+		for _, since := range [...]Changes{c[i:], c[i+1:]} {
+			if to, changed = version[join(since.before(owner), field)]; changed {
+				return to, c[i+1:], true
+			}
+		}
+	}
+	return "", nil, false
 }
 
 // descend follows a field's new name, which may go into other fields, as "purse.coins" does.

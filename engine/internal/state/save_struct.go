@@ -106,9 +106,9 @@ func (d *decoder) read(s *scope, name string, embedded bool, e extent, f fate) {
 		d.rest = d.rest[1:]
 		d.structure(s.enter(name, embedded, e, f))
 	case f == found:
-		// An array of structs has the address of their first field, which is noted in its place.
-		before, noted := d.rest, len(d.written)
-		if d.value(e.plan, e.at); e.plan.size > 0 && len(d.written) == noted {
+		before, count := d.rest, len(d.written)
+		// The structs in an array have noted their own fields.
+		if d.value(e.plan, e.at); e.plan.size > 0 && len(d.written) == count {
 			d.written = append(d.written, written{e.at, d.where, before[:len(before)-len(d.rest)]})
 		}
 	case f == missing:

@@ -302,3 +302,59 @@ func TestNothingIsAllocatedOnceWarm(t *testing.T) {
 		t.Errorf("%v allocations", n)
 	}
 }
+
+// linksFollowed hashes some systems together, and returns their sums and how many pointers that took.
+func linksFollowed(t *testing.T, variables ...any) (sums []uint64, links int) {
+	w := state.Walker{Foreign: func(unsafe.Pointer, reflect.Type) bool { links++; return false }}
+	sums, err := w.HashEach(nil, rootsOf(t, &w, variables...), slices.Repeat([]int{1}, len(variables)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return sums, links
+}
+
+func TestWhatSystemsShareIsHashedOnce(t *testing.T) {
+	const count = 1000
+	units, set := make([]*unit, count), map[*unit]bool{}
+	for i := range units {
+		units[i] = &unit{health: i}
+		units[i].target, set[units[i]] = units[max(i-1, 0)], true
+	}
+	sharers := make([]any, count)
+	for i := range sharers {
+		sharers[i] = &struct{ world *[]*unit }{&units}
+	}
+	for name, systems := range map[string][]any{
+		"a set after the owner": {&units, &set}, "a set before it": {&set, &units},
+		"pointers to one world": sharers, "one world as each one's root": slices.Repeat([]any{&units}, count),
+	} {
+		before, links := linksFollowed(t, systems...)
+		units[5].health++
+		if after, _ := linksFollowed(t, systems...); links > 4*count || slices.Equal(before, after) {
+			t.Errorf("%s: %d links were followed, or a change was not seen", name, links)
+		}
+	}
+	delete(set, units[1])
+	before, _ := linksFollowed(t, &set, &units)
+	set[units[1]] = true
+	delete(set, units[2])
+	if after, _ := linksFollowed(t, &set, &units); before[0] == after[0] {
+		t.Error("the set's sum does not say which units it has")
+	}
+}
+
+func TestSystemsThatShareNothingHashAsEachWouldAlone(t *testing.T) {
+	var w state.Walker
+	worlds := []any{newWorld(1), newWorld(2), newWorld(3)}
+	for _, game := range worlds {
+		for range 80 {
+			game.(*world).step()
+		}
+	}
+	sums, _ := linksFollowed(t, worlds...)
+	for i, game := range worlds {
+		if alone := hashOf(t, &w, rootsOf(t, &w, game)); sums[i] != alone {
+			t.Errorf("world %d has the sum %x, and alone %x", i, sums[i], alone)
+		}
+	}
+}
