@@ -241,3 +241,47 @@ func FuzzState(f *testing.F) {
 		}
 	})
 }
+
+// A keeper holds a checkpoint, and points out of the match, as a game's own systems do.
+type keeper struct {
+	checkpoint *engine.Snapshot `state:"-"`
+	session    *rollback.Session
+	title      *title
+	restores   int `state:"-"`
+}
+
+func (k *keeper) State(s *engine.State) {
+	s.Keep("", k)
+	s.KeepThroughRestore("checkpoint", &k.checkpoint)
+	s.KeepThroughRestore("restores", &k.restores)
+}
+
+func (k *keeper) Step(t *engine.Tick) {
+	switch t.N {
+	case 20:
+		k.checkpoint = t.Snapshot()
+	case 200:
+		k.restores++
+		t.Restore(k.checkpoint)
+	}
+}
+
+func TestALatecomerGetsTheCheckpointsAndKeepsItsOwnSessionAndTitle(t *testing.T) {
+	r, keepers := newRig(t, lossy, 1, welcoming, plain), map[*peer]*keeper{}
+	keep := func(p *peer) *peer {
+		p.extra, p.more = openCovers, func() []engine.System {
+			keepers[p] = &keeper{session: p.session, title: &p.title}
+			return []engine.System{keepers[p]}
+		}
+		return p
+	}
+	keep(r.peers[0])
+	keep(r.peers[1])
+	r.start().run(time.Second)
+	late := r.watch(keep(r.add(plain)))
+	r.run(3 * time.Second)
+	r.run(3*time.Second, newHands(1, 1000).play)
+	if k := keepers[late]; !late.live() || k.restores == 0 || k.session != late.session || k.title != &late.title {
+		t.Errorf("the latecomer has %+v, and %+v", late.status(), k)
+	}
+}

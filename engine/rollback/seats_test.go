@@ -268,15 +268,21 @@ func TestNobodyWatchesByDefault(t *testing.T) {
 	}
 }
 
-func TestALateGuestThatDesyncsGoesAlone(t *testing.T) {
-	r := newRig(t, lossy, 1, welcoming, plain).start()
+func TestALatecomerThatDesyncsEndsOnlyItsOwnMatch(t *testing.T) {
+	host := choosing(func(o *rollback.Options) { o.Players, o.MinPlayers, o.Open, o.Spectators = 3, 2, true, 1 })
 	faulty := plain
-	faulty.extra = func(g *game, _ *engine.Tick) { g.sum++ }
-	spectator := r.watch(r.add(faulty))
+	faulty.extra = func(g *game, _ *engine.Tick) { g.sum += uint64(g.ticks / 150) }
+	r := newRig(t, lossy, 1, host, plain).start()
+	late := []*peer{r.watch(r.add(faulty)), r.join(r.add(faulty))}
+	r.until(late[1].live)
 	r.run(3 * time.Second)
-	host := r.peers[0]
-	if desync, _ := errors.AsType[*rollback.DesyncError](spectator.status().Err); desync == nil || desync.System != "game" || !host.live() || len(host.warnings) != 1 {
-		t.Errorf("the spectator ends with %v, and the host has %+v and %v", spectator.status().Err, host.status(), host.warnings)
+	for _, p := range late {
+		if desync, _ := errors.AsType[*rollback.DesyncError](p.status().Err); desync == nil || desync.System != "game" || desync.Tick != 150 {
+			t.Errorf("a latecomer ends with %v", p.status().Err)
+		}
+	}
+	if s := r.peers[1].status(); s.Present != [4]bool{true, true} || len(r.peers[0].warnings) == 0 {
+		t.Errorf("the first guest has %+v, and the host warns %v", s, r.peers[0].warnings)
 	}
 }
 

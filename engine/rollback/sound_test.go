@@ -48,3 +48,35 @@ func TestEachPeerHearsEachSoundOnce(t *testing.T) {
 		}
 	}
 }
+
+// A band plays a loop from its Start.
+type band struct{ music *audio.Sound }
+
+func (b *band) Start(t *engine.Tick) error {
+	b.music.Play(t, audio.Loop())
+	return nil
+}
+
+func TestALatecomerHearsTheMusicButNotWhatItCatchesUpOn(t *testing.T) {
+	sounds := map[string]*audio.Sound{}
+	for _, name := range []string{"music", "tick"} {
+		var err error
+		if sounds[name], err = audio.LoadSource(name, 48000, generators.Silence(100)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	s, heard := welcoming, map[string]int{}
+	s.extra = func(_ *game, t *engine.Tick) { sounds["tick"].Play(t) }
+	s.more = func() []engine.System { return []engine.System{&band{sounds["music"]}} }
+	r := newRig(t, netsim.Conditions{Lag: 200 * time.Millisecond}, 1, s, s).start()
+	r.run(time.Second)
+	s.global = []engine.System{&audio.Mixer{OnPlay: func(name string) { heard[name]++ }}}
+	late := r.watch(r.add(s))
+	r.until(func() bool { return late.game != nil })
+	first, took := late.status().Tick, r.until(late.live)
+	r.run(time.Second)
+	ran, realTime := int(late.status().Tick-first), int((took+time.Second).Seconds()*60)
+	if heard["music"] == 0 || heard["tick"] < 55 || heard["tick"] > realTime+3 || ran < realTime+10 {
+		t.Errorf("in the time of %d ticks the latecomer ran %d, and heard %v", realTime, ran, heard)
+	}
+}

@@ -95,6 +95,7 @@ func (s *Sim) Load(request Load, payload []byte) error {
 	}
 	if s.InMatch() {
 		l.origin = s.global.clock - o.Scenes[0].Clock
+		o.Sound = nil // Each peer has sounds of its own, and scenes of its own below the match.
 	}
 	if err = l.prepare(&o, data); err != nil {
 		for _, m := range slices.Backward(l.started) {
@@ -118,7 +119,10 @@ func (s *Sim) Loading() (height int, loading bool) {
 	if s.load == nil || s.load.height < 0 {
 		return 0, false
 	}
-	return s.load.height, true
+	if s.load.height == 0 {
+		return 0, true
+	}
+	return s.match.below + s.load.height, true
 }
 
 // Jumped reports whether the last step restored a snapshot or loaded a save.

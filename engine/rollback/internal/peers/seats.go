@@ -202,7 +202,7 @@ func (g *Group) lose(l *link, why Outcome) {
 	}
 	desynced := why.Reason == wire.Desynced
 	switch {
-	case desynced && !g.counts(l):
+	case desynced && g.hosting() && l.from != 1: // A latecomer may lack what a save leaves out.
 		g.warnOfRefusal(l.addr, fmt.Errorf("its state differs at tick %d of the match, in %q", why.Tick, why.Detail))
 		g.dismiss(l, why.End, true)
 	case desynced, g.hosting() && g.counts(l) && g.config.NeedAll && !g.finishing:

@@ -27,9 +27,10 @@ const (
 	MaxHashes = 64
 	// MaxInputs bounds one run of inputs, so that their count is a varint of one byte.
 	MaxInputs = 127
-	// PieceSize is how much of a state one packet carries, and MaxState bounds the
-	// whole, as it travels: compressed.
-	PieceSize, MaxState = 1 << 10, 2 << 20
+	// PieceSize is how much of a state one packet carries.
+	PieceSize = 1 << 10
+	// MaxState bounds a state as it travels: compressed.
+	MaxState = 2 << 20
 )
 
 // The ways in which a packet cannot be read.
