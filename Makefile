@@ -7,7 +7,7 @@ LINT = .cache/golangci-lint-$(LINT_VERSION)/golangci-lint
 APIDIFF_VERSION = v0.0.0-20261121134650-e1094eeca1b5
 APIDIFF = .cache/apidiff-$(APIDIFF_VERSION)/apidiff
 
-.PHONY: demo test outside live api race lint sound-files cross wine travel bench rigs
+.PHONY: demo test outside live dtls api race lint sound-files cross wine travel bench rigs
 
 # Open the showpiece, or with no display, run it under Xvfb.
 demo:
@@ -29,6 +29,10 @@ outside:
 live:
 	@scripts/deps build display test
 	scripts/on-xvfb go test -count 1 ./cmd/live -live
+
+# Play a match over DTLS. The test is a module of its own, so that games do not depend on pion.
+dtls:
+	cd engine/rollback/internal/dtlstest && CGO_ENABLED=0 go test -count 1 .
 
 # Hold the public API against the release's. It needs the repository's history.
 api: $(APIDIFF)
@@ -88,3 +92,5 @@ bench:
 rigs:
 	@scripts/deps build display test rigs
 	go test -v -count 1 -timeout 30m -run '^TestRig' ./engine/app -rigs
+	go test -v -count 1 -run '^TestAnHour' ./cmd/duel -whole-hour
+	go test -count 1 -timeout 30m -run '^TestPeersThatComeAndGo' ./engine/rollback -churn 1000
