@@ -25,7 +25,7 @@ func (h *tickHashes) system(i int) uint32 {
 }
 
 // comparison is how far two peers have got in comparing their hashes. Each sends
-// one hash for a tick. Only if those differ do they send each system's.
+// one hash for a tick. If those differ, both find so, and send each system's, a page at a time in turn.
 type comparison struct {
 	// agreed is the first tick that this peer has not found equal, and theyAgreed the other's.
 	agreed, theyAgreed timing.Tick
@@ -33,9 +33,6 @@ type comparison struct {
 	// It has found the first wants systems equal so far.
 	disputes bool
 	wants    int
-	// theyDispute and theyWant are the same for the other.
-	theyDispute bool
-	theyWant    int
 }
 
 // Confirm gives the final state of the next tick, from that of the Start on: the name
@@ -54,25 +51,24 @@ func (g *Group) Confirm(names []string, sums []uint64, total uint64) {
 func (c *comparison) bothAgreed() timing.Tick { return min(c.agreed, c.theyAgreed) }
 
 func (g *Group) writeHashes(l *link, p *wire.Play) {
-	p.Agreed, p.Disputes, p.Wants = l.agreed, l.disputes, l.wants
+	p.Agreed, p.SystemCount = l.agreed, 0
 	p.Ticks = wire.Hashes{First: uint64(l.theyAgreed), Sums: p.Ticks.Sums[:0]}
 	for tick := l.theyAgreed; tick < min(g.confirmed, l.theyAgreed+wire.MaxHashes); tick++ {
 		p.Ticks.Sums = append(p.Ticks.Sums, g.hashes[tick%History].total)
 	}
-	p.SystemCount = 0
-	if !l.theyDispute || l.theyAgreed == g.confirmed {
+	if !l.disputes {
 		return
 	}
-	h := &g.hashes[l.theyAgreed%History]
-	p.SystemCount, p.SystemsTick = len(h.sums), l.theyAgreed
-	p.Systems = wire.Hashes{First: uint64(l.theyWant), Sums: p.Systems.Sums[:0]}
-	for i := l.theyWant; i < len(h.sums) && len(p.Systems.Sums) < wire.MaxHashes; i++ {
+	h := &g.hashes[l.agreed%History]
+	first := int(l.sent%uint32(1+len(h.sums)/wire.MaxHashes)) * wire.MaxHashes
+	p.SystemCount, p.Systems = len(h.sums), wire.Hashes{First: uint64(first), Sums: p.Systems.Sums[:0]}
+	for i := first; i < min(len(h.sums), first+wire.MaxHashes); i++ {
 		p.Systems.Sums = append(p.Systems.Sums, h.system(i))
 	}
 }
 
 func (g *Group) readHashes(l *link, p *wire.Play) {
-	l.theyAgreed, l.theyDispute, l.theyWant = p.Agreed, p.Disputes, p.Wants
+	l.theyAgreed = p.Agreed
 	// A hash of a tick that is not yet confirmed here will be sent again.
 	end := min(timing.Tick(p.Ticks.First)+timing.Tick(len(p.Ticks.Sums)), g.confirmed)
 	for l.agreed < end && !l.disputes {
@@ -81,7 +77,7 @@ func (g *Group) readHashes(l *link, p *wire.Play) {
 			l.agreed++
 		}
 	}
-	if l.disputes && p.SystemCount > 0 && p.SystemsTick == l.agreed && p.Systems.First == uint64(l.wants) {
+	if l.disputes && p.SystemCount > 0 && p.Agreed == l.agreed && p.Systems.First == uint64(l.wants) {
 		g.findSystem(l, p)
 	}
 }

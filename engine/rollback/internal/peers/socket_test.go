@@ -70,7 +70,7 @@ func TestInputCrossesRealSocketsAmongJunk(t *testing.T) {
 func FuzzPlay(f *testing.F) {
 	f.Add(uint8(0), uint16(1), uint8(3), uint16(0), uint16(0), uint8(2), uint16(0), uint8(0), uint8(0))
 	f.Add(uint8(1), uint16(1), uint8(128), uint16(0), uint16(3), uint8(9), uint16(2), uint8(1), uint8(5))
-	f.Fuzz(func(t *testing.T, player uint8, first uint16, inputs uint8, known, agreed uint16, sums uint8, tick uint16, wants, systems uint8) {
+	f.Fuzz(func(t *testing.T, player uint8, first uint16, inputs uint8, known, agreed uint16, sums uint8, tick uint16, firstSystem, systems uint8) {
 		b := newTable(2)
 		host, guest := b.groups[0], b.join(identity)
 		b.run(200 * time.Millisecond)
@@ -81,8 +81,8 @@ func FuzzPlay(f *testing.F) {
 		l := guest.host
 		p := wire.Packet{Kind: wire.KindPlay, Token: l.key(), Play: wire.Play{
 			Sequence: l.sent, Agreed: timing.Tick(agreed), Ticks: wire.Hashes{Sums: make([]uint32, sums%65)},
-			Disputes: wants > 0, Wants: int(wants), SystemsTick: timing.Tick(tick), SystemCount: int(systems),
-			Systems: wire.Hashes{Sums: make([]uint32, systems%65)},
+			SystemCount: int(systems),
+			Systems:     wire.Hashes{First: uint64(firstSystem), Sums: make([]uint32, systems%65)},
 		}}
 		p.Play.Known[0] = timing.Tick(known)
 		for i := range timing.Tick(6) {

@@ -100,7 +100,7 @@ func (w *Welcome) code(c *coder) {
 }
 
 func (p *Play) code(c *coder) {
-	c.fixed(&p.Sequence, &p.Started, &p.Waiting, &p.Echoes, &p.Disputes, &p.Silent, &p.Empty)
+	c.fixed(&p.Sequence, &p.Started, &p.Waiting, &p.Echoes, &p.Silent, &p.Empty)
 	c.fixed((*uint32)(&p.Sent), (*uint32)(&p.Echo), &p.Position)
 	c.require(math.Abs(p.Position) <= maxTick)
 	c.tick(&p.From)
@@ -109,9 +109,7 @@ func (p *Play) code(c *coder) {
 	}
 	c.tick(&p.Agreed)
 	p.Ticks.code(c)
-	number(c, &p.Wants, 0, math.MaxInt32)
 	if number(c, &p.SystemCount, 0, math.MaxInt32); p.SystemCount > 0 {
-		c.tick(&p.SystemsTick)
 		p.Systems.code(c)
 	}
 	// The players take turns to go first, so that a busy one cannot crowd out the rest.

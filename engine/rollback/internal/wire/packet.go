@@ -168,20 +168,14 @@ type Play struct {
 
 	// Known is the last tick of each player's input that the sender has.
 	Known [gate.MaxPlayers]timing.Tick
-	// Agreed is how many ticks, from tick 0, have hashes that the sender has
-	// compared and found equal.
+	// Agreed is the first tick whose hashes the sender has not compared and found equal.
 	Agreed timing.Tick
 	// Ticks has one hash for each confirmed tick, from tick First.
 	Ticks Hashes
 
-	// Disputes is set if the hashes of tick Agreed differ. The sender then wants
-	// those of its systems, from number Wants.
-	Disputes bool
-	Wants    int
-	// Systems answers that for tick SystemsTick, from system number First. There
-	// is no answer if SystemCount is 0.
+	// If the hashes of tick Agreed differ, SystemCount is not 0, and Systems has the
+	// hashes of some of that tick's systems.
 	Systems     Hashes
-	SystemsTick timing.Tick
 	SystemCount int
 
 	Runs [gate.MaxPlayers]Run

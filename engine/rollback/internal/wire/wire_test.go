@@ -36,7 +36,7 @@ func samples() []Packet {
 		{Version: 2, Kind: KindPlay, Token: 8, Play: Play{
 			Sequence: 1002, Silent: 2, From: 700, Started: true, Waiting: true, Sent: 16_000_000, Echo: 4_000_000_000, Echoes: true,
 			Position: 900.25, Known: [4]timing.Tick{902, 896, 897}, Agreed: 890, Ticks: Hashes{889, []uint32{1, 0xfffffffe}},
-			Disputes: true, Wants: 64, Systems: Hashes{64, []uint32{3}}, SystemsTick: 890, SystemCount: 65,
+			Systems: Hashes{64, []uint32{3}}, SystemCount: 65,
 			Runs: [4]Run{{900, []gate.Player{press, press, tilt}}, {893, []gate.Player{press, press.Gone(), {Absent: true}, {}}}},
 		}},
 		{Version: 2, Kind: KindEnd, Token: 8, End: End{Desynced, 2, 890, "ships"}},
