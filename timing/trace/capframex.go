@@ -7,6 +7,8 @@ import (
 	"io"
 	"math"
 	"strconv"
+
+	"github.com/isotick/isotick/timing/trace/internal/table"
 )
 
 // capFrameXFile is what is needed of a JSON capture by CapFrameX.
@@ -35,7 +37,7 @@ func (n *jsonNumber) UnmarshalJSON(text []byte) error {
 		*n = jsonNumber(math.NaN())
 	default:
 		v, err := strconv.ParseFloat(string(text), 64)
-		if err != nil || math.Abs(v) > maxSpan/1e6 {
+		if err != nil || math.Abs(v) > table.MaxSpan/1e6 {
 			return fmt.Errorf("CaptureData holds %.40q, which is not a number in range", text)
 		}
 		*n = jsonNumber(v)
@@ -44,7 +46,7 @@ func (n *jsonNumber) UnmarshalJSON(text []byte) error {
 }
 
 // readCapFrameX returns a recording for each run.
-func readCapFrameX(text io.Reader) ([]*Recording, error) {
+func readCapFrameX(text io.Reader, rowLimit int) ([]*Recording, error) {
 	data, err := io.ReadAll(text)
 	if err != nil {
 		return nil, err
@@ -57,8 +59,8 @@ func readCapFrameX(text io.Reader) ([]*Recording, error) {
 	rows := 0
 	for i, run := range file.Runs {
 		rows += len(run.CaptureData.TimeInSeconds)
-		if rows > maxRows {
-			return nil, errTooManyRows
+		if rows > rowLimit {
+			return nil, table.TooManyRows(rowLimit)
 		}
 		presents, err := run.CaptureData.presents()
 		if err != nil {
@@ -68,10 +70,9 @@ func readCapFrameX(text io.Reader) ([]*Recording, error) {
 		if len(file.Runs) > 1 {
 			chain.recording.SwapChain = fmt.Sprintf("run%d", i+1)
 		}
-		if err := chain.checkSpan(1e9); err != nil {
+		if err := chain.makeFrames(1e9, true); err != nil {
 			return nil, fmt.Errorf("run %d: TimeInSeconds %w", i+1, err)
 		}
-		chain.timeFromPresents()
 		if chain.recording.Len() > 0 {
 			recordings = append(recordings, chain.recording)
 		}
@@ -90,8 +91,8 @@ func (r capFrameXRun) presents() ([]present, error) {
 	}
 	presents := make([]present, len(r.TimeInSeconds))
 	for i, stamp := range r.TimeInSeconds {
-		if math.IsNaN(float64(stamp)) {
-			return nil, fmt.Errorf("frame %d has no TimeInSeconds", i+1)
+		if math.IsNaN(float64(stamp)) || len(r.MsInPresentAPI) > 0 && math.IsNaN(float64(r.MsInPresentAPI[i])) {
+			return nil, fmt.Errorf("frame %d lacks its TimeInSeconds or its MsInPresentAPI", i+1)
 		}
 		value := func(column []jsonNumber, otherwise float64) float64 {
 			if len(column) == 0 || math.IsNaN(float64(column[i])) {
@@ -101,8 +102,8 @@ func (r capFrameXRun) presents() ([]present, error) {
 		}
 		presents[i] = present{
 			stamp:   float64(stamp),
-			length:  nanoseconds(value(r.MsInPresentAPI, 0) * 1e6),
-			latency: nanoseconds(value(r.MsUntilDisplayed, 0) * 1e6),
+			length:  table.Nanoseconds(value(r.MsInPresentAPI, 0) * 1e6),
+			latency: table.Nanoseconds(value(r.MsUntilDisplayed, 0) * 1e6),
 			sync:    sync{syncInterval(value(r.SyncInterval, unstated)), value(r.AllowsTearing, 0) != 0},
 			place:   int32(i + 1),
 		}

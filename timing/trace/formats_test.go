@@ -197,3 +197,20 @@ func TestRowsCrossBuffers(t *testing.T) {
 		}
 	}
 }
+
+func TestUnstatedTimesThatNoFrameNeedsAreNoFault(t *testing.T) {
+	// The starts are coarse, so each gives way to the frame time above it, if there is one.
+	r := mustRead(t, `CPUStartTime,MsBetweenAppStart,MsCPUBusy,MsUntilDisplayed
+100,10,4,9
+110,10,NA,NA
+120,NA,4,9
+130,10,4,9
+140,10,4,9
+`)[0]
+	for i, row := range rows(r) {
+		start := time.Duration(i) * 10 * time.Millisecond
+		if r.Len() != 4 || row.CPU != start || row.Shown != (i > 0) || row.Shown && row.Display != start+13*time.Millisecond {
+			t.Errorf("frame %d of %d is %+v", i, r.Len(), row)
+		}
+	}
+}

@@ -8,71 +8,50 @@ import (
 	"github.com/isotick/isotick/timing/trace/internal/table"
 )
 
-// native reads what a Writer writes, and any other table with cpu_ns.
-type native struct {
-	t *cells
-
-	cpu, display, steps, alpha, refreshes, mode, delta, lateCause *table.Column
-
-	recording *Recording
-	times     times
-	decision  decision
-}
-
-func newNative(t *table.Table, above preamble) *native {
-	n := &native{
-		t:   &cells{Table: t},
-		cpu: t.Column("cpu_ns"), display: t.Column("display_ns"),
-		recording: &Recording{Format: "plain trace", Header: above.header},
-	}
+// readNative reads what a Writer writes, and any other table with cpu_ns.
+func readNative(t *table.Table, header Header) *Recording {
+	r := &Recording{Format: "plain trace", Header: header}
+	cpu, display := t.Column("cpu_ns"), t.Column("display_ns")
+	var steps, alpha, refreshes, mode, delta, lateCause *table.Column
 	if t.Has("steps") && t.Has("alpha") && t.Has("refreshes") && t.Has("mode") {
-		n.steps, n.alpha, n.refreshes = t.Column("steps"), t.Column("alpha"), t.Column("refreshes")
-		n.mode, n.delta, n.lateCause = t.Column("mode"), t.Column("delta_ns"), t.Column("late_cause")
-		n.recording.Format, n.recording.Paced = "isotick trace", true
+		steps, alpha, refreshes = t.Column("steps"), t.Column("alpha"), t.Column("refreshes")
+		mode, delta, lateCause = t.Column("mode"), t.Column("delta_ns"), t.Column("late_cause")
+		r.Format, r.Paced = "isotick trace", true
 	}
-	return n
+	for t.Next() {
+		frame := times{t.Instant(cpu), unshown}
+		if t.Reaches(display) && !t.Missing(display) {
+			frame.display = t.Instant(display)
+		}
+		var d decision
+		if r.Paced {
+			d = decision{
+				refreshes: t.Count(refreshes), steps: t.Count(steps), alpha: t.Number(alpha),
+				mode: readMode(t, mode), delta: t.Span(delta, time.Nanosecond),
+			}
+		}
+		if t.Reaches(lateCause) {
+			d.lateCause = strings.Clone(t.Text(lateCause))
+		}
+		if d.alpha < 0 || d.alpha > 1 {
+			t.Failf("alpha is %.40q, which is not from 0 to 1; use the file as it was recorded", t.Text(alpha))
+		}
+		if t.Whole() {
+			r.add(frame, t.Line)
+			if r.Paced {
+				r.decisions = append(r.decisions, d)
+			}
+		}
+	}
+	return r
 }
 
-func (n *native) read() {
-	t := n.t
-	n.times = times{t.instant(n.cpu), unshown}
-	if t.Reaches(n.display) && !t.missing(n.display) {
-		n.times.display = t.instant(n.display)
-	}
-	if !n.recording.Paced {
-		return
-	}
-	n.decision = decision{
-		refreshes: t.count(n.refreshes),
-		steps:     t.count(n.steps),
-		alpha:     t.Number(n.alpha),
-		mode:      n.readMode(),
-		delta:     t.span(n.delta, time.Nanosecond),
-	}
-	if t.Reaches(n.lateCause) {
-		n.decision.lateCause = strings.Clone(t.Text(n.lateCause))
-	}
-	if n.decision.alpha < 0 || n.decision.alpha > 1 {
-		t.Failf("alpha is %.40q, which is not from 0 to 1; use the file as it was recorded", t.Text(n.alpha))
-	}
-}
-
-func (n *native) readMode() timing.Mode {
-	cell := n.t.Text(n.mode)
+func readMode(t *table.Table, c *table.Column) timing.Mode {
 	for _, mode := range [...]timing.Mode{timing.Locked, timing.Free, timing.Raw} {
-		if strings.EqualFold(cell, mode.String()) {
+		if strings.EqualFold(t.Text(c), mode.String()) {
 			return mode
 		}
 	}
-	n.t.Failf("mode is %.40q; it must be locked, free or raw", cell)
+	t.Failf("mode is %.40q; it must be locked, free or raw", t.Text(c))
 	return timing.Free
 }
-
-func (n *native) keep() {
-	n.recording.add(n.times, n.t.Line)
-	if n.recording.Paced {
-		n.recording.decisions = append(n.recording.decisions, n.decision)
-	}
-}
-
-func (n *native) finish() ([]*Recording, error) { return []*Recording{n.recording}, nil }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -25,28 +26,19 @@ func presentMonTimes() []string {
 	}
 }
 
-// presentMon reads the three layouts of PresentMon, and the tools built on it:
+// presentMon is the columns that time a frame, in one of PresentMon's three layouts:
 //
 //	layout  a frame starts at                           and is displayed at
 //	1       TimeInSeconds + MsInPresentAPI, one row up  TimeInSeconds + MsUntilDisplayed
 //	2.0     CPUStart…                                   start + DisplayLatency
 //	2.3.1   CPUStart…                                   start + MsCPUBusy + MsUntilDisplayed
 type presentMon struct {
-	t      *cells
 	format string
 
-	process, pid, address, frameType *table.Column
-	time, latency, dropped           *table.Column
-	syncInterval, tearing            *table.Column
-	lead                             *table.Column // from the row's time to where latency counts from
-	length, moreLength               *table.Column // their sum is the time from the row's to the next frame's start
-
-	// These are of the row last read.
-	id        swapChainID
-	present   present
-	generated bool // made by a driver, not by the game
-
-	chains map[swapChainID]*swapChain
+	time, latency, dropped *table.Column
+	syncInterval, tearing  *table.Column
+	lead                   *table.Column // from the row's time to where latency counts from
+	length, moreLength     *table.Column // their sum is the time from the row's to the next frame's start
 }
 
 type swapChainID struct {
@@ -54,13 +46,10 @@ type swapChainID struct {
 	address, process string // the process only where there is no pid
 }
 
-func newPresentMon(t *table.Table, above preamble) *presentMon {
-	p := &presentMon{
-		t:       &cells{Table: t},
-		process: t.Column("Application"), pid: t.Column("ProcessID"), address: t.Column("SwapChainAddress"),
-		frameType: t.Column("FrameType"), time: t.Column(presentMonTimes()...), dropped: t.Column("Dropped"),
+func findLayout(t *table.Table, above preamble) presentMon {
+	p := presentMon{
+		time: t.Column(presentMonTimes()...), dropped: t.Column("Dropped"),
 		syncInterval: t.Column("SyncInterval"), tearing: t.Column("AllowsTearing"),
-		chains: map[swapChainID]*swapChain{},
 	}
 	t.Anchor = p.time // a process may have a name like a comment
 	switch {
@@ -95,39 +84,71 @@ func newPresentMon(t *table.Table, above preamble) *presentMon {
 
 func (p *presentMon) isLayout1() bool { return p.time.Name == "TimeInSeconds" }
 
-func (p *presentMon) read() {
-	t := p.t
-	p.id = swapChainID{address: shortAddress(t.Text(p.address))}
-	if p.pid != nil {
-		p.id.pid = int(t.count(p.pid))
-	} else {
-		p.id.process = strings.ToLower(t.Text(p.process))
+// readPresent reads the table's row.
+func (p *presentMon) readPresent(t *table.Table) present {
+	row := present{stamp: t.Timestamp(p.time), latency: unshown, sync: sync{unstated, t.Flag(p.tearing)}, place: int32(t.Line)}
+	// Layout 1 needs every length. The others only check their stamps against it.
+	if p.isLayout1() || !t.Missing(p.length) && (p.moreLength == nil || !t.Missing(p.moreLength)) {
+		row.length = t.Span(p.length, time.Millisecond) + t.Span(p.moreLength, time.Millisecond)
 	}
-	p.generated = p.isGenerated()
-	if p.generated {
-		return
+	if !t.Missing(p.syncInterval) {
+		row.sync.interval = syncInterval(t.Number(p.syncInterval))
 	}
-	p.present = present{
-		stamp:   t.timestamp(p.time),
-		length:  t.span(p.length, time.Millisecond) + t.span(p.moreLength, time.Millisecond),
-		latency: unshown,
-		sync:    sync{interval: unstated, tearing: t.flag(p.tearing)},
-		place:   int32(t.Line),
+	var latency time.Duration
+	if !t.Missing(p.latency) {
+		latency = t.Span(p.latency, time.Millisecond)
 	}
-	if !t.missing(p.syncInterval) {
-		p.present.sync.interval = syncInterval(t.Number(p.syncInterval))
+	if !t.Flag(p.dropped) && latency != 0 {
+		row.latency = t.Span(p.lead, time.Millisecond) + latency
+	} else if !t.Missing(p.lead) {
+		t.Number(p.lead) // It is not needed, but may show that the row was cut short.
 	}
-	latency, lead := t.span(p.latency, time.Millisecond), t.span(p.lead, time.Millisecond)
-	if !t.flag(p.dropped) && latency != 0 {
-		p.present.latency = lead + latency
-	}
+	return row
 }
 
-func (p *presentMon) isGenerated() bool {
-	drawnByGame := []string{"Application", "NotSet", "Unspecified", "Unknown"}
-	return !p.t.missing(p.frameType) &&
-		!slices.ContainsFunc(drawnByGame, func(kind string) bool { return strings.EqualFold(p.t.Text(p.frameType), kind) })
+// readPresentMon reads the captures of PresentMon, and of the tools built on it.
+func readPresentMon(t *table.Table, above preamble) ([]*Recording, error) {
+	process, pid, address, frameType := t.Column("Application"), t.Column("ProcessID"), t.Column("SwapChainAddress"), t.Column("FrameType")
+	p, chains := findLayout(t, above), map[swapChainID]*swapChain{}
+	for t.Next() {
+		id := swapChainID{address: shortAddress(t.Text(address))}
+		if pid != nil {
+			id.pid = int(t.Count(pid))
+		} else {
+			id.process = strings.ToLower(t.Text(process))
+		}
+		var row present
+		drawn := t.Missing(frameType) || drawnByGame.MatchString(t.Text(frameType))
+		if drawn {
+			row = p.readPresent(t)
+		}
+		if !t.Whole() {
+			break
+		}
+		chain := chains[id]
+		if chain == nil {
+			chain = &swapChain{recording: &Recording{Format: p.format, Process: t.Text(process), PID: id.pid, SwapChain: id.address}}
+			chains[id] = chain
+			if len(chains) > maxSwapChains {
+				t.Failf("the capture is over the limit of %d swap chains; record one process", maxSwapChains)
+			} else if max(len(t.Text(process)), len(id.address)) > maxName {
+				t.Failf("the name of the process or swap chain is over the limit of %d bytes; remove or correct the row", maxName)
+			}
+		}
+		if drawn {
+			chain.presents = append(chain.presents, row)
+		} else {
+			chain.generated++
+		}
+	}
+	if t.Err != nil {
+		return nil, t.Err
+	}
+	return p.recordings(slices.SortedFunc(maps.Values(chains), func(a, b *swapChain) int { return len(b.presents) - len(a.presents) }))
 }
+
+// drawnByGame matches each FrameType but those of frames that a driver generated.
+var drawnByGame = regexp.MustCompile(`(?i)^(Application|NotSet|Unspecified|Unknown)$`)
 
 // shortAddress spells 0x00ab as 0xAB: versions differ in their padding.
 func shortAddress(address string) string {
@@ -137,27 +158,8 @@ func shortAddress(address string) string {
 	return "0x" + cmp.Or(strings.ToUpper(strings.TrimLeft(address[2:], "0")), "0")
 }
 
-func (p *presentMon) keep() {
-	chain := p.chains[p.id]
-	if chain == nil {
-		process := p.t.Text(p.process)
-		if len(p.chains) == maxSwapChains {
-			p.t.Failf("the capture is over the limit of %d swap chains; record one process", maxSwapChains)
-		} else if max(len(process), len(p.id.address)) > maxName {
-			p.t.Failf("the name of the process or swap chain is over the limit of %d bytes; remove or correct the row", maxName)
-		}
-		chain = &swapChain{recording: &Recording{Format: p.format, Process: process, PID: p.id.pid, SwapChain: p.id.address}}
-		p.chains[p.id] = chain
-	}
-	if p.generated {
-		chain.generated++
-	} else {
-		chain.presents = append(chain.presents, p.present)
-	}
-}
-
-func (p *presentMon) finish() ([]*Recording, error) {
-	chains := slices.SortedFunc(maps.Values(p.chains), func(a, b *swapChain) int { return len(b.presents) - len(a.presents) })
+// recordings gives the frames of swap chains, which must come busiest first.
+func (p *presentMon) recordings(chains []*swapChain) ([]*Recording, error) {
 	unit, ok := float64(time.Second), true
 	if !p.isLayout1() {
 		unit, ok = findUnit(chains, p.time.Name == "CPUStartQPC")
@@ -167,13 +169,8 @@ func (p *presentMon) finish() ([]*Recording, error) {
 	}
 	var recordings []*Recording
 	for _, chain := range chains {
-		if err := chain.checkSpan(unit); err != nil {
+		if err := chain.makeFrames(unit, p.isLayout1()); err != nil {
 			return nil, fmt.Errorf("%s %w", p.time.Name, err)
-		}
-		if p.isLayout1() {
-			chain.timeFromPresents()
-		} else {
-			chain.timeFromStarts(unit)
 		}
 		if chain.generated > 0 {
 			chain.recording.notef("Frames that the game did not draw, such as generated ones, are left out (%d).", chain.generated)

@@ -21,21 +21,7 @@ const (
 	maxRows  = 10_000_000 // 19 hours at 144 Hz
 )
 
-var (
-	errTooLarge    = fmt.Errorf("the input is over the limit of %d GiB; split it, or record a shorter run", maxBytes>>30)
-	errTooManyRows = fmt.Errorf("the input is over the limit of %d rows; split it, or record a shorter run", maxRows)
-)
-
-// A format turns the rows of one kind of CSV file into recordings. Reading a
-// row and keeping it are separate, because a row may turn out to be cut short.
-type format interface {
-	// read takes the cells of the table's row, and leaves any fault with the table.
-	read()
-	// keep stores the row last read.
-	keep()
-	// finish returns the recordings.
-	finish() ([]*Recording, error)
-}
+var errTooLarge = fmt.Errorf("the input is over the limit of %d GiB; split it, or record a shorter run", maxBytes>>30)
 
 // Read reads a whole trace or capture, and returns a recording for each window
 // in it, the one with most frames first. There is at least one, and none is
@@ -60,8 +46,17 @@ func Read(r io.Reader) ([]*Recording, error) {
 			return nil, errTooLarge
 		}
 	}
-	recordings, err := readText(bufio.NewReader(transform.NewReader(bufio.NewReaderSize(&limited{r, maxBytes}, 64<<10), unicode.BOMOverride(transform.Nop))))
-	if err != nil {
+	return read(r, maxBytes, maxRows)
+}
+
+// read is Read with other limits.
+func read(r io.Reader, byteLimit int64, rowLimit int) ([]*Recording, error) {
+	limited := &io.LimitedReader{R: r, N: byteLimit + 1}
+	text := transform.NewReader(bufio.NewReaderSize(limited, 64<<10), unicode.BOMOverride(transform.Nop))
+	recordings, err := readText(bufio.NewReader(text), rowLimit)
+	if limited.N == 0 {
+		return nil, errTooLarge
+	} else if err != nil {
 		return nil, err
 	}
 	slices.SortFunc(recordings, func(a, b *Recording) int {
@@ -70,29 +65,13 @@ func Read(r io.Reader) ([]*Recording, error) {
 	return recordings, nil
 }
 
-// limited fails when its reader goes past a size, where io.LimitReader would
-// pass for a complete file.
-type limited struct {
-	r    io.Reader
-	left int
-}
-
-func (l *limited) Read(p []byte) (int, error) {
-	n, err := l.r.Read(p)
-	l.left -= n
-	if l.left < 0 {
-		return 0, errTooLarge
-	}
-	return n, err
-}
-
-func readText(text *bufio.Reader) ([]*Recording, error) {
+func readText(text *bufio.Reader, rowLimit int) ([]*Recording, error) {
 	start, err := text.Peek(16)
 	switch {
 	case err != nil && !errors.Is(err, io.EOF):
 		return nil, err
 	case bytes.HasPrefix(bytes.TrimSpace(start), []byte("{")):
-		return readCapFrameX(text)
+		return readCapFrameX(text, rowLimit)
 	case bytes.HasPrefix(start, []byte("\x1f\x8b")):
 		return nil, errors.New("this is a gzip file; decompress it first")
 	case bytes.HasPrefix(start, []byte("PK\x03\x04")):
@@ -100,27 +79,28 @@ func readText(text *bufio.Reader) ([]*Recording, error) {
 	case bytes.Contains(start, []byte{0}):
 		return nil, errors.New("this is not UTF-8 text, nor UTF-16 with a byte-order mark; save it as UTF-8")
 	}
-	return readCSV(text, maxRows)
+	return readCSV(text, rowLimit)
 }
 
 func readCSV(text io.Reader, rowLimit int) ([]*Recording, error) {
 	var above preamble
-	t, err := table.Open(text, isHeader, above.read)
+	t, err := table.Open(text, rowLimit, isHeader, above.read)
 	if errors.Is(err, io.EOF) {
 		return nil, above.whyNoHeader()
 	} else if err != nil {
 		return nil, err
 	}
-	f, headerLine := chooseFormat(t, above), t.Line
-	if t.Err != nil {
-		return nil, t.Err
+	headerLine := t.Line
+	var recordings []*Recording
+	switch {
+	case t.Has("cpu_ns"):
+		recordings = append(recordings, readNative(t, above.header))
+	case t.Has("fps") && !slices.ContainsFunc(presentMonTimes(), t.Has):
+		recordings = append(recordings, readMangoHud(t))
+	default:
+		recordings, err = readPresentMon(t, above)
 	}
-	cutLine, err := readRows(t, f, rowLimit)
-	if err != nil {
-		return nil, err
-	}
-	recordings, err := f.finish()
-	if err != nil {
+	if err := cmp.Or(t.Err, err); err != nil {
 		return nil, err
 	}
 	recordings = slices.DeleteFunc(recordings, func(r *Recording) bool { return r.Len() == 0 })
@@ -128,8 +108,8 @@ func readCSV(text io.Reader, rowLimit int) ([]*Recording, error) {
 		return nil, fmt.Errorf("line %d: no whole frame follows the header; record for longer", headerLine)
 	}
 	for _, r := range recordings {
-		if cutLine > 0 {
-			r.notef("Line %d was cut short and is left out.", cutLine)
+		if t.CutLine > 0 {
+			r.notef("Line %d was cut short and is left out.", t.CutLine)
 		}
 	}
 	return recordings, checkOrder(recordings, "line")
@@ -140,40 +120,6 @@ func readCSV(text io.Reader, rowLimit int) ([]*Recording, error) {
 func isHeader(t *table.Table) bool {
 	return t.Has("cpu_ns") || t.Has("fps") && t.Has("frametime") ||
 		slices.ContainsFunc(presentMonTimes(), t.Has) || t.Has("Application") && t.Has("ProcessID")
-}
-
-func chooseFormat(t *table.Table, above preamble) format {
-	switch {
-	case t.Has("cpu_ns"):
-		return newNative(t, above)
-	case t.Has("fps") && !slices.ContainsFunc(presentMonTimes(), t.Has):
-		return newMangoHud(t)
-	default:
-		return newPresentMon(t, above)
-	}
-}
-
-// readRows gives every row to f. It returns the number of the last line if
-// that was cut short.
-func readRows(t *table.Table, f format, limit int) (cutLine int, err error) {
-	for rows := 0; t.Err == nil; rows++ {
-		if err := t.Next(); errors.Is(err, io.EOF) {
-			return 0, nil
-		} else if err != nil {
-			return 0, err
-		}
-		if rows == limit {
-			return 0, fmt.Errorf("line %d: %w", t.Line, errTooManyRows)
-		}
-		f.read()
-		if t.CutShort() {
-			return t.Line, nil
-		}
-		if t.Err == nil {
-			f.keep()
-		}
-	}
-	return 0, t.Err
 }
 
 // checkOrder notes where time runs backward. A clock may jump back now and

@@ -144,6 +144,10 @@ func TestErrorsNameTheLineAndTheCause(t *testing.T) {
 		{"Application,ProcessID,CPUStartDateTime,FrameTime\n", "line 1: the header has no TimeInSeconds"},
 		{"CPUStartQPC,DisplayLatency\n", "line 1: the header has no FrameTime"},
 		{"CPUStartQPC,FrameTime\n0,5\n10,1\n30,9\n35,2\n", "the steps of CPUStartQPC do not match FrameTime"},
+		{"CPUStartTime,MsBetweenAppStart,MsCPUBusy,MsUntilDisplayed\n0,5,4,9\n5,5,NA,9\n10,5,4,9\n", `line 3: MsCPUBusy is "NA"`},
+		{"TimeInSeconds,MsInPresentAPI\n0.1,4\n0.2,NA\n0.3,4\n", `line 3: MsInPresentAPI is "NA"`},
+		{`{"Runs":[{"CaptureData":{"TimeInSeconds":[1,2,3],"MsInPresentAPI":[4,null,4]}}]}`, "frame 2 lacks"},
+		{"delta_ns," + own + ",1,1,1,0,free\n", `line 2: delta_ns is ""`},
 		{"fps,frametime\n60,16\n", "line 1: this MangoHud log lacks"},
 	} {
 		if _, err := Read(strings.NewReader(c.text)); err == nil || !strings.Contains(err.Error(), c.want) {
@@ -191,14 +195,14 @@ func TestLimitsAreRefusedAtOnce(t *testing.T) {
 			t.Errorf("%.9q for ever: %v, after %d bytes", text, err, stream.read)
 		}
 	}
-	for text, want := range map[string]string{"1\n": "line 102: " + errTooManyRows.Error(), "\"1\n1\"": "over the limit of 64 KiB"} {
-		_, err := readCSV(io.MultiReader(strings.NewReader("cpu_ns\n"), &endless{text: text}), 100)
+	for text, want := range map[string]string{"1\n": "line 102: the input is over the limit of 100 rows", "\"1\n1\"": "over the limit of 64 KiB"} {
+		_, err := read(io.MultiReader(strings.NewReader("cpu_ns\n"), &endless{text: text}), maxBytes, 100)
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q for ever: %v", text, err)
 		}
 	}
 	for size, want := range map[int]error{10: nil, 11: errTooLarge} {
-		if _, err := io.ReadAll(&limited{strings.NewReader(strings.Repeat("x", size)), 10}); !errors.Is(err, want) {
+		if _, err := read(strings.NewReader("cpu_ns\n1\n2\n"[:size]), 10, maxRows); !errors.Is(err, want) {
 			t.Errorf("%d bytes of 10: got %v", size, err)
 		}
 	}

@@ -8,12 +8,14 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/isotick/isotick/timing/trace/internal/table"
 )
 
 // A present is one row of a capture.
 type present struct {
 	stamp   float64       // its time, in the file's unit
-	length  time.Duration // from then to the next frame's start
+	length  time.Duration // from then to the next frame's start, or 0 if the file does not say
 	latency time.Duration // from then to the screen, or unshown
 	place   int32         // where it stands in the file
 	sync    sync
@@ -28,13 +30,17 @@ type swapChain struct {
 	recording *Recording
 }
 
-// checkSpan makes sure that the stamps, whose unit lasts so many nanoseconds,
-// can be told as Durations.
-func (c *swapChain) checkSpan(unit float64) error {
+// makeFrames fills the recording. A unit of the stamps lasts so many nanoseconds.
+func (c *swapChain) makeFrames(unit float64, isLayout1 bool) error {
 	for _, p := range c.presents {
-		if math.Abs(p.stamp-c.presents[0].stamp)*unit > maxTime/4 {
+		if math.Abs(p.stamp-c.presents[0].stamp)*unit > table.MaxTime/4 { // a Duration could overflow
 			return errors.New("spans more than 30 years; use the file as it was recorded")
 		}
+	}
+	if isLayout1 {
+		c.timeFromPresents()
+	} else {
+		c.timeFromStarts(unit)
 	}
 	return nil
 }
@@ -53,7 +59,7 @@ func (c *swapChain) add(p present, start, stamped time.Duration) {
 // Present, in seconds.
 func (c *swapChain) timeFromPresents() {
 	called := func(p present) time.Duration {
-		return nanoseconds((p.stamp-c.presents[0].stamp)*1e9) - c.presents[0].length
+		return table.Nanoseconds((p.stamp-c.presents[0].stamp)*1e9) - c.presents[0].length
 	}
 	for i := 1; i < len(c.presents)-1; i++ {
 		before, p := c.presents[i-1], c.presents[i]
@@ -70,10 +76,10 @@ func (c *swapChain) timeFromStarts(unit float64) {
 	var precision precision
 	for i := 1; i < len(c.presents); i++ {
 		p := c.presents[i]
-		stamped, summed := nanoseconds((p.stamp-c.presents[1].stamp)*unit), start+c.presents[i-1].length
-		grain := nanoseconds(min(unit*precision.grain(p.stamp), maxSpan))
+		stamped, summed := table.Nanoseconds((p.stamp-c.presents[1].stamp)*unit), start+c.presents[i-1].length
+		grain := table.Nanoseconds(min(unit*precision.grain(p.stamp), table.MaxSpan))
 		start = stamped
-		if i > 1 && grain > fine && (summed-stamped).Abs() <= grain {
+		if i > 1 && grain > fine && c.presents[i-1].length != 0 && (summed-stamped).Abs() <= grain {
 			start = summed
 		}
 		c.add(p, start, start)

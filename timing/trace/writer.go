@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"fmt"
 	"io"
-	"math"
 	"strconv"
 	"time"
 	"unicode/utf8"
@@ -18,10 +17,6 @@ const (
 	version = 1
 
 	signature = "isotick trace version"
-
-	// Nine decimals of alpha hold game time to a nanosecond at a step rate of 1 Hz.
-	alphaDigits = 9
-	alphaScale  = 1e9
 )
 
 // Header is what a trace says of the whole run. A zero rate is unknown.
@@ -93,13 +88,9 @@ func (w *Writer) Flush() error { return w.out.Flush() }
 
 // appendAlpha never rounds an alpha below 1 up to 1, which would be a whole step.
 func appendAlpha(b []byte, alpha float64) []byte {
-	if !(alpha >= 0 && alpha < 1) {
-		return strconv.AppendFloat(b, alpha, 'f', alphaDigits, 64)
+	// Nine decimals hold game time to a nanosecond at a step rate of 1 Hz.
+	if alpha < 1 {
+		alpha = min(alpha, 0.999_999_999)
 	}
-	units := min(math.Round(alpha*alphaScale), alphaScale-1)
-	// Print 10nnnnnnnnn, which keeps the leading zeros, and turn "10" into "0.".
-	at := len(b)
-	b = strconv.AppendInt(b, int64(units)+10*alphaScale, 10)
-	b[at], b[at+1] = '0', '.'
-	return b
+	return strconv.AppendFloat(b, alpha, 'f', 9, 64)
 }

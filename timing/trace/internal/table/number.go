@@ -54,8 +54,8 @@ func (t *Table) Number(c *Column) float64 {
 		t.Failf("%s is %q, which may be a fraction or thousands; save the file with commas between cells and decimal points", c.Name, cell)
 	}
 	_, fraction, _ := strings.Cut(cell, cmp.Or(mark, "."))
-	if !t.row.ended && c.index == len(t.row.cells)-1 && (len(fraction) < c.decimals && c.decimals < maxRow || c.CountsUp && v < c.latest) {
-		t.Failf("%s has lost digits", c.Name) // and so CutShort is true
+	if !t.row.ended && c.index == len(t.row.cells)-1 && (len(fraction) < c.decimals && c.decimals < maxRow || c.countsUp && v < c.latest) {
+		t.Failf("%s has lost digits", c.Name) // and so the row counts as cut short
 	}
 	c.decimals, c.latest = min(c.decimals, len(fraction)), v
 	return v

@@ -29,7 +29,7 @@ func Key(name string) string { return punctuation.ReplaceAllString(strings.ToLow
 // A Column is a position in each row. One that the header lacks is nil.
 type Column struct {
 	Name     string
-	CountsUp bool // set by the caller for timestamps
+	countsUp bool // whether it holds timestamps
 	index    int
 	mark     string  // the decimal mark, once a number has shown it
 	decimals int     // the fewest that a number has had
@@ -42,27 +42,38 @@ type row struct {
 	ended bool // whether it has a line end
 }
 
-// A Table is a cursor over the rows below a header.
+// A Table is a cursor over the rows below a header. Use it like this:
+//
+//	for t.Next() {
+//		value := t.Number(column) // and so on: a fault is recorded, not returned
+//		if t.Whole() {
+//			keep(value)
+//		}
+//	}
+//	return t.Err
 type Table struct {
-	Line   int     // where the row starts
-	Err    error   // the row's first fault, so that a caller can take all its cells and check once
-	Anchor *Column // set by the caller: a row with a number here is no comment
+	Line    int     // where the row starts
+	CutLine int     // the last line, if that was cut short
+	Err     error   // the first fault, which ends the rows
+	Anchor  *Column // set by the caller: a row with a number here is no comment
 
-	lines       lines
-	csv         *csv.Reader
-	headerLine  int
-	keys        []string
-	used        []*Column
-	mark        string // the decimal mark of the columns that show none
-	row, before row
-	ahead       []row
+	rows, rowLimit int
+	rounded        int // a score of the timestamps that a spreadsheet seems to have rounded
+	lines          lines
+	csv            *csv.Reader
+	headerLine     int
+	keys           []string
+	used           []*Column
+	mark           string // the decimal mark of the columns that show none
+	row, before    row
+	ahead          []row
 }
 
 // Open reads up to the first line for which isHeader is true, and hands each
 // line before it to above. It returns io.EOF if the first 1,000
-// lines or the first MiB have none.
-func Open(text io.Reader, isHeader func(*Table) bool, above func(line string) error) (*Table, error) {
-	t := &Table{lines: lines{scanner: bufio.NewScanner(text)}}
+// lines or the first MiB have none. More rows than rowLimit are a fault.
+func Open(text io.Reader, rowLimit int, isHeader func(*Table) bool, above func(line string) error) (*Table, error) {
+	t := &Table{rowLimit: rowLimit, lines: lines{scanner: bufio.NewScanner(text)}}
 	t.lines.scanner.Buffer(nil, 2*maxRow)
 	t.lines.scanner.Split(splitLines)
 	for size := 0; t.lines.number < 1000 && size < 1<<20; size += t.lines.rowSize {
@@ -111,8 +122,33 @@ func (t *Table) Column(names ...string) *Column {
 	return nil
 }
 
-// Next moves to the next row, past blank lines and comments, or returns io.EOF.
-func (t *Table) Next() error {
+// Next moves to the next row, past blank lines and comments. It returns false at
+// the end, or after a fault.
+func (t *Table) Next() bool {
+	if t.Err == nil {
+		t.Err = t.readAhead()
+	}
+	if t.Err != nil || len(t.ahead) == 0 {
+		return false
+	}
+	t.before, t.row, t.ahead = t.row, t.ahead[0], t.ahead[1:]
+	t.Line, t.rows = t.row.line, t.rows+1
+	if t.rows > t.rowLimit {
+		t.Failf("%w", TooManyRows(t.rowLimit))
+		return false
+	}
+	if n := len(t.row.cells); n > len(t.keys) && slices.ContainsFunc(t.row.cells[len(t.keys):], hasText) {
+		t.Failf("the row has %d cells but the header has %d; if numbers have decimal commas, or names have separators, quote them", n, len(t.keys))
+	}
+	return true
+}
+
+// TooManyRows returns the error for input that has more rows than a limit.
+func TooManyRows(limit int) error {
+	return fmt.Errorf("the input is over the limit of %d rows; split it, or record a shorter run", limit)
+}
+
+func (t *Table) readAhead() error {
 	for len(t.ahead) < lookahead {
 		t.lines.rowSize = 0
 		cells, err := t.csv.Read()
@@ -131,14 +167,6 @@ func (t *Table) Next() error {
 			t.learnMarks(r)
 			t.ahead = append(t.ahead, r)
 		}
-	}
-	if len(t.ahead) == 0 {
-		return io.EOF
-	}
-	t.before, t.row, t.ahead = t.row, t.ahead[0], t.ahead[1:]
-	t.Line, t.Err = t.row.line, nil
-	if n := len(t.row.cells); n > len(t.keys) && slices.ContainsFunc(t.row.cells[len(t.keys):], hasText) {
-		t.Failf("the row has %d cells but the header has %d; if numbers have decimal commas, or names have separators, quote them", n, len(t.keys))
 	}
 	return nil
 }
@@ -169,11 +197,16 @@ func (t *Table) Text(c *Column) string {
 	return t.row.cell(c)
 }
 
-// CutShort reports whether the row, whose cells have been read, is the last and
-// was cut off. An editor may have given it a line end since.
-func (t *Table) CutShort() bool {
+// Whole reports whether the row, whose cells have been read, is fit to keep. A last
+// row that was cut off is not, but is no fault. An editor may have given it a line
+// end since.
+func (t *Table) Whole() bool {
 	fewer, faulty := len(t.row.cells) < len(t.before.cells), t.Err != nil && t.before.cells != nil
-	return len(t.ahead) == 0 && (fewer && faulty || !t.row.ended && (fewer || faulty))
+	if len(t.ahead) == 0 && (fewer && faulty || !t.row.ended && (fewer || faulty)) {
+		t.CutLine, t.Err = t.Line, nil
+		return false
+	}
+	return t.Err == nil
 }
 
 // Failf records a fault in the row, unless it has one already.
