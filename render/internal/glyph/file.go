@@ -32,18 +32,15 @@ type Typeface struct {
 // Parse reads one font of a TTF, OTF or TTC file. It does not keep file.
 func Parse(file []byte, o Options) (_ *Typeface, err error) {
 	defer survive(&err)
-	if err := checkTables(file, o.Index); err != nil {
-		return nil, err
-	}
-	loaders, err := opentype.NewLoaders(bytes.NewReader(file))
+	loader, err := open(file, o.Index)
 	if err != nil {
 		return nil, err
 	}
 	t := &Typeface{language: language.NewLanguage(o.Language)}
-	if t.font, err = font.NewFont(loaders[o.Index]); err != nil {
+	if t.font, err = font.NewFont(loader); err != nil {
 		return nil, err
 	}
-	if t.axes, err = checkAxes(loaders[o.Index], o.Axes); err != nil {
+	if t.axes, err = checkAxes(loader, o.Axes); err != nil {
 		return nil, err
 	}
 	face := t.newFace()
@@ -95,43 +92,33 @@ func survive(err *error) {
 	}
 }
 
-// checkTables finds a file that is not a font, or is cut short. The font library
-// takes a table that it cannot read for one that the font does not have.
-func checkTables(file []byte, index int) error {
+// open finds one font of a file, and refuses a file that is cut short. The font
+// library takes a table that it cannot read for one that the font does not have.
+func open(file []byte, index int) (*opentype.Loader, error) {
 	const headerSize, entrySize = 12, 16
-	errShort := errors.New("the file is cut short")
-	if len(file) < headerSize+4 {
-		return errors.New("the file is too short to be a font")
+	kind := string(file[:min(4, len(file))])
+	if kind == "wOFF" || kind == "wOF2" {
+		return nil, errors.New("the file is a web font: convert it to TTF or OTF")
+	} else if len(file) < headerSize || !slices.Contains([]string{"\x00\x01\x00\x00", "true", "OTTO", "ttcf"}, kind) {
+		return nil, errors.New("the file is not a TTF or an OTF")
 	}
-	header, fonts := file, uint32(1)
-	switch string(file[:4]) {
-	case "\x00\x01\x00\x00", "true", "OTTO":
-	case "ttcf":
-		fonts = binary.BigEndian.Uint32(file[8:])
-	case "wOFF", "wOF2":
-		return errors.New("the file is a web font: convert it to TTF or OTF")
-	default:
-		return errors.New("the file is not a TTF or an OTF")
+	loaders, err := opentype.NewLoaders(bytes.NewReader(file))
+	if err != nil {
+		return nil, fmt.Errorf("the file is damaged or cut short (%w)", err)
 	}
-	if index < 0 || uint64(index) >= uint64(fonts) {
-		return fmt.Errorf("FontOptions.Index is %d, but the file's fonts are numbered from 0 to %d", index, fonts-1)
+	if index < 0 || index >= len(loaders) {
+		return nil, fmt.Errorf("FontOptions.Index is %d, but the file's fonts are numbered from 0 to %d", index, len(loaders)-1)
 	}
-	if string(file[:4]) == "ttcf" {
-		at := headerSize + 4*index
-		if at+4 > len(file) || uint64(binary.BigEndian.Uint32(file[at:]))+headerSize > uint64(len(file)) {
-			return errShort
-		}
-		header = file[binary.BigEndian.Uint32(file[at:]):]
+	// The library has read the list of tables, so that much of the file is there.
+	header := file
+	if kind == "ttcf" {
+		header = file[binary.BigEndian.Uint32(file[headerSize+4*index:]):]
 	}
-	count := int(binary.BigEndian.Uint16(header[4:]))
-	if len(header) < headerSize+count*entrySize {
-		return errShort
-	}
-	for i := range count {
+	for i := range int(binary.BigEndian.Uint16(header[4:])) {
 		entry := header[headerSize+i*entrySize:]
 		if uint64(binary.BigEndian.Uint32(entry[8:]))+uint64(binary.BigEndian.Uint32(entry[12:])) > uint64(len(file)) {
-			return fmt.Errorf("%w, in its %q table", errShort, entry[:4])
+			return nil, fmt.Errorf("the file is cut short, in its %q table", entry[:4])
 		}
 	}
-	return nil
+	return loaders[index], nil
 }
