@@ -2,7 +2,6 @@ package render
 
 import (
 	"fmt"
-	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -47,50 +46,38 @@ func (f *Frame) Font() *Font {
 // Text does not keep s. So Text(string(buf), …) does not allocate for up to 32
 // bytes, and s may be an [unsafe.String] of a longer buffer that is then reused.
 func (f *Frame) Text(s string, pos mgl32.Vec2, size float32, c Color) {
-	if t, ok := f.startText("Text", finite(pos[0]+pos[1]), pos, size, c); ok {
-		f.drawText(&t, t.font.face.Set(s), TextBox{Pos: pos})
-	}
+	f.text("Text", s, TextBox{Pos: pos}, false, size, c)
 }
 
-// textStyle is what all the glyphs of one call share.
-type textStyle struct {
-	call   string
-	font   *Font
-	state  drawlist.State
-	size   float32
-	color  uint32
-	motion Motion
-	pivot  mgl32.Vec2    // of the motion
-	work   time.Duration // what the font had spent before this call
-}
-
-// startText checks a call that draws text, and reports whether it has any to draw.
-func (f *Frame) startText(call string, placeIsFinite bool, pivot mgl32.Vec2, size float32, c Color) (t textStyle, ok bool) {
+// text adds a quad for each glyph of s, aligned in box.
+func (f *Frame) text(call, s string, box TextBox, wrap bool, size float32, c Color) {
 	motion, moving := f.takeMotion()
-	t = textStyle{call: call, font: f.Font(), size: size, color: c.packed(), motion: motion, pivot: pivot}
+	font, sum := f.Font(), box.Pos.Add(box.Size).Add(box.Align)
+	face := font.load()
+	var state drawlist.State
+	var ok bool
 	switch {
-	case t.font.load() == nil:
-		f.fail(call, errUnusable(t.font.name, "Font"))
-	case !placeIsFinite || !finite(size):
+	case face == nil:
+		f.fail(call, errUnusable(font.name, "Font"))
+	case !finite(sum[0]+sum[1]) || !finite(size):
 		f.fail(call, errNotFinite)
 	case size > 0:
-		t.state, ok = f.state(call, drawlist.Sprites, nil)
-		t.state.Moving, t.work = moving, t.font.face.Work
+		state, ok = f.state(call, drawlist.Sprites, nil)
 	}
-	return t, ok
-}
-
-// drawText adds a quad for each glyph of text, aligned in box.
-func (f *Frame) drawText(t *textStyle, text *glyph.Layout, box TextBox) {
-	face, state, size, color := t.font.face, t.state, t.size, t.color
-	if text.Err != nil {
-		f.fail(t.call, fmt.Errorf("%s: %w", t.font.name, text.Err))
+	if !ok {
 		return
 	}
-	if text.Missing != 0 && !t.font.warned && f.Warn != nil {
-		t.font.warned = true
+	state.Moving = moving
+	workBefore, color, pivot := face.Work, c.packed(), box.Pos.Add(box.Size.Mul(0.5))
+	text := face.Fill(s, wrap, box.Size[0]/size)
+	if text.Err != nil {
+		f.fail(call, fmt.Errorf("%s: %w", font.name, text.Err))
+		return
+	}
+	if text.Missing != 0 && !font.warned && f.Warn != nil {
+		font.warned = true
 		f.warn(fmt.Errorf("render: %s has no %#U, so it draws a box for that and any other character that it lacks: "+
-			"add a font that has it with Font.WithFallbacks", t.font.name, text.Missing))
+			"add a font that has it with Font.WithFallbacks", font.name, text.Missing))
 	}
 	l, rasterSize := f.list(), glyph.RasterSize(size/f.pixel())
 	pen, _ := box.place(face, text, size)
@@ -101,7 +88,7 @@ func (f *Frame) drawText(t *textStyle, text *glyph.Layout, box TextBox) {
 			g := &line.Glyphs[i]
 			p, err := face.Picture(g, rasterSize)
 			if err != nil {
-				f.fail(t.call, fmt.Errorf("%s has a damaged glyph: %w", t.font.name, err))
+				f.fail(call, fmt.Errorf("%s has a damaged glyph: %w", font.name, err))
 			}
 			if p.Page == nil {
 				continue
@@ -112,7 +99,7 @@ func (f *Frame) drawText(t *textStyle, text *glyph.Layout, box TextBox) {
 			}
 			cmd.Count++
 			if state.Moving {
-				f.addMotion(t.motion, t.pivot)
+				f.addMotion(motion, pivot)
 			}
 			y := g.Y + face.Ascent
 			left, right := pen[0]+(g.X+p.Min[0])*size, pen[0]+(g.X+p.Max[0])*size
@@ -126,5 +113,5 @@ func (f *Frame) drawText(t *textStyle, text *glyph.Layout, box TextBox) {
 		}
 		pen[1] += face.LineHeight * size
 	}
-	l.Delays.Glyphs += face.Work - t.work
+	l.Delays.Glyphs += face.Work - workBefore
 }

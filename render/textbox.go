@@ -23,10 +23,7 @@ type TextBox struct {
 // characters. A word that is wider than the box is split. Lines that do not fit the
 // box's height are drawn all the same: use [Frame.PushClip] to hide them.
 func (f *Frame) TextIn(s string, box TextBox, size float32, c Color) {
-	sum := box.Pos.Add(box.Size).Add(box.Align)
-	if t, ok := f.startText("TextIn", finite(sum[0]+sum[1]), box.Pos.Add(box.Size.Mul(0.5)), size, c); ok {
-		f.drawText(&t, t.font.face.Wrap(s, box.Size[0]/size), box)
-	}
+	f.text("TextIn", s, box, true, size, c)
 }
 
 // MeasureIn returns the top left and the size of the rectangle that

@@ -43,13 +43,14 @@ type Layout struct {
 
 // Set returns text with a line for each of its paragraphs. The result is valid
 // until the next call of Set or Wrap, and neither keeps text.
-func (f *Font) Set(text string) *Layout { return f.fill(text, false, 0) }
+func (f *Font) Set(text string) *Layout { return f.Fill(text, false, 0) }
 
 // Wrap is Set with lines that fit a width, unless it is zero. It leaves out the
 // spaces at the end of each line.
-func (f *Font) Wrap(text string, width float32) *Layout { return f.fill(text, true, width) }
+func (f *Font) Wrap(text string, width float32) *Layout { return f.Fill(text, true, width) }
 
-func (f *Font) fill(text string, wrap bool, width float32) *Layout {
+// Fill is Wrap if wrap is true, and otherwise Set.
+func (f *Font) Fill(text string, wrap bool, width float32) *Layout {
 	l := &f.layout
 	*l = Layout{Lines: l.Lines[:0], glyphs: l.glyphs[:0]}
 	for more := true; more; {
