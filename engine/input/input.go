@@ -81,6 +81,11 @@ func (s *State) Control(c platform.Control) Button { return button(s.view().Cell
 // that the bindings lack ends the run with an error.
 func (s *State) Action(name string) Button { return button(s.merge(s.view().Action(name).Positive)) }
 
+// HasAction reports whether the bindings have an action. A replay uses the bindings
+// that were recorded, so a game that gains an action asks this first, and its
+// earlier recordings go on playing.
+func (s *State) HasAction(name string) bool { return s.view().HasAction(name) }
+
 // Axis returns the value of a named axis: its positive side less its negative
 // side. That is from -1 to 1, unless the wheel or mouse motion is bound to it.
 // Asking for a name that the bindings lack ends the run with an error.

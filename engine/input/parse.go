@@ -1,6 +1,7 @@
 package input
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -88,10 +89,9 @@ func (p *parser) parse(line string) error {
 		switch {
 		case what == "deadzone":
 			return p.deadZone(strings.TrimSpace(value))
-		case len(words) == 2 && words[0] == "action":
-			return p.action(words[1], value)
-		case len(words) == 2 && words[0] == "axis":
-			return p.axis(words[1], value)
+		case len(words) == 2 && (words[0] == "action" || words[0] == "axis"):
+			p.checkKnown(words[0], words[1])
+			return cmp.Or(checkName(words[1]), p.bind(words[0], words[1], value))
 		}
 	}
 	return fmt.Errorf(`%.40q is not "action NAME = CONTROLS", "axis NAME = CONTROLS / CONTROLS" or "deadzone = NUMBER"`, line)
@@ -109,30 +109,20 @@ func (p *parser) deadZone(value string) error {
 	return nil
 }
 
-func (p *parser) action(name, value string) (err error) {
-	p.checkKnown("action", name)
-	p.bindings.Actions[name], err = p.controls(value)
-	return errors.Join(checkName(name), err)
-}
-
-func (p *parser) axis(name, value string) error {
-	negative, positive, ok := strings.Cut(value, "/")
+// bind sets the controls of an action or an axis.
+func (p *parser) bind(kind, name, value string) (err error) {
+	if kind == "action" {
+		p.bindings.Actions[name], err = p.controls(value)
+		return err
+	}
+	left, right, ok := strings.Cut(value, "/")
 	if !ok {
 		return fmt.Errorf("axis %.80q needs a / between its negative and positive controls", name)
 	}
-	p.checkKnown("axis", name)
-	var (
-		axis Axis
-		err  error
-	)
-	if axis.Negative, err = p.controls(negative); err != nil {
-		return err
-	}
-	if axis.Positive, err = p.controls(positive); err != nil {
-		return err
-	}
-	p.bindings.Axes[name] = axis
-	return checkName(name)
+	negative, errNegative := p.controls(left)
+	positive, errPositive := p.controls(right)
+	p.bindings.Axes[name] = Axis{negative, positive}
+	return cmp.Or(errNegative, errPositive)
 }
 
 func (p *parser) controls(list string) (controls []platform.Control, err error) {
