@@ -1,5 +1,7 @@
 package platform
 
+import "strings"
+
 // Recordings store these numbers and bindings store these names, so neither
 // may change. A new control goes at the end of its group.
 
@@ -179,47 +181,24 @@ const (
 	PadRightStickDown
 )
 
-var controlNames = [...]string{
-	KeyA: "A", KeyB: "B", KeyC: "C", KeyD: "D", KeyE: "E", KeyF: "F", KeyG: "G", KeyH: "H",
-	KeyI: "I", KeyJ: "J", KeyK: "K", KeyL: "L", KeyM: "M", KeyN: "N", KeyO: "O", KeyP: "P",
-	KeyQ: "Q", KeyR: "R", KeyS: "S", KeyT: "T", KeyU: "U", KeyV: "V", KeyW: "W", KeyX: "X",
-	KeyY: "Y", KeyZ: "Z", Key0: "0", Key1: "1", Key2: "2", Key3: "3", Key4: "4", Key5: "5",
-	Key6: "6", Key7: "7", Key8: "8", Key9: "9", KeySpace: "Space", KeyEnter: "Enter",
-	KeyEscape: "Escape", KeyTab: "Tab", KeyBackspace: "Backspace", KeyInsert: "Insert",
-	KeyDelete: "Delete", KeyLeft: "Left", KeyRight: "Right", KeyUp: "Up", KeyDown: "Down",
-	KeyPageUp: "PageUp", KeyPageDown: "PageDown", KeyHome: "Home", KeyEnd: "End",
-	KeyApostrophe: "Apostrophe", KeyComma: "Comma", KeyMinus: "Minus", KeyPeriod: "Period",
-	KeySlash: "Slash", KeySemicolon: "Semicolon", KeyEqual: "Equal",
-	KeyLeftBracket: "LeftBracket", KeyBackslash: "Backslash", KeyRightBracket: "RightBracket",
-	KeyGrave: "Grave", KeyWorld1: "World1", KeyWorld2: "World2", KeyLeftShift: "LeftShift",
-	KeyLeftControl: "LeftControl", KeyLeftAlt: "LeftAlt", KeyLeftSuper: "LeftSuper",
-	KeyRightShift: "RightShift", KeyRightControl: "RightControl", KeyRightAlt: "RightAlt",
-	KeyRightSuper: "RightSuper", KeyMenu: "Menu", KeyCapsLock: "CapsLock",
-	KeyScrollLock: "ScrollLock", KeyNumLock: "NumLock", KeyPrintScreen: "PrintScreen",
-	KeyPause: "Pause", KeyF1: "F1", KeyF2: "F2", KeyF3: "F3", KeyF4: "F4", KeyF5: "F5",
-	KeyF6: "F6", KeyF7: "F7", KeyF8: "F8", KeyF9: "F9", KeyF10: "F10", KeyF11: "F11",
-	KeyF12: "F12", KeyF13: "F13", KeyF14: "F14", KeyF15: "F15", KeyF16: "F16", KeyF17: "F17",
-	KeyF18: "F18", KeyF19: "F19", KeyF20: "F20", KeyF21: "F21", KeyF22: "F22", KeyF23: "F23",
-	KeyF24: "F24", KeyF25: "F25", KeyNumpad0: "Numpad0", KeyNumpad1: "Numpad1",
-	KeyNumpad2: "Numpad2", KeyNumpad3: "Numpad3", KeyNumpad4: "Numpad4", KeyNumpad5: "Numpad5",
-	KeyNumpad6: "Numpad6", KeyNumpad7: "Numpad7", KeyNumpad8: "Numpad8", KeyNumpad9: "Numpad9",
-	KeyNumpadDecimal: "NumpadDecimal", KeyNumpadDivide: "NumpadDivide",
-	KeyNumpadMultiply: "NumpadMultiply", KeyNumpadSubtract: "NumpadSubtract",
-	KeyNumpadAdd: "NumpadAdd", KeyNumpadEnter: "NumpadEnter", KeyNumpadEqual: "NumpadEqual",
-
-	MouseLeft: "MouseLeft", MouseRight: "MouseRight", MouseMiddle: "MouseMiddle",
-	MouseBack: "MouseBack", MouseForward: "MouseForward", Mouse6: "Mouse6", Mouse7: "Mouse7",
-	Mouse8: "Mouse8", WheelLeft: "WheelLeft", WheelRight: "WheelRight", WheelUp: "WheelUp",
-	WheelDown: "WheelDown", MotionLeft: "MotionLeft", MotionRight: "MotionRight",
-	MotionUp: "MotionUp", MotionDown: "MotionDown",
-
-	PadA: "PadA", PadB: "PadB", PadX: "PadX", PadY: "PadY", PadLeftBumper: "PadLeftBumper",
-	PadRightBumper: "PadRightBumper", PadBack: "PadBack", PadStart: "PadStart",
-	PadGuide: "PadGuide", PadLeftThumb: "PadLeftThumb", PadRightThumb: "PadRightThumb",
-	PadUp: "PadUp", PadRight: "PadRight", PadDown: "PadDown", PadLeft: "PadLeft",
-	PadLeftTrigger: "PadLeftTrigger", PadRightTrigger: "PadRightTrigger",
-	PadLeftStickLeft: "PadLeftStickLeft", PadLeftStickRight: "PadLeftStickRight",
-	PadLeftStickUp: "PadLeftStickUp", PadLeftStickDown: "PadLeftStickDown",
-	PadRightStickLeft: "PadRightStickLeft", PadRightStickRight: "PadRightStickRight",
-	PadRightStickUp: "PadRightStickUp", PadRightStickDown: "PadRightStickDown",
-}
+// controlNames is indexed by Control. Each group's names are in the order of its constants.
+var controlNames = func() (names [PadRightStickDown + 1]string) {
+	copy(names[KeyA:], strings.Fields(`
+		A B C D E F G H I J K L M N O P Q R S T U V W X Y Z 0 1 2 3 4 5 6 7 8 9
+		Space Enter Escape Tab Backspace Insert Delete Left Right Up Down PageUp PageDown Home End
+		Apostrophe Comma Minus Period Slash Semicolon Equal LeftBracket Backslash RightBracket Grave World1 World2
+		LeftShift LeftControl LeftAlt LeftSuper RightShift RightControl RightAlt RightSuper
+		Menu CapsLock ScrollLock NumLock PrintScreen Pause
+		F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12 F13 F14 F15 F16 F17 F18 F19 F20 F21 F22 F23 F24 F25
+		Numpad0 Numpad1 Numpad2 Numpad3 Numpad4 Numpad5 Numpad6 Numpad7 Numpad8 Numpad9
+		NumpadDecimal NumpadDivide NumpadMultiply NumpadSubtract NumpadAdd NumpadEnter NumpadEqual`))
+	copy(names[MouseLeft:], strings.Fields(`
+		MouseLeft MouseRight MouseMiddle MouseBack MouseForward Mouse6 Mouse7 Mouse8
+		WheelLeft WheelRight WheelUp WheelDown MotionLeft MotionRight MotionUp MotionDown`))
+	copy(names[PadA:], strings.Fields(`
+		PadA PadB PadX PadY PadLeftBumper PadRightBumper PadBack PadStart PadGuide PadLeftThumb PadRightThumb
+		PadUp PadRight PadDown PadLeft PadLeftTrigger PadRightTrigger
+		PadLeftStickLeft PadLeftStickRight PadLeftStickUp PadLeftStickDown
+		PadRightStickLeft PadRightStickRight PadRightStickUp PadRightStickDown`))
+	return names
+}()
