@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -118,7 +117,7 @@ func readPresentMon(t *table.Table, above preamble) ([]*Recording, error) {
 			id.process = strings.ToLower(t.Text(process))
 		}
 		var row present
-		drawn := t.Missing(frameType) || drawnByGame.MatchString(t.Text(frameType))
+		drawn := t.Missing(frameType) || isDrawnByGame(t.Text(frameType))
 		if drawn {
 			row = p.readPresent(t)
 		}
@@ -147,8 +146,11 @@ func readPresentMon(t *table.Table, above preamble) ([]*Recording, error) {
 	return p.recordings(slices.SortedFunc(maps.Values(chains), func(a, b *swapChain) int { return len(b.presents) - len(a.presents) }))
 }
 
-// drawnByGame matches each FrameType but those of frames that a driver generated.
-var drawnByGame = regexp.MustCompile(`(?i)^(Application|NotSet|Unspecified|Unknown)$`)
+// isDrawnByGame is false of the FrameType of a frame that a driver generated.
+func isDrawnByGame(frameType string) bool {
+	kinds := []string{"Application", "NotSet", "Unspecified", "Unknown"}
+	return slices.ContainsFunc(kinds, func(kind string) bool { return strings.EqualFold(frameType, kind) })
+}
 
 // shortAddress spells 0x00ab as 0xAB: versions differ in their padding.
 func shortAddress(address string) string {
