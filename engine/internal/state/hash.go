@@ -58,7 +58,7 @@ func (w *Walker) describeGroups(roots []Root, lengths []int, saved []*Copy) {
 	w.groups = w.groups[:0]
 	root := 0
 	for i, length := range lengths {
-		w.group, w.numbered = i, 0
+		w.group, w.numbered, w.ownFrom = i, 0, len(w.blocks)
 		for end := root + length; root < end; root++ {
 			if known := w.lookUp(roots[root].extent()); known >= 0 && int(w.blocks[known].group) != i {
 				w.describeLink(known)
@@ -177,6 +177,8 @@ func (w *Walker) describeLink(to int) {
 	switch {
 	case to < 0:
 		w.word(to)
+	case to >= w.ownFrom: // This spares a look at the block, which is seldom in the cache.
+		w.word(w.numbered - (len(w.blocks) - to))
 	case int(w.blocks[to].group) == w.group:
 		w.word(int(w.blocks[to].number))
 	default:
@@ -233,7 +235,7 @@ func (w *Walker) describeLater() {
 		var sum uint64
 		for j := 0; j < b.length && w.err == nil; j++ {
 			w.inside, w.root, w.functions = i, int(b.root), 0
-			w.group, w.numbered = int(b.group), w.groups[b.group].blocks
+			w.group, w.numbered, w.ownFrom = int(b.group), w.groups[b.group].blocks, known
 			w.describeValues(b.elem(), b.elem().index(b.content, j), 1)
 			w.describeFound()
 			sum += xxhash.Sum64(w.stream[start:])

@@ -30,6 +30,7 @@ const (
 
 // A plan is what has been worked out about a type, once.
 type plan struct {
+	number uint32 // in its walker
 	typ    reflect.Type
 	name   string // without packages
 	kind   kind
@@ -114,7 +115,7 @@ func (ps plans) find(t reflect.Type, in context) *plan {
 	if p := ps[planKey{t, in}]; p != nil {
 		return p
 	}
-	p := &plan{typ: t, name: bareName(t.String()), kind: kindOf(t, in), size: t.Size()}
+	p := &plan{number: uint32(len(ps)), typ: t, name: bareName(t.String()), kind: kindOf(t, in), size: t.Size()}
 	ps[planKey{t, in}] = p
 	p.spans = []part{{size: p.size}}
 	switch p.kind {
@@ -123,7 +124,7 @@ func (ps plans) find(t reflect.Type, in context) *plan {
 	case structKind:
 		ps.planStruct(p, in)
 		if p.opaque && marshalsItself(t) {
-			*p = plan{typ: t, name: p.name, kind: structKind, size: p.size, marshals: true}
+			*p = plan{number: p.number, typ: t, name: p.name, kind: structKind, size: p.size, marshals: true}
 			ps.planStruct(p, inMarshaller)
 			p.opaque, p.links = false, append(p.links, part{size: p.size, plan: p})
 		}

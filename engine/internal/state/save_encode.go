@@ -46,7 +46,7 @@ func (w *Walker) Draft(holders []Holder, copies ...*Copy) *Draft {
 		}
 	}
 	d.findPlaces(w)
-	d.w = &Walker{Snapshot: w.Snapshot, names: w.names, plans: maps.Clone(w.plans), table: make([]int32, 1)}
+	d.w = &Walker{Snapshot: w.Snapshot, names: w.names, plans: maps.Clone(w.plans), table: make([]slot, 64)}
 	return d
 }
 

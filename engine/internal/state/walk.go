@@ -23,22 +23,24 @@ type Walker struct {
 	successors map[unsafe.Pointer]unsafe.Pointer // of freed resources
 	renewing   bool                              // Capture puts those in place
 
-	names  map[referent]string // of the things that the game has named
-	named  map[string]reflect.Value
-	plans  plans
-	recent [64]heldType // the types last found in interfaces
-	roots  []Root
-	root   int     // the root being walked
-	blocks []block // in the order found, which is breadth first within each root
-	next   int     // the first block that has not been read
-	inside int     // the block being read
-	table  []int32 // finds blocks by their addresses
-	err    error
-	saved  []*Copy // blocks are read from the first of these that has them, or else from live memory
+	names       map[referent]string // of the things that the game has named
+	named       map[string]reflect.Value
+	plans       plans
+	recent      [64]heldType // the types last found in interfaces
+	roots       []Root
+	root        int     // the root being walked
+	blocks      []block // in the order found, which is breadth first within each root
+	next        int     // the first block that has not been read
+	inside      int     // the block being read
+	table       []slot
+	firstSerial uint32 // that of block 0, in the table
+	err         error
+	saved       []*Copy // blocks are read from the first of these that has them, or else from live memory
 
 	groups    []group // of the roots that are hashed
 	group     int     // the one being described
 	numbered  int     // how many blocks it has so far
+	ownFrom   int     // the blocks from this one on are its own, and have its latest numbers
 	functions int     // how many fields for functions have been passed in the block being described
 
 	stream  []byte // the description of the state, from which its hash is made
@@ -75,8 +77,7 @@ const (
 type block struct {
 	extent
 	form   form
-	shared bool  // it is in the table
-	older  int32 // the block that was in its place in the table, or -1
+	shared bool // it is in the table
 
 	group, number int32 // the group that found it, and its number within that
 
@@ -106,17 +107,17 @@ const (
 
 func (w *Walker) prepare() {
 	if w.plans == nil {
-		w.plans, w.table = plans{}, make([]int32, 64)
+		w.plans, w.table = plans{}, make([]slot, 64)
 	}
 }
 
 // begin starts a walk, of live memory or of copies.
 func (w *Walker) begin(roots []Root, saved ...*Copy) {
 	w.prepare()
-	clear(w.blocks)
+	w.forgetAll()
 	clear(w.saved)
 	w.roots, w.saved, w.err = roots, append(w.saved[:0], saved...), nil
-	w.blocks, w.next, w.group, w.numbered = w.blocks[:0], 0, 0, 0
+	w.group, w.numbered, w.ownFrom = 0, 0, 0
 	w.stream, w.entries, w.later = w.stream[:0], w.entries[:0], w.later[:0]
 }
 
