@@ -6,6 +6,8 @@
 //	jump    Space, Up, W        A; hold it to go higher
 //	pause   Escape              Start
 //	choose  Enter, Space        A
+//	slots   Tab                 Y; to load from the title, or to save from the pause menu
+//	erase   Delete              X
 //
 // The game is in internal/game, which needs no cgo, and nor do its tests.
 package main

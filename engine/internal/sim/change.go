@@ -145,14 +145,14 @@ func (s *Sim) stopScene(scene *Scene) {
 func (s *Sim) admit(m *Member) {
 	s.serials++
 	m.serial, m.started = s.serials, true
-	s.enlist(m)
+	s.enlist(m, true)
 	m.origins = s.walker.OriginsOf(m.holder())
 }
 
-// enlist makes pointers to a system count as references.
-func (s *Sim) enlist(m *Member) {
-	if at := m.Identity.Address; at != nil {
-		s.living[at] = append(s.living[at], m.Identity.Type)
+// enlist makes pointers to a system count as references, or stops them from doing so.
+func (s *Sim) enlist(m *Member, running bool) {
+	if m.Identity != (Identity{}) {
+		s.walker.SetRunning(m.Identity.Address, m.Identity.Type, running)
 	}
 }
 
@@ -161,12 +161,6 @@ func (s *Sim) stop(m *Member) {
 		return
 	}
 	m.started = false
-	at := m.Identity.Address
-	if i := slices.Index(s.living[at], m.Identity.Type); i >= 0 {
-		s.living[at] = slices.Delete(s.living[at], i, i+1)
-	}
-	if len(s.living[at]) == 0 {
-		delete(s.living, at)
-	}
+	s.enlist(m, false)
 	m.Hooks.Stop()
 }

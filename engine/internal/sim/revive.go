@@ -17,7 +17,7 @@ func (s *Sim) reviveAll(snap *Snapshot) error {
 	for m := range s.All {
 		m.leaving = false
 		if !m.started {
-			s.enlist(m)
+			s.enlist(m, true)
 			s.stopped = append(s.stopped, m)
 		}
 	}

@@ -140,6 +140,9 @@ func (s *Sim) restoreForGame(snap *Snapshot) {
 	s.restored = true
 }
 
+// Restored reports whether the game restored one of its snapshots in the last step.
+func (s *Sim) Restored() bool { return s.restored }
+
 // A Motion says how to draw the last step of a scene.
 type Motion uint8
 

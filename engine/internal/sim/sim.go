@@ -115,8 +115,7 @@ type Sim struct {
 	halted    bool
 
 	walker    state.Walker
-	living    map[unsafe.Pointer][]reflect.Type // the running systems at each address
-	roots     []state.Root                      // working memory, as are the next two
+	roots     []state.Root // working memory, as are the next two
 	stopped   []*Member
 	aside     state.Copy
 	spare     []*Handle
@@ -146,18 +145,12 @@ type history struct {
 
 // New returns a simulation whose first Step runs the Start hooks.
 func New(c Config) *Sim {
-	s := &Sim{source: *rand.NewPCG(c.Seed, 0), config: c, living: map[unsafe.Pointer][]reflect.Type{}, unchecked: map[string]bool{}}
-	s.walker.Foreign, s.givenGlobals = s.isOutside, uint64(len(c.Global))
-	s.Rand = rand.New(&s.source)
+	s := &Sim{source: *rand.NewPCG(c.Seed, 0), config: c, unchecked: map[string]bool{}}
+	s.Rand, s.givenGlobals = rand.New(&s.source), uint64(len(c.Global))
+	s.walker.SetRunning(unsafe.Pointer(s.Rand), reflect.TypeOf(s.Rand), true) // It is no system's to copy.
 	s.requests = []request{{change: Add, scene: &s.global, members: c.Global}, {change: Push, members: c.First}}
 	s.config.Global, s.config.First, s.global.moving = nil, nil, true
 	return s
-}
-
-// isOutside reports whether a pointer in a system's state leads to another system
-// or to the random source, which are not that system's to copy.
-func (s *Sim) isOutside(address unsafe.Pointer, pointer reflect.Type) bool {
-	return address == unsafe.Pointer(s.Rand) || s.Has(Identity{address, pointer})
 }
 
 // fail halts the run, unless err is nil.

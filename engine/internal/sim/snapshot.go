@@ -233,7 +233,7 @@ type Identity struct {
 }
 
 // Has reports whether a system is running in any scene.
-func (s *Sim) Has(id Identity) bool { return slices.Contains(s.living[id.Address], id.Type) }
+func (s *Sim) Has(id Identity) bool { return s.walker.IsRunning(id.Address, id.Type) }
 
 // A rootsOf picks one kind of a system's roots.
 type rootsOf func(*Member) []state.Root

@@ -66,6 +66,9 @@ type savedPointer struct {
 
 // Capture copies the state into c. After an error, c is empty.
 func (w *Walker) Capture(c *Copy, roots []Root) error {
+	// The two long lists are cleared only where they are not written again.
+	blocks, pointers := c.blocks, c.pointers
+	c.blocks, c.pointers = blocks[:0], pointers[:0]
 	c.Reset()
 	c.roots = append(c.roots, roots...)
 	w.begin(roots)
@@ -74,6 +77,8 @@ func (w *Walker) Capture(c *Copy, roots []Root) error {
 			w.captureBlock(c, w.next)
 		}
 	}
+	clear(blocks[min(len(c.blocks), len(blocks)):])
+	clear(pointers[min(len(c.pointers), len(pointers)):])
 	if w.err != nil {
 		c.Reset()
 	}

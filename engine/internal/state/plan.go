@@ -63,6 +63,7 @@ type plan struct {
 	// has MarshalBinary and UnmarshalBinary, it is not opaque but marshals.
 	opaque, marshals bool
 
+	hasRun              bool // a value of the type has been a running system
 	systemKnown, system bool // the answer of Walker.leadsToSystem
 
 	scratch reflect.Value // one entry, through which a map is read

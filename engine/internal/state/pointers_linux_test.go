@@ -52,8 +52,8 @@ func BenchmarkPointers(b *testing.B) {
 			for _, a := range actors {
 				a.target = actors[random.IntN(count)]
 			}
-			systems := map[unsafe.Pointer]bool{unsafe.Pointer(random): true}
-			w := state.Walker{Foreign: func(at unsafe.Pointer, _ reflect.Type) bool { return systems[at] }}
+			var w state.Walker
+			w.SetRunning(unsafe.Pointer(random), reflect.TypeOf(random), true)
 			roots := rootsOf(b, &w, &actors)
 			c, fastest := capture(b, &w, roots), map[string]time.Duration{}
 			for b.Loop() {

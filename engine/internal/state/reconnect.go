@@ -51,7 +51,7 @@ func (w *Walker) comesBack(r referent, restored *Copy) bool {
 	if r.at == nil || r.typ.Kind() != reflect.Pointer {
 		return false
 	}
-	return w.Foreign != nil && w.Foreign(r.at, r.typ) || restored.find(extent{r.at, w.plans.of(r.typ.Elem()), 1}) != nil
+	return w.IsRunning(r.at, r.typ) || restored.find(extent{r.at, w.plans.of(r.typ.Elem()), 1}) != nil
 }
 
 // isFreed reports whether r is a resource that has been freed.

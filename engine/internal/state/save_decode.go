@@ -376,7 +376,7 @@ func (d *decoder) release(allocation int) {
 // are not saved keep their values.
 func (d *decoder) allocateFor(l reference, count int) extent {
 	if origin := d.records[l.block].origin - 1; origin >= 0 && count == 1 && d.resources[origin].kind == madeByStart {
-		if v := d.found[origin]; v.IsValid() && v.Type() == l.plan.typ && (d.w.Foreign == nil || !d.w.Foreign(v.UnsafePointer(), v.Type())) &&
+		if v := d.found[origin]; v.IsValid() && v.Type() == l.plan.typ && !d.w.IsRunning(v.UnsafePointer(), v.Type()) &&
 			d.w.names[referent{typ: v.Type(), at: v.UnsafePointer()}] == "" {
 			d.found[origin] = reflect.Value{}
 			d.remember(extent{v.UnsafePointer(), l.plan.elem, 1})
@@ -384,7 +384,7 @@ func (d *decoder) allocateFor(l reference, count int) extent {
 		}
 	}
 	made, old := d.allocate(l.plan.elem, count), *(*unsafe.Pointer)(l.at)
-	if l.plan.kind == pointerKind && made.count == 1 && old != nil && (d.w.Foreign == nil || !d.w.Foreign(old, l.plan.typ)) {
+	if l.plan.kind == pointerKind && made.count == 1 && old != nil && !d.w.IsRunning(old, l.plan.typ) {
 		made.plan.value(made.at).Set(made.plan.value(old))
 	}
 	return made

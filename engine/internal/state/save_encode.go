@@ -262,7 +262,7 @@ func (e *encoder) link(p *plan, at unsafe.Pointer) {
 	case p.kind == interfaceKind && target.kind == codeKind: // A function's name does not give its type.
 		e.box(w.held(p, at), at)
 	case p.isReference() || target.kind == referenceKind || w.names[r] != "" ||
-		target.kind == pointerKind && target.typ.Elem().Size() > 0 && w.isForeign(extent{r.at, w.plans.target(target), 1}, r.typ):
+		target.kind == pointerKind && target.typ.Elem().Size() > 0 && w.isForeign(extent{r.at, w.plans.target(target), 1}):
 		e.resource(r, at)
 	case p.kind == interfaceKind:
 		e.box(w.held(p, at), at)

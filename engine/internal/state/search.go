@@ -200,7 +200,7 @@ func (w *Walker) inner(s spot) iter.Seq2[step, spot] {
 			elements(spot{plan: w.plans.target(p), at: *(*unsafe.Pointer)(s.at)}, sliceLength(s.at))
 		case pointerKind:
 			to := *(*unsafe.Pointer)(s.at)
-			if elem := w.plans.target(p); !elem.guarded && !s.plan.constant && (w.Foreign == nil || !w.Foreign(to, p.typ)) {
+			if elem := w.plans.target(p); !elem.guarded && !s.plan.constant && !w.IsRunning(to, p.typ) {
 				yield(step{field: targetStep}, spot{plan: elem, at: to})
 			}
 		case interfaceKind:

@@ -184,7 +184,8 @@ func TestReferencesAndFieldsLeftOut(t *testing.T) {
 	}
 	first, other, table, acted := newTexture(t), &unit{}, []int{1}, false
 	s := &system{sprite: &render.Sprite{Texture: first}, table: &table, act: func() { acted = true }, other: other}
-	w := state.Walker{Foreign: func(p unsafe.Pointer, _ reflect.Type) bool { return p == unsafe.Pointer(other) }}
+	var w state.Walker
+	w.SetRunning(unsafe.Pointer(other), reflect.TypeOf(other), true)
 	roots := rootsOf(t, &w, s)
 	before, sum := capture(t, &w, roots), hashOf(t, &w, roots)
 
@@ -303,23 +304,28 @@ func TestNothingIsAllocatedOnceWarm(t *testing.T) {
 	}
 }
 
-// linksFollowed hashes some systems together, and returns their sums and how many pointers that took.
-func linksFollowed(t *testing.T, variables ...any) (sums []uint64, links int) {
-	w := state.Walker{Foreign: func(unsafe.Pointer, reflect.Type) bool { links++; return false }}
+// hashTogether returns the sums of some systems, and the length of the description that they are made from.
+func hashTogether(t *testing.T, variables ...any) (sums []uint64, described int) {
+	var w state.Walker
 	sums, err := w.HashEach(nil, rootsOf(t, &w, variables...), slices.Repeat([]int{1}, len(variables)))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return sums, links
+	return sums, w.Described()
 }
+
+type planner map[int]int
+
+func (p planner) think() int { return len(p) }
 
 func TestWhatSystemsShareIsHashedOnce(t *testing.T) {
 	const count = 1000
 	units, set := make([]*unit, count), map[*unit]bool{}
 	for i := range units {
-		units[i] = &unit{health: i}
+		units[i] = &unit{health: i, mind: planner{1: 1}}
 		units[i].target, set[units[i]] = units[max(i-1, 0)], true
 	}
+	_, alone := hashTogether(t, &units)
 	sharers := make([]any, count)
 	for i := range sharers {
 		sharers[i] = &struct{ world *[]*unit }{&units}
@@ -328,17 +334,17 @@ func TestWhatSystemsShareIsHashedOnce(t *testing.T) {
 		"a set after the owner": {&units, &set}, "a set before it": {&set, &units},
 		"pointers to one world": sharers, "one world as each one's root": slices.Repeat([]any{&units}, count),
 	} {
-		before, links := linksFollowed(t, systems...)
+		before, described := hashTogether(t, systems...)
 		units[5].health++
-		if after, _ := linksFollowed(t, systems...); links > 4*count || slices.Equal(before, after) {
-			t.Errorf("%s: %d links were followed, or a change was not seen", name, links)
+		if after, _ := hashTogether(t, systems...); described > 3*alone || slices.Equal(before, after) {
+			t.Errorf("%s: %d bytes were described, against %d, or a change was not seen", name, described, alone)
 		}
 	}
 	delete(set, units[1])
-	before, _ := linksFollowed(t, &set, &units)
+	before, _ := hashTogether(t, &set, &units)
 	set[units[1]] = true
 	delete(set, units[2])
-	if after, _ := linksFollowed(t, &set, &units); before[0] == after[0] {
+	if after, _ := hashTogether(t, &set, &units); before[0] == after[0] {
 		t.Error("the set's sum does not say which units it has")
 	}
 }
@@ -351,7 +357,7 @@ func TestSystemsThatShareNothingHashAsEachWouldAlone(t *testing.T) {
 			game.(*world).step()
 		}
 	}
-	sums, _ := linksFollowed(t, worlds...)
+	sums, _ := hashTogether(t, worlds...)
 	for i, game := range worlds {
 		if alone := hashOf(t, &w, rootsOf(t, &w, game)); sums[i] != alone {
 			t.Errorf("world %d has the sum %x, and alone %x", i, sums[i], alone)

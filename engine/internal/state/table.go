@@ -82,7 +82,6 @@ func (w *Walker) forget(from int) {
 			*s = slot{}
 		}
 	}
-	clear(w.blocks[from:])
 	w.blocks, w.next = w.blocks[:from], from
 }
 
@@ -92,6 +91,9 @@ func (w *Walker) forgetAll() {
 		clear(w.table)
 		w.firstSerial = 1
 	}
-	clear(w.blocks)
+	// Old blocks keep memory alive, but clearing them each time would empty the cache.
+	if w.walks++; w.walks%256 == 0 {
+		clear(w.blocks[:cap(w.blocks)])
+	}
 	w.blocks, w.next = w.blocks[:0], 0
 }

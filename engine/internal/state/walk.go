@@ -10,16 +10,14 @@ import (
 // and its working memory, so one should serve a whole run. The zero Walker is
 // ready to use. It is not safe for concurrent use.
 type Walker struct {
-	// Foreign, if set, reports whether a pointer of the given pointer type is
-	// another system. Such a pointer is restored, and never followed.
-	Foreign func(unsafe.Pointer, reflect.Type) bool
 	// Snapshot, if set, is the type of the game's pointers to its snapshots.
 	Snapshot reflect.Type
 	// System, if set, is an interface that only systems implement. One that is not
-	// running is copied whole, since a pointer to it is not Foreign. It is not hashed,
+	// running is copied whole, since a pointer to it is followed. It is not hashed,
 	// because it has fields that are not state, which differ from run to run.
 	System reflect.Type
 
+	running    map[extent]int                    // how often each system has been added
 	successors map[unsafe.Pointer]unsafe.Pointer // of freed resources
 	renewing   bool                              // Capture puts those in place
 
@@ -34,6 +32,7 @@ type Walker struct {
 	inside      int     // the block being read
 	table       []slot
 	firstSerial uint32 // that of block 0, in the table
+	walks       uint32
 	err         error
 	saved       []*Copy // blocks are read from the first of these that has them, or else from live memory
 
@@ -107,7 +106,7 @@ const (
 
 func (w *Walker) prepare() {
 	if w.plans == nil {
-		w.plans, w.table = plans{}, make([]slot, 64)
+		w.plans, w.table, w.running = plans{}, make([]slot, 64), map[extent]int{}
 	}
 }
 
@@ -137,9 +136,9 @@ func (w *Walker) addRoot(i int) {
 
 func (w *Walker) add(e extent, f form, link unsafe.Pointer) int {
 	i := len(w.blocks)
-	w.blocks = slices.Grow(w.blocks, 1)[:i+1] // What lies past the length is zero.
+	w.blocks = slices.Grow(w.blocks, 1)[:i+1]
 	b := &w.blocks[i]
-	b.extent, b.form, b.link = e, f, link
+	b.extent, b.form, b.link, b.shared = e, f, link, false
 	b.root, b.parent, b.group, b.number = int32(w.root), int32(w.inside), int32(w.group), int32(w.numbered)
 	w.numbered++
 	return i
@@ -164,20 +163,38 @@ func (w *Walker) follow(p *plan, at unsafe.Pointer) int {
 			return toNothing
 		}
 		return w.share(extent{to, elem, sliceLength(at)}, sliceForm, at)
-	case w.isForeign(extent{to, elem, 1}, p.typ):
+	case w.isForeign(extent{to, elem, 1}):
 		return toForeign
 	default:
 		return w.share(extent{to, elem, 1}, variableForm, at)
 	}
 }
 
-func (w *Walker) isForeign(e extent, pointer reflect.Type) bool {
+// SetRunning says that a system has started or stopped. While it runs, a pointer to it is
+// restored, and never followed.
+func (w *Walker) SetRunning(at unsafe.Pointer, pointer reflect.Type, running bool) {
+	w.prepare()
+	e := extent{at, w.plans.of(pointer.Elem()), 1}
+	if e.plan.hasRun = true; running {
+		w.running[e]++
+	} else if w.running[e]--; w.running[e] == 0 {
+		delete(w.running, e)
+	}
+}
+
+// IsRunning reports whether a pointer of some type leads to a system that is running.
+func (w *Walker) IsRunning(at unsafe.Pointer, pointer reflect.Type) bool {
+	return len(w.running) > 0 && at != nil && w.running[extent{at, w.plans.of(pointer.Elem()), 1}] > 0
+}
+
+// isForeign reports whether a variable is a running system, or was one when the copies were made.
+func (w *Walker) isForeign(e extent) bool {
 	for _, c := range w.saved {
 		if c.foreign[e] {
 			return true
 		}
 	}
-	return len(w.saved) == 0 && w.Foreign != nil && w.Foreign(e.at, pointer)
+	return len(w.saved) == 0 && e.plan.hasRun && w.running[e] > 0
 }
 
 // leadsToSystem reports whether a type of pointer is a [Walker.System]. One that may

@@ -26,7 +26,7 @@ var levelText string
 
 const screenWidth, screenHeight = 320, 180
 
-// saveName is the game's one save, which is written at each lantern.
+// saveName is the save that is written at each lantern.
 const saveName = "lantern"
 
 // music is a group of its own, so that a menu can turn it down.
@@ -41,6 +41,10 @@ func Config() engine.Config {
 		Title:  "Lamplighter",
 		Name:   "platformer",
 		Screen: render.Screen{Width: screenWidth, Height: screenHeight, Scaling: render.ScaleInteger},
+		// Saves from before a change still load.
+		SaveChanges: engine.SaveChanges{
+			{"items.taken": "collected"},
+		},
 		Bindings: input.Bindings{
 			Axes: map[string]input.Axis{"run": {
 				Negative: controls{platform.KeyLeft, platform.KeyA, platform.PadLeft, platform.PadLeftStickLeft},
@@ -50,6 +54,7 @@ func Config() engine.Config {
 				"jump":   {platform.KeySpace, platform.KeyUp, platform.KeyW, platform.PadA},
 				"pause":  {platform.KeyEscape, platform.PadStart},
 				"choose": {platform.KeyEnter, platform.KeySpace, platform.PadA, platform.PadStart},
+				"erase":  {platform.KeyDelete, platform.PadX},
 				"up":     {platform.KeyUp, platform.KeyW, platform.PadUp, platform.PadLeftStickUp},
 				"down":   {platform.KeyDown, platform.KeyS, platform.PadDown, platform.PadLeftStickDown},
 			},
@@ -94,7 +99,7 @@ func (g *Game) showTitle(t *engine.Tick) {
 	music.SetVolume(t, 1, musicFade)
 	g.level = newLevel(t, g)
 	s := &title{level: g.level}
-	s.menu = &menu{assets: g.assets, top: 96, hidden: 1, options: []option{
+	s.menu = &menu{assets: g.assets, top: 96, hidden: 1, slots: &slotScreen{game: g}, options: []option{
 		{"CONTINUE", func(t *engine.Tick) { s.reading = t.Load(saveName, g.newSystems) }},
 		{"PLAY", g.play},
 		{"QUIT", (*engine.Tick).Quit},
@@ -112,10 +117,11 @@ func (g *Game) newSystems(t *engine.Tick, _ []string) []engine.System {
 func (g *Game) play(t *engine.Tick) { t.Replace(g.newSystems(t, nil)...) }
 
 // pause freezes the level under a menu.
-func (g *Game) pause(t *engine.Tick) {
+func (g *Game) pause(t *engine.Tick, l *level) {
 	g.sounds.Choose.Play(t, audio.Pitch(0.75))
 	music.SetVolume(t, 0.35, musicFade)
-	t.PushOver(&pause{font: g.art.Font}, &menu{assets: g.assets, top: 92, back: (*engine.Tick).Pop, options: []option{
+	slots := &slotScreen{game: g, level: l}
+	t.PushOver(&pause{font: g.art.Font}, &menu{assets: g.assets, top: 92, back: (*engine.Tick).Pop, slots: slots, options: []option{
 		{"RESUME", (*engine.Tick).Pop},
 		{"RESTART", popThen(g.play)},
 		{"TITLE", popThen(g.showTitle)},

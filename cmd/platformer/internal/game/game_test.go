@@ -17,11 +17,11 @@ import (
 func TestKeyboardPlaysToTheEnd(t *testing.T) {
 	b := playing(t, Config())
 	b.playUntil(t, b.won)
-	if l := b.game.level; l.falls != 0 || l.items.taken < l.items.embers/2 {
+	if l := b.game.level; l.falls != 0 || l.items.collected < l.items.embers/2 {
 		t.Errorf("won with %d falls and %s embers, want none and at least half", l.falls, l.appendScore(nil))
 	}
 	b.tap(platform.KeyEnter)
-	if l := b.game.level; b.won() || l.won || l.items.taken != 0 || !b.showing("hud") {
+	if l := b.game.level; b.won() || l.won || l.items.collected != 0 || !b.showing("hud") {
 		t.Error("PLAY AGAIN did not start a fresh level")
 	}
 }

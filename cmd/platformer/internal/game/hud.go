@@ -35,7 +35,7 @@ func (h *hud) Draw(f *render.Frame) {
 
 // appendScore appends the embers taken, as in 3/25.
 func (l *level) appendScore(b []byte) []byte {
-	b = strconv.AppendInt(b, int64(l.items.taken), 10)
+	b = strconv.AppendInt(b, int64(l.items.collected), 10)
 	return strconv.AppendInt(append(b, '/'), int64(l.items.embers), 10)
 }
 

@@ -28,10 +28,10 @@ type item struct {
 }
 
 type items struct {
-	level         *level
-	all           []item
-	checkpoint    mgl32.Vec2
-	taken, embers int
+	level             *level
+	all               []item
+	checkpoint        mgl32.Vec2
+	collected, embers int
 }
 
 func (is *items) add(kind tile, pos mgl32.Vec2) {
@@ -69,8 +69,8 @@ func (is *items) touch(t *engine.Tick, it *item) {
 	switch it.kind {
 	case emberTile:
 		it.used = true
-		is.taken++
-		l.playAt(t, l.sounds.Ember, it.pos, emberPitches[is.taken%len(emberPitches)])
+		is.collected++
+		l.playAt(t, l.sounds.Ember, it.pos, emberPitches[is.collected%len(emberPitches)])
 		l.sparks.burst(t, it.above(8), 8, 60, gold)
 	case lanternTile:
 		it.used = true

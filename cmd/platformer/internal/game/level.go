@@ -85,7 +85,7 @@ func (l *level) Step(t *engine.Tick) {
 		l.game.win(t, l)
 	}
 	if !l.won && t.Input.Action("pause").Pressed() {
-		l.game.pause(t)
+		l.game.pause(t, l)
 	}
 }
 

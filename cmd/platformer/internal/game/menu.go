@@ -22,6 +22,7 @@ type menu struct {
 	top      float32 // where the first option stands
 	options  []option
 	back     func(*engine.Tick) // what the pause button does, if anything
+	slots    *slotScreen        // what the slots button opens a copy of, if anything
 	selected int
 	hidden   int // how many of the first options are not on offer
 }
@@ -36,6 +37,8 @@ func (m *menu) Step(t *engine.Tick) {
 	}
 	if m.back != nil && t.Input.Action("pause").Pressed() {
 		m.back(t)
+	} else if m.slots != nil && slotsPressed(t) {
+		t.Push(new(*m.slots))
 	} else if t.Input.Action("choose").Pressed() {
 		m.sounds.Choose.Play(t)
 		options[m.selected].choose(t)

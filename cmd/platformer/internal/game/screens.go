@@ -58,13 +58,16 @@ func (s *title) Draw(f *render.Frame) {
 	if s.badSave {
 		l.art.Font.Write(f, "THE SAVED GAME CANNOT BE LOADED", mgl32.Vec2{screenWidth / 2, 82}, art.Center, 1, lilac)
 	}
-	l.art.Font.Write(f, "ARROWS: RUN   SPACE: JUMP   ESC: PAUSE", mgl32.Vec2{screenWidth / 2, 175}, art.Center, 1, lilac)
+	l.art.Font.Write(f, "ARROWS: RUN   SPACE: JUMP   ESC: PAUSE   TAB: SLOTS", mgl32.Vec2{screenWidth / 2, 175}, art.Center, 1, lilac)
 }
 
 // pause draws the panel behind the pause menu.
 type pause struct{ font art.Font }
 
-func (s *pause) Draw(f *render.Frame) { drawPanel(f, s.font, "PAUSED", mgl32.Vec2{116, 84}) }
+func (s *pause) Draw(f *render.Frame) {
+	drawPanel(f, s.font, "PAUSED", mgl32.Vec2{116, 84})
+	s.font.Write(f, "TAB: SAVE", mgl32.Vec2{screenWidth / 2, 144}, art.Center, 1, lilac)
+}
 
 // results draws how a level went.
 type results struct {

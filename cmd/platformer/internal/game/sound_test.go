@@ -14,7 +14,7 @@ func TestWhatHappensIsHeardOnce(t *testing.T) {
 	b := playing(t, c)
 	b.playUntil(t, b.won)
 	b.tap(platform.KeyDown)
-	for name, want := range map[string]int{"music": 1, "choose": 1, "move": 1, "ember": b.game.level.items.taken, "beacon": 1, "fall": 0} {
+	for name, want := range map[string]int{"music": 1, "choose": 1, "move": 1, "ember": b.game.level.items.collected, "beacon": 1, "fall": 0} {
 		if heard[name] != want {
 			t.Errorf("%s was heard %d times, not %d", name, heard[name], want)
 		}

@@ -57,7 +57,7 @@ func TestContinueGoesOnFromTheLastLantern(t *testing.T) {
 	second := newBot(t, c)
 	second.wait(1)
 	second.tap(platform.KeyEnter)
-	if got := goOn(second); got != want || second.game.level.items.taken == 0 {
+	if got := goOn(second); got != want || second.game.level.items.collected == 0 {
 		t.Errorf("the continued game has the hash %x, and the unbroken one %x", got, want)
 	}
 	second.playUntil(t, second.won)
