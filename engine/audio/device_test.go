@@ -90,7 +90,7 @@ func TestTheMixerKeepsTimeByTheWindowsClockAndAllowsForItsDevice(t *testing.T) {
 	} {
 		c, m := &card{latency: latency}, &metronome{click: click(t, "click"), every: 7}
 		length := 5 * time.Second
-		if delay == audio.DefaultDelay {
+		if delay == audio.DefaultDelay && !testing.Short() {
 			length = 2 * time.Minute
 		}
 		if warnings := c.run(t, length, m); len(warnings) > 0 || len(c.clicks) < len(m.seen)-3 || spread(c.clicks) > 0.1 {
@@ -113,7 +113,7 @@ func TestSoundComesBackInItsRightPlace(t *testing.T) {
 					continue // So short a gap is a device that ran dry, and such music goes on from where it was.
 				}
 				c, m := &card{latency: 30 * time.Millisecond, awayFrom: time.Second, awayUntil: time.Second + away, fails: fails}, &metronome{click: click(t, "click"), every: 6}
-				// The second voice sends more commands than could wait for the device.
+				// These voices send more commands than could wait for the device.
 				var silent [10]audio.Voice
 				warnings := c.run(t, 10*time.Second, m, &script{
 					start: func(t *engine.Tick) {

@@ -101,3 +101,15 @@ func TestAfterALoadTheLoopsThatWerePlayingPlayUnderTheirOwnVoices(t *testing.T) 
 		s.expect(map[int]float32{len(s.samples)/stepSamples - 1: c.level})
 	}
 }
+
+// Release a1f7612 made this save of the garage. It has voices, and no list of sounds.
+func TestAReleasedSaveControlsTheLoopsThatStartPlays(t *testing.T) {
+	s := newStudio(t, engine.Config{SaveFolder: "testdata/released"}, &gateway{hum(t, "motor", time.Second), hum(t, "alarm", time.Second)})
+	s.record(5)
+	for range 70 {
+		s.Advance(1) // which waits for the disk
+		s.samples = append(s.samples, make([][2]float32, stepSamples)...)
+		s.capture.Read(s.samples[len(s.samples)-stepSamples:])
+	}
+	s.expect(map[int]float32{20: 0.7, 50: 0.5})
+}

@@ -134,6 +134,9 @@ func TestASeekToABookmarkBringsBackItsSoundsAndVolumes(t *testing.T) {
 }
 
 func TestTenHoursOfChangesNeedBoundedMemory(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs two million steps")
+	}
 	r, motor, click := newRun(t), hum("motor", 100), hum("click", 100)
 	r.mixer, r.OnPlay = nil, func(string) {}
 	var voice Voice

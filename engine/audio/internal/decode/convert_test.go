@@ -37,6 +37,14 @@ func formula(rate, length int, loop Loop, value func(i int) float64) Opener {
 	}
 }
 
+// tries returns how many random cases to try.
+func tries(n int) int {
+	if testing.Short() {
+		return n / 8
+	}
+	return n
+}
+
 func mustLoad(t testing.TB, r Request) *mix.Clip {
 	t.Helper()
 	clip, err := r.Clip()
@@ -106,7 +114,7 @@ func TestASeamlessCosineLoopsWithNoDip(t *testing.T) {
 // from some way into the loop, each sample must follow from the two before it.
 func TestAnIntroPlaysOnceAndAnyLoopHasNoSeam(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
-	for range 60 {
+	for range tries(60) {
 		rate := []int{8000, 22050, 44100, 48000, 96000}[random.IntN(5)]
 		intro, length, outro := random.IntN(2)*random.IntN(rate/3), 20+int(float64(rate)/3*math.Pow(random.Float64(), 3)), random.IntN(2)*random.IntN(rate/3)
 		turn := 2 * math.Pi * float64(1+length/40) / float64(length)

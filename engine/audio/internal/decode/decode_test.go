@@ -192,7 +192,7 @@ func TestMP3sAsTaggersAndCuttersLeaveThem(t *testing.T) {
 			t.Errorf("%s, twice over, has %d samples", name, len(got))
 		}
 		// Wherever it is cut, it is the tone or silence, and never louder.
-		for cut := 1; cut < len(data)/3; cut += 37 {
+		for cut := 1; cut < len(data)/3; cut += 1000 / tries(27) {
 			got, _ := ownSamples(t, opener(data[cut:len(data)-cut]))
 			if peak := slices.MaxFunc(got, func(a, b mix.Sample) int { return cmp.Compare(a[0], b[0]) })[0]; peak < 0.4 || peak > 0.7 {
 				t.Errorf("%s, less %d bytes at each end, has a peak of %g", name, cut, peak)
@@ -220,7 +220,7 @@ func TestDamagedFiles(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for _, name := range []string{"stereo-22050.flac", "stereo.opus", "mono-22050.mp3"} {
 		want, _ := ownSamples(t, opener(fixture(t, name)))
-		for range 25 {
+		for range tries(25) {
 			data := fixture(t, name)
 			data[100+random.IntN(len(data)-100)] ^= 1 << random.IntN(8)
 			if _, err := streamed(name, opener(data[:random.IntN(len(data))])); err != nil && !strings.Contains(err.Error(), name) {
