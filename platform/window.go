@@ -77,10 +77,6 @@ type State struct {
 	// Monitor is the number of the monitor that shows most of the window,
 	// counting [Placer.Monitors] from 1, or zero if that is unknown.
 	Monitor int
-	// WaitsBeforeSwap is whether Swap first waits for the compositor's next
-	// refresh, and only then hands the frame over, so that the frame appears a
-	// refresh after Swap returns. GLFW does that in a window on Windows.
-	WaitsBeforeSwap bool
 }
 
 // Hidden reports whether nothing drawn could be seen: the window is minimized

@@ -31,8 +31,8 @@ func TestUnderWine(t *testing.T) {
 	s.env = append(s.env, "WINEPREFIX="+*winePrefix, "WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml=;winemenubuilder.exe,winedbg.exe=d", "ISOTICK_SOUND=off")
 	s.manage()
 	s.addMode("screen", 60, "")
-	// Wine's DwmFlush does not wait, so the driver is made to.
-	vsync := append(s.vblank(fmt.Sprint(wineRefresh)), "VBLANK_FORCE=1")
+	// Wine's DwmFlush does not wait, so swaps do only if the driver is given an interval.
+	vsync := s.vblank(fmt.Sprint(wineRefresh))
 
 	windows := []string{"CGO_ENABLED=1", "GOOS=windows", "GOARCH=amd64", "CC=x86_64-w64-mingw32-gcc"}
 	goTool(t, windows, "build", "-o", s.path("winegame.exe"), "-ldflags=-s -H windowsgui", "./testdata/winegame")

@@ -54,9 +54,8 @@ type Window struct {
 	state    platform.State
 	settings platform.Settings
 
-	waitsForDWM bool // GLFW waits for Windows' compositor before it swaps a window
-	swaps       uint64
-	reports     []platform.Presentation
+	swaps   uint64
+	reports []platform.Presentation
 
 	bounds     image.Rectangle // in the system's own window coordinates
 	asked      image.Rectangle // the bounds asked for since the last Poll, or else empty

@@ -184,8 +184,7 @@ func (w *Window) place() {
 		w.measure()
 	}
 	// Some drivers forget the interval at any change of mode or monitor.
-	glfw.SwapInterval(flag(!w.settings.NoVsync))
-	w.state.WaitsBeforeSwap = w.waitsForDWM && !w.settings.NoVsync && w.glfw.GetMonitor() == nil
+	w.system.setSwapInterval(flag(!w.settings.NoVsync))
 }
 
 // cover makes the window fill the chosen monitor, unless it does already.

@@ -18,3 +18,5 @@ func (*system) beforeSwap(uint64)                   {}
 func (*system) hasKeymap() bool                     { return true }
 func (*system) exactRate(*glfw.Monitor) timing.Rate { return timing.Rate{} }
 func (*system) appendStamps(to []stamp) []stamp     { return to }
+
+func (*system) setSwapInterval(refreshes int) { glfw.SwapInterval(refreshes) }

@@ -84,3 +84,5 @@ func (s *system) appendStamps(to []stamp) []stamp {
 	l.stamp_count = 0
 	return to
 }
+
+func (*system) setSwapInterval(refreshes int) { glfw.SwapInterval(refreshes) }

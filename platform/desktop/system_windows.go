@@ -21,11 +21,8 @@ static void keepXInput(void) {
 	GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_PIN, L"xinput1_4.dll", &unused);
 }
 
-// composited is always true on Windows itself, but not always under Wine.
-static int composited(void) {
-	BOOL enabled = FALSE;
-	return SUCCEEDED(DwmIsCompositionEnabled(&enabled)) && enabled;
-}
+// setDriverInterval calls wglSwapIntervalEXT, and reports whether the driver accepted it.
+static int setDriverInterval(void *function, int refreshes) { return ((BOOL(WINAPI *)(int))function)(refreshes); }
 
 // deliverInput hands waiting keyboard and mouse messages to GLFW. It returns 0
 // on meeting any other kind, which must wait for Poll: a click on the title
@@ -79,7 +76,17 @@ type system struct {
 
 func (w *Window) openSystem() {
 	C.keepXInput()
-	w.system.timer, w.waitsForDWM = C.newTimer(), C.composited() != 0
+	w.system.timer = C.newTimer()
+}
+
+// setSwapInterval leaves the wait for the display to the driver, as GLFW 3.4 does. For any window
+// without a monitor, GLFW 3.3 turns the driver's vsync off and waits for the compositor before each swap.
+// That adds a refresh of latency, and a borderless window that bypasses the compositor tears.
+func (*system) setSwapInterval(refreshes int) {
+	glfw.SwapInterval(0)
+	if function := glfw.GetProcAddress("wglSwapIntervalEXT"); function == nil || C.setDriverInterval(function, C.int(refreshes)) == 0 {
+		glfw.SwapInterval(refreshes)
+	}
 }
 
 func (s *system) close() {

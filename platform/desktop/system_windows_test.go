@@ -3,9 +3,11 @@ package desktop
 import (
 	"image"
 	"slices"
+	"syscall"
 	"testing"
 	"time"
 
+	"github.com/go-gl/glfw/v3.3/glfw"
 	"golang.org/x/sys/windows"
 
 	"github.com/isotick/isotick/platform"
@@ -27,7 +29,7 @@ func show(t *testing.T) *Window {
 	return w
 }
 
-func TestBorderlessFullscreenIsAnOrdinaryWindow(t *testing.T) {
+func TestBorderlessFullscreenIsAnOrdinaryWindowWithTheDriversVsync(t *testing.T) {
 	w := show(t)
 	before, monitor := w.State(), w.Monitors()[w.State().Monitor-1].Bounds
 	for _, s := range []platform.Settings{
@@ -51,8 +53,12 @@ func TestBorderlessFullscreenIsAnOrdinaryWindow(t *testing.T) {
 			}
 		}
 		exclusive := s.Fullscreen && !s.Borderless
-		if (w.glfw.GetMonitor() != nil) != exclusive || w.State().WaitsBeforeSwap != (!exclusive && !s.NoVsync) {
+		if (w.glfw.GetMonitor() != nil) != exclusive {
 			t.Errorf("with %+v the state is %+v, on monitor %v", s, w.State(), w.glfw.GetMonitor())
+		}
+		interval, _, _ := syscall.SyscallN(uintptr(glfw.GetProcAddress("wglGetSwapIntervalEXT")))
+		if int(interval) != flag(!s.NoVsync) {
+			t.Errorf("with %+v the driver's swap interval is %d", s, interval)
 		}
 	}
 }

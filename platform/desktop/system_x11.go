@@ -154,3 +154,5 @@ func (s *system) appendStamps(to []stamp) []stamp {
 	}
 	return to
 }
+
+func (*system) setSwapInterval(refreshes int) { glfw.SwapInterval(refreshes) }

@@ -18,24 +18,28 @@ type GPU struct {
 // GPU returns the window's GPU.
 func (w *Window) GPU() *GPU { return &w.gpu }
 
-// Submit hands the GPU the frame that is to be swapped next, and returns at
-// once. Swap submits a frame that has not been.
+// Submit hands the GPU the frame that is to be swapped next, and returns at once,
+// but for [Config.WaitsInRender]. Swap submits a frame that has not been.
 func (g *GPU) Submit() {
+	g.AwaitBackBuffer()
 	if g.cost != nil && !g.submitted {
 		g.work = max(g.cost(g.window.display.frames), 0)
-		g.free = max(g.free, g.window.now) + g.work
+		g.free = max(g.free, g.window.now()) + g.work
 	}
 	g.submitted = true
 }
 
+// AwaitBackBuffer takes the wait that [Config.WaitsInRender] has left from the last swap.
+func (g *GPU) AwaitBackBuffer() { g.window.awaitRoom() }
+
 // Finish waits for the GPU, and not for the display.
-func (g *GPU) Finish() { g.window.Sleep(g.free - g.window.now) }
+func (g *GPU) Finish() { g.window.Sleep(g.free - g.window.now()) }
 
 // GPUTime is a timer query. It returns the GPU's time for the newest swapped
 // frame that it has finished, or 0 if there is none.
 func (g *GPU) GPUTime() time.Duration {
 	for age := 0; ; age++ {
-		if f := g.window.display.back(age); f.finished <= g.window.now {
+		if f := g.window.display.back(age); f.finished <= g.window.now() {
 			return f.gpu
 		}
 	}

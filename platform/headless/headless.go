@@ -38,6 +38,9 @@ type Config struct {
 	Sync Sync
 	// Queue is how many frames may be waiting to be shown when a swap returns.
 	Queue int
+	// WaitsInRender makes Swap return at once, as it does with Mesa and others. The wait for
+	// room in the queue then comes in the next [GPU.Submit] or [GPU.AwaitBackBuffer].
+	WaitsInRender bool
 	// Deadline is how long before a refresh a compositor takes the frame that it
 	// will show. It applies to SyncFixed and SyncMailbox.
 	Deadline time.Duration
@@ -66,19 +69,21 @@ const maxQueue = 16
 type Window struct {
 	_ struct{} `state:"resource"` // State refers to it, and never copies it.
 
-	display   display
-	gpu       GPU
-	noise     time.Duration
-	random    *rand.Rand
-	cost      func(frame int) time.Duration
-	now       time.Duration
-	sharedNow atomic.Int64 // a copy of the virtual clock, for other goroutines
-	started   time.Time    // when the real clock read 0, or zero if the clock is virtual
-	paid      bool         // whether this frame's cost has passed
-	state     platform.State
-	settings  platform.Settings
-	waiting   []platform.Event
-	polled    []platform.Event
+	display  display
+	gpu      GPU
+	noise    time.Duration
+	random   *rand.Rand
+	cost     func(frame int) time.Duration
+	virtual  atomic.Int64 // the virtual clock
+	started  time.Time    // when the real clock read 0, or zero if the clock is virtual
+	paid     bool         // whether this frame's cost has passed
+	state    platform.State
+	settings platform.Settings
+	waiting  []platform.Event
+	polled   []platform.Event
+
+	waitsInRender bool
+	roomAt        time.Duration // when the queue has room for the next frame
 
 	reports  bool
 	reported int // the frames that Presented has told of
@@ -103,13 +108,14 @@ func New(c Config) (*Window, error) {
 		c.Refresh = timing.Hz(60)
 	}
 	w := &Window{
-		display:  display{queue: c.Queue},
-		reports:  c.Reports,
-		noise:    c.Noise,
-		random:   rand.New(rand.NewPCG(c.Seed, 0)),
-		cost:     c.Cost,
-		state:    platform.State{Size: size, Framebuffer: size, Refresh: c.Reported, Focused: true},
-		settings: c.Window.Settings,
+		display:       display{queue: c.Queue},
+		reports:       c.Reports,
+		waitsInRender: c.WaitsInRender,
+		noise:         c.Noise,
+		random:        rand.New(rand.NewPCG(c.Seed, 0)),
+		cost:          c.Cost,
+		state:         platform.State{Size: size, Framebuffer: size, Refresh: c.Reported, Focused: true},
+		settings:      c.Window.Settings,
 	}
 	if c.RealTime {
 		w.started = time.Now()
@@ -135,34 +141,29 @@ func New(c Config) (*Window, error) {
 func (w *Window) Counter() timing.Counter { return timing.Counter{} }
 
 // Now reads the clock. Any goroutine may call it.
-func (w *Window) Now() timing.Reading {
-	if !w.started.IsZero() {
-		return timing.Reading(time.Since(w.started))
+func (w *Window) Now() timing.Reading { return timing.Reading(w.now()) }
+
+func (w *Window) now() time.Duration {
+	if w.started.IsZero() {
+		return time.Duration(w.virtual.Load())
 	}
-	return timing.Reading(w.sharedNow.Load())
+	return time.Since(w.started)
 }
 
 // Sleep moves the virtual clock on by exactly d, or waits for d on the real one.
 // A test also calls it to make a piece of work take time.
 func (w *Window) Sleep(d time.Duration) {
-	if w.started.IsZero() {
-		w.now += max(d, 0)
-		w.sharedNow.Store(int64(w.now))
-		return
-	}
-	time.Sleep(d)
-	w.followRealClock()
-}
-
-func (w *Window) followRealClock() {
-	if !w.started.IsZero() {
-		w.now = time.Since(w.started)
+	switch {
+	case d <= 0:
+	case w.started.IsZero():
+		w.virtual.Add(int64(d))
+	default:
+		time.Sleep(d)
 	}
 }
 
 // Poll returns the events given to Send since the last call.
 func (w *Window) Poll(p platform.Poll) []platform.Event {
-	w.followRealClock()
 	w.polled, w.waiting = w.waiting, w.polled[:0]
 	if len(w.polled) == 0 {
 		w.Sleep(p.Wait)
@@ -181,15 +182,20 @@ func (w *Window) pay() {
 // Swap hands a frame to the display, and waits as a driver would.
 func (w *Window) Swap() {
 	w.pay()
-	w.followRealClock()
 	w.gpu.Submit()
 	w.paid, w.gpu.submitted = false, false
-	free := w.display.submit(frame{gpu: w.gpu.work, finished: max(w.gpu.free, w.now)}, !w.settings.NoVsync && !w.state.Hidden())
-	if free > w.now {
+	w.roomAt = w.display.submit(frame{gpu: w.gpu.work, finished: max(w.gpu.free, w.now())}, !w.settings.NoVsync && !w.state.Hidden())
+	if !w.waitsInRender {
+		w.awaitRoom()
+	}
+}
+
+func (w *Window) awaitRoom() {
+	if wait := w.roomAt - w.now(); wait > 0 {
 		if w.noise > 0 {
-			free += time.Duration(w.random.ExpFloat64() * float64(w.noise))
+			wait += time.Duration(w.random.ExpFloat64() * float64(w.noise))
 		}
-		w.Sleep(free - w.now)
+		w.Sleep(wait)
 	}
 }
 

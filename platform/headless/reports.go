@@ -15,7 +15,7 @@ func (w *Window) Presented() []platform.Presentation {
 	w.news = w.news[:0]
 	for w.reported = max(w.reported, d.frames-len(d.history)); w.reported < d.frames; w.reported++ {
 		f := d.back(d.frames - 1 - w.reported)
-		if f.shown > w.now {
+		if f.shown > w.now() {
 			break
 		}
 		p := platform.Presentation{Swap: uint64(w.reported + 1), Period: f.period, Discarded: f.discarded}
