@@ -83,7 +83,7 @@ func newMachine(t testing.TB, display headless.Config, c engine.Config, systems 
 	return r, w
 }
 
-func TestAimedFramesShowTheirInstantUnderAnySteadyLoad(t *testing.T) {
+func TestLowLatencyFramesShowTheirInstantUnderAnySteadyLoad(t *testing.T) {
 	for seed := range uint64(40) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		rate := timing.Rate{Num: 4800 + random.Int64N(20000), Den: 100}
@@ -93,7 +93,7 @@ func TestAimedFramesShowTheirInstantUnderAnySteadyLoad(t *testing.T) {
 			Refresh: rate, Queue: random.IntN(4), Reports: true, Noise: noise / 2, Seed: seed,
 			Cost: newLoad(seed, share(cpu*0.8), share(cpu)).cost, GPUCost: newLoad(seed+1, share(gpu*0.8), share(gpu)).cost,
 		}
-		settings := engine.Settings{LowLatency: seed%4 == 0}
+		settings := engine.Settings{LowLatency: true}
 		r, _ := newMachine(t, display, engine.Config{Settings: settings})
 		r.play(2 * time.Second)
 		s := r.play(5 * time.Second)
@@ -105,11 +105,11 @@ func TestAimedFramesShowTheirInstantUnderAnySteadyLoad(t *testing.T) {
 	}
 }
 
-func TestTheGPUIsMeasuredWithoutAnHonestTimer(t *testing.T) {
+func TestLowLatencyMeasuresTheGPUWithoutAnHonestTimer(t *testing.T) {
 	for _, claim := range []time.Duration{0, 50 * ms, time.Hour} {
 		gpu := newLoad(1, 20*ms, 23*ms)
 		r := &rig{t: t, window: newWindow(t, headless.Config{Queue: 1, Reports: true, Cost: constant(2 * ms), GPUCost: gpu.cost})}
-		r.start(r.window, untimedGPU{timedGPU{r.window.GPU()}, claim}, engine.Config{})
+		r.start(r.window, untimedGPU{timedGPU{r.window.GPU()}, claim}, engine.Config{Settings: engine.Settings{LowLatency: true}})
 		r.play(2 * time.Second)
 		if s := r.play(30 * time.Second); s.animationError > time.Millisecond || s.fps() < 29 {
 			t.Errorf("a timer that says %v: error %v at %.1f fps", claim, s.animationError, s.fps())
@@ -229,14 +229,18 @@ func TestABurstDoesNotCostTheFrameRate(t *testing.T) {
 }
 
 func TestOwedStepsMakeNoSpiral(t *testing.T) {
-	for i, hz := range []int{60, 60, 60, 120} {
+	for _, c := range []struct {
+		hz, queue int
+		hitch     time.Duration
+	}{{60, 0, 25 * ms}, {60, 1, 25 * ms}, {60, 2, 25 * ms}, {120, 0, 25 * ms}, {60, 0, 90 * ms}, {50, 0, 130 * ms}, {144, 0, 60 * ms}} {
+		hz, hitch := c.hz, c.hitch
 		for _, reports := range []bool{true, false} {
 			var r *rig
 			step := &hooks{step: func(*engine.Tick) { r.window.Sleep(timing.Hz(hz).Period() * 84 / 100) }}
-			display := headless.Config{Refresh: timing.Hz(hz), Queue: i % 3, Reports: reports, Noise: noise / 2, Cost: constant(ms / 2)}
+			display := headless.Config{Refresh: timing.Hz(hz), Queue: c.queue, Reports: reports, Noise: noise / 2, Cost: constant(ms / 2)}
 			r = newRig(t, display, engine.Config{StepRate: timing.Hz(hz)}, step)
 			r.play(3 * time.Second)
-			r.window.Sleep(25 * ms)
+			r.window.Sleep(hitch)
 			r.play(2 * time.Second)
 			near(t, "the frame rate after a hitch", r.play(2*time.Second).fps(), float64(hz), 1)
 			if dropped := r.Stats().Timing.Dropped; dropped > 0 {

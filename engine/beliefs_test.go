@@ -51,7 +51,7 @@ func TestAMailboxThatComesAndGoesDoesNoHarm(t *testing.T) {
 	for i, hz := range []int{60, 60, 75, 144, 144, 240} {
 		period := timing.Hz(hz).Period()
 		display, settings := headless.Config{Refresh: timing.Hz(hz), Queue: i % 3, Reports: true}, engine.Settings{LowLatency: i%2 == 0}
-		p := newPlayer(t, display, settings, period/8, period/2)
+		p := newPlayer(t, display, settings, period/8, period/4)
 		p.play(2 * time.Second)
 		usual := p.latency()
 		for _, sync := range []headless.Sync{headless.SyncMailbox, headless.SyncFixed, headless.SyncMailbox, headless.SyncFixed} {

@@ -153,9 +153,8 @@ type Settings struct {
 	// NoVsync presents frames without waiting for the display.
 	NoVsync bool
 
-	// Cadence is the number of refreshes that each frame is shown for, up to
-	// 16. Zero lets recent costs choose it for each frame, so that a game which
-	// cannot hold the full rate still moves evenly. 1 turns that off.
+	// Cadence is the number of refreshes that each frame is shown for, up to 16. It makes
+	// a game that cannot hold the full rate move evenly. 0 and 1 both mean the full rate.
 	Cadence int
 	// LowLatency waits before polling input, instead of after drawing.
 	LowLatency bool
@@ -211,7 +210,7 @@ func validateSpeed(s timing.Speed, maxTerm int64) error {
 func (c Config) validateSettings(s Settings) error {
 	switch limit := s.FrameCap; {
 	case s.Cadence < 0 || s.Cadence > maxCadence:
-		return fmt.Errorf("Settings.Cadence is %d: it must be from 1 to %d, or 0 for automatic", s.Cadence, maxCadence)
+		return fmt.Errorf("Settings.Cadence is %d: it must be from 1 to %d, or 0 for the full rate", s.Cadence, maxCadence)
 	case !limit.IsZero() && (limit.Den <= 0 || limit.Float() < 1/c.longestFrame().Seconds() || limit.Float() > 1e5):
 		return fmt.Errorf("Settings.FrameCap is %v: it must be from %.3g Hz, which StallLimit sets, to 100,000 Hz, or zero for none", limit, 1/c.longestFrame().Seconds())
 	case s.Away > KeepRunning:

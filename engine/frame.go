@@ -20,6 +20,7 @@ func (l *Loop) Frame() bool {
 	visible := !plan.Hidden && !l.inputs.state.Hidden()
 	if visible {
 		l.draw()
+		l.schedule.Drawn()
 		l.painter.render()
 	} else {
 		l.meters.Draw, l.meters.Render = 0, 0

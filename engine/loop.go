@@ -56,6 +56,7 @@ type Loop struct {
 // nothing is shown. If the renderer has a method Finish(), the loop calls it to
 // wait for the GPU. If it has GPUTime() time.Duration, which returns the GPU's time
 // for the newest frame that it has finished or 0, the loop plans frames by that.
+// If it has AwaitBackBuffer(), the loop calls it after a swap, to wait for the driver there.
 //
 // Unless it returns an error, the loop must be closed. The window and the
 // renderer remain the caller's to close, after the loop.

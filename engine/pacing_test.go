@@ -30,72 +30,6 @@ func (l *load) cost(int) time.Duration {
 
 const noise = 100 * time.Microsecond
 
-func TestSteadyCadenceUnderAHoveringLoad(t *testing.T) {
-	for seed, hz := range []int{60, 60, 60, 75, 144, 240} {
-		scale := func(d time.Duration) time.Duration { return d * 60 / time.Duration(hz) }
-		run := func(cadence int) (*rig, *load, time.Duration) {
-			l := newLoad(uint64(seed), scale(14*ms), scale(19*ms))
-			display := headless.Config{Refresh: timing.Hz(hz), Cost: l.cost, Noise: scale(noise), Seed: uint64(seed)}
-			r := newRig(t, display, engine.Config{Settings: engine.Settings{Cadence: cadence}})
-			s := r.play(20 * time.Second) // from the first frame, so the change of cadence counts
-			near(t, "the speed", s.speed(), 1, 0.005)
-			return r, l, s.animationError
-		}
-		_, _, off := run(1)
-		r, l, on := run(0)
-		t.Logf("%d Hz: animation error %v with steady cadence, %v without", hz, on, off)
-		if on > off/10 || r.Stats().Cadence != 2 {
-			t.Errorf("%d Hz: cadence %d has error %v, against %v with it off", hz, r.Stats().Cadence, on, off)
-		}
-		l.low, l.high = scale(5*ms), scale(9*ms)
-		r.play(1500 * ms)
-		near(t, "the frame rate 1.5 s after the load", r.play(time.Second).fps(), float64(hz), 0.5)
-	}
-}
-
-func TestCadenceFallsAndReturnsByMoreThanOne(t *testing.T) {
-	l := newLoad(1, 5*ms, 6*ms)
-	r := newRig(t, headless.Config{Cost: l.cost}, engine.Config{})
-	r.play(time.Second)
-	l.low, l.high = 45*ms, 55*ms
-	r.play(3 * time.Second)
-	near(t, "the loaded frame rate", r.play(5*time.Second).fps(), 15, 0.1)
-	l.low, l.high = 5*ms, 6*ms
-	r.play(1500 * ms)
-	near(t, "the frame rate afterwards", r.play(time.Second).fps(), 60, 0.5)
-}
-
-func TestCadenceIsNotTriggered(t *testing.T) {
-	spikes := func(frame int) time.Duration { return 5*ms + 20*ms*time.Duration(frame%30/29) }
-	for name, display := range map[string]headless.Config{
-		"by spikes":                  {Cost: spikes},
-		"by spikes that a queue hid": {Cost: func(frame int) time.Duration { return 2*ms + 30*ms*time.Duration(frame%5/4) }, Queue: 2},
-		"by variable refresh":        {Cost: newLoad(1, 14*ms, 19*ms).cost, Sync: headless.SyncVariable},
-		"by wide variable refresh":   {Cost: newLoad(1, 6*ms, 22*ms).cost, Sync: headless.SyncVariable, Refresh: timing.Hz(144)},
-		"by a load that just fits":   {Cost: newLoad(1, 15*ms, 16*ms).cost},
-	} {
-		r := newRig(t, display, engine.Config{})
-		for frame := range 5000 {
-			if r.frames(1); r.Stats().Cadence != 1 {
-				t.Errorf("%s: it was, at frame %d", name, frame)
-				break
-			}
-		}
-	}
-}
-
-func TestCadenceReturnsWhenOnlyItsOwnExtraStepsAreCostly(t *testing.T) {
-	l := newLoad(1, 5*ms, 9*ms)
-	var r *rig
-	r = newRig(t, headless.Config{Cost: l.cost}, engine.Config{}, &hooks{step: func(*engine.Tick) { r.window.Sleep(10 * ms) }})
-	if r.play(3 * time.Second); r.Stats().Cadence != 2 {
-		t.Fatalf("the cadence is %d", r.Stats().Cadence)
-	}
-	l.low, l.high = ms, ms
-	r.play(1500 * ms)
-	near(t, "the frame rate", r.play(time.Second).fps(), 60, 0.5)
-}
-
 // slowSwap has a cost that the loop cannot measure.
 type slowSwap struct {
 	*headless.Window
@@ -107,11 +41,11 @@ func (w slowSwap) Swap() {
 	w.Window.Swap()
 }
 
-func TestACostInsideTheSwapIsLearnedAndForgotten(t *testing.T) {
+func TestLowLatencyLearnsAndForgetsACostInsideTheSwap(t *testing.T) {
 	for _, reports := range []bool{false, true} {
 		hidden := newLoad(1, 4*ms, 9*ms)
 		r := &rig{t: t, window: newWindow(t, headless.Config{Cost: constant(10 * ms), Reports: reports})}
-		r.start(slowSwap{r.window, hidden.cost}, nil, engine.Config{})
+		r.start(slowSwap{r.window, hidden.cost}, nil, engine.Config{Settings: engine.Settings{LowLatency: true}})
 		r.play(5 * time.Second)
 		if s := r.play(time.Minute); s.animationError > 2*ms { // A plain loop has about 8 ms.
 			t.Errorf("reports %v: the animation error is %v", reports, s.animationError)

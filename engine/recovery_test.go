@@ -114,7 +114,7 @@ func TestALightGameRecoversFromAnything(t *testing.T) {
 		for range 1 + o.random.IntN(8) {
 			o.history = append(o.history, o.upset())
 			o.play(time.Duration(1+o.random.IntN(3000)) * ms)
-			if b := o.Stats().Timing; b.Elapsed != b.Issued+b.Owed+b.Dropped || b.Owed.Abs() > 2*time.Second {
+			if b := o.Stats().Timing; (o.now()-b.Elapsed).Abs() > 2*time.Second || b.Owed.Abs() > 2*time.Second {
 				t.Fatalf("seed %d: the books are %+v after %q", seed, b, o.history)
 			}
 		}

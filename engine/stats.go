@@ -28,8 +28,7 @@ type Stats struct {
 	Paused bool
 	// Speed includes the debug key's slow motion.
 	Speed timing.Speed
-	// Cadence is the number of refreshes that each frame is being held for, or
-	// the nearest to their recent mean if costs choose it.
+	// Cadence is the number of refreshes that each frame is being held for: 1, unless Settings.Cadence is more.
 	Cadence int
 	// FrameCap is the cap in force, whether set or automatic, or zero.
 	FrameCap timing.Rate

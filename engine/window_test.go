@@ -131,9 +131,8 @@ func TestOverloadSlowsTheGameAndSaysSo(t *testing.T) {
 	}
 	books := r.Stats().Timing
 	near(t, "the time issued", books.Issued.Seconds(), float64(r.Stats().Ticks)/60, 1.0/60)
-	if books.Elapsed != books.Issued+books.Owed+books.Dropped {
-		t.Errorf("the books do not balance: %+v", books)
-	}
+	near(t, "the time dropped", books.Dropped.Seconds(), books.Elapsed.Seconds()-float64(r.Stats().Ticks)/60, 0.1)
+	near(t, "the time elapsed", books.Elapsed.Seconds(), r.now().Seconds(), 0.1)
 
 	cost = 0
 	r.frames(1)

@@ -14,6 +14,9 @@
 // Where the system reports when frames were shown, [Pacer.Presented] takes those
 // reports, and the pacer counts refreshes by them instead of by the clock.
 //
+// [Pacer.Measure], [Pacer.Issue] and [Pacer.Play] are the parts of Frame, for a loop
+// that chooses a frame's time by itself.
+//
 // The exact arithmetic underneath is public too. A [Resampler] converts the
 // ticks of any counter to events at any rational [Rate], and a [Stopwatch]
 // turns counter readings into time that a caller can withdraw.

@@ -78,3 +78,20 @@ func ExampleParseRate() {
 	fmt.Printf("%v Hz is %.3f Hz, or %v\n", rate, rate.Float(), rate.Period())
 	// Output: 60000/1001 Hz is 59.940 Hz, or 16.683333ms
 }
+
+// A loop whose steps change the speed plays each frame in pieces, so that a change holds from exactly that step on.
+func ExamplePacer_Measure() {
+	pacer, _ := timing.NewPacer(timing.Config{StepRate: timing.Hz(100), NoQuantize: true})
+	pacer.Frame(0)
+	frame, dropped := pacer.Measure(timing.Reading(60 * time.Millisecond))
+	steps := 0
+	for left := pacer.Issue(&frame, dropped); left > 0; {
+		piece := min(left, pacer.UntilStep())
+		left -= piece
+		if steps += pacer.Play(piece); steps == 2 {
+			_ = pacer.SetSpeed(timing.Speed{Num: 1, Den: 2}) // The second step starts slow motion.
+		}
+	}
+	fmt.Println(steps, pacer.Alpha())
+	// Output: 4 0
+}

@@ -3,28 +3,47 @@ package timing
 import "math"
 
 const (
-	// meanGain averages about five frames: enough to remove most of the noise,
+	// meanGain averages about eight frames: enough to remove most of the noise,
 	// few enough to follow a scene whose cost is changing.
-	meanGain = 1.0 / 5
-	// spreadGain averages the noise itself over longer.
-	spreadGain = 1.0 / 16
+	meanGain = 1.0 / 8
+	// spreadGain averages the noise itself over longer, and scoreGain the forecasts' errors.
+	spreadGain, scoreGain = 1.0 / 16, 1.0 / 64
 	// outlier is how many mean deviations make a delta more than noise.
 	outlier = 4
+	// gapGain is the share of its gap to the clock that the game makes up in each frame. An eye
+	// that follows a moving object adapts in about six frames, so the game must do so sooner.
+	gapGain = 0.3
+	// A game is falling behind once unevenShare of about the last 32 frames change their number of refreshes.
+	unevenShare, unevenGain = 0.1, 1.0 / 32
+	// Long and short frames alternate if the last delta forecasts the next with this much of the mean's error.
+	alternateRatio = 1.2
+	// A lock that is younger than this many frames may be one of those that come and go where there is no grid.
+	youngLock = 512
 )
 
-// A filter is the state of mode Free: a running mean of the clock's deltas. One
-// outlier is a spike and barely moves it; two on the same side are a new frame
-// rate, which it takes up at once.
+// A filter gives frames even steps where whole refreshes will not do: a running mean of the
+// clock's deltas. One outlier is a spike and barely moves it; two on the same side are a new
+// frame rate, which it takes up at once.
 type filter struct {
-	mean   float64
-	spread float64 // mean absolute deviation
-	side   int     // the sign of the last delta's deviation, if it was an outlier
+	mean, last float64
+	spread     float64 // mean absolute deviation
+	side       int     // the sign of the last delta's deviation, if it was an outlier
+
+	// These are the mean errors of last, of mean and of paced as forecasts of the next delta.
+	lastError, meanError, pacedError float64
+	paced                            float64 // what the quantizer made of the last frame
+	refreshes                        int     // and its refreshes
+	uneven                           float64 // the share of recent frames whose refreshes differed from the last one's
+	lockAge                          int     // in frames; negative while the lock is young
 }
 
 // observe takes in a delta. It runs in every mode, so the mean is ready when a
 // lock is lost.
 func (f *filter) observe(raw float64) {
 	deviation, limit := raw-f.mean, outlier*f.spread+minScatter
+	f.lastError += (math.Abs(raw-f.last) - f.lastError) * scoreGain
+	f.meanError += (math.Abs(deviation) - f.meanError) * scoreGain
+	f.pacedError += (math.Abs(raw-f.paced) - f.pacedError) * scoreGain
 	side := 0
 	if math.Abs(deviation) > limit {
 		deviation = math.Copysign(limit, deviation)
@@ -39,11 +58,34 @@ func (f *filter) observe(raw float64) {
 		f.mean += deviation * meanGain
 	}
 	f.spread += (math.Abs(deviation) - f.spread) * spreadGain
-	f.side = side
+	f.side, f.last = side, raw
 }
 
-// delta returns the time to issue when due is owed, this frame's included. It
-// leaves the game within a mean frame of the clock.
+// delta returns the time to issue when due is owed, this frame's included. It leaves the game
+// within a mean frame of the clock. A hitch is paid at once.
 func (f *filter) delta(due float64) float64 {
-	return clamp(f.mean+(due-f.mean)*payGain, due-f.mean, due+f.mean)
+	gap := due - f.mean
+	if f.side != 0 && math.Abs(gap) > f.mean/2 {
+		return due
+	}
+	return clamp(f.mean+gap*gapGain, due-f.mean, due+f.mean)
+}
+
+// choose returns the time to issue for a frame that the quantizer would give paced, in so many refreshes.
+// reported is whether reports counted those, which they do a few frames late.
+func (f *filter) choose(paced, due float64, refreshes int, reported bool) float64 {
+	if f.uneven -= f.uneven * unevenGain; refreshes != f.refreshes {
+		f.uneven += unevenGain
+	}
+	if f.lockAge = min(f.lockAge+1, 0); refreshes == 0 {
+		f.lockAge = -youngLock
+	}
+	if f.uneven > unevenShare && (reported || f.lastError > alternateRatio*f.meanError) {
+		paced = f.delta(due) // When frames last 1, 2, 1 and 2 refreshes, an eye follows even steps of 1.5 best.
+	}
+	f.paced, f.refreshes = paced, refreshes
+	if f.lockAge < 0 && !reported && f.lastError < f.pacedError {
+		return f.last + (due-f.last)*payGain // Frames change in leaps or trends, which the clock's own deltas follow best.
+	}
+	return paced
 }

@@ -40,7 +40,8 @@ type Frame struct {
 	// to the state after it.
 	Alpha float64
 	// Refreshes is the number of refreshes that the frame was given, or 0 unless
-	// Mode is Locked. Delta is that many periods, but for small corrections.
+	// Mode is Locked. Delta is that many periods, but for small corrections,
+	// unless long and short frames alternate. Their time is then evened out.
 	Refreshes int
 	// Mode is how Delta was derived.
 	Mode Mode

@@ -79,6 +79,18 @@ func (g *grid) advance(raw, k, resolution float64) {
 	}
 }
 
+// coast moves on by a frame that says nothing of the refreshes, and returns how many
+// have passed. The grid stays where it is, and grows less sure.
+func (g *grid) coast(raw float64) (k float64) {
+	k = math.Floor((g.late+raw)/g.period + maxBefore)
+	g.late += raw - k*g.period
+	g.phaseVar += k * (2*g.cross + k*g.periodVar)
+	g.cross += k * g.periodVar
+	g.block.age += k
+	g.setWindow(0)
+	return k
+}
+
 // measure corrects the grid by the lateness of a frame that came age refreshes ago.
 // This is the Kalman filter's update.
 func (g *grid) measure(late, age, resolution float64) {

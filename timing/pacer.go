@@ -10,17 +10,18 @@ import (
 // between the last two to draw. Make one with [NewPacer]. Its methods do not
 // allocate, except to report an error.
 type Pacer struct {
-	config       Config
-	clock        Stopwatch
-	quantizer    quantizer
-	accumulator  accumulator
-	books        Stats // all but Mode and Measured
-	misses       MissCounter
-	reports      reports
-	frames       uint64 // calls of Frame
-	skip         bool
-	lastDeclared int // the cadence that was declared at the last frame
-	ahead        int // the refreshes issued in advance, for a declared cadence
+	config           Config
+	clock            Stopwatch
+	quantizer        quantizer
+	accumulator      accumulator
+	books            Stats // all but Mode, Measured and Owed
+	misses           MissCounter
+	reports          reports
+	frames           uint64 // calls of Frame
+	paused           bool
+	skip, coast      bool // what has been declared of the time until the next frame
+	lastDeclared     int  // the cadence that was declared at the last frame
+	ahead, lastAhead int  // the refreshes issued in advance for a declared cadence, as of this frame and the last
 }
 
 // NewPacer returns a pacer, or an error that names the field at fault.
@@ -38,6 +39,7 @@ func NewPacer(config Config) (*Pacer, error) {
 		return nil, err
 	}
 	p := &Pacer{config: config, clock: *clock, accumulator: accumulator{steps: *steps}, skip: true}
+	p.quantizer.backlog.slack = firstSlack
 	if config.NoQuantize {
 		p.quantizer.mode = Raw
 	}
@@ -50,91 +52,59 @@ func NewPacer(config Config) (*Pacer, error) {
 // as soon as possible after the swap returns. The first call only starts the
 // clock, and gives no steps.
 func (p *Pacer) Frame(now Reading) Frame {
-	b := &p.books
-	raw, forward := p.clock.Lap(now)
-	raw = min(raw, math.MaxInt64-b.Elapsed)
-	f := Frame{Raw: raw}
-	p.frames++
-
-	switch limit := p.config.StallLimit; {
-	case !forward:
-		b.BackJumps++
-		p.interrupt(&f, 0)
-	case p.skip:
-		p.interrupt(&f, 0)
-	case raw > limit:
-		b.Stalls++
-		p.interrupt(&f, limit)
-	case p.quantizer.mode == Raw:
-		p.play(&f, raw)
-	default:
-		p.quantize(&f)
-	}
-	p.skip, p.lastDeclared = false, p.quantizer.hints.cadence
-
-	b.Elapsed += raw
-	b.Issued += f.Delta
-	b.Owed = b.Elapsed - b.Issued - b.Dropped
-	f.Mode, f.Alpha = p.quantizer.mode, p.accumulator.steps.Alpha()
+	f, dropped := p.Measure(now)
+	f.Steps = p.Play(p.Issue(&f, dropped))
+	f.Alpha = p.Alpha()
 	return f
 }
 
-// interrupt plays part of a frame whose length says nothing of the display, and
-// drops the rest.
-func (p *Pacer) interrupt(f *Frame, played time.Duration) {
-	p.quantizer.interrupt()
+// owed returns the time that has passed and has been neither issued nor dropped.
+func (p *Pacer) owed() time.Duration { return p.books.Elapsed - p.books.Issued - p.books.Dropped }
+
+// interrupt gives part of its time to a frame whose length says nothing of the
+// display, and returns the rest.
+func (p *Pacer) interrupt(f *Frame, played time.Duration) (dropped time.Duration) {
+	if p.coast {
+		p.quantizer.coast(f.Raw, 0)
+	} else {
+		p.quantizer.interrupt()
+	}
 	p.reports.following = false
-	p.books.Dropped += f.Raw - played
 	if p.quantizer.mode == Locked {
 		f.Refreshes = int(math.Round(float64(played) / p.quantizer.lock.grid.period))
 	}
-	p.play(f, played)
+	f.Delta = played
+	return f.Raw - played
 }
 
-// quantize plays an ordinary frame.
+// quantize finds the time for an ordinary frame.
 func (p *Pacer) quantize(f *Frame) {
-	q, a := &p.quantizer, &p.accumulator
-	due := float64(p.books.Owed+f.Raw) + float64(p.ahead)*q.lock.grid.period
-	delta, k := p.measure(f.Raw, due)
-	missed, _ := p.misses.Add(k, max(q.hints.cadence, p.lastDeclared))
-	p.books.Missed += missed
-	if more := p.anticipate(k); more != 0 {
-		extra := float64(more) * q.lock.grid.period
-		due, delta, k = due+extra, delta+extra, k+more
-	}
-	delta = math.Ceil(delta) // Rounding down would put off a step that is due exactly now.
-	limit := float64(p.config.StallLimit)
-	f.Refreshes = k
-
-	if g := &q.lock.grid; k > 0 && !a.paused {
-		pattern, found := findPattern(a.step, g.period)
-		if found && p.config.LockSpeed && delta <= limit {
-			f.Delta, f.Steps = time.Duration(max(delta, 0)), a.addRefreshes(pattern, k)
-			return
-		}
-		if found {
-			nudge := pattern.nudge(g, a, delta, k)
-			if math.Abs(q.lag(due, delta+nudge)) <= leeway*g.period {
-				delta += nudge
-			}
-		}
-	}
-	p.play(f, time.Duration(clamp(delta, 0, limit)))
+	q := &p.quantizer
+	delta, k := p.count(f.Raw, float64(p.owed())+float64(p.ahead)*q.lock.grid.period)
+	more := p.anticipate(k)
+	delta = math.Ceil(delta + float64(more)*q.lock.grid.period) // Rounding down would put off a step that is due exactly now.
+	f.Delta, f.Refreshes = time.Duration(clamp(delta, 0, float64(p.config.StallLimit))), k+more
 }
 
-// measure returns the time and the refreshes for an ordinary frame: by the reports
+// count returns the time and the refreshes for an ordinary frame: by the reports
 // if they are believed, and otherwise by the clock.
-func (p *Pacer) measure(raw time.Duration, due float64) (delta float64, refreshes int) {
+func (p *Pacer) count(raw time.Duration, due float64) (delta float64, refreshes int) {
 	q, r := &p.quantizer, &p.reports
 	wasFollowing := r.following
-	refreshes = r.frame(p.frames, p.books.Elapsed+raw, due, max(q.hints.cadence, 1))
-	if r.following {
-		return q.followReports(due, r.period, r.late, refreshes), refreshes
-	}
-	if wasFollowing {
+	refreshes = r.count(p.frames, p.books.Elapsed, raw, due, max(q.hints.cadence, 1))
+	if wasFollowing && !r.following {
 		q.interrupt()
 	}
-	return q.frame(raw, due)
+	if p.coast && !r.following {
+		return q.coast(raw, due)
+	}
+	q.filter.observe(float64(raw))
+	if r.following {
+		delta = q.followReports(due, &r.grid, r.late, refreshes)
+	} else {
+		delta, refreshes = q.frame(raw, due)
+	}
+	return q.filter.choose(delta, due, refreshes, r.following), refreshes
 }
 
 // anticipate returns how many refreshes to add to the k that have passed. A frame
@@ -149,13 +119,6 @@ func (p *Pacer) anticipate(k int) (more int) {
 		more, p.ahead = max(ahead-p.ahead, 1-k), ahead // What cannot be taken back now is steered away.
 	}
 	return more
-}
-
-func (p *Pacer) play(f *Frame, delta time.Duration) {
-	f.Delta = delta
-	if !p.accumulator.paused {
-		f.Steps = p.accumulator.add(delta)
-	}
 }
 
 // SetRefresh tells the pacer the rate that the display now reports, as
@@ -182,7 +145,7 @@ func (p *Pacer) SetSpeed(speed Speed) error {
 
 // SetPaused stops or restarts game time. While paused, frames have no steps and
 // keep their alpha. Go on calling Frame, which keeps measuring the display.
-func (p *Pacer) SetPaused(paused bool) { p.accumulator.paused = paused }
+func (p *Pacer) SetPaused(paused bool) { p.paused = paused }
 
 // Skip declares the time from the last Frame to the next to be loading: it is
 // dropped, none of it is played, and it is not counted as a stall.
@@ -198,16 +161,16 @@ func (p *Pacer) SetCadence(k int) { p.quantizer.hints.cadence = max(k, 0) }
 // refresh period. A refresh is when a swap that waits for it returns at the
 // earliest. The result is false unless the pacer is Locked and has had a frame.
 func (p *Pacer) NextRefresh(now Reading) (wait, period time.Duration, ok bool) {
-	if p.quantizer.mode != Locked || !p.clock.started {
+	g, since := &p.quantizer.lock.grid, float64(p.config.Counter.Duration(p.clock.last, now))
+	switch r := &p.reports; {
+	case p.quantizer.mode != Locked || !p.clock.started:
 		return 0, 0, false
-	}
-	g := &p.quantizer.lock.grid
-	if r := &p.reports; r.following {
-		since := float64(p.books.Elapsed - r.shown + p.config.Counter.Duration(p.clock.last, now))
-		return time.Duration(math.Ceil((math.Floor(since/r.period)+1)*r.period - since)), time.Duration(r.period), true
+	case r.showGrid():
+		g, since = &r.grid, since+float64(p.books.Elapsed)-r.line()
+	default:
+		since += g.late
 	}
 	// The last frame was woken by its refresh, even if noise put it just before.
-	since := float64(p.config.Counter.Duration(p.clock.last, now)) + g.late
 	next := max(math.Floor(since/g.period), 0) + 1
 	return time.Duration(math.Ceil(next*g.period - since)), time.Duration(math.Round(g.period)), true
 }
@@ -215,7 +178,7 @@ func (p *Pacer) NextRefresh(now Reading) (wait, period time.Duration, ok bool) {
 // Stats returns the pacer's state and totals.
 func (p *Pacer) Stats() Stats {
 	s := p.books
-	s.Mode = p.quantizer.mode
+	s.Mode, s.Owed = p.quantizer.mode, p.owed()
 	if s.Mode == Locked {
 		s.Measured = nanosPerSecond / p.quantizer.lock.grid.period
 	}

@@ -1,6 +1,9 @@
 package timing
 
-import "math"
+import (
+	"math"
+	"time"
+)
 
 const (
 	// nearWhole is how close two rates must be to a whole ratio to have a
@@ -10,6 +13,8 @@ const (
 	// and refreshes that are so close keep their pattern for as long as the leeway
 	// allows.
 	sameCrystal = 25e-6
+	// maxNudge is the most, in periods, that a frame's time is changed to keep a pattern.
+	maxNudge = 1.0 / 128
 )
 
 // A pattern is a whole ratio between steps and refreshes, such as a step every
@@ -41,13 +46,13 @@ func findPattern(step, refresh float64) (pattern, bool) {
 //
 // It returns 0 where the frame really needs a part more or less, because the grid's
 // period is surely longer or shorter than the pattern's.
-func (p pattern) nudge(g *grid, a *accumulator, delta float64, k int) float64 {
+func (p pattern) nudge(g *grid, a *accumulator, delta time.Duration, k int) time.Duration {
 	part := a.step / float64(p.perStep)
 	usual := part * float64(p.perRefresh)
 	_, within := math.Modf(a.steps.Alpha() * float64(p.perStep))
-	end := within*part + delta - float64(k)*usual
+	end := within*part + float64(delta) - float64(k)*usual
 	low, high := a.rounding, part-a.rounding
-	if low <= end && end < high {
+	if low <= end && end < high || end < low-maxNudge*g.period || end > high+maxNudge*g.period {
 		return 0
 	}
 	drift := g.period - usual
@@ -55,7 +60,16 @@ func (p pattern) nudge(g *grid, a *accumulator, delta float64, k int) float64 {
 		return 0
 	}
 	if end < low {
-		return math.Ceil(low - end)
+		return time.Duration(math.Ceil(low - end))
 	}
-	return math.Ceil(high-end) - 1
+	return time.Duration(math.Ceil(high-end) - 1)
+}
+
+// wholeParts returns the time to play so that k refreshes, whatever their length, move
+// the game by their usual number of parts, and leave it at the start of one.
+func (p pattern) wholeParts(a *accumulator, k int) time.Duration {
+	const rounding = 1.0 / 64 // of a part: the game may be this little short of one that it has reached
+	at := a.steps.Alpha() * float64(p.perStep)
+	parts := math.Floor(at+rounding) + float64(k*p.perRefresh) - at
+	return time.Duration(math.Ceil(parts/float64(p.perStep)*a.step+a.rounding/2) + 1)
 }

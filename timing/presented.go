@@ -6,13 +6,22 @@ import (
 )
 
 const (
-	// goodReports in a row are needed before the pacer believes them.
-	goodReports = 8
-	// Reports have stopped when the latest is this many frames old.
-	maxReportAge = 2 * maxQueue
-	// futureSlack is how far in the future a report may lie. A system may give the
-	// time at which the picture is due to start.
-	futureSlack = 2 * time.Millisecond
+	// goodReports in a row are needed before the pacer believes them. Each time that
+	// they leave their grid it asks for twice as many, up to mostGoodReports, so that
+	// reports which only just fit do not switch it to and fro.
+	goodReports, mostGoodReports = 8, 256
+	// Reports have stopped when a frame has had none for this many frames and this long.
+	silentFrames, silentTime = 2 * maxQueue, 100 * time.Millisecond
+	// clockSlack is how far a report may lie in the future, or before its frame began.
+	// A system may give the time at which the picture is due to start.
+	clockSlack = 2 * time.Millisecond
+	// A report is on the grid if it is within these shares of a period of a line. Some
+	// systems give the time at which a message arrived, which is late and never early.
+	reportBefore, reportAfter = 1.0 / 6, 1.0 / 3
+	// statedError is the share by which the period that a report states may be wrong.
+	statedError = 0.005
+	// frameHistory is how many frames are remembered, for reports that come late.
+	frameHistory = 64
 )
 
 // A Presentation is the system's report of a frame or a refresh. More fields may
@@ -34,70 +43,130 @@ type Presentation struct {
 // While reports of every few frames fall on the refreshes of the period that they
 // state, the pacer is Locked on that period, and gives frames the refreshes that they
 // really took, even where the clock shows no grid. It goes by the clock again as
-// soon as they stop, discard a frame, or disagree with the clock or with each other.
+// soon as they stop, discard frames, or disagree with the clock or with each other.
 func (p *Pacer) Presented(reports ...Presentation) {
-	if p.config.NoQuantize || !p.clock.started {
-		return
-	}
 	for _, report := range reports {
-		if report.Swap != 0 {
-			p.reports.add(report, p.books.Elapsed+p.config.Counter.Duration(p.clock.last, report.At))
+		if report.Swap != 0 && p.clock.started {
+			p.reports.check(report, p.books.Elapsed+p.config.Counter.Duration(p.clock.last, report.At), p.frames)
 		}
+	}
+}
+
+// A belief is held once enough good observations have come in a row, and until two
+// bad ones come close together.
+type belief struct {
+	held    bool
+	streak  int // good observations since the last bad one
+	backoff int // how many more than goodReports it takes
+}
+
+func (b *belief) note(good bool) {
+	switch {
+	case good:
+		b.streak++
+		b.held = b.held || b.streak >= goodReports+b.backoff
+		if b.streak > mostGoodReports {
+			b.backoff = 0
+		}
+	case b.held && b.streak < goodReports:
+		*b = belief{backoff: min(2*b.backoff+goodReports, mostGoodReports-goodReports)}
+	default:
+		b.streak = 0
 	}
 }
 
 // reports is what a pacer makes of the system's reports. Its instants are the time
 // since the first frame.
 type reports struct {
-	good   int           // in a row
-	swap   uint64        // of the latest
-	shown  time.Duration // when that was shown
-	period float64
+	began [frameHistory]time.Duration // when the latest frames did, as a ring
+
+	plausible belief        // they agree with the clock and with each other
+	onGrid    belief        // they fall on the refreshes of the period that they state
+	grid      grid          // its latest frame is the one at shown
+	answered  uint64        // the last frame with a plausible report, even that it was discarded
+	latest    uint64        // the last of those that was shown
+	shown     time.Duration // and when
 
 	following bool    // the last frame was counted by them
 	expected  float64 // when that frame was expected to be shown
-	began     time.Duration
 	late      float64 // from the last refresh that it was given until it began
 }
 
-func (r *reports) add(p Presentation, at time.Duration) {
-	period := float64(p.Period)
-	refreshes := float64(at-r.shown) / period
-	whole := math.Round(refreshes)
-	onGrid := isDisplayPeriod(period) && sameRate(period, r.period, 0) && math.Abs(refreshes-whole) < 1.0/8
-	r.good++
-	if p.Discarded || !onGrid || p.Swap <= r.swap || whole < float64(p.Swap-r.swap) {
-		r.good = 0
+// begin takes in that frame number n begins now. Reports that lie in the future, or have stopped, are believed no more.
+func (r *reports) begin(n uint64, now time.Duration) {
+	r.began[n%frameHistory] = now
+	silent := n-r.answered > silentFrames && (n-r.answered > frameHistory/2 || now-r.began[(r.answered+1)%frameHistory] > silentTime)
+	if r.shown > now+clockSlack || silent && r.plausible.held {
+		r.plausible, r.onGrid, r.shown = belief{}, belief{}, 0
 	}
-	r.swap, r.shown, r.period = p.Swap, at, period
 }
 
-// frame counts the refreshes for frame number n, which begins now, when due is owed.
-// It sets following to whether the reports could be used for that.
-func (r *reports) frame(n uint64, now time.Duration, due float64, cadence int) (refreshes int) {
-	age := n - r.swap
-	recent := r.swap < n && age <= maxReportAge && r.shown <= now+futureSlack &&
-		float64(now-r.shown) <= float64(maxReportAge*cadence)*r.period
-	if r.good < goodReports || !recent {
+// check takes in a report of a frame that was shown at the given instant, when so many frames have begun.
+func (r *reports) check(p Presentation, at time.Duration, frames uint64) {
+	switch known := p.Swap <= frames && frames-p.Swap < frameHistory; {
+	case known && p.Swap <= r.answered: // This is a repeat.
+	case !known || !p.Discarded && (at < r.began[p.Swap%frameHistory]-clockSlack || at <= r.shown):
+		r.plausible.note(false)
+	case p.Discarded:
+		r.plausible.note(true)
+		r.onGrid.note(false)
+		r.answered = p.Swap
+	default:
+		r.plausible.note(true)
+		r.fit(p, at)
+		r.answered, r.latest, r.shown = p.Swap, p.Swap, at
+	}
+}
+
+// fit tests a plausible report against the grid, and corrects the grid by it.
+func (r *reports) fit(p Presentation, at time.Duration) {
+	g, stated, gap := &r.grid, float64(p.Period), float64(at-r.shown)
+	refreshes, fits := 0.0, false
+	if isDisplayPeriod(stated) && math.Abs(stated-g.period) <= statedError*stated {
+		due := (g.late + gap) / g.period
+		refreshes = math.Floor(due + reportBefore)
+		fits = due-refreshes <= reportAfter && refreshes >= float64(p.Swap-r.latest)
+	}
+	r.onGrid.note(fits)
+	switch {
+	case fits:
+		g.advance(gap, refreshes, 0)
+	case r.onGrid.held:
+		g.coast(gap)
+	default:
+		*g = newGrid(stated, stated*statedError/sigmas, 0, guessNoise(firstLateness*stated))
+	}
+}
+
+// showGrid reports whether the reports can be used to count refreshes.
+func (r *reports) showGrid() bool { return r.plausible.held && r.onGrid.held }
+
+// line returns the refresh at which the latest reported frame was shown, without the report's noise.
+func (r *reports) line() float64 { return float64(r.shown) - r.grid.late }
+
+// count returns the refreshes for frame number n, which begins now, raw after the last,
+// when due is owed. It sets following to whether the reports could be used for that.
+func (r *reports) count(n uint64, now, raw time.Duration, due float64, cadence int) (refreshes int) {
+	if !r.showGrid() {
 		r.following = false
 		return 0
 	}
-
 	// The frame is expected to follow the latest that was reported with no miss.
 	// Any miss since the last frame was counted therefore adds to this one.
-	expected := float64(r.shown) + float64(age)*float64(cadence)*r.period
+	period := r.grid.period
+	expected := r.line() + float64(n-r.latest)*float64(cadence)*period
 	refreshes = cadence
-	late := due - float64(cadence)*r.period
+	late := due - float64(cadence)*period
 	if r.following {
-		refreshes = max(int(math.Round((expected-r.expected)/r.period)), 1)
-		expected = r.expected + float64(refreshes)*r.period + math.Remainder(expected-r.expected, r.period)
-		late = r.late + float64(now-r.began) - float64(refreshes)*r.period
+		refreshes = max(int(math.Round((expected-r.expected)/period)), 1)
+		expected = r.expected + float64(refreshes)*period + period*fraction((expected-r.expected)/period)
+		late = r.late + float64(raw) - float64(refreshes)*period
 	}
-	r.late = late - math.Remainder(late-float64(now-r.shown), r.period) // This puts the lines on the reported refreshes.
-	r.expected, r.began = expected, now
-	r.following = math.Abs(r.late) < float64(maxReportAge*cadence)*r.period
-	if !r.following {
-		r.good = 0
-	}
+	r.late = late - period*fraction((late-float64(now)+r.line())/period) // This puts the lines on the reported refreshes.
+	r.expected = expected
+	r.following = math.Abs(r.late) < float64(silentFrames*cadence)*period
 	return refreshes
 }
+
+// fraction returns how far x is past the nearest whole number.
+func fraction(x float64) float64 { return x - math.Floor(x+0.5) }

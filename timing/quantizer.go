@@ -31,11 +31,12 @@ const (
 // the latest frame, so precision does not fall as a run gets long; and the books
 // are the pacer's, in integers, so no rounding here can become drift.
 type quantizer struct {
-	mode   Mode
-	hints  hints
-	lock   lock // valid while Locked
-	filter filter
-	search search
+	mode    Mode
+	hints   hints
+	lock    lock // valid while Locked
+	filter  filter
+	search  search
+	backlog backlog
 	// ratePending is set while a newly reported period waits for frames to take it
 	// up, and framesAtNewRate counts those that have, in a row.
 	ratePending     bool
@@ -76,11 +77,28 @@ func (q *quantizer) watchForNewRate(raw float64) {
 
 // followReports is frame for when reports give the refreshes, and say how late after
 // one this frame began.
-func (q *quantizer) followReports(due, period, late float64, refreshes int) (delta float64) {
-	q.mode, q.ratePending = Locked, false
-	q.lock = newLock(newGrid(period, 0, late, guessNoise(firstLateness*period)), 1, refreshes)
-	q.lock.wasReported = true
-	return float64(refreshes)*period + q.correction(due, refreshes)
+func (q *quantizer) followReports(due float64, reported *grid, late float64, refreshes int) (delta float64) {
+	q.mode, q.ratePending, q.backlog.prepaid = Locked, false, 0
+	q.lock = newLock(newGrid(reported.period, 0, late, guessNoise(firstLateness*reported.period)), 1, refreshes)
+	q.lock.grid.periodVar, q.lock.wasReported = reported.periodVar, true
+	return float64(refreshes)*reported.period + q.correction(due, refreshes)
+}
+
+// coast is frame for a frame whose start the display did not decide.
+func (q *quantizer) coast(elapsed time.Duration, due float64) (delta float64, refreshes int) {
+	if q.mode != Locked {
+		return due, 0
+	}
+	l := &q.lock
+	l.counter.debt, l.counter.unpaidFrames, l.lastPunctual, q.backlog = 0, 0, false, backlog{slack: q.backlog.slack}
+	refreshes = int(l.grid.coast(float64(elapsed)))
+	return q.steer(due, refreshes), refreshes
+}
+
+// isStall reports whether a frame that outlasted the stall limit by excess is a stall,
+// and not just one of a long cadence that the loop has declared.
+func (q *quantizer) isStall(excess time.Duration) bool {
+	return q.hints.cadence <= 1 || float64(excess) > float64(q.hints.cadence)*q.lock.grid.period
 }
 
 // frame returns the time to issue for a frame that took elapsed, and the
@@ -88,16 +106,19 @@ func (q *quantizer) followReports(due, period, late float64, refreshes int) (del
 func (q *quantizer) frame(elapsed time.Duration, due float64) (delta float64, refreshes int) {
 	raw := float64(elapsed)
 	q.hints.observe(elapsed)
-	q.filter.observe(raw)
 	if q.ratePending {
 		q.watchForNewRate(raw)
 	}
 	if q.mode == Locked {
+		counter, prepaid := &q.lock.counter, q.backlog.prepaid
+		expected := max(counter.cadence, q.hints.cadence)
 		if k, ok := q.lock.frame(raw, &q.hints); ok {
+			q.backlog.observe(counter.debt, max(k-expected, 0), counter.lastLength > 0)
+			k = max(k+q.backlog.prepaid-prepaid, 1)
 			return q.steer(due, k), k
 		}
 		q.mode = Free
-		q.search.reset()
+		q.interrupt()
 	}
 	if f, ok := q.search.frame(raw, &q.hints); ok {
 		q.mode, q.lock = Locked, f.lock(q.hints.resolution)
@@ -121,11 +142,15 @@ func (q *quantizer) correction(due float64, k int) float64 {
 }
 
 // lag returns how far behind the grid game time would be if delta were issued.
-func (q *quantizer) lag(due, delta float64) float64 { return due - delta - q.lock.grid.late }
+func (q *quantizer) lag(due, delta float64) float64 {
+	g := &q.lock.grid
+	return due - delta - g.late + float64(q.backlog.prepaid)*g.period
+}
 
 // interrupt follows a gap that is not to be measured.
 func (q *quantizer) interrupt() {
 	q.search.reset()
+	q.backlog = backlog{slack: q.backlog.slack}
 	if q.mode == Locked {
 		q.lock.interrupt()
 	}

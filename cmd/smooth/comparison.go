@@ -94,7 +94,7 @@ func (c *comparison) Update(u *engine.Update) {
 		c.lanes[i].note(c.stats.Frames)
 	}
 	if load := loads[c.load]; load > 0 {
-		work(load*3/4 + time.Duration(c.random.Int64N(int64(load/2))))
+		time.Sleep(load*3/4 + time.Duration(c.random.Int64N(int64(load/2)))) // as if the frame were heavy
 	}
 }
 
@@ -120,11 +120,4 @@ func (c *comparison) follow(s engine.Stats) {
 		c.pacer.SetCadence(0)
 	}
 	c.stats = s
-}
-
-// work keeps the CPU busy, as a heavy frame would.
-func work(d time.Duration) {
-	for start := time.Now(); time.Since(start) < d; {
-		continue
-	}
 }

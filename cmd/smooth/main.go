@@ -3,8 +3,8 @@
 // interpolation on the time at which each frame appears.
 //
 // Where the system reports when frames were shown, each lane is judged against the
-// screen itself. Under a load that hovers round a refresh, some frames stay for two,
-// and only the last lane moves twice as far in exactly those.
+// screen itself. When a driver's queue absorbs a slow frame, the screen stays even
+// although the clock does not, and only the last lane stays even with it.
 //
 // Up and Down change the step rate, N adds timer noise, and L adds load.
 package main

@@ -46,9 +46,9 @@ func TestOnlyTheLastLaneIsEvenAtFiveHertzWithNoise(t *testing.T) {
 	}
 }
 
-func TestOnlyTheLastLaneIsTrueToTheScreenUnderAHoveringLoad(t *testing.T) {
+func TestOnlyTheLastLaneIsTrueToTheScreenUnderAnUnevenLoad(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	cost := func(int) time.Duration { return 14*time.Millisecond + time.Duration(random.Int64N(6e6)) }
+	cost := func(int) time.Duration { return 2*time.Millisecond + time.Duration(random.Int64N(19e6)) }
 	window, err := headless.New(headless.Config{Queue: 1, Reports: true, Cost: cost})
 	if err != nil {
 		t.Fatal(err)

@@ -70,7 +70,7 @@ func (a *App) standardFlags() *flag.FlagSet {
 	setting("fps", "cap the frame rate at `N` a second", func(c *engine.Config, value string) error {
 		return c.Settings.FrameCap.UnmarshalText([]byte(value))
 	})
-	setting("cadence", "show each frame for `N` refreshes; 0 is automatic", func(c *engine.Config, value string) (err error) {
+	setting("cadence", "show each frame for `N` refreshes", func(c *engine.Config, value string) (err error) {
 		c.Settings.Cadence, err = count(value)
 		return err
 	})

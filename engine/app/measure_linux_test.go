@@ -30,33 +30,38 @@ func (g *game) swaps() (rows []swap) {
 	return rows[1:] // the first is GLFW's own
 }
 
-func BenchmarkLowLatency(b *testing.B) {
-	s := newServer(b)
-	env := append(s.withVsync(60), noDebug, "VBLANK_QUEUE=1")
-	measure := func(args string) (median, missed float64) {
-		g := s.start(env, "-polls -work 2ms -frames 900 "+args)
-		var polls, latencies []time.Duration
-		for r, ok := g.next(); ok; r, ok = g.next() {
-			polls = append(polls, r.Polls...)
-		}
-		g.finish()
-		swaps := g.swaps()
-		for i, poll := range polls {
-			latencies = append(latencies, swaps[i].present-poll)
-		}
-		slices.Sort(latencies)
-		refreshes := (swaps[len(swaps)-1].present - swaps[0].present).Seconds() * 60
-		return latencies[len(latencies)/2].Seconds() * 1000, 100 * (1 - float64(len(swaps)-1)/refreshes)
+// latency runs the probe, and returns the median time in ms from a poll to the screen, and the
+// percentage of refreshes that were missed. It leaves out the first third of the frames.
+func (s *server) latency(env []string, args string) (median, missed float64) {
+	g := s.start(env, "-polls -work 2ms "+args)
+	var polls, latencies []time.Duration
+	for r, ok := g.next(); ok; r, ok = g.next() {
+		polls = append(polls, r.Polls...)
 	}
-	usual, usualMissed := measure("")
-	low, lowMissed := measure("-low-latency")
-	blind, _ := measure("-low-latency -reports=false")
-	b.ReportMetric(blind, "blind-ms")
-	b.ReportMetric(usual, "default-ms")
-	b.ReportMetric(low, "low-ms")
-	b.ReportMetric(low/usual, "ratio")
-	b.ReportMetric(usualMissed, "default-missed-%")
-	b.ReportMetric(lowMissed, "low-missed-%")
+	g.finish()
+	first := len(polls) / 3
+	swaps := g.swaps()[first:]
+	for i, poll := range polls[first:] {
+		latencies = append(latencies, swaps[i].present-poll)
+	}
+	slices.Sort(latencies)
+	refreshes := (swaps[len(swaps)-1].present - swaps[0].present).Seconds() * 60
+	return latencies[len(latencies)/2].Seconds() * 1000, 100 * (1 - float64(len(swaps)-1)/refreshes)
+}
+
+// BenchmarkLatency compares a driver that waits in the swap with one that waits in the next frame's drawing.
+func BenchmarkLatency(b *testing.B) {
+	for _, flags := range []string{"", "-reports=false", "-low-latency", "-low-latency -reports=false"} {
+		b.Run("flags="+flags, func(b *testing.B) {
+			s := newServer(b)
+			env := append(s.withVsync(60), noDebug, "VBLANK_QUEUE=1")
+			for _, wait := range []string{"swap", "draw"} {
+				median, missed := s.latency(append(env, "VBLANK_WAIT="+wait), "-frames 600 "+flags)
+				b.ReportMetric(median, wait+"-ms")
+				b.ReportMetric(missed, wait+"-missed-%")
+			}
+		})
+	}
 }
 
 // BenchmarkHoveringLoad runs frames that cost 14 to 19 ms, against the same frames

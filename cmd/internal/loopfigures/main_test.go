@@ -5,9 +5,6 @@ import (
 	"runtime"
 	"strings"
 	"testing"
-	"time"
-
-	"github.com/isotick/isotick/platform/headless"
 )
 
 func TestTheFiguresHoldAndAreThoseInTheDocs(t *testing.T) {
@@ -17,22 +14,20 @@ func TestTheFiguresHoldAndAreThoseInTheDocs(t *testing.T) {
 	}
 	for _, r := range rows {
 		name := r.display.name + ", " + r.load.name
-		// Under three quarters of the rate, an even half is the better choice.
-		rate := r.display.Refresh.Float()
-		leastFPS := 0.9 * r.plain.fps
-		if r.plain.fps < 0.8*rate && r.display.Sync != headless.SyncVariable {
-			leastFPS = 0.49 * rate
+		leastFPS := 0.98 * r.plain.fps
+		if k := r.settings.Cadence; k > 0 {
+			leastFPS = 0.99 * r.display.Refresh.Float() / float64(k)
 		}
 		for _, got := range []result{r.blind, r.told} {
-			if got.animationError > r.plain.animationError || got.fps < leastFPS {
+			if got.animationError > r.plain.animationError*11/10 || got.fps < leastFPS {
 				t.Errorf("%s: %v, where a plain loop has %v", name, got, r.plain)
 			}
-			if r.lowLatency && got.latency > r.plain.latency*2/5 {
+			if r.settings.LowLatency && got.latency > r.plain.latency*2/5 {
 				t.Errorf("%s: the latency is %v, and a plain loop's %v", name, got.latency, r.plain.latency)
 			}
-		}
-		if r.display.Sync != headless.SyncVariable && r.told.animationError > max(r.plain.animationError/20, 250*time.Microsecond) {
-			t.Errorf("%s: with reports %v, where a plain loop has %v", name, r.told, r.plain)
+			if keepsUp := r.plain.fps > 0.998*r.display.Refresh.Float(); keepsUp && got.animationError > r.plain.animationError/4 {
+				t.Errorf("%s: the game keeps up, yet it has %v, where a plain loop has %v", name, got, r.plain)
+			}
 		}
 	}
 

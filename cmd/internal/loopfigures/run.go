@@ -113,7 +113,7 @@ func (s scenario) runEngine(reports bool) (result, error) {
 	if err != nil {
 		return result{}, err
 	}
-	loop, err := engine.New(m.window, m, engine.Config{Settings: engine.Settings{LowLatency: s.lowLatency}}, m)
+	loop, err := engine.New(m.window, m, engine.Config{Settings: s.settings}, m)
 	if err != nil {
 		return result{}, err
 	}

@@ -1,198 +1,190 @@
 package schedule
 
 import (
-	"math"
 	"time"
 
 	"github.com/isotick/isotick/timing"
 )
 
+// This file plans the frames of a game that has asked the loop to sleep, by a cadence, a
+// cap or low latency, and those for which a cap stands in for vsync.
+
 const (
-	// startMargin is how much earlier than its costs require a frame starts in
-	// low-latency mode, for a late wake-up and an error in the grid.
+	// startMargin is how much earlier than its costs require a frame starts, for a late
+	// wake-up and an error in the grid.
 	startMargin = time.Millisecond
-	// holdMargin is how long after the last chance of an earlier refresh a held
-	// frame is swapped. It covers an error in the grid.
-	holdMargin = 400 * time.Microsecond
-	// spareLead is allowed beyond a deadline that has been found, where a queue
-	// makes that cheap. The true one may be longer than any miss has shown yet.
-	spareLead = 2 * deadlineStep
+	// searchTime is how long frames may run at the full rate, against the cadence
+	// that was asked for, to find the refreshes.
+	searchTime = 3 * time.Second
 )
 
-// An aim is the plan for one aimed frame.
+// An aim is the plan for one frame. The zero value is that of a frame which follows the clock.
 type aim struct {
-	target time.Duration // when it is to appear; 0 if the frame is not aimed
-	start  time.Duration // its work must not begin sooner
-	swap   time.Duration // it must not be swapped sooner
-	// careful is set if it allows for high costs, and is kept from appearing early.
-	careful bool
-	// skips is set if costs make it leave out a refresh.
-	skips bool
+	instant   time.Duration // that it shows
+	target    time.Duration // when it is to appear
+	held      bool          // the loop sleeps to make that true
+	start     time.Duration // its work must not begin sooner
+	swap      time.Duration // it must not be swapped sooner
+	refreshes int           // that it is meant to stay for, so that they count as no misses; 0 if that is not chosen
+	skips     bool          // costs make it leave out a refresh
 }
 
-// takeAim picks the first refresh that the next frame will make, and says when
-// to start it and when to swap it. A frame that tests the display is not held back.
-func (s *Schedule) takeAim(now time.Duration, testing bool) aim {
+// holds reports whether the next frame is planned by takeAim.
+func (s *Schedule) holds() bool {
 	o, d := &s.options, &s.display
-	period, last := d.period(), d.lastShown()
-	if !s.everAimed {
-		// Time that is still owed is played, and not hidden in the offset.
-		s.everAimed, s.offset = true, min(last-s.played(), last+s.frameLength()-now)
+	switch capped := !o.Cap.IsZero(); {
+	case s.display.told:
+		return o.LowLatency || o.Cadence > 1 || s.vsync.ignored || o.Cap.Period() > d.period
+	case capped && o.Cap.Period() >= s.interval():
+		return false // With no reports, the frames of a test would break the cap.
+	case d.onGrid:
+		return o.LowLatency || o.Cadence > 1
 	}
-	a := aim{careful: !testing && s.careful()}
-	cost := estimate{s.cpu.typical(), s.step.typical(), s.gpu.cost.typical()}
-	if a.careful {
-		cost = estimate{s.cpu.high(), s.step.high(), s.gpu.cost.high()}
+	return s.vsync.ignored || o.Cadence > 1 && (s.clock.began >= s.searchEnd || !s.mayAim())
+}
+
+// mayAim reports whether frames may be aimed at refreshes.
+func (s *Schedule) mayAim() bool { return s.options.Vsync && !s.config.Timing.NoQuantize }
+
+// interval returns the time between frames at the cadence.
+func (s *Schedule) interval() time.Duration {
+	return time.Duration(max(s.options.Cadence, 1)) * s.display.period
+}
+
+// cappedRefreshes returns the most refreshes that a frame lasts by the cadence and the cap.
+func (s *Schedule) cappedRefreshes() int {
+	return int((s.frameLength() + s.display.period*9/10) / s.display.period)
+}
+
+// takeAim picks the first refresh that the next frame will make, and says when to start it
+// and when to swap it. With no grid it picks an instant, so that swaps are evenly spaced.
+func (s *Schedule) takeAim() aim {
+	o, d, now := &s.options, &s.display, s.clock.began
+	free := s.vsync.freeFrames > 0 || s.testsGrid()
+	mayQueue := d.queues || !s.everAimed
+	last := s.predictLast()
+	earliest := s.earliest(last, free)
+	// Without reports nothing shows how many frames are queued. So low latency begins by
+	// waiting for as many as there may be. An early swap then shows whether there is a queue.
+	drains := s.sight.found && !s.sight.drained && o.LowLatency && mayQueue
+	refreshes := s.cappedRefreshes()
+	if s.sight.drained = s.sight.found; drains {
+		earliest, refreshes = earliest+(maxQueue-1)*d.period, refreshes+maxQueue-1
 	}
 
-	earliest := s.earliest(last, testing)
-	// Without reports nothing shows how many frames are queued. So low latency
-	// begins by waiting for as many as there may be.
-	drains := d.source() == FromSwaps && o.LowLatency && !d.blind.drained
-	if drains {
-		d.blind.drained, earliest = true, earliest+(maxQueue-1)*period
+	spreads := time.Duration(likely)
+	if o.LowLatency && !free {
+		spreads = high
 	}
-	target, fits := s.firstTarget(now, earliest, cost, maxFrameCost+s.frameLength())
-	if !fits {
-		// The steps that are owed need one long frame. Shorter ones would each owe more.
-		cost.step = s.step.typical()
-		target, _ = s.firstTarget(now, earliest, cost, s.longestFrame())
+	gpu := s.costs.gpu.with(spreads)
+	ready := max(now+s.cpuWork(earliest-s.drawn(), spreads), last.gpuEnd) + gpu
+	a := aim{target: max(earliest, d.after(ready+s.lead())), held: !free}
+	a.instant, a.skips = a.target, a.target > earliest+d.period/2
+	if free {
+		return a
 	}
-	a.target, a.skips = target, target > earliest+period/2
-	if a.careful || d.replaces && !testing {
-		a.swap = s.holdUntil(target, last)
-	}
-	a.start = s.startAt(a, cost)
-	if drains {
-		a.start -= period / 2 // An early swap shows whether there is a queue.
+	if a.refreshes = refreshes; o.LowLatency {
+		d.deadline.tryShorter(now, a.skips)
 	}
 
-	// A deadline that is too long is worth correcting only while it costs something.
-	costsARefresh := !d.queues && target-period > max(now+s.work(target, cost), earliest-period/2)
-	if o.LowLatency || costsARefresh || d.deadline.slack > 0 {
-		d.deadline.tryShorter(now)
+	if spreads = high; s.vsync.ignored && !o.LowLatency && d.onGrid {
+		spreads = extreme
 	}
-	// A frame that starts at once tests such a deadline for nothing: if that still holds,
-	// the frame appears when it was aimed. Only low latency starts frames too late for this.
-	if o.LowLatency && costsARefresh && now-d.deadline.probedAt > testEvery/2 {
-		a.start, d.deadline.probedAt = now, now
+	work := s.cpuWork(a.target-s.drawn(), spreads) + s.costs.gpu.with(spreads) + startMargin
+	switch {
+	case !d.onGrid:
+		a.swap = a.target
+	case a.target > last.shown+d.period*3/2 || s.vsync.ignored:
+		// No earlier frame is in its way, so it is kept from making the refresh before its own.
+		// A swap interval would do this, but not every compositor heeds one.
+		a.swap = a.target - d.deadline.lead - d.period*3/4
+	}
+	if a.start = a.swap - work; d.onGrid && (o.LowLatency || o.Cadence <= 1) {
+		a.start = a.target - s.lead() - work
+	}
+	if drains {
+		a.start -= d.period / 2
 	}
 	return a
 }
 
-// earliest returns the soonest that the next frame may appear, whatever it costs,
-// if the frame before it appears at last.
-func (s *Schedule) earliest(last time.Duration, testing bool) time.Duration {
-	o, period := &s.options, s.display.period()
-	if testing && s.display.showsAtOnce() && o.Cap.IsZero() {
-		return max(s.drawn(), last) // Nothing will hold this frame back.
+// earliest returns the soonest that the next frame may appear, whatever it costs.
+func (s *Schedule) earliest(last *swap, free bool) time.Duration {
+	d := &s.display
+	earliest := s.drawn()
+	if !free {
+		earliest = d.nearest(earliest + s.interval())
 	}
-	earliest := s.drawn() + period
-	if o.Cadence > 1 && !testing {
-		earliest = s.drawn() + time.Duration(o.Cadence)*period
+	if !d.onGrid {
+		return earliest
 	}
-	if !s.display.replaces { // Otherwise a frame that is late is best replaced.
-		earliest = max(earliest, last+period)
-	}
-	if interval := o.Cap.Period(); interval > period {
-		if !s.wasAimed {
+	earliest = max(earliest, last.shown+d.period)
+	if interval := s.options.Cap.Period(); interval > s.interval() {
+		if !s.last.aimed {
 			s.limiter.next = s.drawn()
 		}
-		earliest = max(earliest, s.limiter.take(earliest, interval))
+		earliest = max(earliest, d.nearest(s.limiter.take(earliest, interval)))
 	}
 	return earliest
 }
 
-// startAt returns the instant before which a frame's work must not begin.
-func (s *Schedule) startAt(a aim, cost estimate) time.Duration {
-	d, period := &s.display, s.display.period()
-	if s.options.LowLatency && a.careful {
-		// Spikes are no reason to give up a refresh, but frequent ones are reason to start early.
-		cost.cpu, cost.gpu = max(cost.cpu, s.cpu.frequentSpike()), max(cost.gpu, s.gpu.cost.frequentSpike())
-		return a.target - s.work(a.target, cost) - d.deadline.lead - max(s.margin(), startMargin)
-	}
-	work := s.work(a.target, cost)
-	// Without reports, nothing else keeps a busy GPU fed, and any wait would leave it idle.
-	gpuBound := d.source() == FromSwaps && d.queues && cost.gpu > period
-	if a.swap == 0 || s.options.Cadence <= 1 && (!a.skips || gpuBound) {
-		return a.target - work - (maxQueue+1)*max(period, work) // No queue is deeper than that.
-	}
-	// A frame that will be held has time to spare, which is better spent before the
-	// poll. Behind a queue it can run a little past the hold at no cost.
-	if d.queues {
-		return a.swap - work + period/4
-	}
-	return a.swap - work
-}
-
-// holdUntil returns the instant before which a frame must not be swapped, if it is
-// not to appear before target. It is 0 if the frame before it, which appears at
-// last, holds it back. A swap interval would do this, but not every driver heeds one.
-func (s *Schedule) holdUntil(target, last time.Duration) time.Duration {
+// lead returns how long before its refresh a held frame is planned to be ready.
+func (s *Schedule) lead() time.Duration {
 	d := &s.display
-	period := d.period()
-	switch {
-	case d.grid() == nil:
-		return target - d.deadline.lead
-	case !d.replaces && target < last+period*3/2:
-		return 0
-	case d.source() == FromSwaps:
-		return target - period - d.deadline.least() + period/4 // A grid that is out of sight drifts.
+	// Without reports a queue hides a compositor's deadline. And a cap that the game did not ask for must cost no frames.
+	if d.onGrid && (!d.told && d.queues || s.vsync.ignored && !s.options.LowLatency) {
+		return d.deadline.lead + min(d.period/3, 4*time.Millisecond)
 	}
-	return target - period - d.deadline.least() + min(holdMargin, period/4)
+	return d.deadline.lead
 }
 
-// margin returns how long before the deadline a frame is planned to be ready.
-func (s *Schedule) margin() time.Duration {
-	switch d := &s.display; {
-	case d.grid() == nil:
-		return startMargin / 2 // There is no wait for a refresh to absorb a slow frame.
-	case d.source() == FromSwaps && d.blind.queue > 0:
-		return d.period() * 3 / 10 // Nothing would show that a frame missed a deadline.
-	case d.queues && !s.options.LowLatency:
-		return min(d.deadline.lead, spareLead)
-	}
-	return 0
-}
-
-// work returns how long the CPU and then the GPU take over a frame that is aimed at target.
-func (s *Schedule) work(target time.Duration, cost estimate) time.Duration {
-	work := cost.cpu + cost.gpu
-	if !s.paused {
-		work += time.Duration(s.timeline.stepsIn(s.aimedFrame(target).Delta)) * cost.step
-	}
-	return work
-}
-
-// firstTarget returns the first instant, from earliest on, at which a frame that
-// starts now can appear. A later one owes more steps, which may put it off again.
-// If it is not found within the limit, the steps are left out and fits is false.
-func (s *Schedule) firstTarget(now, earliest time.Duration, cost estimate, limit time.Duration) (target time.Duration, fits bool) {
+// predictLast returns the latest swap, with the time at which it is expected to be shown.
+// The first time that this is known, it fixes the offset, so that aiming begins without a jump.
+func (s *Schedule) predictLast() *swap {
 	d := &s.display
-	margin := s.margin()
-	gpuDone := s.gpu.free(d, cost.gpu) + cost.gpu
-	first := d.appears(max(now+cost.cpu+cost.gpu, gpuDone)+margin, earliest)
-	for target = first; ; {
-		next := d.appears(now+s.work(target, cost)+margin, earliest)
-		switch {
-		case next <= target:
-			return target, true
-		case next-s.drawn() > limit:
-			return first, false
-		}
-		target = next
+	last := d.predict(s.costs.gpu.typical)
+	if d.onGrid && !s.everAimed {
+		// Time that is still owed is played, and not hidden in the offset.
+		s.everAimed, s.offset = true, min(last.shown-s.played, last.shown+s.frameLength()-s.clock.began)
 	}
+	return last
 }
 
-// aimedFrame returns the time that brings the game to the target: whole refreshes,
-// since a constant offset cannot be seen and every correction can.
-func (s *Schedule) aimedFrame(target time.Duration) timing.Frame {
-	gap, g := target-s.drawn(), s.display.grid()
-	if g == nil {
-		return timing.Frame{Mode: timing.Free, Delta: gap}
+// A limiter spaces frames to absolute deadlines, so that a late wake shortens the next sleep.
+type limiter struct{ next time.Duration }
+
+// take returns the deadline for a frame that could go at now. A whole frame lost is not made up.
+func (l *limiter) take(now, interval time.Duration) time.Duration {
+	l.next += interval
+	if l.next < now-interval/2 || l.next > now+(maxQueue+1)*interval {
+		l.next = now
 	}
-	period := time.Duration(g.period)
-	refreshes := max(refreshesIn(gap, period), 1)
-	whole := time.Duration(math.Ceil(float64(refreshes) * g.period))
-	return timing.Frame{Mode: timing.Locked, Refreshes: refreshes, Delta: whole + steer(gap-whole, period/5)}
+	return l.next
+}
+
+// cap returns the frame cap in force, or zero. With no grid to aim at, a cap stands in for
+// a cadence, as it does for vsync that does not work.
+func (s *Schedule) cap() timing.Rate {
+	o, d := &s.options, &s.display
+	if !s.aim.held || d.onGrid && !s.vsync.ignored || o.Cap.Period() > s.interval() {
+		return o.Cap
+	}
+	return timing.Rate{Num: d.nominal.Num, Den: d.nominal.Den * int64(max(o.Cadence, 1))}
+}
+
+// frameLength returns how long frames are meant to last.
+func (s *Schedule) frameLength() time.Duration {
+	if s.state.Hidden() {
+		return min(hiddenFrame, s.config.Timing.StallLimit*9/20)
+	}
+	return max(s.interval(), s.options.Cap.Period())
+}
+
+// longestFrame returns the most time that one frame plays: the stall limit, unless
+// the cadence that was asked for needs more.
+func (s *Schedule) longestFrame() time.Duration {
+	if k := s.options.Cadence; k > 1 {
+		return max(s.config.Timing.StallLimit, time.Duration(k+maxQueue)*s.display.period)
+	}
+	return s.config.Timing.StallLimit
 }

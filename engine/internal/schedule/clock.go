@@ -9,32 +9,20 @@ import (
 	"github.com/isotick/isotick/timing"
 )
 
-// A clock gives instants as the time since the run's first frame, which neither
-// wraps nor runs backward. Every instant in this package is on it.
+// A clock gives instants as the time since the run's first frame, as the pacer counts
+// it, which neither wraps nor runs backward. Every instant in this package is on it.
 type clock struct {
 	window  platform.Window
 	counter timing.Counter
-	watch   timing.Stopwatch
 	reading timing.Reading // when the latest frame began, by the window
 	began   time.Duration  // the same instant, on this clock
 }
 
-// lap begins a frame, and returns the length of the last one. If the window's
-// clock has jumped back, it returns 0 and false.
-func (c *clock) lap() (length time.Duration, forward bool) {
-	c.reading = c.window.Now()
-	length, forward = c.watch.Lap(c.reading)
-	c.began = c.watch.Balance()
-	return length, forward
+func (c *clock) now() time.Duration {
+	return c.began + max(c.counter.Duration(c.reading, c.window.Now()), 0)
 }
 
-func (c *clock) now() time.Duration { return max(c.instant(c.window.Now()), c.began) }
-
-func (c *clock) instant(r timing.Reading) time.Duration {
-	return c.began + c.counter.Duration(c.reading, r)
-}
-
-// readingAt is the inverse of instant.
+// readingAt returns what the window's clock reads at an instant.
 func (c *clock) readingAt(t time.Duration) timing.Reading {
 	perSecond := float64(cmp.Or(c.counter.Frequency, uint64(time.Second)))
 	return c.reading + timing.Reading(int64(math.Round((t-c.began).Seconds()*perSecond)))

@@ -1,99 +1,113 @@
 package schedule
 
-import (
-	"slices"
-	"time"
-)
+import "time"
 
 const (
-	// A cost is judged by the latest costSamples, but none is expected again
-	// after costMemory. That is what brings the frame rate back when a load ends.
-	costSamples, costMemory = 60, 1250 * time.Millisecond
 	// maxFrameCost bounds the cost that a frame is planned for, at a little over
 	// the period of 15 Hz. Slower frames are not worth making even.
 	maxFrameCost = 70 * time.Millisecond
+	// timerPenalty is how long a GPU timer is ignored once it has been caught in a false claim.
+	timerPenalty = time.Minute
 )
 
-// A cost is the recent history of how long one kind of work took.
+// A cost is a running mean of how long one kind of work takes.
 type cost struct {
-	recent [costSamples]sample // a ring
-	sorted [costSamples]time.Duration
-	count  int // of all samples so far
-	worst  time.Duration
+	typical time.Duration
+	spread  time.Duration // the mean distance of a sample from that
 }
 
-type sample struct{ at, took time.Duration }
-
-func (c *cost) add(now, took time.Duration) {
+// add takes in a sample. One spike moves the mean little. A lasting change widens the
+// spread, which lets each further sample count for more.
+func (c *cost) add(took time.Duration) {
 	took = min(took, maxFrameCost)
-	slot, sorted := &c.recent[c.count%costSamples], c.sorted[:min(c.count+1, costSamples)]
-
-	// The new cost takes the oldest one's place, or a new one, and moves until it is in order.
-	i := c.count
-	if c.count >= costSamples {
-		i, _ = slices.BinarySearch(sorted, slot.took)
-	}
-	for ; i > 0 && sorted[i-1] > took; i-- {
-		sorted[i] = sorted[i-1]
-	}
-	for ; i+1 < len(sorted) && sorted[i+1] < took; i++ {
-		sorted[i] = sorted[i+1]
-	}
-	sorted[i], *slot = took, sample{now, took}
-	c.count++
-
-	// A spike is a quarter dearer than four costs in five. But two in a row are the
-	// start of a load, which is expected to go on.
-	usual := sorted[len(sorted)*4/5]
-	c.worst = max(c.highestUpTo(usual+usual/4, now-costMemory), min(took, c.back(1)))
+	limit := 4*c.spread + c.typical/4 + time.Millisecond
+	change := min(max(took-c.typical, -limit), limit)
+	c.typical += change / 8
+	c.spread += (change.Abs() - c.spread) / 16
 }
 
-// highestUpTo returns the highest cost within the limit that was taken since an instant.
-func (c *cost) highestUpTo(limit, since time.Duration) (highest time.Duration) {
-	n := min(c.count, costSamples)
-	if oldest := c.recent[(c.count-n)%costSamples]; oldest.at >= since {
-		for c.sorted[n-1] > limit {
-			n--
-		}
-		return c.sorted[n-1]
+// with returns the typical cost plus a number of spreads.
+func (c *cost) with(spreads time.Duration) time.Duration { return c.typical + spreads*c.spread }
+
+// These are the numbers of spreads for the likeliest cost, for one that is seldom exceeded, and for one that hardly ever is.
+const likely, high, extreme = 0, 3, 5
+
+// costs are those of the parts of a frame.
+type costs struct {
+	draw   cost // all of the CPU's work before rendering, but for the steps
+	step   cost // one step
+	render cost // the CPU's share of rendering, without any wait for the display
+	gpu    cost
+}
+
+// A GPU is what the schedule uses of a renderer. Any of its functions may be nil.
+type GPU struct {
+	// Finish waits until the GPU has done all that it was given.
+	Finish func()
+	// Time returns the GPU's time for the newest frame that it has finished, or 0.
+	Time func() time.Duration
+	// AwaitBackBuffer waits until the driver has a buffer free to draw the next frame in.
+	AwaitBackBuffer func()
+}
+
+// GPUOf returns the optional methods Finish, GPUTime and AwaitBackBuffer of a renderer, which may be nil.
+func GPUOf(renderer any) (g GPU) {
+	if r, ok := renderer.(interface{ Finish() }); ok {
+		g.Finish = r.Finish
 	}
-	for age := 0; age < n; age++ {
-		s := c.recent[(c.count-1-age)%costSamples]
-		if s.at < since {
-			break
-		}
-		if s.took <= limit {
-			highest = max(highest, s.took)
-		}
+	if r, ok := renderer.(interface{ GPUTime() time.Duration }); ok {
+		g.Time = r.GPUTime
 	}
-	return highest
-}
-
-// back returns the cost that is age samples older than the latest, or 0.
-func (c *cost) back(age int) time.Duration {
-	if age >= c.count {
-		return 0
+	if r, ok := renderer.(interface{ AwaitBackBuffer() }); ok {
+		g.AwaitBackBuffer = r.AwaitBackBuffer
 	}
-	return c.recent[(c.count-1-age)%costSamples].took
+	return g
 }
 
-// frequentSpike returns the cost that one sample in twenty reaches.
-func (c *cost) frequentSpike() time.Duration {
-	return c.sorted[max(min(c.count, costSamples)-costSamples/20, 0)]
+// gpuTimer is the state of the renderer's timer. The schedule prefers it to a wait for
+// the GPU, which keeps the CPU from working on the next frame meanwhile.
+type gpuTimer struct {
+	latest       time.Duration // its latest reading, or 0 if it gives none
+	ignoredUntil time.Duration
+	lastFinish   time.Duration // when the GPU was last waited for
 }
 
-// typical returns the median, unless costs have since fallen below that.
-func (c *cost) typical() time.Duration {
-	return min(c.sorted[min(c.count, costSamples)/2], c.worst)
+// readTimer takes the GPU's cost from its timer, if it has one.
+func (s *Schedule) readTimer() {
+	t := &s.timer
+	if t.latest = 0; s.config.GPU.Time != nil && s.clock.began >= t.ignoredUntil {
+		t.latest = s.config.GPU.Time()
+	}
+	if t.latest > 0 {
+		s.costs.gpu.add(t.latest)
+	}
 }
 
-// high returns the most that the work is likely to take next time: a little over the
-// highest recent cost that was not a spike, and more over if costs are spread widely.
-func (c *cost) high() time.Duration { return c.worst + max(c.worst/50, (c.worst-c.typical())/6) }
+// checkTimer takes in how long a whole frame took, from its poll until the GPU had surely
+// finished it. A timer that usually claims far more is false.
+func (s *Schedule) checkTimer(took time.Duration) {
+	if min(s.timer.latest, s.costs.gpu.typical) > took*3/2 {
+		s.timer.latest, s.timer.ignoredUntil, s.costs.gpu = 0, s.clock.began+timerPenalty, cost{}
+	}
+}
 
-// An estimate is what a frame is expected to cost.
-type estimate struct {
-	cpu  time.Duration // all of the CPU's work but the steps
-	step time.Duration // each step
-	gpu  time.Duration
+// finish waits for the GPU to finish frame f. That measures a GPU which has no timer,
+// and checks the timer of one which has.
+func (s *Schedule) finish(f *swap) {
+	s.config.GPU.Finish()
+	f.gpuEnd, f.measured = s.clock.now(), true
+	s.timer.lastFinish = f.gpuEnd
+	if s.checkTimer(f.gpuEnd - f.polled); s.timer.latest == 0 {
+		s.costs.gpu.add(f.gpuEnd - f.rendered)
+	}
+}
+
+// cpuWork returns how long the CPU takes over a frame that plays the given time.
+func (s *Schedule) cpuWork(delta, spreads time.Duration) time.Duration {
+	c := &s.costs
+	work := c.draw.with(spreads) + c.render.with(spreads)
+	if !s.paused && c.step.typical > 0 {
+		work += time.Duration(s.timeline.stepsIn(delta)) * c.step.with(spreads)
+	}
+	return min(work, maxFrameCost+s.frameLength())
 }

@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"math"
 	"time"
 
 	"github.com/isotick/isotick/timing"
@@ -14,65 +15,48 @@ const (
 	inFlight = 2 * maxQueue
 	// swapHistory is how many swaps are remembered, for reports that come late.
 	swapHistory = 64
-	// A frame goes astray if it appears away from its target, and its costs do not
-	// explain that. If more than maxAstray of them do, the model is wrong in some way
-	// that it cannot see, and is not used for misledPenalty.
-	maxAstray, misledPenalty = 0.5, 8 * time.Second
-)
-
-// A Source is where the schedule's knowledge of the display comes from.
-type Source uint8
-
-// The sources, from the weakest.
-const (
-	FromClock   Source = iota // only the times at which frames begin
-	FromSwaps                 // swaps that waited for a refresh
-	FromReports               // the system's reports of each frame
 )
 
 // A swap is the record of one frame that was presented.
 type swap struct {
-	number    uint64        // from 1
-	frame     uint64        // from 0
+	number uint64 // from 1
+	frame  uint64 // as Figures.Frames counts them
+	paced  uint64 // as the pacer does, which sees no untimed frame
+
 	polled    time.Duration // when it read its input
 	rendered  time.Duration // when the GPU was given it
-	gpuStart  time.Duration // when the GPU probably began it
-	gpuEnd    time.Duration // and finished it
+	gpuEnd    time.Duration // when the GPU probably finished it
+	measured  bool          // the GPU was waited for, so that is sure
 	submitted time.Duration // when the swap was called
-	returned  time.Duration // when that call returned
-	ready     time.Duration // when it was probably both submitted and finished
-	measured  bool          // the GPU was waited for, so ready is sure
-	target    time.Duration // when it was meant to appear; 0 unless it was aimed with care
+	returned  time.Duration // when the driver let the loop go on
+	target    time.Duration // the refresh that it was aimed at, or 0
 
-	shown     time.Duration // when it appeared, or until that is known, when it should
-	known     bool
-	discarded bool
-	inferred  bool // it is known from a swap that waited, and not from a report
+	shown    time.Duration // when it appeared, or until that is known, when it should
+	reported time.Duration // when the system says that it did, or 0
 }
 
-// A display is the one model of the screen and the driver in front of it.
+func (f *swap) ready() time.Duration { return max(f.submitted, f.gpuEnd) }
+
+// A display follows frames on their way to the screen. The refreshes are the pacer's.
 type display struct {
 	nominal timing.Rate // the rate that the window states, or 60 Hz
-	reports reports
-	blind   blind
-	vsync   vsync
+	// report is the system's latest. On Windows that is of a refresh which is tied to no frame.
+	report   timing.Presentation
+	believed bool // reports of frames make sense
+	// The grid is known if onGrid is set, and from reports of frames if told is. Otherwise the period is the nominal one.
+	onGrid, told    bool
+	period, refresh time.Duration
 
 	deadline deadline
-	// queues is set if the last frame shown left its swap well before that.
-	queues bool
-	// replaces is set once a frame has been discarded. A later frame can then
-	// take an earlier one's place, so that none holds the next back.
-	replaces bool
+	queues   bool // swaps return before their own frame is shown
 
-	swaps [swapHistory]swap // a ring
-	count uint64
+	swaps       [swapHistory]swap // a ring
+	count       uint64
+	settled     uint64 // the latest swap of which it is known when it was shown
+	swapsBefore uint64 // the window's swaps before this run's first
 
 	latest ShownFrame
 	late   int // frames that appeared later than they were aimed
-	// unexplained is set when a frame was late and unmeasured GPU work may be why.
-	unexplained bool
-	astray      float64       // the share of recent aimed frames that appeared unaccountably
-	misledUntil time.Duration // no frame is aimed before then
 }
 
 // back returns the swap that is age swaps older than the latest.
@@ -86,135 +70,69 @@ func (d *display) find(number uint64) *swap {
 	return nil
 }
 
-func (d *display) source() Source {
-	switch {
-	case d.reports.believed():
-		return FromReports
-	case d.blind.known:
-		return FromSwaps
+// unsettled returns how many of the latest swaps have a fate that must be predicted.
+func (d *display) unsettled() int { return int(min(d.count-d.settled, inFlight)) }
+
+// after returns the first refresh that is later than t. With no grid, that is t itself.
+func (d *display) after(t time.Duration) time.Duration {
+	if !d.onGrid {
+		return t
 	}
-	return FromClock
+	return d.refresh + time.Duration(math.Floor(float64(t-d.refresh)/float64(d.period))+1)*d.period
 }
 
-// grid returns the refreshes, or nil if they are unknown or follow no grid.
-func (d *display) grid() *grid {
-	switch {
-	case d.reports.believed() && d.reports.onGrid.held:
-		return &d.reports.grid
-	case !d.reports.believed() && d.blind.known:
-		return &d.blind.grid
+// nearest returns the refresh that is nearest to t.
+func (d *display) nearest(t time.Duration) time.Duration {
+	if !d.onGrid {
+		return t
 	}
-	return nil
+	return d.after(t - d.period/2)
 }
 
-// period returns the shortest time between two frames, as far as is known.
-func (d *display) period() time.Duration {
-	if g := d.grid(); g != nil {
-		return time.Duration(g.period)
+// predict works out when the GPU finishes each frame in flight, if each costs it gpu,
+// and when each is shown. It returns the latest.
+func (d *display) predict(gpu time.Duration) *swap {
+	for age := d.unsettled() - 1; age >= 0; age-- {
+		f, before := d.back(age), d.back(age+1)
+		if !f.measured {
+			f.gpuEnd = max(f.rendered, min(before.gpuEnd, before.returned+maxQueue*gpu)) + gpu
+		}
+		f.shown = d.after(f.ready() + d.deadline.lead)
+		if d.told && !d.queues {
+			f.shown = d.nearest(f.returned)
+		} else if d.onGrid {
+			f.shown = max(f.shown, d.nearest(min(before.shown, f.returned+maxQueue*max(d.period, gpu))+d.period))
+		}
 	}
-	if top := d.reports.top; top > 0 && d.reports.believed() {
-		return min(top, d.nominal.Period())
-	}
-	return d.nominal.Period()
-}
-
-// showsAtOnce reports whether frames appear as soon as they are ready, as they do
-// where vsync is ignored.
-func (d *display) showsAtOnce() bool {
-	return d.reports.believed() && d.grid() == nil && d.reports.top == 0
-}
-
-// appears returns when a frame that is ready at the given instant is shown, if it
-// may not be before notBefore.
-func (d *display) appears(ready, notBefore time.Duration) time.Duration {
-	if g := d.grid(); g != nil {
-		return g.after(max(ready+d.deadline.lead, notBefore-time.Duration(g.period/2)))
-	}
-	return max(ready+d.deadline.lead, notBefore)
-}
-
-// lastShown predicts when the latest swap is shown, from the last whose fate is known.
-func (d *display) lastShown() time.Duration {
-	age := 0
-	for age < inFlight && !d.back(age).known {
-		age++
-	}
-	shown, gap := d.back(age).shown, d.period()
-	if d.replaces || d.showsAtOnce() {
-		gap = 0
-	}
-	for age--; age >= 0; age-- {
-		f := d.back(age)
-		shown = d.appears(f.ready, shown+gap)
-		f.shown = shown
-	}
-	return shown
-}
-
-// add starts the record of a swap whose picture has just been rendered.
-func (d *display) add(frame uint64, polled, rendered time.Duration) *swap {
-	d.count++
-	*d.back(0) = swap{number: d.count, frame: frame, polled: polled, rendered: rendered, gpuStart: rendered, gpuEnd: rendered, submitted: rendered, ready: rendered}
 	return d.back(0)
 }
 
-// settle records what became of a frame, and learns from it. gpu is the most that
-// the GPU may have taken, or negative if nothing measures it.
-func (d *display) settle(f *swap, shown time.Duration, discarded bool, gpu time.Duration) {
-	f.known, f.discarded, f.inferred = true, discarded, false
-	if discarded && !d.replaces {
-		// The frames in flight were aimed for a queue, so their fates say nothing of the deadline.
-		for age := range inFlight {
-			d.back(age).target = 0
-		}
-	}
-	if discarded {
-		d.replaces, f.shown = true, max(f.shown, f.ready)
-	} else {
-		f.shown, d.latest = shown, ShownFrame{f.frame, shown, shown - f.polled}
-		d.deadline.met(shown-f.ready, shown-f.submitted, shown)
-		d.queues = f.returned < shown-d.period()/2
-	}
-	if f.target == 0 {
+// settle records when a frame was shown, and learns the deadline from it. doubt is how
+// much longer than predicted the GPU may have taken, and longest bounds the deadline.
+func (d *display) settle(f *swap, shown, doubt, longest time.Duration) {
+	before := &d.swaps[(f.number-1)%swapHistory]
+	f.shown, d.settled = shown, f.number
+	if f.target == 0 || !d.onGrid {
 		return
 	}
-	d.astray -= d.astray / 32
-	if d.judge(f, gpu) {
-		d.astray += 1.0 / 32
+	if shown > f.target+d.period/2 {
+		d.late++
 	}
-	if d.astray > maxAstray {
-		d.astray, d.misledUntil, d.deadline = 0, f.target+misledPenalty, deadline{}
+	if f.measured {
+		doubt = 0
 	}
-}
-
-// judge compares an aimed frame's fate with its target, and moves the deadline by
-// it. It reports whether the frame appeared at a time that its costs do not explain.
-func (d *display) judge(f *swap, gpu time.Duration) (astray bool) {
-	tolerance := d.period() / 4
-	if !f.discarded && f.shown <= f.target+tolerance {
-		return f.shown < f.target-tolerance
+	// Unless the frame before it was in its way, it missed the refresh before its own.
+	heldBack, leadThen := shown < before.shown+d.period*3/2, shown-d.period-f.ready()-doubt
+	if heldBack || leadThen <= d.deadline.lead {
+		d.deadline.met(shown - f.ready())
+	} else {
+		d.deadline.missed(leadThen, d.period/4, shown)
+		d.deadline.lead = min(d.deadline.lead, longest)
 	}
-
-	d.late++
-	ready := f.ready
 	if !f.measured {
-		ready = max(f.submitted, f.gpuStart+gpu)
-	}
-	before := d.find(f.number - 1)
-	heldBack := before != nil && !d.replaces && before.shown > f.target-d.period()+tolerance
-	switch {
-	case heldBack || ready+d.deadline.lead > f.target:
-		return false
-	case gpu < 0 && !f.measured:
-		d.unexplained = true
-	default:
-		// Without reports, a thread that wakes a refresh late looks like a miss. So
-		// the deadline is kept too short to cost a light game its frame rate.
-		longest := d.period() / 2
-		if d.source() == FromReports {
-			longest = 2 * d.period()
+		f.gpuEnd = min(f.gpuEnd, shown-d.deadline.lead)
+		if !heldBack && f.submitted < shown-d.period-d.deadline.lead {
+			f.gpuEnd = max(f.gpuEnd, shown-d.period-d.deadline.lead)
 		}
-		d.deadline.missed(f.target-ready, f.target, d.period(), longest)
 	}
-	return true
 }

@@ -5,27 +5,18 @@
 // A frame calls, in this order: [Schedule.Begin], [Schedule.Polled],
 // [Schedule.NextStep] and [Schedule.StepDone] for each step, and [Schedule.Present].
 //
-// Each frame gets its time in one of two ways. An aimed frame picks the first
-// refresh that it will make, shows that instant, and is kept from appearing
-// sooner (aim.go). A following frame is given the time that the last one took,
-// as in a plain loop but without the jitter (follow.go). Frames are aimed only
-// while the display is understood well enough (policy.go).
+// The [timing.Pacer] finds the refreshes, checks the system's reports, keeps the books and
+// turns time into steps. It looks back, and proposes for each frame the time that the last one
+// took. The schedule may instead aim a frame, at the instant at which it expects it to appear.
+// It sleeps to make that true only if the game has asked for that, or nothing else waits.
 //
-// The grid is the evenly spaced instants at which the display refreshes. A frame is
-// held if the loop sleeps before its swap, and runs free if the loop does not sleep
-// in it at all. The loop is blind where the system does not report when frames appear.
-//
-//	display.go   the one model of the display, which has three sources:
-//	reports.go     the system's reports of when frames were shown
-//	blind.go       swaps that waited for a refresh
-//	vsync.go       an experiment that finds out whether swaps wait at all
-//	deadline.go  how long before a refresh a frame must be ready
-//	costs.go     what the next frame will cost, with gpu.go
-//	books.go     gives each frame its time, and accounts for the rest
-//	present.go   holds and swaps a frame, with limiter.go for caps
-//	timeline.go  turns the time that frames are given into steps
-//	steps.go     hands those steps out, and drops what cannot be afforded
+//	instant.go   decides which instant a frame shows:
+//	forecast.go    with reports, when the loop does not sleep
+//	aim.go         when it does, and for how long
+//	trap.go        when owed steps hold the frame rate down
+//	present.go   swaps a frame, and measures it for costs.go
+//	display.go   follows frames to the screen, with reports.go, deadline.go, and sight.go where there are no reports
+//	vsync.go     finds out whether anything waits for the display
+//	steps.go     hands out the steps of timeline.go, and drops what cannot be afforded
 //	mapping.go   when each step is seen, for sound, input and rollback
-//
-// docs/pacing.md gives the policy as a whole.
 package schedule

@@ -46,6 +46,9 @@ func (s *Schedule) reached() time.Duration { return s.drawn() - s.timeline.left 
 // late, or 0. Ask just before rendering. Work that is cut into slices should do one
 // slice whatever the answer, since a game that is falling behind never has time to spare.
 func (s *Schedule) Spare() time.Duration {
-	length := s.frameLength()
-	return max(s.woke+length*3/4-s.gpu.cost.typical()-s.clock.now(), 0)
+	due := s.woke + s.frameLength()*3/4
+	if s.aim.held {
+		due = s.aim.target - s.lead() - startMargin/2
+	}
+	return max(due-s.costs.render.typical-s.costs.gpu.typical-s.clock.now(), 0)
 }

@@ -2,6 +2,16 @@ package schedule
 
 import "time"
 
+const (
+	// finishEvery spaces the waits for the GPU that are only made to measure it.
+	finishEvery = 250 * time.Millisecond
+	// A game is falling behind once this share of recent frames are slow, and until the share is down to a quarter of that.
+	behindShare = 0.04
+)
+
+// Drawn says that the frame's Draw hooks have run, and that rendering comes next.
+func (s *Schedule) Drawn() { s.drawnAt = s.clock.now() }
+
 // Present ends the frame. If a picture was drawn it swaps at the right time,
 // and returns when the next frame may start.
 func (s *Schedule) Present(drawn bool) {
@@ -18,136 +28,129 @@ func (s *Schedule) Present(drawn bool) {
 
 // SwapAgain presents a picture that was drawn between frames.
 func (s *Schedule) SwapAgain() {
-	now := s.clock.now()
-	s.display.add(s.frames, now, now)
+	s.addSwap()
 	s.config.Window.Swap()
 }
 
 // startClock is called when the first picture has been drawn. That compiles shaders
 // and uploads textures, which is not the game's time.
 func (s *Schedule) startClock() {
-	if s.gpu.Finish != nil {
-		s.gpu.Finish()
+	if s.config.GPU.Finish != nil {
+		s.config.GPU.Finish()
 	}
 	if s.presenter != nil && !s.options.NoReports {
 		for _, p := range s.presenter.Presented() {
-			s.display.reports.before = max(s.display.reports.before, p.Swap)
+			s.display.swapsBefore = max(s.display.swapsBefore, p.Swap)
 		}
 	}
-	s.clock.lap()
-	s.frame.Mode = s.follower.skip(&s.clock)
-	s.started, s.loaded, s.polled, s.offset = true, true, 0, s.display.period()
+	s.frame, _ = s.measure(s.clock.window.Now())
+	s.pacer.Issue(&s.frame, 0)
+	s.started, s.loaded, s.polled, s.drawnAt, s.offset = true, true, 0, 0, s.display.period
+}
+
+// addSwap starts the record of a picture that has just been rendered.
+func (s *Schedule) addSwap() *swap {
+	d, now := &s.display, s.clock.now()
+	d.count++
+	f := d.back(0)
+	*f = swap{number: d.count, frame: s.frames, paced: s.paced, polled: s.polled, rendered: now, gpuEnd: now, submitted: now, returned: now}
+	return f
 }
 
 func (s *Schedule) present() {
-	d, c := &s.display, &s.clock
-	f := d.add(s.frames, s.polled, c.now())
-	if s.aim.careful {
+	o, c, gpu := &s.options, &s.clock, &s.config.GPU
+	f := s.addSwap()
+	if s.display.onGrid {
 		f.target = s.aim.target
 	}
-	s.measure(f)
+	s.measureCosts(f)
 
-	// A cap that stands in for vsync holds the swap, as vsync would, which spaces
-	// the pictures evenly. Any other waits before the next poll, which adds no latency.
-	standsIn := s.cap() != s.options.Cap && !s.options.LowLatency
-	if standsIn {
-		s.limit()
+	// Waiting for the GPU shows what it costs, and with many drivers empties their queue. But the
+	// CPU cannot work meanwhile, so only a game that has asked for it waits.
+	emptiesQueue := o.LowLatency && !s.display.told
+	asked, untimed := o.LowLatency || o.Cadence > 1 && s.aim.held, s.timer.latest == 0
+	due := f.rendered-s.timer.lastFinish > finishEvery
+	if gpu.Finish != nil && (emptiesQueue || asked && (untimed && (o.LowLatency || due) || s.aim.skips && due)) {
+		s.finish(f)
 	}
-	swapAt := s.aim.swap
-	if pause := d.vsync.pause(); pause > 0 {
-		swapAt = max(swapAt, c.now()+pause)
+	finished := f.gpuEnd
+	if s.wait += c.sleepUntil(s.aim.swap); f.measured || s.aim.swap != 0 {
+		f.submitted = c.now()
 	}
-	s.wait += c.sleepUntil(swapAt)
-	f.submitted = c.now()
-	f.ready = max(f.ready, f.submitted)
 	s.config.Window.Swap()
-	if s.options.LowLatency && d.source() != FromReports && s.gpu.Finish != nil {
-		s.gpu.Finish() // With many drivers this also waits for the frames in the queue.
+	if gpu.Finish != nil && emptiesQueue {
+		gpu.Finish()
+	}
+	// Many drivers return from a swap at once, and wait when the next frame is rendered. That adds a refresh
+	// of latency, so the loop takes the wait before the poll. But a game that is falling behind needs that time to work in.
+	if s.judgePace(); gpu.AwaitBackBuffer != nil && (asked || !s.behind) {
+		gpu.AwaitBackBuffer()
+	}
+	if s.aim.held || s.display.told {
+		s.readTimer()
 	}
 	f.returned = c.now()
-	s.swap += f.returned - f.submitted
-	if !standsIn {
-		s.limit()
+	if s.display.told || s.aim.instant != 0 {
+		s.display.predict(s.costs.gpu.typical)
 	}
-	s.observeSwap(f)
-
-	// The further the CPU runs ahead of the GPU, the less sure the next aim is, and
-	// one frame is enough to keep the GPU busy. A mailbox sees to that by itself.
-	if s.aim.careful && d.source() == FromReports && !d.replaces {
-		each := s.gpu.cost.high()
-		s.wait += c.sleepUntil(s.gpu.free(d, each) - each)
-	}
+	s.swap = finished - f.rendered + f.returned - f.submitted
+	s.observeSwap(f, f.rendered-s.drawnAt+s.swap)
 }
 
-// limit sleeps for as long as the frame cap requires.
-func (s *Schedule) limit() {
-	interval, now := s.cap().Period(), s.clock.now()
+// judgePace decides whether the game is falling behind.
+func (s *Schedule) judgePace() {
+	s.slowShare -= s.slowShare / 128
+	if s.frame.Refreshes != 1 || s.steps.took > s.frame.Raw {
+		s.slowShare = min(s.slowShare+1.0/128, 2*behindShare)
+	}
+	s.behind = s.slowShare > behindShare || s.behind && s.slowShare > behindShare/4
+}
+
+// measureCosts takes the CPU's costs of the frame that has just been rendered.
+func (s *Schedule) measureCosts(f *swap) {
+	if s.drawnAt < s.polled {
+		s.drawnAt = f.rendered
+	}
+	if s.loaded {
+		return
+	}
+	c, d := &s.costs, &s.display
+	c.draw.add(max(s.drawnAt-s.woke-s.steps.took, 0))
+	if s.steps.done > 0 {
+		c.step.add(s.steps.took / time.Duration(s.steps.done))
+	}
+	// The driver may have made rendering wait for a refresh, unless the queue is known to have had room.
+	// Then only the time since the last one was surely work. With no grid, none of it was.
+	began := s.drawnAt
+	if hadRoom := s.aim.instant != 0 && d.back(2).shown < began; !hadRoom && d.onGrid {
+		began = max(began, d.after(f.rendered-d.period*15/16))
+	} else if !hadRoom {
+		began = f.rendered
+	}
+	c.render.add(max(f.rendered-began, 0))
+}
+
+// observeSwap learns what it can from a frame that spent inDriver in rendering and swapping,
+// and then sleeps for a cap, which adds no latency there.
+func (s *Schedule) observeSwap(f *swap, inDriver time.Duration) {
+	o, v, c := &s.options, &s.vsync, &s.costs
+	work, period := c.draw.with(extreme)+c.step.with(extreme)+c.gpu.with(extreme), s.display.period
 	switch {
-	case s.aim.target != 0 && interval > s.display.period(): // The aim has allowed for it.
-	case interval == 0:
-		s.limiter = limiter{next: now}
-	case s.display.vsync.experimenting && s.options.Cap.IsZero():
-		s.limiter.waive(now, interval)
+	case v.ignored:
+		v.observeCapped(f.returned, inDriver, period*3/4-work, !s.display.told && o.Cadence <= 1)
+	case o.Vsync && !s.aim.held && o.Cap.IsZero() && s.sight.testFrames == 0 && work < period*6/10:
+		v.observe(f.returned, inDriver, s.fastestPeriod())
 	default:
-		s.wait += s.clock.sleepUntil(s.limiter.take(now, interval))
+		v.trials, v.gained = 0, 0 // An experiment needs frames that run free.
 	}
-}
-
-// measure takes the costs of the frame that has just been rendered.
-func (s *Schedule) measure(f *swap) {
-	if !s.loaded {
-		s.cpu.add(f.rendered, max(f.rendered-s.woke-s.steps.took, 0))
-		if s.steps.done > 0 {
-			s.step.add(f.rendered, s.steps.took/time.Duration(s.steps.done))
-		}
+	if !s.display.told {
+		s.learnFromSwap(f, inDriver)
 	}
-	// Waiting for the GPU keeps the driver's queue empty, and shows what the GPU
-	// costs. But the CPU then cannot overlap it, so it is done only where needed.
-	drains := s.options.LowLatency && (!s.gpu.timed || s.aim.target == 0 || s.display.source() != FromReports)
-	if drains || s.display.unexplained || s.aim.skips && s.gpu.due(f.rendered) {
-		s.gpu.wait(f, &s.clock)
-		s.swap, s.display.unexplained = f.ready-f.rendered, false
+	if v.trials%2 == 1 {
+		s.wait += s.clock.sleepUntil(f.returned + v.delay)
 	}
-}
-
-// observeSwap learns what it can from how long a swap took.
-func (s *Schedule) observeSwap(f *swap) {
-	d, o := &s.display, &s.options
-	switch {
-	case !o.Vsync:
-		return
-	case d.source() == FromReports && d.grid() != nil:
-		d.vsync, d.blind = vsync{}, blind{}
-		return
-	case o.Cadence > 1 && d.vsync.capped():
-		return // The cap gives the rate that was asked for, so there is nothing to gain.
-	}
-
-	slept := s.wait > 0 || s.last.capped
-	if s.aim.target != 0 || !o.Cap.IsZero() {
-		d.vsync.experimenting = false // An experiment needs frames that run free.
-	} else {
-		d.vsync.observe(f.submitted, f.returned, d.nominal.Period())
-		_, period, locked := s.follower.pacer.NextRefresh(s.clock.reading)
-		switch credible := locked && d.vsync.allows(period, d.nominal.Period()); {
-		case credible && !slept:
-			d.blind.propose(f.returned, period)
-		case !credible && (!d.blind.known || d.blind.contradicted() || d.vsync.verdict == doesNotWait):
-			d.blind = blind{}
-		}
-	}
-	// A frame that was held back has no other to wait for. If its swap lasts until
-	// its own refresh all the same, there is no queue.
-	if slack := d.period() / 8; s.aim.swap != 0 && f.submitted < s.aim.target-slack && f.returned > s.aim.target-slack {
-		d.blind.queue, d.blind.soonestShown = 0, 0
-	}
-	atRefresh := d.blind.observe(f.submitted, f.returned, slept)
-	// That refresh showed the frame which made room for this one.
-	if shown := d.back(d.blind.queue); atRefresh && d.source() == FromSwaps && !shown.known {
-		if d.blind.queue > 0 {
-			shown.target = 0 // Which frame it was is too unsure to learn a deadline from.
-		}
-		d.settle(shown, d.blind.grid.refresh, false, s.gpu.worst())
-		shown.inferred = true
+	if interval := o.Cap.Period(); interval > 0 && !s.aim.held {
+		s.pacer.SetCadence(s.cappedRefreshes())
+		s.wait += s.clock.sleepUntil(s.limiter.take(f.returned, interval))
 	}
 }

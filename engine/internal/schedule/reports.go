@@ -1,129 +1,105 @@
 package schedule
 
 import (
+	"math"
 	"time"
 
-	"github.com/isotick/isotick/platform"
+	"github.com/isotick/isotick/timing"
 )
 
-const (
-	// fullCredit good observations in a row earn a belief, and each bad one takes
-	// away half of that.
-	fullCredit = 8
-	// Reports have stopped when a swap goes unreported for both of these.
-	silentSwaps, silentTime = 2 * maxQueue, 100 * time.Millisecond
-	// clockSlack is how far a report may lie in the future, or before its swap. A
-	// system may give the time at which the picture is due to start.
-	clockSlack = 2 * time.Millisecond
-)
+// longestReportDelay is how long a frame's report is waited for.
+const longestReportDelay = 200 * time.Millisecond
 
-// A credit keeps the score of a belief, which is held from a full score until an empty one.
-type credit struct {
-	score int
-	held  bool
-}
-
-func (c *credit) note(good bool) {
-	if good {
-		c.score = min(c.score+1, fullCredit)
-	} else {
-		c.score = max(c.score-fullCredit/2, 0)
+// passOnReports gives the system's reports to the pacer, which judges them.
+func (s *Schedule) passOnReports() {
+	if s.presenter == nil || s.options.NoReports {
+		return
 	}
-	c.held = c.score == fullCredit || c.held && c.score > 0
-}
-
-// reports is what has been made of the system's reports of when frames were shown.
-type reports struct {
-	before uint64 // the window's swaps before this run's first
-
-	sane   credit // they agree with the clock and with the swaps
-	onGrid credit // they fall on the refreshes of the period that they state
-	grid   grid
-	latest uint64        // the last swap that was reported sanely
-	shown  time.Duration // when the last of those was shown
-
-	top         time.Duration // the shortest period under variable refresh, or 0 if no frame waits
-	topTestedAt time.Duration // when a frame last ran free to measure that
-}
-
-func (r *reports) believed() bool { return r.sane.held }
-
-// read takes in the latest reports. gpu is as for settle.
-func (d *display) read(news []platform.Presentation, clock *clock, gpu time.Duration) {
-	r, now := &d.reports, clock.now()
-	for _, p := range news {
-		at := clock.instant(p.At)
-		switch f := d.find(p.Swap - r.before); {
-		case p.Swap == 0:
-			if !p.Discarded && (now-at).Abs() < silentTime {
-				d.blind.refine(at, p.Period)
+	d, c := &s.display, &s.clock
+	for _, p := range s.presenter.Presented() {
+		if d.report = p; p.Swap == 0 {
+			continue
+		}
+		f := d.find(p.Swap - d.swapsBefore)
+		if p.Swap = math.MaxUint64; f != nil { // The pacer has its own numbers, and distrusts those that it does not know.
+			p.Swap = f.paced
+			if at := c.began + c.counter.Duration(c.reading, p.At); !p.Discarded && at > f.polled && at < c.now()+d.period {
+				f.reported = at
 			}
-		case f == nil:
-			r.sane.note(false)
-		case f.number <= r.latest: // This is a repeat.
-		case !p.Discarded && (at < f.submitted-clockSlack || at > now+clockSlack || at <= r.shown):
-			r.sane.note(false)
-		default:
-			d.accept(f, p, at, gpu)
+		}
+		s.pacer.Presented(p)
+	}
+}
+
+// lookAtDisplay takes in what the pacer has made of the last frame, which it gave the mode, and of the reports.
+func (s *Schedule) lookAtDisplay(mode timing.Mode) {
+	d := &s.display
+	onGrid, believed, counted := s.pacer.Evidence()
+	d.believed, d.told = believed && !s.options.NoReports, counted && !s.options.NoReports
+	if d.told || !s.options.Vsync || mode != timing.Locked || s.vsync.inDoubt() {
+		s.sight = sight{}
+	} else {
+		s.sight.observe(onGrid, s.clock.began)
+	}
+	if d.onGrid, d.period = d.told || s.sight.found, d.nominal.Period(); d.onGrid {
+		wait, period, _ := s.pacer.NextRefresh(s.clock.reading)
+		d.period, d.refresh, s.searchEnd = period, s.clock.began+wait, s.clock.began+2*searchTime // A grid that is lost must first be given up.
+	} else {
+		d.deadline = deadline{}
+	}
+	if d.believed {
+		s.settleReported()
+	} else if s.options.Cadence > 1 {
+		s.followCompositor()
+	}
+}
+
+// settleReported takes in when the frames in flight were shown.
+func (s *Schedule) settleReported() {
+	d := &s.display
+	for age := d.unsettled() - 1; age >= 0; age-- {
+		f := d.back(age)
+		if f.reported == 0 {
+			continue
+		}
+		d.latest = ShownFrame{f.frame, f.reported, f.reported - f.polled}
+		s.checkTimer(d.latest.Latency)
+		// Some systems tell only of their latest frame. One that it passed over had the only refresh that was free.
+		if skipped := d.back(age + 1); skipped.reported == 0 && d.told && refreshesIn(f.reported-d.back(age+2).reported, d.period) == 2 {
+			skipped.reported = f.reported - d.period
+		}
+		if d.told == d.onGrid {
+			d.queues = f.returned < d.nearest(f.reported)-shortestWait
+			d.settle(f, d.nearest(f.reported), high*s.costs.gpu.spread, 2*d.period)
 		}
 	}
 }
 
-// checkSilence ends the belief in reports if they have stopped coming.
-func (d *display) checkSilence(clock *clock) {
-	r := &d.reports
-	if d.count-r.latest <= silentSwaps {
-		return
-	}
-	if f := d.find(r.latest + 1); f == nil || clock.now()-f.submitted > silentTime {
-		r.sane = credit{}
-	}
-}
-
-// accept takes in a report that could be true.
-func (d *display) accept(f *swap, p platform.Presentation, at, gpu time.Duration) {
-	r := &d.reports
-	r.sane.note(true)
-	if !p.Discarded {
-		r.checkGrid(at, p.Period)
-		d.fillGap(f.number, at)
-		// A frame that had to wait shows the top rate of a display that has no grid.
-		// One that came far sooner without waiting shows that rate to be wrong.
-		gap, waited := at-r.shown, at-f.ready > d.deadline.lead+startMargin
-		if f.number == r.latest+1 && waited && isRefreshPeriod(gap) {
-			r.top = gap
-		} else if gap < r.top/2 {
-			r.top = 0
-		}
-		r.shown = at
-	}
-	r.latest = f.number
-	if !r.believed() {
-		f.target = 0 // It was not aimed by these reports, so it cannot test them.
-	}
-	d.settle(f, at, p.Discarded, gpu)
-}
-
-// fillGap settles the swaps that were passed over on the way to a report, as they are
-// by a system that tells only of its latest frame, if there was a refresh for each
-// and none to spare.
-func (d *display) fillGap(number uint64, at time.Duration) {
-	r := &d.reports
-	gap, period := number-r.latest, time.Duration(r.grid.period)
-	if !r.onGrid.held || d.replaces || gap > inFlight || refreshesIn(at-r.shown, period) != int(gap) {
-		return
-	}
-	for back := uint64(1); back < gap; back++ {
-		if f := d.find(number - back); f != nil {
-			f.shown, f.known, f.inferred = at-time.Duration(back)*period, true, false
-		}
+// followCompositor lets a cadence keep to the compositor's refreshes where swaps do not show their own.
+// They may be another monitor's, so nothing else relies on them, and only if their period agrees.
+func (s *Schedule) followCompositor() {
+	d, c := &s.display, &s.clock
+	hidden := d.onGrid && d.queues || !d.onGrid && c.began >= s.searchEnd
+	age, agrees := c.counter.Duration(d.report.At, c.reading), (d.report.Period-d.period).Abs() < d.period/50
+	if hidden && agrees && d.report.Swap == 0 && age.Abs() < inFlight*d.period && s.mayAim() && !s.options.LowLatency {
+		d.onGrid, d.period, d.refresh = true, d.report.Period, c.began-age
 	}
 }
 
-func (r *reports) checkGrid(at, period time.Duration) {
-	fits := r.grid.hasPeriod(period) && isRefreshPeriod(period) && r.grid.confirm(at)
-	r.onGrid.note(fits)
-	if !fits && !r.onGrid.held && isRefreshPeriod(period) {
-		r.grid = newGrid(at, period)
+// Swaps returns the number of the latest swap. The first is 1.
+func (s *Schedule) Swaps() uint64 { return s.display.count }
+
+// Shown returns when the system says that a swap reached the screen, as the time since the first
+// frame began. It is negative if there is no such report, and pending is set while one may still come.
+func (s *Schedule) Shown(number uint64) (at time.Duration, pending bool) {
+	d := &s.display
+	switch f := d.find(number); {
+	case f == nil || s.presenter == nil || s.options.NoReports:
+		return -1, false
+	case f.reported > 0:
+		return f.reported, false
+	default:
+		expected := d.believed && number > d.settled || number <= 2*inFlight
+		return -1, expected && s.clock.began-f.submitted < longestReportDelay
 	}
 }

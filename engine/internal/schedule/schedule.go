@@ -9,14 +9,9 @@ import (
 	"github.com/isotick/isotick/timing"
 )
 
-const (
-	// hiddenFrame is how long a hidden window's frames last: short enough that a
-	// game which keeps running stays well inside the stall limit.
-	hiddenFrame = 50 * time.Millisecond
-	// searchTime is how long frames may run at the full rate, against the cadence
-	// that was asked for, to find the refreshes.
-	searchTime = 3 * time.Second
-)
+// hiddenFrame is how long a hidden window's frames last: short enough that a
+// game which keeps running stays well inside the stall limit.
+const hiddenFrame = 50 * time.Millisecond
 
 // Config is what stays the same for a whole run.
 type Config struct {
@@ -36,7 +31,7 @@ type Options struct {
 	KeepLoadTime bool
 
 	Vsync      bool
-	Cadence    int // refreshes to a frame; 0 lets costs choose, and 1 never holds one back
+	Cadence    int // refreshes to a frame; 0 and 1 hold none back
 	LowLatency bool
 	Cap        timing.Rate
 	NoReports  bool // the system is not asked when frames were shown
@@ -62,32 +57,35 @@ type Schedule struct {
 	state     platform.State
 	paused    bool
 
-	clock     clock
-	display   display
-	cpu, step cost // of all the CPU's work but the steps, and of one step
-	gpu       gpuModel
-	follower  follower
-	limiter   limiter
-	timeline  timeline
-	steps     steps
+	pacer    *timing.Pacer
+	paced    uint64 // the frames that it has measured
+	clock    clock
+	display  display
+	sight    sight
+	vsync    vsync
+	costs    costs
+	timer    gpuTimer
+	limiter  limiter
+	trap     trap
+	timeline timeline
+	steps    steps
 
-	books  timing.Stats
-	misses timing.MissCounter
+	played time.Duration // all that frames have been given or denied
 	// offset is how far the instant that a frame shows is ahead of the time played.
 	// It is fixed by the first aimed frame, so that aiming begins without a jump.
 	offset    time.Duration
 	everAimed bool
-	load      float64 // by how many refreshes recent frames exceeded one, on average
-	strained  bool    // that load is reason to aim frames even without reports
-	searchEnd time.Duration
+	searchEnd time.Duration // until then, a cadence waits for the refreshes to be found
+	slowShare float64       // of recent frames
+	behind    bool
 
 	// The frame in progress, or else the last.
 	plan       Plan
 	frame      timing.Frame
 	aim        aim
-	wasAimed   bool
 	woke       time.Duration // when its work was to begin
 	polled     time.Duration
+	drawnAt    time.Duration
 	loaded     bool // it loaded something, so its length may not be the game's
 	untimed    bool
 	swap, wait time.Duration
@@ -99,28 +97,18 @@ type Schedule struct {
 
 // New returns a schedule, or an error that names the field of c.Timing at fault.
 func New(c Config) (*Schedule, error) {
-	if _, err := timing.NewPacer(c.Timing); err != nil {
+	pacer, err := timing.NewPacer(c.Timing)
+	if err != nil {
 		return nil, err
 	}
 	c.Timing.StallLimit = cmp.Or(c.Timing.StallLimit, timing.DefaultStallLimit)
-	// The pacer only measures frames. Steps and stalls are the schedule's business.
-	pacer, err := timing.NewPacer(timing.Config{Counter: c.Timing.Counter, StallLimit: time.Minute, NoQuantize: c.Timing.NoQuantize})
-	if err != nil {
-		return nil, err
-	}
-	pacer.SetPaused(true)
-	watch, err := timing.NewStopwatch(c.Timing.Counter)
-	if err != nil {
-		return nil, err
-	}
 	s := &Schedule{
-		config: c, gpu: gpuModel{GPU: c.GPU}, follower: follower{pacer: pacer},
-		clock:   clock{window: c.Window, counter: c.Timing.Counter, watch: *watch, reading: c.Window.Now()},
-		display: display{nominal: timing.Hz(60)},
+		config: c, pacer: pacer, timeline: timeline{pacer: pacer}, searchEnd: searchTime,
+		clock:   clock{window: c.Window, counter: c.Timing.Counter, reading: c.Window.Now()},
+		display: display{nominal: timing.Hz(60), period: timing.Hz(60).Period()},
 	}
 	s.presenter, _ = c.Window.(platform.Presenter)
-	s.timeline, err = newTimeline(c.Timing.StepRate)
-	return s, err
+	return s, s.SetSpeed(timing.Speed{})
 }
 
 // Observe takes in the window's state.
@@ -128,32 +116,34 @@ func (s *Schedule) Observe(state platform.State) {
 	d, old := &s.display, s.state
 	s.state = state
 	if state.Refresh != old.Refresh {
-		s.follower.pacer.SetRefresh(state.Refresh)
-		s.books.Reported, d.nominal, d.blind = state.Refresh, timing.Hz(60), blind{}
-		if isRefreshPeriod(state.Refresh.Period()) {
+		s.pacer.SetRefresh(state.Refresh)
+		if d.nominal = timing.Hz(60); isRefreshPeriod(state.Refresh.Period()) {
 			d.nominal = state.Refresh
 		}
+		if !d.onGrid {
+			d.period = d.nominal.Period()
+		}
 	}
-	if state.Refresh != old.Refresh || state.Framebuffer != old.Framebuffer || state.Minimized != old.Minimized {
-		s.reconsider()
+	if state.Refresh != old.Refresh || state.Minimized != old.Minimized {
+		s.sight = sight{}
+		s.searchAgain()
+	}
+	if state.Framebuffer != old.Framebuffer { // Frames may now take another way to the screen.
+		s.vsync.expires, d.deadline.patience = 0, 0
 	}
 }
 
-// reconsider follows a change after which frames may take another way to the screen.
-func (s *Schedule) reconsider() {
-	d := &s.display
-	d.replaces, d.vsync.expires, d.deadline.patience = false, 0, 0
-	s.searchEnd = s.clock.began + searchTime
-}
+// searchAgain gives a cadence time to find the refreshes.
+func (s *Schedule) searchAgain() { s.searchEnd = s.clock.began + searchTime }
 
 // Configure takes the options in force. They hold from the next frame.
 func (s *Schedule) Configure(o Options) {
 	s.paused = o.Paused || o.PauseHidden && s.state.Hidden() || o.PauseUnfocused && !s.state.Focused
 	if o.Vsync != s.options.Vsync {
-		s.display.blind, s.display.vsync = blind{}, vsync{}
+		s.vsync = vsync{}
 	}
 	if o.Vsync != s.options.Vsync || o.Cadence != s.options.Cadence {
-		s.reconsider()
+		s.searchAgain()
 	}
 	s.options = o
 }
@@ -162,10 +152,12 @@ func (s *Schedule) Configure(o Options) {
 // from exactly that step on.
 func (s *Schedule) SetSpeed(speed timing.Speed) error {
 	speed = cmp.Or(speed, timing.Speed{Num: 1, Den: 1})
-	if speed.Num < 1 || speed.Den < 1 || speed.Float() > timing.MaxSpeed {
-		return fmt.Errorf("the speed is %d/%d: it must be above 0 and at most %d", speed.Num, speed.Den, timing.MaxSpeed)
+	if t := &s.timeline; speed != t.speed {
+		if s.pacer.SetSpeed(speed) != nil {
+			return fmt.Errorf("the speed is %d/%d: it must be above 0 and at most %d", speed.Num, speed.Den, timing.MaxSpeed)
+		}
+		t.speed, t.stepLength = speed, float64(time.Second)/s.config.Timing.StepRate.Float()/speed.Float()
 	}
-	s.timeline.setSpeed(speed)
 	return nil
 }
 
@@ -178,9 +170,10 @@ func (s *Schedule) Loaded() { s.loaded = true }
 func (s *Schedule) Begin() Plan {
 	wasHidden := s.plan.Hidden
 	s.plan = Plan{Paused: s.paused, Hidden: s.state.Hidden()}
-	s.wasAimed, s.aim, s.wait = s.aim.target != 0, aim{}, 0
+	s.aim, s.wait = aim{}, 0
 	if s.started {
-		s.frame = s.timeFrame(wasHidden)
+		s.pacer.SetPaused(s.paused)
+		s.timeFrame(wasHidden)
 		s.wait = s.clock.sleepUntil(s.aim.start)
 		s.woke = max(s.clock.began, s.aim.start)
 	} else {

@@ -74,7 +74,7 @@ func TestStepTimesAreEvenAndTrueToTheScreen(t *testing.T) {
 	for _, hz := range []int{50, 60, 144} {
 		period := timing.Hz(hz).Period()
 		display := headless.Config{Refresh: timing.Hz(hz), Queue: 1, Reports: true, Cost: between(period/2, period*3/2)}
-		r := newRig(t, display, schedule.Options{}, nil)
+		r := newRig(t, display, schedule.Options{LowLatency: true}, nil)
 		r.frames(200)
 		next, last := r.NextStepTime(), timing.Reading(0)
 		r.step = func() bool {

@@ -3,8 +3,6 @@ package schedule
 import (
 	"fmt"
 	"time"
-
-	"github.com/isotick/isotick/timing"
 )
 
 const (
@@ -36,20 +34,9 @@ type steps struct {
 	nextWarning time.Duration // the age of the run from which to warn again
 }
 
-// beginSteps gives the frame's time to the timeline.
+// beginSteps starts the frame's account.
 func (s *Schedule) beginSteps(forced int) {
-	st, f := &s.steps, &s.frame
-	st.forced, st.done, st.started = forced, 0, false
-	if s.plan.Paused || s.untimed {
-		return
-	}
-	delta := f.Delta
-	if s.config.Timing.LockSpeed && f.Refreshes > 0 {
-		if locked, ok := s.timeline.lockedTime(f.Refreshes, delta/time.Duration(f.Refreshes)); ok {
-			delta = locked
-		}
-	}
-	s.timeline.left = min(s.timeline.left, 0) + delta
+	s.steps.forced, s.steps.done, s.steps.started = forced, 0, false
 }
 
 // StepOnce asks for a single step in this frame, if the game is paused.
@@ -66,7 +53,7 @@ func (s *Schedule) NextStep() bool {
 	if s.plan.Paused || s.untimed {
 		return st.done < st.forced
 	}
-	if !s.timeline.next(s.frame.Mode == timing.Locked && !s.config.Timing.LockSpeed) {
+	if !s.timeline.next() {
 		st.overloaded = false
 		return false
 	}
@@ -155,11 +142,10 @@ func (s *Schedule) overBudget() bool {
 }
 
 func (s *Schedule) dropSteps() {
-	st, b := &s.steps, &s.books
-	dropped := s.timeline.skip()
-	b.Issued, b.Dropped = b.Issued-dropped, b.Dropped+dropped
-	if st.overloaded && b.Elapsed >= st.nextWarning {
-		st.nextWarning = b.Elapsed + warnEvery
+	st := &s.steps
+	s.pacer.Drop(s.timeline.skip())
+	if st.overloaded && s.clock.began >= st.nextWarning {
+		st.nextWarning = s.clock.began + warnEvery
 		s.config.Warn(s.overloadWarning())
 	}
 	st.overloaded = true

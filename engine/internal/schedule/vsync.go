@@ -1,126 +1,100 @@
 package schedule
 
 import (
-	"slices"
 	"time"
+
+	"github.com/isotick/isotick/timing"
 )
 
 const (
-	// An experiment lasts trials frames, of which evenTrials must be equally long if
-	// swaps wait. That allows for a late wake-up.
-	trials, evenTrials = 10, 8
-	// fillFrames let a queue fill before an experiment.
-	fillFrames = 6
-	// verdictLife is how long a verdict stands before it is tried again.
-	verdictLife = 8 * time.Second
+	// A driver that takes less than shortestWait over a frame has not waited for anything.
+	shortestWait = 100 * time.Microsecond
+	// fastCommonPeriod is a little under that of 240 Hz. A window can be given the rate
+	// of the wrong monitor, so slower frames than this may be just what its own one wants.
+	fastCommonPeriod = time.Second / 250
+	// An experiment lasts trials frames, of which evenTrials must be as long as the last if the
+	// driver waits. That allows for late wake-ups.
+	trials, evenTrials = 10, 6
+	// verdictLife is how long a cap stands before it is tried again.
+	verdictLife = 9 * time.Second
 )
 
-// vsync finds out whether swaps wait for the display, when frames come faster than
-// its stated rate. That alone proves nothing, since the rate may be misstated. Nor
-// does a slow swap, since a software renderer draws in it. So every other swap is
-// delayed a little: if swaps wait for a refresh the frames stay equally long, and
-// if they only work, the delay shows.
+// vsync finds out whether anything in a frame waits for the display, when frames come faster than any
+// display that may be there. Slow swaps prove nothing, since a software renderer draws in them. So every other
+// frame is delayed a little: if frames wait for a refresh they stay equally long, and if they only work, the delay shows.
 type vsync struct {
-	verdict  verdict
+	ignored  bool // the verdict: nothing waits, so a cap must stand in
 	expires  time.Duration
 	returned time.Duration // when the last swap did
-	gained   time.Duration // how far the latest frames have run ahead of the stated rate
+	gained   time.Duration // how far the latest frames have outrun the fastest display
 
-	// If most swaps come to take much longer than they did at the verdict, vsync may
-	// be back, and the verdict is tried early. A busy machine does the same to swaps,
-	// so that is not done twice running.
-	usualSwap       time.Duration // how long swaps took at the verdict
-	slowShare       float64       // the share of recent swaps that took much longer
-	early, wasEarly bool          // whether this experiment, and the last, began for that reason
+	length       time.Duration // of the last frame
+	inDriver     time.Duration // a running mean, of the frames before the experiment
+	delay        time.Duration
+	trials, even int // the frames of the experiment that are left, and those that were even
 
-	experimenting  bool
-	frame          int // of the experiment; negative while the queue fills
-	lengths, swaps [trials]time.Duration
-	delay          time.Duration // before every other swap
-	result         verdict       // of the last experiment, if that did not settle the matter
+	// While frames are capped, a few run free now and then, enough to fill a queue.
+	freeFrames int
+	cappedWait cost
+	lastWait   time.Duration
 }
 
-type verdict uint8
+// inDoubt reports whether even frames may only be those of a steady renderer.
+func (v *vsync) inDoubt() bool { return v.ignored || v.trials > 0 }
 
-const (
-	untried verdict = iota
-	waits
-	doesNotWait
-)
-
-// capped reports whether the loop must stand in for vsync in this frame.
-func (v *vsync) capped() bool { return v.verdict == doesNotWait && !v.experimenting }
-
-// allows reports whether frames of the given period can be following the display. Ones
-// that are faster than its stated rate may come from a steady renderer instead.
-func (v *vsync) allows(period, nominal time.Duration) bool {
-	return v.verdict == waits || v.verdict == untried && period > nominal*9/10
+// fastestPeriod returns the length under which frames are surely of no use to the display.
+func (s *Schedule) fastestPeriod() time.Duration {
+	d := &s.display
+	period := d.nominal.Period() * 9 / 10
+	if isRefreshPeriod(s.state.Refresh.Period()) { // Only a virtual screen states no rate.
+		period = min(d.nominal.Period()/2, fastCommonPeriod)
+	}
+	if d.believed && isRefreshPeriod(d.report.Period) {
+		period = max(period, d.report.Period/2)
+	}
+	return period
 }
 
-// pause returns how long to wait before this frame's swap.
-func (v *vsync) pause() time.Duration {
-	if v.experimenting && v.frame > 0 && v.frame%2 == 1 {
-		return v.delay
-	}
-	return 0
+func isRefreshPeriod(d time.Duration) bool {
+	return time.Second/timing.MaxRefreshHz <= d && d <= time.Second/timing.MinRefreshHz
 }
 
-// observe takes in a swap.
-func (v *vsync) observe(submitted, returned, nominal time.Duration) {
-	length, inSwap := returned-v.returned, returned-submitted
-	v.returned = returned
-	v.slowShare -= v.slowShare / 16
-	if inSwap > 2*v.usualSwap+time.Millisecond {
-		v.slowShare += 1.0 / 16
-	}
-	v.gained = min(max(v.gained+nominal*9/10-length, 0), fillFrames*nominal)
-	expired := returned >= v.expires
-	switch {
-	case v.experimenting:
-		v.record(length, inSwap)
-	case v.verdict == doesNotWait && (expired || v.slowShare > 0.5 && !v.wasEarly):
-		v.experimenting, v.frame, v.early = true, -fillFrames, !expired
-	case v.verdict != doesNotWait && expired && v.gained > (maxQueue+1)*nominal:
-		v.experimenting, v.frame = true, 0
-	}
-}
-
-// record takes in a frame of the experiment, and at its end reaches a verdict.
-func (v *vsync) record(length, inSwap time.Duration) {
-	if v.frame >= 0 {
-		v.lengths[v.frame], v.swaps[v.frame] = length, inSwap
-	}
-	v.frame++
-	if v.frame == 1 {
-		v.delay = inSwap / 2
-	}
-	if v.frame < trials {
+// observe takes in a frame that was not capped, and that spent inDriver in rendering and swapping.
+func (v *vsync) observe(returned, inDriver, fastest time.Duration) {
+	length, before := returned-v.returned, v.length
+	v.returned, v.length, v.gained = returned, length, min(max(v.gained+fastest-length, 0), inFlight*fastest)
+	if v.trials == 0 {
+		v.inDriver += (min(inDriver, fastest) - v.inDriver) / 4
+		if returned >= v.expires && v.gained > (maxQueue+2)*fastest {
+			v.trials, v.even, v.delay = trials, 0, v.inDriver*3/4
+		}
 		return
 	}
-
-	even, usual := 0, median(v.lengths)
-	for _, length := range v.lengths {
-		if (length - usual).Abs() < v.delay/2 {
-			even++
+	if (length - before).Abs() < v.delay/2 {
+		v.even++
+	}
+	if v.trials--; v.trials == 0 {
+		v.ignored = v.even < evenTrials || v.inDriver < shortestWait || !isRefreshPeriod(length)
+		// Noise can sway an experiment, so a verdict that is in doubt is tried again.
+		if v.expires = returned + verdictLife; v.even > 2 && v.even < trials-1 {
+			v.expires = returned
 		}
 	}
-	swap := median(v.swaps)
-	certain := swap < shortestWait
-	result := doesNotWait
-	if !certain && even >= evenTrials {
-		result = waits
-	}
-	// Noise can sway one experiment, so it takes two in a row to change the verdict.
-	// One in which swaps began to take longer was only filling the queue.
-	filling := v.result == untried && min(v.swaps[trials-2], v.swaps[trials-1]) > 2*v.swaps[0]+time.Millisecond
-	if filling || !certain && result != v.verdict && result != v.result {
-		v.result, v.frame = result, 0
-		return
-	}
-	*v = vsync{verdict: result, expires: v.returned + verdictLife, returned: v.returned, usualSwap: swap, wasEarly: v.early}
 }
 
-func median(values [trials]time.Duration) time.Duration {
-	slices.Sort(values[:])
-	return values[trials/2]
+// observeCapped takes in a frame while the cap stands in. The cap ends if frames have come to wait in
+// the driver for longer than they did at the verdict, or have so little time to spare that it could cost a refresh.
+func (v *vsync) observeCapped(now, inDriver, spare time.Duration, mayRunFree bool) {
+	slow, before := 2*v.inDriver+time.Millisecond, v.lastWait
+	v.lastWait = inDriver
+	v.cappedWait.add(inDriver)
+	switch {
+	case v.cappedWait.typical > spare, v.freeFrames == 1 && min(inDriver, before) > slow:
+		*v = vsync{returned: now}
+	case v.freeFrames == 1 && inDriver > slow: // The next frame will tell whether that was chance.
+	case v.freeFrames > 0:
+		v.freeFrames--
+	case mayRunFree && (now > v.expires || v.cappedWait.typical > slow):
+		v.freeFrames, v.expires, v.cappedWait = maxQueue+1, now+verdictLife, cost{}
+	}
 }
