@@ -7,7 +7,7 @@ LINT = .cache/golangci-lint-$(LINT_VERSION)/golangci-lint
 APIDIFF_VERSION = v0.0.0-20261121134650-e1094eeca1b5
 APIDIFF = .cache/apidiff-$(APIDIFF_VERSION)/apidiff
 
-.PHONY: demo test outside live dtls api race lint sound-files cross wine travel bench rigs
+.PHONY: demo test outside live dtls api race lint sound cross wine travel bench rigs
 
 # Open the showpiece, or with no display, run it under Xvfb.
 demo:
@@ -56,9 +56,11 @@ $(LINT):
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 
 # Make sound files with ffmpeg, lame and sox, and compare what is decoded with what ffmpeg decodes.
-sound-files:
-	@scripts/deps encoders
+# Then suspend the sink of a private PulseAudio, and listen for the sound to come back.
+sound:
+	@scripts/deps build sound encoders
 	CGO_ENABLED=0 go test -v -count 1 -run '^TestFilesMadeByTools$$' ./engine/audio/internal/decode -tools
+	go test -v -count 1 -run '^TestSoundComesBack' ./platform/speaker -suspend
 
 # Build for Windows and Wayland, compile our own macOS files, and vet for macOS and for a 32-bit target.
 cross:

@@ -54,6 +54,16 @@ func (r *radio) Update(u *engine.Update) {
 	audio.Group("music").SetVolume(u, r.volume, 0)
 }
 
+func loadTheme() (*audio.Sound, error) {
+	return audio.Loader{LoopStart: 250 * time.Millisecond}.Stream(assets, "music.mp3")
+}
+
+func TestTheThemeLoads(t *testing.T) {
+	if _, err := loadTheme(); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestTheHornSounds(t *testing.T) {
 	config := engine.Config{Bindings: input.Bindings{Actions: map[string][]platform.Control{"horn": {platform.KeyH}}}}
 	var last string

@@ -96,7 +96,10 @@ func LoadSource(name string, rate int, source Source) (*Sound, error) {
 func StreamSource(name string, rate int, open func() (Source, error)) (*Sound, error) {
 	return newSound(decode.Request{Name: name, Streamed: true, Open: func() (*decode.Decoder, error) {
 		source, err := open()
-		return decode.FromSource(source, rate), err
+		if err != nil {
+			return nil, err
+		}
+		return decode.FromSource(source, rate), nil
 	}})
 }
 

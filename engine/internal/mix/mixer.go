@@ -80,7 +80,7 @@ func (m *Mixer) Full() bool { return m.queue.full() }
 func (m *Mixer) SetHorizon(sample int64) { m.horizon.Store(sample) }
 
 // Trouble returns how many of the latest sounds in a row have come too late to
-// start at their sample, and how many lasting sounds in all found no free voice.
+// start at their sample, and how many in all found no free voice.
 func (m *Mixer) Trouble() (lateInARow, refused int64) {
 	return m.lateInARow.Load(), m.refused.Load()
 }

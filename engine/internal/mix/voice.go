@@ -115,9 +115,10 @@ func (v *voice) mix(m *Mixer, out []Sample) bool {
 	} else {
 		v.gate.aim(0, declick)
 	}
-	for _, r := range [...]*ramp{&v.volume, &v.pan, &v.pitch, &v.gate} {
-		r.advance(len(out))
-	}
+	v.volume.advance(len(out))
+	v.pan.advance(len(out))
+	v.pitch.advance(len(out))
+	v.gate.advance(len(out))
 
 	step := uint64(float64(v.pitch.value) * v.lastSpeed * wholeSample)
 	from, to := v.volume.before*v.gate.before, v.volume.value*v.gate.value

@@ -57,9 +57,9 @@ func (r Request) read(d *Decoder) (*mix.Clip, error) {
 	}
 	var source []mix.Sample
 	var err error
-	for p := (pass{Decoder: d}); err == nil; {
+	for err == nil {
 		var samples []mix.Sample
-		samples, err = p.take(limit)
+		samples, err = d.take(limit)
 		source = append(source, samples...)
 	}
 	length := int64(len(source))

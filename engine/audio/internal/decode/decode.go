@@ -22,22 +22,46 @@ type Decoder struct {
 	// After the last ones, or along with them, it returns io.EOF.
 	read    func() ([]mix.Sample, error)
 	closers []io.Closer
+
+	unread []mix.Sample // what is left of read's last samples
+	at     int64        // the number of the first of those
+	err    error        // what follows them
 }
 
 // An Opener makes a new decoder of the same sound each time that it is called.
 type Opener func() (*Decoder, error)
 
-// next is read, with a check that what comes out of it is sound.
-func (d *Decoder) next() (samples []mix.Sample, err error) {
+// take returns some of the samples that come before the given one. With the last, it returns io.EOF.
+func (d *Decoder) take(before int64) (taken []mix.Sample, err error) {
 	defer recoverInto(&err)
-	samples, err = d.read()
-	for _, s := range samples {
+	if len(d.unread) == 0 && d.err == nil && d.at < before {
+		d.unread, d.err = d.read()
+	}
+	taken = d.unread[:min(int64(len(d.unread)), before-d.at)]
+	d.unread, d.at = d.unread[len(taken):], d.at+int64(len(taken))
+	for _, s := range taken {
 		// The comparisons are written so that NaN fails them.
 		if sane := s[0]*s[0] <= maxLevel*maxLevel && s[1]*s[1] <= maxLevel*maxLevel; !sane {
 			return nil, fmt.Errorf("it has the sample %g, where values should be from -1 to 1", s)
 		}
 	}
-	return samples, err
+	if d.at == before {
+		return taken, io.EOF
+	} else if len(d.unread) > 0 {
+		return taken, nil
+	}
+	return taken, d.err
+}
+
+// skipTo passes over the samples before the given one.
+func (d *Decoder) skipTo(sample int64) (err error) {
+	for err == nil && d.at < sample {
+		_, err = d.take(sample)
+	}
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
 }
 
 // maxLevel is well above what a float file with too hot a mix reaches.

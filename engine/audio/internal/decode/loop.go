@@ -2,10 +2,7 @@ package decode
 
 import (
 	"errors"
-	"io"
 	"strconv"
-
-	"github.com/isotick/isotick/engine/internal/mix"
 )
 
 // A Loop is the part of a sound that repeats, in samples at the sound's own rate.
@@ -28,39 +25,4 @@ func (t tags) loop() Loop {
 		l.End = l.Start + length
 	}
 	return l
-}
-
-// A pass is one decoder's way through a sound.
-type pass struct {
-	*Decoder
-	unread []mix.Sample
-	at     int64 // the number of the first of those
-	err    error // what follows them
-}
-
-// take returns some of the samples that come before the given one. With the last, it returns io.EOF.
-func (p *pass) take(before int64) ([]mix.Sample, error) {
-	if len(p.unread) == 0 && p.err == nil && p.at < before {
-		p.unread, p.err = p.next()
-	}
-	taken := p.unread[:min(int64(len(p.unread)), before-p.at)]
-	p.unread, p.at = p.unread[len(taken):], p.at+int64(len(taken))
-	switch {
-	case p.at == before:
-		return taken, io.EOF
-	case len(p.unread) > 0:
-		return taken, nil
-	}
-	return taken, p.err
-}
-
-// skipTo passes over the samples before the given one.
-func (p *pass) skipTo(sample int64) (err error) {
-	for err == nil && p.at < sample {
-		_, err = p.take(sample)
-	}
-	if errors.Is(err, io.EOF) {
-		return nil
-	}
-	return err
 }

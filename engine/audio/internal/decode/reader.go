@@ -20,9 +20,9 @@ type reader struct {
 	origin, step float64
 	at           int64
 
-	// upcoming is the next pass. It decodes its way through the intro a little at a
-	// time, since to do that when the loop ends would leave a gap.
-	current, upcoming *pass
+	// upcoming is for the loop's next round. It decodes its way through the intro a little
+	// at a time, since to do that when the loop ends would leave a gap.
+	current, upcoming *Decoder
 
 	window []mix.Sample // the source's latest samples
 	given  int64        // the number of the one after them
@@ -92,14 +92,10 @@ func (r *reader) decode() ([]mix.Sample, error) {
 	return r.current.take(cmp.Or(r.loop.End, math.MaxInt64))
 }
 
-// begin opens a pass, unless it is open.
-func (r *reader) begin(p **pass) error {
-	if *p != nil {
-		return nil
-	}
-	d, err := r.open()
-	if err == nil {
-		*p = &pass{Decoder: d}
+// begin opens a decoder, unless it is open.
+func (r *reader) begin(d **Decoder) (err error) {
+	if *d == nil {
+		*d, err = r.open()
 	}
 	return err
 }
@@ -120,9 +116,9 @@ func (r *reader) goRound(needed int64) error {
 }
 
 func (r *reader) Close() (err error) {
-	for _, p := range [...]*pass{r.current, r.upcoming} {
-		if p != nil {
-			err = errors.Join(err, p.Close())
+	for _, d := range [...]*Decoder{r.current, r.upcoming} {
+		if d != nil {
+			err = errors.Join(err, d.Close())
 		}
 	}
 	return err

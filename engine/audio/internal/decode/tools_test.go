@@ -250,7 +250,7 @@ func ownSamples(t testing.TB, open Opener) (all []mix.Sample, rate int) {
 	d, err := open()
 	for err == nil {
 		var samples []mix.Sample
-		samples, err = d.next()
+		samples, err = d.take(math.MaxInt64)
 		all = append(all, samples...)
 	}
 	if !errors.Is(err, io.EOF) || d.Close() != nil {
