@@ -61,12 +61,11 @@ func (s *Schedule) cappedRefreshes() int {
 func (s *Schedule) takeAim() aim {
 	o, d, now := &s.options, &s.display, s.clock.began
 	free := s.vsync.freeFrames > 0 || s.testsGrid()
-	mayQueue := d.queues || !s.everAimed
 	last := s.predictLast()
 	earliest := s.earliest(last, free)
 	// Without reports nothing shows how many frames are queued. So low latency begins by
 	// waiting for as many as there may be. An early swap then shows whether there is a queue.
-	drains := s.sight.found && !s.sight.drained && o.LowLatency && mayQueue
+	drains := s.sight.found && !s.sight.drained && o.LowLatency
 	refreshes := s.cappedRefreshes()
 	if s.sight.drained = s.sight.found; drains {
 		earliest, refreshes = earliest+(maxQueue-1)*d.period, refreshes+maxQueue-1
