@@ -39,7 +39,8 @@ type State struct {
 // error that names its field, unless the struct that has it has MarshalBinary and
 // UnmarshalBinary too: then snapshots copy its other fields, and saves call those.
 //
-// What lies past a slice's length is not kept. A system that has stopped, or has yet to
+// A map whose keys are pointers is slow to hash if no system of the scene holds them
+// elsewhere, and they point at each other. What lies past a slice's length is not kept. A system that has stopped, or has yet to
 // start, is copied as any other struct is, and is not hashed if it has a State hook.
 func (s *State) Keep(name string, pointer any) {
 	root, err := s.caller.run.Walker().NewRoot(name, pointer)
@@ -128,7 +129,8 @@ func (t *Tick) Snapshot() *Snapshot {
 // Systems that started after the snapshot are stopped. Those that were stopped
 // come back, and if they have a Stop hook, their Start runs again to load what it
 // freed: state that referred to a freed resource then gets what Start has put in the
-// same field, so Stop should not set that to nil. Changes to systems, scenes and speed that this step asks for are dropped,
+// same field, so Stop should not set that to nil. Fields that led to other systems or
+// into the state lead there again, unless they are in a map. Changes to systems, scenes and speed that this step asks for are dropped,
 // except those that the caller asks for after Restore.
 //
 // If an online match has begun or ended since the snapshot, Restore only warns.

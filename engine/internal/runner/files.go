@@ -69,10 +69,6 @@ func (r *Runner) RequestFile(request FileRequest) gate.JobID {
 // endFileJobs forgets the jobs whose end a step has seen. It reports whether one
 // of them has loaded a save.
 func (r *Runner) endFileJobs(ended []gate.JobEnd) (loaded bool) {
-	if r.sim.Restored() { // That may have cancelled work, or need some done again.
-		r.workers.stopAllBut(r.sim.RunningJobs())
-		r.workers.restart(r.sim.RunningJobs())
-	}
 	for _, end := range ended {
 		i := slices.IndexFunc(r.files.pending, func(job fileJob) bool { return job.id == end.Job })
 		if i < 0 {

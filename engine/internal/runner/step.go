@@ -15,6 +15,10 @@ func (r *Runner) Step(in *gate.Input, pass listen.Pass) bool {
 	r.awaitJobs(in.Ended)
 	r.lastInput = in
 	newScene := r.sim.Step(in)
+	if r.sim.Restored() { // That may have cancelled work, or need some done again.
+		r.workers.stopAllBut(r.sim.RunningJobs())
+		r.workers.restart(r.sim.RunningJobs())
+	}
 	// A match keeps to its peers' time, whatever its scenes take to load.
 	if newScene && pass == listen.Played && in.Match == nil {
 		r.slowWork.NewScene = true

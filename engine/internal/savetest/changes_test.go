@@ -188,3 +188,10 @@ func TestNamesThatTwoPackagesHaveAreToldApart(t *testing.T) {
 		t.Errorf("a type that has moved to another package loads as %#v", moved.v)
 	}
 }
+
+func TestAKeptArrayOfStructsLoads(t *testing.T) {
+	from, to := boxOf([2]item{{"a", 1}, {"b", 2}}), boxOf([2]item{})
+	if must(t, loadInto(t, saveOf(t, none, from), nil, to)); to.v != from.v {
+		t.Errorf("got %v", to.v)
+	}
+}

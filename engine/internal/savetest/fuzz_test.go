@@ -1,6 +1,7 @@
 package savetest
 
 import (
+	"flag"
 	"os"
 	"path/filepath"
 	"testing"
@@ -11,9 +12,14 @@ import (
 	"github.com/isotick/isotick/engine/internal/sim"
 )
 
+func TestMain(m *testing.M) {
+	// Go would otherwise spend a minute on shortening each input that reaches new code.
+	_ = flag.Set("test.fuzzminimizetime", "0s")
+	os.Exit(m.Run())
+}
+
 // FuzzLoad gives payloads straight to one running game, as a peer in a match can, so no
-// checksum keeps them from the reader. Run it with -fuzzminimizetime 0, or else Go spends a
-// minute on shortening each input that reaches new code.
+// checksum keeps them from the reader.
 func FuzzLoad(f *testing.F) {
 	fixtures, _ := filepath.Glob("testdata/*.save")
 	var payloads [][]byte

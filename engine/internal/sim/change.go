@@ -146,7 +146,7 @@ func (s *Sim) admit(m *Member) {
 	s.serials++
 	m.serial, m.started = s.serials, true
 	s.enlist(m, true)
-	m.origins = s.walker.OriginsOf(m.holder())
+	m.origins = s.walker.OriginsOf(m.holder(), slices.ContainsFunc(s.jobs.running, func(job RunningJob) bool { return job.Work != nil }))
 }
 
 // enlist makes pointers to a system count as references, or stops them from doing so.

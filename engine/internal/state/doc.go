@@ -1,4 +1,4 @@
-// Package state copies, restores, hashes, compares and encodes ordinary Go data.
+// Package state copies, restores, hashes, compares and saves ordinary Go data.
 //
 // A [Root] names a variable. The state is the roots and all the memory that can
 // be reached from them, which a [Walker] sees as a list of blocks: a root, the
@@ -12,10 +12,16 @@
 //   - A field tagged `state:"-"` is left out. It is neither read nor written.
 //   - A reference is restored, but what it points at is not, and it is not
 //     hashed. The references are the fields tagged `state:"ref"`, and the pointers
-//     to the engine's resources, such as textures.
-//   - A pointer for which [Walker.Foreign] is true is treated as a reference.
+//     to resources, such as textures.
+//   - A pointer to a system that is running is treated as a reference.
 //
-// A function, channel or unsafe pointer that is not nil is an error that names
-// the field, and so is any type from sync or sync/atomic. The spare capacity of a
-// slice is not state.
+// A channel, an unsafe pointer or a function with no name is an error unless it is
+// nil, and so is any type from sync or sync/atomic. The spare capacity of a slice
+// is not state.
+//
+// The package has three parts. The first two know nothing of the third:
+//
+//	the walk   plan, root, names, walk and table find the blocks; copy, hash and diff use them
+//	the search search goes through all the fields of systems, for outside, origin and reconnect
+//	saves      the files named save_*: a [Draft] encodes a Copy, and a [Loader] decodes
 package state

@@ -3,6 +3,7 @@ package state
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"unsafe"
 
 	"github.com/cespare/xxhash/v2"
@@ -19,6 +20,7 @@ type Origins struct {
 type origin struct {
 	*trail
 	referent referent
+	inState  bool // Only such a link has the rest.
 	value    reflect.Value
 	label    label
 }
@@ -33,19 +35,39 @@ type anchor struct {
 // the start of a small system cheap when that system points at a large world.
 const mostOrigins = 256
 
-// OriginsOf looks through a system that has just started.
-func (w *Walker) OriginsOf(h Holder) (o Origins) {
+// OriginsOf looks through a system that has just started. Outside its state it reads
+// only pointers, and none if busy says that other goroutines may be writing there.
+func (w *Walker) OriginsOf(h Holder, busy bool) (o Origins) {
 	if len(h.Roots) == 0 {
 		return o
 	}
+	system, _ := h.variable(w.plans)
 	state, reached := rootMemory(h.Roots), map[string]bool{}
+	allWithin := system.plan != nil && !slices.ContainsFunc(h.Roots, func(r Root) bool {
+		return r.plan != nil && uintptr(r.at)-uintptr(system.at) >= system.plan.size
+	})
+	busy = busy || system.plan != nil && system.plan.guarded
 	w.search([]Holder{h}, mostOrigins, func(t *trail) bool {
-		if t.leadsOn() {
-			r := w.referent(t.plan, t.at)
-			o.links = append(o.links, origin{t, r, t.copyValue(), w.labelOf(r)})
+		inState := t.within(state) || t.marked && !t.leftOut
+		if t.plan.isLink() && !inState && busy {
+			return false
+		}
+		if !t.leadsOn() {
+			return w.hasLinks(t.spot) && (t.before == nil || !t.plan.guarded)
+		}
+		r := w.referent(t.plan, t.at)
+		link := origin{trail: t, referent: r, inState: inState}
+		if inState {
+			link.value, link.label = t.copyValue(), w.labelOf(r)
+		}
+		o.links, t.marked = append(o.links, link), inState
+		if !allWithin {
 			o.anchor(t, h.Roots, state, targetRange(r), reached)
 		}
-		return w.hasLinks(t.spot)
+		if inState {
+			return !t.plan.isReference() && w.hasLinks(t.spot)
+		}
+		return !allWithin && r.typ.Kind() == reflect.Pointer
 	})
 	return o
 }

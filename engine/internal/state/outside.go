@@ -30,7 +30,7 @@ func (w *Walker) find(roots []Root) {
 
 // searchOutside visits the variables that are not state, and are not structs. It gives
 // visit the state's memory, in which a map counts as its first byte.
-func (w *Walker) searchOutside(holders []Holder, visit func(t *trail, state []addressRange) bool) {
+func (w *Walker) searchOutside(holders []Holder, intoReferences bool, visit func(t *trail, state []addressRange) bool) {
 	roots := rootsOf(holders)
 	state := rootMemory(roots)
 	w.find(roots)
@@ -48,20 +48,19 @@ func (w *Walker) searchOutside(holders []Holder, visit func(t *trail, state []ad
 			return t.before == nil || !t.plan.guarded && !IsResource(t.plan.typ)
 		}
 		if t.within(state) {
-			return t.plan.kind == referenceKind && w.hasLinks(t.spot)
+			return intoReferences && t.plan.kind == referenceKind && w.hasLinks(t.spot)
 		}
 		return visit(t, state)
 	})
 }
 
-// Watchers lists the fields that are not state, and point into the state.
+// Watchers lists the systems' own fields that are not state, and point into the state.
 func (w *Walker) Watchers(holders []Holder) (list []Field) {
-	w.searchOutside(holders, func(t *trail, state []addressRange) bool {
+	w.searchOutside(holders, false, func(t *trail, state []addressRange) bool {
 		if t.leadsOn() && overlaps(state, rangeOf(w.referent(t.plan, t.at).at, 1)) {
 			list = append(list, t.field())
-			return false
 		}
-		return w.hasLinks(t.spot)
+		return false
 	})
 	return list
 }
@@ -80,7 +79,7 @@ func (w *Walker) Changed(watch *Watch, holders []Holder) (changed []Field) {
 	for name, v := range w.named {
 		things[name] = v.Interface()
 	}
-	w.searchOutside(append(holders[:len(holders):len(holders)], Holder{System: &things}), func(t *trail, state []addressRange) bool {
+	w.searchOutside(append(holders[:len(holders):len(holders)], Holder{System: &things}), true, func(t *trail, state []addressRange) bool {
 		numbers, onlyNumbers := w.numbers(t.spot)
 		if t.plan.kind == arrayKind && !onlyNumbers {
 			return true

@@ -80,3 +80,29 @@ func (p *plan) show(at unsafe.Pointer) string {
 		return "a " + p.name
 	}
 }
+
+// stepsTo extends a path to the value of a wanted type at an offset in this type.
+func (p *plan) stepsTo(path []step, offset uintptr, wanted *plan) ([]step, bool) {
+	if p.typ == wanted.typ {
+		return path, offset == 0
+	}
+	if p.kind == arrayKind && p.size > 0 {
+		return p.elem.stepsTo(append(path, step{index: int(offset / p.elem.size)}), offset%p.elem.size, wanted)
+	}
+	for _, f := range p.fields {
+		if offset >= f.offset && offset < f.offset+f.size {
+			return f.plan.stepsTo(append(path, step{field: f.storedName()}), offset-f.offset, wanted)
+		}
+	}
+	return nil, false
+}
+
+// embeddedMark starts the stored name of an embedded field.
+const embeddedMark = "+"
+
+func (f *part) storedName() string {
+	if f.embedded {
+		return embeddedMark + f.name
+	}
+	return f.name
+}

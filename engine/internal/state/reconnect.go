@@ -2,6 +2,7 @@ package state
 
 import (
 	"reflect"
+	"strings"
 	"unsafe"
 )
 
@@ -13,31 +14,29 @@ import (
 //   - Start may make a new world, or new systems, where the restore brings back the
 //     old ones. The fields that led to those are made to do so again.
 
-// Holdings are what a system held before its Start hook ran again, and where.
+// Holdings are what a system held before its Start hook ran again, by their places.
 type Holdings struct {
-	holders  []Holder
-	freed    map[referent]place
-	restored []heldLink
+	holders []Holder
+	freed   map[string]referent
+	// restored are the links to other systems, and into the state that is being restored.
+	restored map[string]reflect.Value
 }
 
-// A heldLink leads to another system, or into the state that is being restored.
-type heldLink struct {
-	place place
-	value reflect.Value
-}
+func (t *trail) key() string { return strings.Join(t.place().steps, ".") }
 
 // HoldingsOf looks through a system. It does not follow pointers into the state that
 // is being restored, which may be large.
 func (w *Walker) HoldingsOf(system any, restored *Copy) Holdings {
-	h := Holdings{holders: []Holder{{System: system}}, freed: map[referent]place{}}
+	h := Holdings{[]Holder{{System: system}}, map[string]referent{}, map[string]reflect.Value{}}
+	met := map[referent]bool{}
 	w.search(h.holders, 0, func(t *trail) bool {
 		if t.leadsOn() {
 			r := w.referent(t.plan, t.at)
-			if _, known := h.freed[r]; !known && isFreed(r) {
-				h.freed[r] = t.place()
+			if isFreed(r) && !met[r] { // The nearest place is the likeliest to be where Start puts it.
+				h.freed[t.key()], met[r] = r, true
 			}
 			if w.comesBack(r, restored) {
-				h.restored = append(h.restored, heldLink{t.place(), t.copyValue()})
+				h.restored[t.key()] = t.copyValue()
 				return false
 			}
 		}
@@ -69,19 +68,20 @@ func (w *Walker) Reconnect(h Holdings) {
 	if w.successors == nil {
 		w.successors = map[unsafe.Pointer]unsafe.Pointer{}
 	}
-	finder := newFinder(w, h.holders, nil)
-	for freed, p := range h.freed {
-		if s, ok := finder.spotAt(p, false); ok && s.leadsOn() {
-			if now := w.referent(s.plan, s.at); now.typ == freed.typ && !isFreed(now) {
-				w.successors[freed.at] = now.at
-			}
+	w.search(h.holders, 0, func(t *trail) bool {
+		if !t.plan.isLink() {
+			return w.hasLinks(t.spot)
 		}
-	}
-	for _, link := range h.restored {
-		if s, ok := finder.spotAt(link.place, false); ok && !s.copied && s.plan.typ == link.value.Type() {
-			s.plan.value(s.at).Set(link.value)
+		key, now := t.key(), w.referent(t.plan, t.at)
+		if freed := h.freed[key]; freed.typ == now.typ && now.at != nil && !isFreed(now) {
+			w.successors[freed.at] = now.at
 		}
-	}
+		link, restored := h.restored[key]
+		if restored && !t.copied && t.plan.typ == link.Type() {
+			t.plan.value(t.at).Set(link)
+		}
+		return !restored && w.hasLinks(t.spot)
+	})
 }
 
 // Outdated reports whether a copy refers to a resource that has a successor.

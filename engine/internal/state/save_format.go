@@ -65,16 +65,6 @@ const (
 	inAllocation // an array, so the path starts with an index
 )
 
-// embeddedMark starts the stored name of an embedded field.
-const embeddedMark = "+"
-
-func (f *part) storedName() string {
-	if f.embedded {
-		return embeddedMark + f.name
-	}
-	return f.name
-}
-
 func fieldName(stored string) (name string, embedded bool) {
 	return strings.CutPrefix(stored, embeddedMark)
 }

@@ -152,22 +152,6 @@ func (e *encoder) refuse(block int, at unsafe.Pointer, reason string) {
 	e.w.refuse(at, reason)
 }
 
-// stepsTo extends a path to the value of a wanted type at an offset in this type.
-func (p *plan) stepsTo(path []step, offset uintptr, wanted *plan) ([]step, bool) {
-	if p.typ == wanted.typ {
-		return path, offset == 0
-	}
-	if p.kind == arrayKind && p.size > 0 {
-		return p.elem.stepsTo(append(path, step{index: int(offset / p.elem.size)}), offset%p.elem.size, wanted)
-	}
-	for _, f := range p.fields {
-		if offset >= f.offset && offset < f.offset+f.size {
-			return f.plan.stepsTo(append(path, step{field: f.storedName()}), offset-f.offset, wanted)
-		}
-	}
-	return nil, false
-}
-
 // follow takes a path from the start of a scope, whose fields may have been renamed. It
 // returns what is there, and as its count, how many values are left in the array that it lies in.
 func (d *decoder) follow(in *scope, path []step) (extent, fate) {

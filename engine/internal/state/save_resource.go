@@ -49,6 +49,9 @@ func (d *Draft) findPlaces(w *Walker) {
 			if !o.copied {
 				atStart[o.at] = o.referent
 			}
+			if !o.inState {
+				continue
+			}
 			if d.origins[o.referent] == nil {
 				d.origins[o.referent] = &startedWith{label: o.label, changed: o.label != w.labelOf(o.referent)}
 			}
@@ -136,17 +139,13 @@ type finder struct {
 	steps   map[spot]map[string]spot
 }
 
-func newFinder(w *Walker, holders []Holder, changes Changes) finder {
-	w.entries = w.entries[:0]
-	return finder{w, holders, changes, map[spot]map[string]spot{}}
-}
-
 func (f finder) next(s spot) map[string]spot {
 	if f.steps[s] == nil {
 		f.steps[s] = map[string]spot{}
-		for step, inner := range f.w.inner(s) {
+		f.w.inner(s, func(step step, inner spot) bool {
 			f.steps[s][step.String()] = inner
-		}
+			return true
+		})
 	}
 	return f.steps[s]
 }
@@ -163,6 +162,8 @@ func (f finder) spotAt(p place, atStart bool) (s spot, ok bool) {
 			e, _ = f.changes.resolve(in, root, true)
 		case i == 0:
 			e, _ = h.variable(f.w.plans)
+		case s.plan.kind == structKind && IsResource(s.plan.typ):
+			// Its fields are the engine's, which a save from another machine must not reach.
 		case s.plan.kind == structKind:
 			e, _ = f.changes.resolve(in, step, true)
 		default:
@@ -173,7 +174,7 @@ func (f finder) spotAt(p place, atStart bool) (s spot, ok bool) {
 			return spot{}, false
 		}
 		s.plan, s.at = e.plan, e.at
-		if n := slices.IndexFunc(h.Origins.links, func(o origin) bool { return atStart && o.spot.plan == s.plan && o.at == s.at && !o.copied }); n >= 0 {
+		if n := slices.IndexFunc(h.Origins.links, func(o origin) bool { return atStart && o.inState && o.spot.plan == s.plan && o.at == s.at && !o.copied }); n >= 0 {
 			s.at = h.Origins.links[n].value.Addr().UnsafePointer()
 		}
 		in = &scope{extent: e, owner: ownerName(e.plan, join(in.owner, step))}
@@ -284,7 +285,7 @@ func (d *decoder) nameOf(r *savedResource) string {
 func (d *decoder) findResources() []reflect.Value {
 	candidates, order := make([][]candidate, len(d.resources)), make([]int, len(d.resources))
 	found, taken := make([]reflect.Value, len(d.resources)), map[referent]bool{}
-	finder := newFinder(d.w, d.holders, d.Changes)
+	finder := finder{d.w, d.holders, d.Changes, map[spot]map[string]spot{}}
 	for i := range d.resources {
 		r := &d.resources[i]
 		name := d.Changes.Now(d.nameOf(r))

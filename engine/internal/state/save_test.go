@@ -22,7 +22,7 @@ func holder(t testing.TB, w *state.Walker, system any, variables ...any) state.H
 	for i := range h.Roots[1:] {
 		h.Roots[1+i].Name = string(rune('a' + i))
 	}
-	h.Origins = w.OriginsOf(h)
+	h.Origins = w.OriginsOf(h, false)
 	h.Types = []reflect.Type{reflect.TypeFor[*hunter](), reflect.TypeFor[sleeper]()}
 	return h
 }

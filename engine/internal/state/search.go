@@ -125,93 +125,101 @@ func (p place) String() (path string) {
 	return path
 }
 
-// search visits the variables that the holders lead to, nearest first and each once. It
+// search visits the variables that the holders lead to, nearest first. It
 // goes on into or through one if visit returns true. It gives up after a number of
 // variables, unless that is 0.
 func (w *Walker) search(holders []Holder, limit int, visit func(*trail) bool) {
 	w.prepare()
 	w.entries = w.entries[:0]
 	var queue []*trail
+	var from *trail
+	var room []trail // They are allocated in batches.
+	var holder int
 	visited := map[spot]bool{}
-	add := func(next iter.Seq2[step, spot], from *trail, holder int) {
-		for step, s := range next {
-			if limit > 0 && len(visited) >= limit {
-				return
+	add := func(step step, s spot) bool {
+		// A field can be met twice only if its struct is.
+		if from == nil || from.plan.isLink() || s.plan.kind == structKind {
+			if visited[s] {
+				return true
 			}
-			if !visited[s] {
-				visited[s], queue = true, append(queue, &trail{s, holder, step, from, from != nil && from.marked})
-			}
+			visited[s] = true
 		}
+		if len(room) == cap(room) {
+			room = make([]trail, 0, min(8+len(queue), 256))
+		}
+		if limit > 0 && len(queue) >= limit {
+			return false
+		}
+		room = append(room, trail{s, holder, step, from, from != nil && from.marked})
+		queue = append(queue, &room[len(room)-1])
+		return true
 	}
 	for i := range holders {
-		add(w.starts(&holders[i]), nil, i)
+		holder = i
+		w.starts(&holders[i], add)
 	}
-	for ; len(queue) > 0; queue = queue[1:] {
-		if t := queue[0]; visit(t) {
-			add(w.inner(t.spot), t, t.holder)
+	for next := 0; next < len(queue); next++ {
+		if from, holder = queue[next], queue[next].holder; visit(from) {
+			w.inner(from.spot, add)
 		}
 	}
 }
 
 // starts yields the spots at which a search of a holder starts. The engine's own
 // systems are resources, whose fields other goroutines may be using.
-func (w *Walker) starts(h *Holder) iter.Seq2[step, spot] {
-	return func(yield func(step, spot) bool) {
-		system, ok := h.variable(w.plans)
-		if ok && !IsResource(system.plan.typ) && !yield(step{field: systemStep}, spot{plan: system.plan, at: system.at}) {
+func (w *Walker) starts(h *Holder, yield func(step, spot) bool) {
+	system, ok := h.variable(w.plans)
+	if ok && !IsResource(system.plan.typ) && !yield(step{field: systemStep}, spot{plan: system.plan, at: system.at}) {
+		return
+	}
+	for _, r := range h.Roots {
+		if r.plan != nil && !yield(step{field: rootStep + r.Name}, spot{plan: r.plan, at: r.at}) {
 			return
-		}
-		for _, r := range h.Roots {
-			if r.plan != nil && !yield(step{field: rootStep + r.Name}, spot{plan: r.plan, at: r.at}) {
-				return
-			}
 		}
 	}
 }
 
 // inner yields the spots that are one step from s. It stays out of resources, other
 // systems, and whatever holds a lock.
-func (w *Walker) inner(s spot) iter.Seq2[step, spot] {
-	return func(yield func(step, spot) bool) {
-		p := s.plan
-		if p.isLink() {
-			if !s.leadsOn() {
+func (w *Walker) inner(s spot, yield func(step, spot) bool) {
+	p := s.plan
+	if p.isLink() {
+		if !s.leadsOn() {
+			return
+		}
+		p = w.plans.of(p.typ) // without any "ref" tag
+	}
+	elements := func(first spot, count int) {
+		for i, next := 0, first; i < count && first.plan.size > 0; i++ {
+			if next.at = first.plan.index(first.at, i); !yield(step{index: i}, next) {
 				return
 			}
-			p = w.plans.of(p.typ) // without any "ref" tag
 		}
-		elements := func(first spot, count int) {
-			for i, next := 0, first; i < count && first.plan.size > 0; i++ {
-				if next.at = first.plan.index(first.at, i); !yield(step{index: i}, next) {
-					return
-				}
+	}
+	switch p.kind {
+	case structKind:
+		for _, f := range p.all {
+			if f.size > 0 && !yield(step{field: f.name}, spot{f.plan, unsafe.Add(s.at, f.offset), s.leftOut || f.leftOut, s.copied}) {
+				return
 			}
 		}
-		switch p.kind {
-		case structKind:
-			for _, f := range p.all {
-				if f.size > 0 && !yield(step{field: f.name}, spot{f.plan, unsafe.Add(s.at, f.offset), s.leftOut || f.leftOut, s.copied}) {
-					return
-				}
-			}
-		case arrayKind:
-			elements(spot{p.elem, s.at, s.leftOut, s.copied}, p.typ.Len())
-		case sliceKind:
-			elements(spot{plan: w.plans.target(p), at: *(*unsafe.Pointer)(s.at)}, sliceLength(s.at))
-		case pointerKind:
-			to := *(*unsafe.Pointer)(s.at)
-			if elem := w.plans.target(p); !elem.guarded && !s.plan.constant && !w.IsRunning(to, p.typ) {
-				yield(step{field: targetStep}, spot{plan: elem, at: to})
-			}
-		case interfaceKind:
-			held := spot{plan: w.held(p, s.at), at: *dataWord(s.at), copied: true}
-			if held.plan.inWord {
-				held.at, held.leftOut = unsafe.Pointer(dataWord(s.at)), s.leftOut
-			}
-			yield(step{field: targetStep}, held)
-		case mapKind:
-			w.entriesOf(p, *(*unsafe.Pointer)(s.at), yield)
+	case arrayKind:
+		elements(spot{p.elem, s.at, s.leftOut, s.copied}, p.typ.Len())
+	case sliceKind:
+		elements(spot{plan: w.plans.target(p), at: *(*unsafe.Pointer)(s.at)}, sliceLength(s.at))
+	case pointerKind:
+		to := *(*unsafe.Pointer)(s.at)
+		if elem := w.plans.target(p); !elem.guarded && !s.plan.constant && !w.IsRunning(to, p.typ) {
+			yield(step{field: targetStep}, spot{plan: elem, at: to})
 		}
+	case interfaceKind:
+		held := spot{plan: w.held(p, s.at), at: *dataWord(s.at), copied: true}
+		if held.plan.inWord {
+			held.at, held.leftOut = unsafe.Pointer(dataWord(s.at)), s.leftOut
+		}
+		yield(step{field: targetStep}, held)
+	case mapKind:
+		w.entriesOf(p, *(*unsafe.Pointer)(s.at), yield)
 	}
 }
 
