@@ -68,7 +68,7 @@ func BenchmarkRollback(b *testing.B) {
 		b.Run(fmt.Sprint(count, " entities"), func(b *testing.B) {
 			s := usual
 			s.more = func() []engine.System { return []engine.System{&crowd{make([]entity, count)}} }
-			r := newRig(b, lagging, 1, s, s).start()
+			r := newRig(b, lagging, 1, needingAll(s), s).start()
 			r.network.Conditions.Loss = 1
 			r.run(time.Second)
 			session, snapshots := r.peers[0].session, make([]runner.Mark, 8)

@@ -15,6 +15,7 @@ import (
 	"github.com/isotick/isotick/engine/rollback"
 	"github.com/isotick/isotick/engine/rollback/netsim"
 	"github.com/isotick/isotick/platform"
+	"github.com/isotick/isotick/platform/headless"
 	"github.com/isotick/isotick/timing"
 )
 
@@ -217,7 +218,8 @@ func TestAStateThatCannotBeSentIsExplainedAtBothEnds(t *testing.T) {
 	}
 }
 
-// FuzzState has a host send any state at all. Its guest must play, or else say why not.
+// FuzzState starts a match from any state at all, which a host loads just as its guests
+// do. It must play, or else say why not.
 func FuzzState(f *testing.F) {
 	host, c := plain, config()
 	host.saves, host.extra = f.TempDir(), openCovers
@@ -230,14 +232,15 @@ func FuzzState(f *testing.F) {
 	f.Add(sound.Payload)
 	f.Add(sound.Payload[:len(sound.Payload)/2])
 	f.Fuzz(func(t *testing.T, state []byte) {
-		s := setup{saves: t.TempDir(), options: rollback.Options{Save: "any", Window: 4}, extra: openCovers}
+		s := setup{saves: host.saves, extra: openCovers, display: headless.Config{Refresh: timing.Hz(20)}}
+		s.options = rollback.Options{Save: "any", Players: 2, MinPlayers: 1}
 		if err := os.WriteFile(filepath.Join(s.saves, "any.save"), savefile.Seal(file, savefile.Save{Payload: state}), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		r := newRig(t, netsim.Conditions{}, 1, s, s)
-		r.run(700 * time.Millisecond)
-		if guest := r.peers[1]; guest.ended || guest.status().Phase == rollback.Idle && guest.status().Err == nil {
-			t.Errorf("the guest has %+v, and its run ends with %v", guest.status(), guest.loop.Close())
+		r := newRig(t, netsim.Conditions{}, 1, s)
+		r.run(600 * time.Millisecond)
+		if p := r.peers[0]; p.ended || p.status().Phase != rollback.Playing && p.status().Err == nil {
+			t.Errorf("the peer has %+v, and its run ends with %v", p.status(), p.loop.Close())
 		}
 	})
 }
