@@ -105,6 +105,7 @@ func (l *Loop) setSource(source runner.Source) {
 	}
 	l.port.SetSource(source)
 	l.inputs.mail.shut.Store(!l.stepsSeePlayer())
+	l.owesReport = l.config.CrashReports && l.stepsSeePlayer()
 }
 
 // openOutputs starts the recording and the trace, and what a crash report needs.
@@ -138,14 +139,14 @@ func (l *Loop) start(header tape.Header) error {
 	if l.stepsSeePlayer() {
 		l.inputs.gate.Open(false)
 	}
+	l.inputs.observe(l.window.State())
+	l.observeWindow()
+	l.openOutputs(header)
 	for _, m := range c.Messages {
 		if err := l.inputs.mail.send(m.Name, m.Data); err != nil {
 			return err
 		}
 	}
-	l.inputs.observe(l.window.State())
-	l.observeWindow()
-	l.openOutputs(header)
 	if err := errors.Join(l.controls.apply(l.run.Speed()), l.inputs.rebind(c.Bindings)); err != nil {
 		return err
 	}

@@ -48,7 +48,8 @@ type Loop struct {
 	overlay overlay.Overlay
 	trace   *tracer.File   // nil unless asked for
 	recent  *tracer.Recent // likewise, for crash reports
-	crashed bool           // one has been written
+	// owesReport is set while a crash is to be reported: that is done once, and not in a replay.
+	owesReport bool
 }
 
 // New starts a game in a window, with the given systems as its first scene, and

@@ -25,7 +25,7 @@ func (u *Update) Report(reason string) (path string, err error) {
 
 // reportPanic is deferred by whatever calls hooks. The panic goes on afterwards.
 func (l *Loop) reportPanic() {
-	if l.recent == nil || l.crashed {
+	if !l.owesReport {
 		return
 	}
 	if cause := recover(); cause != nil {
@@ -34,12 +34,12 @@ func (l *Loop) reportPanic() {
 	}
 }
 
-// reportCrash writes the run's one crash report. A replay needs none: it has its file.
+// reportCrash writes the run's one crash report.
 func (l *Loop) reportCrash(cause string) {
-	if l.recent == nil || l.crashed || !l.stepsSeePlayer() {
+	if !l.owesReport {
 		return
 	}
-	l.crashed = true
+	l.owesReport = false
 	if path, err := l.writeReport(cause); err != nil {
 		l.config.Warn(err)
 	} else {

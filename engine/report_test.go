@@ -120,6 +120,15 @@ func TestACrashReportReplaysToTheSameCrash(t *testing.T) {
 	}
 }
 
+func TestAnErrorBeforeTheFirstStepIsReportedToo(t *testing.T) {
+	c := engine.Config{Name: "vase", CrashReports: true, SaveFolder: t.TempDir(), Warn: func(error) {}}
+	c.Messages = []engine.Message{{Name: "level", Data: make([]byte, 2<<20)}}
+	crash := ending(t, c, &hooks{})
+	if _, report := onlyReport(t, c.SaveFolder); !strings.Contains(entry(t, report, "report.txt"), crash) || !strings.Contains(crash, "does not fit") {
+		t.Errorf("the game ended with %q, which its report should say", crash)
+	}
+}
+
 func TestAReportThatWasAskedForHasTheLatestFramesAndPlays(t *testing.T) {
 	c := engine.Config{Name: "vase", Bindings: bindings, CrashReports: true, SaveFolder: t.TempDir()}
 	game := &jumper{speed: 1}

@@ -30,10 +30,7 @@ type export struct {
 
 // newExport checks a's export, and makes its folder.
 func newExport(a *App) (*export, error) {
-	switch {
-	case a.ReplayFile == "" && a.Config.Replay == nil:
-		return nil, errors.New("an export is made from a recording: name one with -replay")
-	case a.RealTime:
+	if a.RealTime {
 		return nil, errors.New("an export runs on a virtual clock: leave out -realtime")
 	}
 	e := &export{rate: timing.Hz(60)}

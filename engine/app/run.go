@@ -37,8 +37,12 @@ func (a *App) Run(ctx context.Context, systems ...engine.System) (err error) {
 	if err := a.Config.Validate(); err != nil {
 		return err
 	}
-	if (a.Seek != (replay.Position{}) || a.TakeControl) && a.ReplayFile == "" && a.Config.Replay == nil {
+	switch {
+	case a.ReplayFile != "" || a.Config.Replay != nil:
+	case a.Seek != (replay.Position{}) || a.TakeControl:
 		return errors.New("only a replay can seek, or hand the game over: give -replay FILE too")
+	case a.ExportDir != "":
+		return errors.New("an export is made from a recording: name one with -replay")
 	}
 	r := run{App: a}
 	defer r.release(&err, r.files.close)
