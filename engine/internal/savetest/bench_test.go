@@ -20,7 +20,7 @@ func BenchmarkSave(b *testing.B) {
 	actors := func(count int) engine.System {
 		all := make([]*actor, count)
 		for i := range all {
-			all[i] = &actor{name: "goblin", mind: &levelData{i}}
+			all[i] = &actor{place: [4]float32{1, 2}, name: "goblin", mind: &levelData{i}}
 			all[i].target = all[i/2]
 		}
 		return boxOf(all, &levelData{})

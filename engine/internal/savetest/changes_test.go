@@ -162,7 +162,7 @@ func TestAHookMendsWhatAnOlderSaveLacks(t *testing.T) {
 func TestAnOlderGameRefusesANewerSave(t *testing.T) {
 	type older struct{ x int }
 	type newer struct{ x, y int }
-	refused(t, loadInto(t, saveOf(t, none, boxOf(newer{1, 2})), nil, boxOf(older{})), "older.y")
+	refused(t, loadInto(t, saveOf(t, none, boxOf(newer{1, 2})), nil, boxOf(older{x: 3})), "older.y")
 	refused(t, loadInto(t, saveOf(t, engine.Config{SaveChanges: engine.SaveChanges{{}}}, boxOf(older{})), nil, boxOf(older{})), "from a newer game")
 }
 

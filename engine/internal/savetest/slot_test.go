@@ -40,8 +40,8 @@ func TestASaveThatCouldNotBeLoadedIsNeverLost(t *testing.T) {
 		unread, err := os.ReadFile(filepath.Join(c.SaveFolder, "slot.save"))
 		must(t, err)
 		p := launch(t, c, boxOf(0))
-		if p.load("slot", boxOf(0)) == nil || p.load("slot", boxOf(0)) == nil {
-			t.Errorf("%s: it loads", why)
+		for range 2 {
+			refused(t, p.load("slot", boxOf(0)), "cannot load")
 		}
 		p.Close()
 		p = launch(t, c, boxOf(0))

@@ -145,7 +145,7 @@ func (s *Sim) HiddenState() error {
 func hiddenState(members []*Member) error {
 	for _, m := range members {
 		if m.HidesState {
-			return &MemberError{m.Name, errors.New("it has a Step hook, fields and no State hook: give it one, even if that keeps nothing")}
+			return &MemberError{m.Name, errors.New("it steps and has fields, but has no State hook: give it one, even if that keeps nothing")}
 		}
 	}
 	return nil

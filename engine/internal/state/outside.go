@@ -96,7 +96,8 @@ func (w *Walker) Changed(watch *Watch, holders []Holder) (changed []Field) {
 			}
 			watch.sums[key] = sum
 		}
-		return !onlyNumbers && !(t.leadsOn() && t.plan.kind == mapKind && overlaps(state, rangeOf(*(*unsafe.Pointer)(t.at), 1)))
+		mapOfState := t.plan.kind == mapKind && overlaps(state, rangeOf(*t.target(), 1))
+		return !onlyNumbers && !mapOfState
 	})
 	return changed
 }

@@ -47,7 +47,7 @@ func BenchmarkPointers(b *testing.B) {
 			defer runtime.UnlockOSThread()
 			actors, random := make([]*actor, count), rand.New(rand.NewPCG(1, 2))
 			for i := range actors {
-				actors[i] = &actor{id: i, name: "goblin", mind: &hunter{i}}
+				actors[i] = &actor{entity: entity{health: 9}, id: i, name: "goblin", mind: &hunter{i}}
 			}
 			for _, a := range actors {
 				a.target = actors[random.IntN(count)]

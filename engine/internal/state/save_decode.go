@@ -3,7 +3,6 @@ package state
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -388,62 +387,6 @@ func (d *decoder) allocateFor(l reference, count int) extent {
 		made.plan.value(made.at).Set(made.plan.value(old))
 	}
 	return made
-}
-
-// typeFor returns the type that a saved TypeID stands for, or nil.
-func (d *decoder) typeFor(id string) reflect.Type {
-	if t, ok := d.types[id]; ok {
-		return t
-	}
-	if d.savedAs == nil {
-		d.savedAs = map[string][]string{}
-		for _, name := range d.typeNames() {
-			now := d.Changes.TypeNow(name)
-			d.savedAs[bareName(printed(now))] = append(d.savedAs[bareName(printed(now))], now)
-		}
-	}
-	now, candidates := d.Changes.TypeNow(id), []string(nil)
-	bare := bareName(printed(now))
-	for candidate, t := range d.known {
-		if t != nil && d.w.plans.of(t).name == bare {
-			candidates = append(candidates, candidate)
-		}
-	}
-	d.types[id] = d.known[Choose(now, d.savedAs[bare], candidates)]
-	return d.types[id]
-}
-
-// typeNames lists the types that the document's interfaces hold. No game has more than mostTypes.
-func (d *document) typeNames() []string {
-	const mostTypes = 1 << 12
-	names := map[string]bool{}
-	for _, r := range d.records {
-		if r.form == savedBox && len(names) < mostTypes {
-			names[r.name] = true
-		}
-	}
-	return slices.Sorted(maps.Keys(names))
-}
-
-func (d *decoder) box(l reference) {
-	id := d.records[l.block].name
-	switch t := d.typeFor(id); {
-	case d.placed[l.block].plan != nil: // no two interfaces share a block
-		d.malformed()
-	case t == nil && d.Changes.TypeNow(id) == "":
-		l.plan.value(l.at).SetZero()
-	case t == nil:
-		name := strings.TrimLeft(printed(id), "*[]")
-		if len(d.savedAs[bareName(printed(id))]) < 2 {
-			name = bareName(name)
-		}
-		d.refuse("the save has a %s in it, which is not one of the types given to State.Types. If it has been renamed%s", name, Mend(name))
-	case !t.AssignableTo(l.plan.typ):
-		d.mismatch(l.plan, "a "+printed(id))
-	default:
-		d.placed[l.block] = d.allocate(d.w.plans.of(t), 1)
-		d.queue, d.boxes = append(d.queue, l), append(d.boxes, l)
-	}
 }
 
 func (d *decoder) mismatch(p *plan, saved string) {

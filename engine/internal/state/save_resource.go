@@ -167,14 +167,14 @@ func (f finder) spotAt(p place, atStart bool) (s spot, ok bool) {
 		case s.plan.kind == structKind:
 			e, _ = f.changes.resolve(in, step, true)
 		default:
-			s, ok = f.next(s)[step]
+			s = f.next(s)[step]
 			e = extent{s.at, s.plan, 1}
 		}
 		if e.plan == nil {
 			return spot{}, false
 		}
 		s.plan, s.at = e.plan, e.at
-		if n := slices.IndexFunc(h.Origins.links, func(o origin) bool { return atStart && o.inState && o.spot.plan == s.plan && o.at == s.at && !o.copied }); n >= 0 {
+		if n := slices.IndexFunc(h.Origins.links, func(o origin) bool { return atStart && o.inState && o.plan == s.plan && o.at == s.at && !o.copied }); n >= 0 {
 			s.at = h.Origins.links[n].value.Addr().UnsafePointer()
 		}
 		in = &scope{extent: e, owner: ownerName(e.plan, join(in.owner, step))}

@@ -1,0 +1,177 @@
+package sim
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/isotick/isotick/engine/internal/state"
+)
+
+// This file finds a system for each one that a save lists, and starts it.
+
+// makeSystems gives the systems in the save their present names, and asks the game for
+// those that are not running already.
+func (l *loading) makeSystems(moments []*outline) {
+	l.add(l.global.members)
+	for _, scene := range l.stack[:l.match.below] {
+		l.add(scene.members)
+	}
+	var names []string
+	running, met := map[string]int{}, map[int]bool{}
+	for _, o := range moments {
+		for i, scene := range o.Scenes {
+			for j := range scene.Systems {
+				system := &scene.Systems[j]
+				system.Name, system.Type = l.Changes.Now(system.Name), l.Changes.TypeNow(system.Type)
+				system.Outside = system.Outside || i == 0 && l.InMatch()
+				if !slices.Contains(l.typesOf[system.Name], system.Type) && len(l.typesOf[system.Name]) < mostTypesOfOneName {
+					l.typesOf[system.Name] = append(l.typesOf[system.Name], system.Type)
+				}
+				switch {
+				case met[system.ID] || system.Name == "" || system.Outside:
+				case i == 0 && running[system.Name] < len(l.offered[system.Name]):
+					running[system.Name]++
+				default:
+					names = append(names, system.Name)
+				}
+				met[system.ID] = true
+			}
+		}
+	}
+	for m := range l.All { // Make may need a hook to be running.
+		l.running = cmp.Or(l.request.asker, m)
+	}
+	l.add(l.request.Make(names))
+}
+
+// startSystems finds a system for each one of a moment, and starts those that are new.
+// A system that one of their Start hooks adds is there for the save to use.
+func (l *loading) startSystems(o *outline, all []*outline) error {
+	for i, saved := range o.Scenes {
+		scene := &l.global
+		if i > 0 {
+			scene = cmp.Or(l.scenes[saved.ID], &Scene{pushed: l.ticks})
+			l.scenes[saved.ID] = scene
+		}
+		scene.sceneState, l.height = l.stateOf(o, i), i
+		for _, system := range saved.Systems {
+			if _, met := l.members[system.ID]; met || system.Name == "" {
+				continue
+			}
+			m := l.take(system, i == 0)
+			if m == nil && o != all[0] {
+				m = l.borrow(system, all)
+			}
+			switch l.members[system.ID] = m; {
+			case l.halted:
+			case m != nil && !m.started:
+				l.startIn(scene, m)
+			case m == nil && !system.Outside && (i > 0 || system.HasState):
+				// Only a global system with no state, such as a tool's, need not be there.
+				return fmt.Errorf("it has more systems named %q than the game has made for it. If that has been renamed%s", system.Name, state.Mend(system.Name))
+			}
+		}
+	}
+	if l.halted {
+		return errHalted
+	}
+	return nil
+}
+
+// stateOf returns the state that a moment's scene of an index is to have.
+func (l *loading) stateOf(o *outline, scene int) sceneState {
+	saved := o.Scenes[scene].state()
+	if scene == 0 {
+		saved.clock += l.origin
+	}
+	return saved
+}
+
+// add offers systems to the save. One that is already running stays as it is.
+func (l *loading) add(members []*Member) {
+	for _, m := range members {
+		if l.Has(m.Identity) {
+			for running := range l.All {
+				if running.Identity == m.Identity {
+					m = running
+				}
+			}
+		}
+		l.offered[m.Name] = append(l.offered[m.Name], m)
+	}
+}
+
+// take returns the next system for a saved one, or nil. Among systems of one name, it
+// goes by their types. A save of version 1 does not have those, and goes by their order.
+func (l *loading) take(saved outlinedSystem, global bool) *Member {
+	// A system may have been offered twice: by the game, and by a Start hook.
+	unusable := func(m *Member) bool { return l.used[m] || !m.started && l.Has(m.Identity) }
+	offered := l.offered[saved.Name]
+	for len(offered) > 0 && unusable(offered[0]) {
+		offered = offered[1:]
+	}
+	l.offered[saved.Name] = offered
+	usable := func(m *Member) bool {
+		staysBeneath := m.started && (m.scene == &l.global || slices.Contains(l.stack[:l.match.below], m.scene))
+		return !unusable(m) && (saved.Outside && m.started || !saved.Outside && (global || !staysBeneath))
+	}
+	first := func(typeID string) *Member {
+		if i := slices.IndexFunc(offered, func(m *Member) bool { return usable(m) && (typeID == "" || m.typeID() == typeID) }); i >= 0 {
+			return offered[i]
+		}
+		return nil
+	}
+	m := first(saved.Type)
+	if m == nil {
+		var types []string
+		for _, m := range offered {
+			if usable(m) {
+				types = append(types, m.typeID())
+			}
+		}
+		if chosen := state.Choose(saved.Type, l.typesOf[saved.Name], types); chosen != "" {
+			m = first(chosen)
+		}
+	}
+	l.used[m] = true
+	return m
+}
+
+// borrow is for a system that only snapshots have, such as a hero who has died since, when
+// the game has made no spare one. Its successor can play both parts, if they never meet.
+func (l *loading) borrow(saved outlinedSystem, moments []*outline) *Member {
+	if l.borrowed++; l.borrowed > mostBorrowed {
+		return nil
+	}
+	busy := map[*Member]bool{}
+	for _, o := range moments {
+		var systems []outlinedSystem
+		for _, scene := range o.Scenes {
+			systems = append(systems, scene.Systems...)
+		}
+		if slices.ContainsFunc(systems, func(other outlinedSystem) bool { return other.ID == saved.ID }) {
+			for _, other := range systems {
+				busy[l.members[other.ID]] = true
+			}
+		}
+	}
+	for _, m := range l.started {
+		if !busy[m] && m.Name == saved.Name && state.Choose(saved.Type, l.typesOf[m.Name], []string{m.typeID()}) != "" {
+			return m
+		}
+	}
+	return nil
+}
+
+// These bound the work that a hostile save can cause.
+const mostBorrowed, mostTypesOfOneName = 256, 64
+
+func (l *loading) startIn(scene *Scene, m *Member) {
+	m.scene, l.running = scene, m
+	m.Hooks.Start()
+	if !l.halted {
+		l.admit(m)
+		l.started = append(l.started, m)
+	}
+}
