@@ -44,6 +44,7 @@ func (s *Sim) revive(m *Member, snap *Snapshot) {
 		held := s.walker.HoldingsOf(m.System, &snap.world)
 		m.Hooks.StartAgain()
 		s.walker.Reconnect(held)
+		m.origins.StartedAgain()
 		m.Hooks.ListStateAgain()
 	}
 	s.running, s.reviving, m.started = nil, false, !s.halted

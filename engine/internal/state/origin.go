@@ -169,3 +169,9 @@ func (w *Walker) labelOf(r referent) (l label) {
 	w.stream = w.stream[:start]
 	return l
 }
+
+// StartedAgain follows a second run of the Start hook, which has set the fields outside the
+// state anew. The state's own origins stand, since a restore brings those back.
+func (o *Origins) StartedAgain() {
+	o.links = slices.DeleteFunc(slices.Clone(o.links), func(link origin) bool { return !link.inState })
+}
