@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/isotick/isotick/timing"
+	"github.com/isotick/isotick/timing/testdata/allocs"
 )
 
 // A load is a pacer, and deltas that keep it in one mode.
@@ -44,11 +45,9 @@ func TestPacerDoesNotAllocate(t *testing.T) {
 				l.feed.NextRefresh(l.feed.now)
 			}
 		}
-		// One run of many frames, since AllocsPerRun rounds its mean down.
-		// The count is the whole process's, so an allocation is ours only if it repeats.
-		allocs := min(testing.AllocsPerRun(1, frames), testing.AllocsPerRun(1, frames))
-		if mode := l.feed.Stats().Mode; allocs != 0 || mode != l.mode {
-			t.Errorf("%s: %v allocations, in mode %v", l.name, allocs, mode)
+		count := allocs.Count(frames)
+		if mode := l.feed.Stats().Mode; count != 0 || mode != l.mode {
+			t.Errorf("%s: %v allocations, in mode %v", l.name, count, mode)
 		}
 	}
 }

@@ -62,7 +62,7 @@ func (p *Pacer) Issue(f *Frame, dropped time.Duration) (play time.Duration) {
 	if pattern, found := findPattern(a.step, g.period); found && f.Refreshes > 0 && dropped == 0 && !p.paused {
 		if p.config.LockSpeed {
 			play = pattern.wholeParts(a, f.Refreshes)
-		} else if nudged := f.Delta + pattern.nudge(g, a, f.Delta, f.Refreshes); !p.coast && nudged >= 0 && nudged <= p.config.StallLimit {
+		} else if nudged := f.Delta + pattern.nudge(g, a, f.Refreshes); !p.coast && nudged >= 0 && nudged <= p.config.StallLimit {
 			f.Delta, play = nudged, nudged
 		}
 	}

@@ -90,17 +90,16 @@ func (p *Pacer) quantize(f *Frame) {
 // if they are believed, and otherwise by the clock.
 func (p *Pacer) count(raw time.Duration, due float64) (delta float64, refreshes int) {
 	q, r := &p.quantizer, &p.reports
-	wasFollowing := r.following
-	refreshes = r.count(p.frames, p.books.Elapsed, raw, due, max(q.hints.cadence, 1))
-	if wasFollowing && !r.following {
+	if r.following && !r.showGrid() {
+		r.following = false
 		q.interrupt()
 	}
-	if p.coast && !r.following {
+	if p.coast && !r.showGrid() {
 		return q.coast(raw, due)
 	}
-	q.filter.observe(float64(raw))
-	if r.following {
-		delta = q.followReports(due, &r.grid, r.late, refreshes)
+	if q.filter.observe(float64(raw)); r.showGrid() {
+		refreshes = r.count(p.frames, p.books.Elapsed, max(q.hints.cadence, 1))
+		delta = q.followReports(due, refreshes, &r.grid)
 	} else {
 		delta, refreshes = q.frame(raw, due)
 	}

@@ -13,8 +13,6 @@ const (
 	// and refreshes that are so close keep their pattern for as long as the leeway
 	// allows.
 	sameCrystal = 25e-6
-	// maxNudge is the most, in periods, that a frame's time is changed to keep a pattern.
-	maxNudge = 1.0 / 128
 )
 
 // A pattern is a whole ratio between steps and refreshes, such as a step every
@@ -40,29 +38,15 @@ func findPattern(step, refresh float64) (pattern, bool) {
 	return pattern{perStep: int(whole), perRefresh: 1}, true
 }
 
-// nudge returns the least change to delta that gives a frame of k refreshes its
-// usual number of parts. Without it, game time that sits on a step
-// boundary would chatter across it: 0, 2, 0, 2.
-//
-// It returns 0 where the frame really needs a part more or less, because the grid's
-// period is surely longer or shorter than the pattern's.
-func (p pattern) nudge(g *grid, a *accumulator, delta time.Duration, k int) time.Duration {
-	part := a.step / float64(p.perStep)
-	usual := part * float64(p.perRefresh)
-	_, within := math.Modf(a.steps.Alpha() * float64(p.perStep))
-	end := within*part + float64(delta) - float64(k)*usual
-	low, high := a.rounding, part-a.rounding
-	if low <= end && end < high || end < low-maxNudge*g.period || end > high+maxNudge*g.period {
+// nudge returns the change that gives k refreshes exactly their usual number of parts. Without it, game
+// time that sits on a step boundary would chatter across it as the measured period wavers: 0, 2, 0, 2.
+// It returns 0 if that period is surely longer or shorter than the pattern's.
+func (p pattern) nudge(g *grid, a *accumulator, k int) time.Duration {
+	usual := a.step / float64(p.perStep) * float64(p.perRefresh)
+	if math.Abs(g.period-usual) > sameCrystal*usual+sigmas*math.Sqrt(g.periodVar) {
 		return 0
 	}
-	drift := g.period - usual
-	if (drift < 0) == (end < low) && math.Abs(drift) > sameCrystal*usual+sigmas*math.Sqrt(g.periodVar) {
-		return 0
-	}
-	if end < low {
-		return time.Duration(math.Ceil(low - end))
-	}
-	return time.Duration(math.Ceil(high-end) - 1)
+	return time.Duration(math.Ceil(float64(k)*usual+a.rounding) - math.Ceil(float64(k)*g.period))
 }
 
 // wholeParts returns the time to play so that k refreshes, whatever their length, move

@@ -89,7 +89,6 @@ type reports struct {
 
 	following bool    // the last frame was counted by them
 	expected  float64 // when that frame was expected to be shown
-	late      float64 // from the last refresh that it was given until it began
 }
 
 // begin takes in that frame number n begins now. Reports that lie in the future, or have stopped, are believed no more.
@@ -144,29 +143,15 @@ func (r *reports) showGrid() bool { return r.plausible.held && r.onGrid.held }
 // line returns the refresh at which the latest reported frame was shown, without the report's noise.
 func (r *reports) line() float64 { return float64(r.shown) - r.grid.late }
 
-// count returns the refreshes for frame number n, which begins now, raw after the last,
-// when due is owed. It sets following to whether the reports could be used for that.
-func (r *reports) count(n uint64, now, raw time.Duration, due float64, cadence int) (refreshes int) {
-	if !r.showGrid() {
-		r.following = false
-		return 0
-	}
-	// The frame is expected to follow the latest that was reported with no miss.
-	// Any miss since the last frame was counted therefore adds to this one.
+// count returns the refreshes for frame number n, which begins now. It is expected to follow the latest
+// frame that was reported with no miss, so any miss since the last frame was counted adds to this one.
+func (r *reports) count(n uint64, now time.Duration, cadence int) (refreshes int) {
 	period := r.grid.period
-	expected := r.line() + float64(n-r.latest)*float64(cadence)*period
-	refreshes = cadence
-	late := due - float64(cadence)*period
-	if r.following {
-		refreshes = max(int(math.Round((expected-r.expected)/period)), 1)
-		expected = r.expected + float64(refreshes)*period + period*fraction((expected-r.expected)/period)
-		late = r.late + float64(raw) - float64(refreshes)*period
+	ahead := max(float64(n-r.latest)*float64(cadence), math.Ceil((float64(now)-r.line())/period))
+	expected := r.line() + ahead*period
+	if refreshes = cadence; r.following {
+		refreshes = max(int((expected-r.expected)/period+0.5), 1)
 	}
-	r.late = late - period*fraction((late-float64(now)+r.line())/period) // This puts the lines on the reported refreshes.
-	r.expected = expected
-	r.following = math.Abs(r.late) < float64(silentFrames*cadence)*period
+	r.following, r.expected = true, expected
 	return refreshes
 }
-
-// fraction returns how far x is past the nearest whole number.
-func fraction(x float64) float64 { return x - math.Floor(x+0.5) }

@@ -75,13 +75,14 @@ func (q *quantizer) watchForNewRate(raw float64) {
 	}
 }
 
-// followReports is frame for when reports give the refreshes, and say how late after
-// one this frame began.
-func (q *quantizer) followReports(due float64, reported *grid, late float64, refreshes int) (delta float64) {
+// followReports is frame for when reports show the grid, and have counted the refreshes.
+func (q *quantizer) followReports(due float64, refreshes int, reported *grid) (delta float64) {
 	q.mode, q.ratePending, q.backlog.prepaid = Locked, false, 0
-	q.lock = newLock(newGrid(reported.period, 0, late, guessNoise(firstLateness*reported.period)), 1, refreshes)
+	q.lock = newLock(newGrid(reported.period, 0, 0, guessNoise(firstLateness*reported.period)), 1, refreshes)
 	q.lock.grid.periodVar, q.lock.wasReported = reported.periodVar, true
-	return float64(refreshes)*reported.period + q.correction(due, refreshes)
+	// The clock may differ from the screen by as much as a queue holds.
+	whole := float64(refreshes) * reported.period
+	return whole + excess(due-whole, (maxQueue-1)*reported.period)*payGain
 }
 
 // coast is frame for a frame whose start the display did not decide.
@@ -127,25 +128,17 @@ func (q *quantizer) frame(elapsed time.Duration, due float64) (delta float64, re
 	return q.filter.delta(due), 0
 }
 
-// steer returns the time to issue for k refreshes that the clock has counted.
+// steer returns the time to issue for k refreshes: that many periods, and a little more or less
+// if game time has left its leeway round the grid.
 func (q *quantizer) steer(due float64, k int) float64 {
-	period := q.lock.grid.period
-	return min(float64(k)*period+q.correction(due, k), due+maxLead*period)
-}
-
-// correction returns the little to add to k periods if game time has left its leeway
-// round the grid.
-func (q *quantizer) correction(due float64, k int) float64 {
-	period := q.lock.grid.period
-	lag := q.lag(due, float64(k)*period)
-	return (lag - clamp(lag, -leeway*period, leeway*period)) * payGain
-}
-
-// lag returns how far behind the grid game time would be if delta were issued.
-func (q *quantizer) lag(due, delta float64) float64 {
 	g := &q.lock.grid
-	return due - delta - g.late + float64(q.backlog.prepaid)*g.period
+	whole := float64(k) * g.period
+	lag := due - whole - g.late + float64(q.backlog.prepaid)*g.period
+	return min(whole+excess(lag, leeway*g.period)*payGain, due+maxLead*g.period)
 }
+
+// excess returns by how much x lies outside a limit either side of 0.
+func excess(x, limit float64) float64 { return x - clamp(x, -limit, limit) }
 
 // interrupt follows a gap that is not to be measured.
 func (q *quantizer) interrupt() {

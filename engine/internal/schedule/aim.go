@@ -56,55 +56,56 @@ func (s *Schedule) cappedRefreshes() int {
 	return int((s.frameLength() + s.display.period*9/10) / s.display.period)
 }
 
-// takeAim picks the first refresh that the next frame will make, and says when to start it
-// and when to swap it. With no grid it picks an instant, so that swaps are evenly spaced.
+// takeAim picks the first refresh that the next frame will make. With no grid it picks an
+// instant, so that swaps are evenly spaced.
 func (s *Schedule) takeAim() aim {
-	o, d, now := &s.options, &s.display, s.clock.began
+	o, d := &s.options, &s.display
 	free := s.vsync.freeFrames > 0 || s.testsGrid()
 	last := s.predictLast()
-	earliest := s.earliest(last, free)
+	earliest, refreshes := s.earliest(last, free), s.cappedRefreshes()
 	// Without reports nothing shows how many frames are queued. So low latency begins by
 	// waiting for as many as there may be. An early swap then shows whether there is a queue.
 	drains := s.sight.found && !s.sight.drained && o.LowLatency
-	refreshes := s.cappedRefreshes()
 	if s.sight.drained = s.sight.found; drains {
 		earliest, refreshes = earliest+(maxQueue-1)*d.period, refreshes+maxQueue-1
 	}
 
-	spreads := time.Duration(likely)
+	spreads := likely
 	if o.LowLatency && !free {
 		spreads = high
 	}
-	gpu := s.costs.gpu.with(spreads)
-	ready := max(now+s.cpuWork(earliest-s.drawn(), spreads), last.gpuEnd) + gpu
-	a := aim{target: max(earliest, d.after(ready+s.lead())), held: !free}
-	a.instant, a.skips = a.target, a.target > earliest+d.period/2
-	if free {
-		return a
+	ready := max(s.clock.began+s.cpuWork(earliest-s.drawn(), spreads), last.gpuEnd+s.costs.gpu.spread) + s.costs.gpu.with(spreads)
+	target := max(earliest, d.after(ready+s.lead()))
+	a := aim{instant: target, target: target, skips: target > earliest+d.period/2}
+	if !free {
+		a.held, a.refreshes = true, refreshes
+		a.start, a.swap = s.sleepsFor(target, last.shown)
 	}
-	if a.refreshes = refreshes; o.LowLatency {
-		d.deadline.tryShorter(now, a.skips)
-	}
-
-	if spreads = high; s.vsync.ignored && !o.LowLatency && d.onGrid {
-		spreads = extreme
-	}
-	work := s.cpuWork(a.target-s.drawn(), spreads) + s.costs.gpu.with(spreads) + startMargin
-	switch {
-	case !d.onGrid:
-		a.swap = a.target
-	case a.target > last.shown+d.period*3/2 || s.vsync.ignored:
-		// No earlier frame is in its way, so it is kept from making the refresh before its own.
-		// A swap interval would do this, but not every compositor heeds one.
-		a.swap = a.target - d.deadline.lead - d.period*3/4
-	}
-	if a.start = a.swap - work; d.onGrid && (o.LowLatency || o.Cadence <= 1) {
-		a.start = a.target - s.lead() - work
+	if o.LowLatency && !free {
+		d.deadline.tryShorter(s.clock.began, a.skips)
 	}
 	if drains {
 		a.start -= d.period / 2
 	}
 	return a
+}
+
+// sleepsFor returns when to start and when to swap a frame that is to appear at target, if the one before it appears at last.
+func (s *Schedule) sleepsFor(target, last time.Duration) (start, swap time.Duration) {
+	o, d := &s.options, &s.display
+	work := s.cpuWork(target-s.drawn(), extreme) + s.costs.gpu.with(extreme) + startMargin
+	if !d.onGrid {
+		return target - work, target
+	}
+	// If no earlier frame is in its way, it is kept from making the refresh before its own.
+	// A swap interval would do this, but not every compositor heeds one.
+	if target > last+d.period*3/2 || s.vsync.ignored {
+		swap = target - d.deadline.lead - d.period*3/4
+	}
+	if o.LowLatency || o.Cadence <= 1 {
+		return target - s.lead() - work, swap
+	}
+	return swap - work, swap
 }
 
 // earliest returns the soonest that the next frame may appear, whatever it costs.
@@ -119,7 +120,7 @@ func (s *Schedule) earliest(last *swap, free bool) time.Duration {
 	}
 	earliest = max(earliest, last.shown+d.period)
 	if interval := s.options.Cap.Period(); interval > s.interval() {
-		if !s.last.aimed {
+		if !s.last.Aimed {
 			s.limiter.next = s.drawn()
 		}
 		earliest = max(earliest, d.nearest(s.limiter.take(earliest, interval)))

@@ -26,11 +26,15 @@ func (c *cost) add(took time.Duration) {
 	c.spread += (change.Abs() - c.spread) / 16
 }
 
-// with returns the typical cost plus a number of spreads.
-func (c *cost) with(spreads time.Duration) time.Duration { return c.typical + spreads*c.spread }
+// A caution is how many spreads above the typical cost a plan allows for.
+type caution float64
 
-// These are the numbers of spreads for the likeliest cost, for one that is seldom exceeded, and for one that hardly ever is.
-const likely, high, extreme = 0, 3, 5
+// These give the likeliest cost, one that is seldom exceeded, and one that hardly ever is.
+const likely, high, extreme caution = 0, 3, 4
+
+func (c *cost) with(spreads caution) time.Duration {
+	return c.typical + time.Duration(float64(spreads)*float64(c.spread))
+}
 
 // costs are those of the parts of a frame.
 type costs struct {
@@ -103,7 +107,7 @@ func (s *Schedule) finish(f *swap) {
 }
 
 // cpuWork returns how long the CPU takes over a frame that plays the given time.
-func (s *Schedule) cpuWork(delta, spreads time.Duration) time.Duration {
+func (s *Schedule) cpuWork(delta time.Duration, spreads caution) time.Duration {
 	c := &s.costs
 	work := c.draw.with(spreads) + c.render.with(spreads)
 	if !s.paused && c.step.typical > 0 {

@@ -107,9 +107,8 @@ func (d *display) predict(gpu time.Duration) *swap {
 	return d.back(0)
 }
 
-// settle records when a frame was shown, and learns the deadline from it. doubt is how
-// much longer than predicted the GPU may have taken, and longest bounds the deadline.
-func (d *display) settle(f *swap, shown, doubt, longest time.Duration) {
+// settle records when a frame was shown, and learns the deadline from it. longest bounds that.
+func (d *display) settle(f *swap, shown, longest time.Duration) {
 	before := &d.swaps[(f.number-1)%swapHistory]
 	f.shown, d.settled = shown, f.number
 	if f.target == 0 || !d.onGrid {
@@ -118,21 +117,13 @@ func (d *display) settle(f *swap, shown, doubt, longest time.Duration) {
 	if shown > f.target+d.period/2 {
 		d.late++
 	}
-	if f.measured {
-		doubt = 0
-	}
 	// Unless the frame before it was in its way, it missed the refresh before its own.
-	heldBack, leadThen := shown < before.shown+d.period*3/2, shown-d.period-f.ready()-doubt
+	heldBack, leadThen := shown < before.shown+d.period*3/2, shown-d.period-f.ready()
 	if heldBack || leadThen <= d.deadline.lead {
 		d.deadline.met(shown - f.ready())
 	} else {
 		d.deadline.missed(leadThen, d.period/4, shown)
 		d.deadline.lead = min(d.deadline.lead, longest)
 	}
-	if !f.measured {
-		f.gpuEnd = min(f.gpuEnd, shown-d.deadline.lead)
-		if !heldBack && f.submitted < shown-d.period-d.deadline.lead {
-			f.gpuEnd = max(f.gpuEnd, shown-d.period-d.deadline.lead)
-		}
-	}
+	f.gpuEnd = min(f.gpuEnd, shown-d.deadline.lead)
 }

@@ -40,36 +40,25 @@ type ShownFrame struct {
 	At, Latency time.Duration
 }
 
-// lastFrame describes the last whole frame.
-type lastFrame struct {
-	timing.Frame
-	aimed      bool
-	cap        timing.Rate
-	swap, wait time.Duration
-}
-
+// endFrame notes the figures that only a whole frame has.
 func (s *Schedule) endFrame() {
 	l := &s.last
 	s.frames++
 	s.timeline.left = 0 // Any that is left is the time of a step that could not run.
-	l.Frame = s.frame
-	l.Steps, l.Alpha = s.steps.done, s.Alpha()
+	l.Frame, l.Frames = s.frame, s.frames
+	l.Frame.Steps, l.Frame.Alpha = s.steps.done, s.Alpha()
 	if !s.untimed {
-		l.aimed, l.cap, l.swap, l.wait = s.aim.target != 0 && s.display.onGrid, s.cap(), s.swap, s.wait
+		l.Aimed, l.FrameCap, l.Swap, l.Wait = s.aim.target != 0 && s.display.onGrid, s.cap(), s.swap, s.wait
 	}
 }
 
 // Figures returns the figures as of the last whole frame.
 func (s *Schedule) Figures() Figures {
-	d, l := &s.display, &s.last
-	f := Figures{
-		Timing: s.pacer.Stats(), Frame: l.Frame, Frames: s.frames, Paused: s.paused, Speed: s.timeline.speed,
-		Cadence: max(s.options.Cadence, 1), FrameCap: l.cap, Overloaded: s.steps.overloaded,
-		Step: s.steps.took, Swap: l.swap, Wait: l.wait,
-		Aimed: l.aimed, Late: d.late,
-	}
-	if d.believed {
-		f.Source, f.Shown = FromReports, d.latest
+	f := s.last
+	f.Timing, f.Paused, f.Speed, f.Cadence = s.pacer.Stats(), s.paused, s.timeline.speed, max(s.options.Cadence, 1)
+	f.Overloaded, f.Step, f.Late = s.steps.overloaded, s.steps.took, s.display.late
+	if s.display.believed {
+		f.Source, f.Shown = FromReports, s.display.latest
 	} else if s.sight.found {
 		f.Source = FromSwaps
 	}

@@ -51,7 +51,7 @@ func (s *Schedule) timeFrame(wasHidden bool) {
 	if s.aim.held || s.options.Cap.IsZero() {
 		s.pacer.SetCadence(s.aim.refreshes)
 	}
-	s.timeline.give(s.pacer.Issue(&f, dropped))
+	s.timeline.left = s.pacer.Issue(&f, dropped)
 	s.frame, s.played = f, s.played+f.Delta+dropped
 }
 

@@ -114,20 +114,17 @@ func (s *Schedule) measureCosts(f *swap) {
 	if s.loaded {
 		return
 	}
-	c, d := &s.costs, &s.display
+	c := &s.costs
 	c.draw.add(max(s.drawnAt-s.woke-s.steps.took, 0))
 	if s.steps.done > 0 {
 		c.step.add(s.steps.took / time.Duration(s.steps.done))
 	}
 	// The driver may have made rendering wait for a refresh, unless the queue is known to have had room.
-	// Then only the time since the last one was surely work. With no grid, none of it was.
-	began := s.drawnAt
-	if hadRoom := s.aim.instant != 0 && d.back(2).shown < began; !hadRoom && d.onGrid {
-		began = max(began, d.after(f.rendered-d.period*15/16))
-	} else if !hadRoom {
-		began = f.rendered
+	if s.aim.instant != 0 && s.display.back(2).shown < s.drawnAt {
+		c.render.add(f.rendered - s.drawnAt)
+	} else {
+		c.render.add(min(f.rendered-s.drawnAt, c.render.typical))
 	}
-	c.render.add(max(f.rendered-began, 0))
 }
 
 // observeSwap learns what it can from a frame that spent inDriver in rendering and swapping,

@@ -70,7 +70,7 @@ func (s *Schedule) settleReported() {
 		}
 		if d.told == d.onGrid {
 			d.queues = f.returned < d.nearest(f.reported)-shortestWait
-			d.settle(f, d.nearest(f.reported), high*s.costs.gpu.spread, 2*d.period)
+			d.settle(f, d.nearest(f.reported), 2*d.period)
 		}
 	}
 }

@@ -92,7 +92,7 @@ type Schedule struct {
 
 	started bool // the clock runs
 	frames  uint64
-	last    lastFrame
+	last    Figures
 }
 
 // New returns a schedule, or an error that names the field of c.Timing at fault.

@@ -81,13 +81,13 @@ func (s *Schedule) learnFromSwap(f *swap, inDriver time.Duration) {
 	case !d.queues:
 		// Without reports, a thread that wakes a refresh late looks like a miss. So the
 		// deadline is kept too short to cost a light game its frame rate.
-		d.settle(f, d.nearest(f.returned), 0, d.period/2)
+		d.settle(f, d.nearest(f.returned), d.period/2)
 	case !lastedUntilShown || f.submitted > f.shown-slack:
 	case wasBehind:
 		d.queues = false // The frame before it was surely shown, so it waited for itself.
 	default:
 		// It waited for the frame before it, which must have been late.
-		d.settle(f, d.nearest(f.returned)+d.period, 0, d.period/2)
+		d.settle(f, d.nearest(f.returned)+d.period, d.period/2)
 		g.fellBehind = true
 	}
 	waitedBefore, longWait := g.waited, inDriver > g.usualWait+d.period/8

@@ -23,9 +23,6 @@ type timeline struct {
 	frozen time.Duration // how long to stand still there first
 }
 
-// give starts a frame that plays d.
-func (t *timeline) give(d time.Duration) { t.left = d }
-
 // realTime returns how long a number of steps lasts, up to about a century.
 func (t *timeline) realTime(steps float64) time.Duration {
 	return time.Duration(math.Ceil(min(steps*t.stepLength, math.MaxInt64/4)))
