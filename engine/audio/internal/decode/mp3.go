@@ -46,6 +46,7 @@ type mp3Decoder struct {
 
 	decoded   int64  // samples
 	reservoir []byte // the end of the payloads so far
+	coded     []byte // the next frame's data, less what is in the frame before it
 	rewritten bytes.Buffer
 	library   *mp3.Decoder
 	data      [1152 * 4]byte // It always gives 16-bit stereo.
@@ -138,36 +139,41 @@ func (d *mp3Decoder) read() ([]mix.Sample, error) {
 	return d.samples[from:to], nil
 }
 
-// rewriteNext passes the next frame to the library, enlarged to the highest bit rate.
-// Its payload goes at the start of the room, and what the frame after it borrows goes
-// at the end. So the size that the library works out for the original does not matter.
+// rewriteNext passes the next frame to the library, enlarged, so that the size that the
+// library works out for the original does not matter. The frames' data is laid out
+// afresh: as much of the following frame's as will fit goes at the end of this one.
 func (d *mp3Decoder) rewriteNext() error {
-	frame := d.ahead[0]
+	large := d.ahead[0].enlarged()
 	d.ahead = d.ahead[1:]
-	const noChecksum, highestBitRate, padded, at16kHz = 1, 14 << 4, 1 << 1, 2 << 2
-	header := mp3Frame{0xff, frame[1] | noChecksum, frame[2]&0x0c | highestBitRate, frame[3] &^ 3}
-	switch frame.version() {
-	case mpeg1:
-		header[2] |= padded
-	case mpeg25: // At 11.025 and 12 kHz, it is coded just as MPEG-2 is at 16 kHz.
-		header[1], header[2] = header[1]|mpeg2<<3, highestBitRate|at16kHz
+	_, room := large.parts()
+	free := len(room) - len(d.coded)
+	if free < 0 {
+		return errors.New("its bit rate is too high for its sample rate: use a lower one, or " + exportAdvice)
 	}
-	large := append(header, make([]byte, header.size()-len(header))...)
-	side, payload := frame.parts()
-	newSide, room := large.parts()
-	// At 22.05 kHz and 160 kbit/s a frame can be a byte too long. That byte is filling,
-	// or in a dense sound, codes the last value or two of the highest frequencies.
-	if len(payload) > len(room)+1 {
-		return errors.New("its bit rate is too high for its sample rate")
-	}
-	frame.muteCutGranules(len(d.reservoir))
-	copy(newSide, side)
-	copy(room, payload)
-	d.reservoir = append(d.reservoir[max(len(d.reservoir)-maxBorrowed, 0):], payload...)
+	copy(room, d.coded)
 	if len(d.ahead) > 0 {
-		lent := min(d.ahead[0].borrowed(), len(d.reservoir))
-		copy(room[len(room)-lent:], d.reservoir[len(d.reservoir)-lent:])
+		next := d.ahead[0]
+		d.coded = d.gather(next)
+		lent := min(free, len(d.coded), 1<<next.borrowedBits()-1)
+		next.setField(0, next.borrowedBits(), lent)
+		copy(room[len(room)-lent:], d.coded[:lent])
+		d.coded = d.coded[lent:]
 	}
 	d.rewritten.Write(large)
 	return nil
+}
+
+// gather returns a frame's data, which starts in the reservoir, and adds its payload to that.
+func (d *mp3Decoder) gather(frame mp3Frame) []byte {
+	borrowed := frame.field(0, frame.borrowedBits())
+	missing := max(borrowed-len(d.reservoir), 0)
+	frame.muteCutGranules(missing)
+	_, payload := frame.parts()
+	data := slices.Concat(make([]byte, missing), d.reservoir[len(d.reservoir)+missing-borrowed:], payload)
+	d.reservoir = append(d.reservoir[max(len(d.reservoir)-maxBorrowed, 0):], payload...)
+	length := 0
+	for _, record := range frame.records() {
+		length += frame.field(record, lengthBits)
+	}
+	return data[:min((length+7)/8, len(data))]
 }

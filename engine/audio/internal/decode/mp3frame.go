@@ -3,10 +3,10 @@ package decode
 import (
 	"bufio"
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 )
 
 // An mp3Frame is a frame of MPEG audio layer III, or at least its four bytes of
@@ -24,18 +24,27 @@ var (
 )
 
 func (f mp3Frame) version() byte { return f[1] >> 3 & 3 }
-func (f mp3Frame) mono() bool    { return f[3]>>6 == 3 }
+
+func (f mp3Frame) channels() int {
+	if f[3]>>6 == 3 {
+		return 1
+	}
+	return 2
+}
 
 func (f mp3Frame) rate() int {
 	return [4]int{44100, 48000, 32000}[f[2]>>2&3] * [4]int{mpeg1: 4, mpeg2: 2, mpeg25: 1}[f.version()] / 4
 }
 
-func (f mp3Frame) samples() int {
+// granules returns how many parts of 576 samples the frame has.
+func (f mp3Frame) granules() int {
 	if f.version() == mpeg1 {
-		return 1152
+		return 2
 	}
-	return 576
+	return 1
 }
+
+func (f mp3Frame) samples() int { return 576 * f.granules() }
 
 // size returns the frame's length in bytes, or 0 if this is not the header of a frame.
 func (f mp3Frame) size() int {
@@ -53,47 +62,78 @@ func (f mp3Frame) size() int {
 }
 
 func (f mp3Frame) parts() (side, payload []byte) {
-	start, length := 6-2*int(f[1]&1), 17
-	if f.version() == mpeg1 && !f.mono() {
-		length = 32
-	} else if f.version() != mpeg1 && f.mono() {
-		length = 9
-	}
+	start, length := 6-2*int(f[1]&1), [...]int{1: 9, 2: 17, 4: 32}[f.granules()*f.channels()]
 	return f[start : start+length], f[start+length:]
 }
 
-// borrowed returns how many bytes of the frame's data lie at the end of earlier
-// frames' payloads, which is known as the bit reservoir.
-func (f mp3Frame) borrowed() int {
+// field returns a number from the side information, given its place and length in bits.
+func (f mp3Frame) field(at, bits int) (value int) {
 	side, _ := f.parts()
-	if f.version() == mpeg1 {
-		return int(binary.BigEndian.Uint16(side) >> 7)
+	for bit := at; bit < at+bits; bit++ {
+		value = value<<1 | int(side[bit/8]>>(7-bit%8)&1)
 	}
-	return int(side[0])
+	return value
 }
 
-// muteCutGranules silences each granule, of 576 samples, whose data lay before the place
-// where the file was cut. The payloads before the frame have only so many bytes.
-func (f mp3Frame) muteCutGranules(earlier int) {
-	// The side information ends with a record for each channel of each granule. A record
-	// starts with 12 bits for the length of its data, and 17 that set its level.
+func (f mp3Frame) setField(at, bits, value int) {
 	side, _ := f.parts()
-	recordBits, channels := 63, 2
+	for bit := at + bits - 1; bit >= at; bit, value = bit-1, value>>1 {
+		side[bit/8] = side[bit/8]&^(0x80>>(bit%8)) | byte(value&1)<<(7-bit%8)
+	}
+}
+
+// borrowedBits is the length of the first field, which says how many bytes of the frame's
+// data lie at the end of earlier frames' payloads. Those are known as the bit reservoir.
+func (f mp3Frame) borrowedBits() int { return 7 + f.granules() }
+
+// A record starts with the length of its data, and then two fields that set its level.
+const lengthBits, levelBits = 12, 17
+
+// records returns the places of the records that end the side information: one for
+// each channel of each granule.
+func (f mp3Frame) records() (places []int) {
+	side, _ := f.parts()
+	bits := 63
 	if f.version() == mpeg1 {
-		recordBits = 59
+		bits = 59
 	}
-	if f.mono() {
-		channels = 1
+	for left := f.granules() * f.channels(); left > 0; left-- {
+		places = append(places, 8*len(side)-left*bits)
 	}
-	missing, granuleBits := 8*(f.borrowed()-earlier), channels*recordBits
-	for granule := 8*len(side) - f.samples()/576*granuleBits; granule < 8*len(side) && missing > 0; granule += granuleBits {
-		for at := granule; at < granule+granuleBits; at += recordBits {
-			missing -= int(binary.BigEndian.Uint32(side[at/8:]) << (at % 8) >> 20)
-			for bit := at + 12; bit < at+12+17; bit++ {
-				side[bit/8] &^= 0x80 >> (bit % 8)
-			}
+	return places
+}
+
+// muteCutGranules silences each granule whose data lay in the bytes that are missing
+// from the frame's start, because the file was cut there.
+func (f mp3Frame) muteCutGranules(missing int) {
+	missingBits := 8 * missing
+	for granule := range slices.Chunk(f.records(), f.channels()) {
+		if missingBits <= 0 {
+			return
+		}
+		for _, record := range granule {
+			missingBits -= f.field(record, lengthBits)
+			f.setField(record+lengthBits, levelBits, 0)
 		}
 	}
+}
+
+// enlarged returns the largest frame that the library decodes in the same way, with an empty payload.
+func (f mp3Frame) enlarged() mp3Frame {
+	const noChecksum, highestBitRate, padded, at16kHz = 1, 14 << 4, 1 << 1, 2 << 2
+	const blockTypeAt, shortBlocks = 38, 0b110 // in a record of MPEG-2
+	isShort := func(record int) bool { return f.field(record+blockTypeAt, 3) == shortBlocks }
+	large := mp3Frame{0xff, f[1] | noChecksum, f[2]&0x0c | highestBitRate, f[3] &^ 3}
+	switch {
+	case f.version() == mpeg1:
+		large[2] |= padded
+	case f.version() == mpeg25, f.rate() == 22050 && !slices.ContainsFunc(f.records(), isShort):
+		// 11.025 and 12 kHz are coded just as 16 kHz is, whose frames are longer. So is
+		// 22.05 kHz, but for the short blocks of a sharp attack.
+		large[1], large[2] = large[1]|mpeg2<<3, highestBitRate|at16kHz
+	}
+	side, _ := f.parts()
+	return slices.Concat(large, side, make([]byte, large.size()-len(large)-len(side)))
 }
 
 // skipID3 passes over ID3v2 tags, and any zeros that pad them.

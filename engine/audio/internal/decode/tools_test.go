@@ -85,7 +85,7 @@ func recipes() (all []recipe) {
 	add(cd, both, "standard bit rate", "lame --quiet --freeformat -b 100 IN OUT.mp3")
 	add(cd, both, "layer III", ffmpeg+"OUT.mp2")
 
-	wide := []int{8000, 11025, 22050, 32000, 44100, 48000, 96000, 192000}
+	wide := []int{8000, 11025, 22050, 24000, 32000, 44100, 48000, 96000, 176400, 192000}
 	add(wide, both, "", "sox IN OUT.wav", ffmpeg+"OUT.flac", "sox IN -b 24 OUT.flac")
 	for _, codec := range []string{"u8", "s24le", "s32le", "f32le", "f64le", "alaw", "mulaw"} {
 		add([]int{8000, 44100}, both, "", ffmpeg+"-c:a pcm_"+codec+" OUT.wav")
@@ -274,6 +274,20 @@ func TestFilesMadeByTools(t *testing.T) {
 			}
 		}
 	})
+	// Noise fills frames to their last byte, and there a lost byte hides behind no tone.
+	for _, channels := range []int{1, 2} {
+		for _, options := range []string{"", "--nores", "-p"} {
+			t.Run(fmt.Sprint("full frames x", channels, options), func(t *testing.T) {
+				r := recipe{rate: 22050, channels: channels, command: ffmpeg + "-af aeval=val(ch)+random(0)/5-0.1:c=same OUT.wav && lame --quiet -m s -b 160 " + options + " IN OUT.mp3"}
+				path := r.make(t)
+				want, _ := byFFmpeg(t, path, channels == 1)
+				got, _ := ownSamples(t, File(os.DirFS(filepath.Dir(path)), filepath.Base(path), nil))
+				if agreed := agreement(got, want, 1); len(got) != len(want) || !(agreed >= 70) {
+					t.Errorf("%d samples agree with ffmpeg's %d to %.1f dB", len(got), len(want), agreed)
+				}
+			})
+		}
+	}
 	for _, r := range recipes() {
 		t.Run(fmt.Sprint(r.rate, "x", r.channels, " ", strings.ReplaceAll(r.command, "-v error -i IN ", ""), " ", r.edit), func(t *testing.T) {
 			t.Parallel()
