@@ -28,7 +28,7 @@ type scoreSound = score.Sound
 //   - WAV or RF64, of 8 to 32-bit integers, floats, µ-law or A-law.
 //   - MP3, from 11.025 kHz up. The silence that LAME and ffmpeg add is taken off, so
 //     sounds start on time and loop. A file that was cut plays what is left of it.
-//   - FLAC, of up to 24 bits. At 24 and 176.4 kHz its library writes to the standard log.
+//   - FLAC, of up to 24 bits.
 //   - Ogg Opus, in mono or stereo.
 //
 // Surround sound in WAV and FLAC is mixed down to stereo. Any other file is an error

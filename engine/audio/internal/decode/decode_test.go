@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -21,7 +22,7 @@ import (
 
 // tone is what every file here holds: 440 Hz, and if there is a right channel,
 // 660 Hz in it. The MP3s in testdata are half a second of it, encoded by LAME 3.100.
-// ffmpeg 5.1 made the FLAC and Opus files, whose tags name a loop from 0.1 s to 0.4 s.
+// ffmpeg 5.1 made the FLAC and Opus files. The stereo ones have tags that name a loop from 0.1 s to 0.4 s.
 func tone(channel int, seconds float64) float64 {
 	return math.Sin(2*math.Pi*float64(440+220*channel)*seconds) / 2
 }
@@ -173,6 +174,25 @@ func TestFLACAndOpusWithTheLoopsInTheirTags(t *testing.T) {
 	}
 }
 
+func TestFLACWritesNothingToTheLog(t *testing.T) {
+	var logged bytes.Buffer
+	defer log.SetOutput(log.Writer())
+	log.SetOutput(&logged)
+	for _, name := range []string{"mono-24000.flac", "mono-176400.flac"} {
+		data := fixture(t, name)
+		clip, err := whole(name, opener(data))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if worst := worstError(clip.Samples, 1, 250); len(clip.Samples) != 2400 || worst > 2e-4 || logged.Len() > 0 {
+			t.Errorf("%s: %d samples, off by up to %g, and the log has %q", name, len(clip.Samples), worst, &logged)
+		}
+		if _, err := whole(name, opener(data[:len(data)-1])); err == nil || !strings.Contains(err.Error(), "cut short") {
+			t.Errorf("%s, less its last byte: %v", name, err)
+		}
+	}
+}
+
 func TestMP3sAsTaggersAndCuttersLeaveThem(t *testing.T) {
 	for _, name := range []string{"mono-22050.mp3", "stereo-11025.mp3"} {
 		data := fixture(t, name)
@@ -218,7 +238,7 @@ func TestAFileThatCannotSeek(t *testing.T) {
 // A FLAC or Opus file has checksums, so damage to it must be noticed, or be of no consequence.
 func TestDamagedFiles(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	for _, name := range []string{"stereo-22050.flac", "stereo.opus", "mono-22050.mp3"} {
+	for _, name := range []string{"stereo-22050.flac", "mono-24000.flac", "stereo.opus", "mono-22050.mp3"} {
 		want, _ := ownSamples(t, opener(fixture(t, name)))
 		for range tries(25) {
 			data := fixture(t, name)
