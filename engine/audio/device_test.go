@@ -12,6 +12,7 @@ import (
 	"github.com/isotick/isotick/engine"
 	"github.com/isotick/isotick/engine/audio"
 	"github.com/isotick/isotick/platform/headless"
+	"github.com/isotick/isotick/timing"
 )
 
 // A card is a device for a real Mixer, on the window's virtual clock. It takes its
@@ -19,6 +20,7 @@ import (
 type card struct {
 	ear
 	window  *headless.Window
+	bits    int // of the clock that the game is shown; zero: 64
 	latency time.Duration
 	// From one time until the other it is suspended, or if fails is set, cannot be opened.
 	awayFrom, awayUntil time.Duration
@@ -27,6 +29,14 @@ type card struct {
 	fill      func([][2]float32, time.Duration)
 	unplugged chan struct{}
 }
+
+// narrowClock is a window whose counter wraps, and that the mixer cannot tell is virtual.
+type narrowClock struct {
+	*headless.Window
+	bits int
+}
+
+func (w narrowClock) Counter() timing.Counter { return timing.Counter{Bits: w.bits} }
 
 func (c *card) now() time.Duration     { return time.Duration(c.window.Now()) }
 func (c *card) away() bool             { return c.now() >= c.awayFrom && c.now() < c.awayUntil }
@@ -70,7 +80,7 @@ func (c *card) run(t *testing.T, length time.Duration, systems ...engine.System)
 	synctest.Test(t, func(t *testing.T) {
 		c.window, _ = headless.New(headless.Config{})
 		config := engine.Config{Global: []engine.System{&audio.Mixer{Device: c}}, Warn: func(err error) { warnings = append(warnings, err.Error()) }}
-		loop, err := engine.New(struct{ *headless.Window }{c.window}, nil, config, systems...)
+		loop, err := engine.New(narrowClock{c.window, c.bits}, nil, config, systems...)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -101,6 +111,13 @@ func TestTheMixerKeepsTimeByTheWindowsClockAndAllowsForItsDevice(t *testing.T) {
 				t.Fatalf("with a latency of %v, click %d is heard %v after its step", latency, i, got)
 			}
 		}
+	}
+}
+
+func TestSoundKeepsTimeAcrossAWrapOfTheClock(t *testing.T) {
+	c, m := &card{latency: 30 * time.Millisecond, bits: 31}, &metronome{click: click(t, "click"), every: 3}
+	if warnings := c.run(t, 20*time.Second, m); len(warnings) > 0 || len(c.clicks) < len(m.seen)-3 || spread(c.clicks) > 0.1 {
+		t.Errorf("%d of %d clicks, whose intervals differ by %g samples; warnings %q", len(c.clicks), len(m.seen), spread(c.clicks), warnings)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/isotick/isotick/engine/internal/listen"
 	"github.com/isotick/isotick/engine/internal/plug"
 	"github.com/isotick/isotick/engine/internal/score"
+	"github.com/isotick/isotick/timing"
 )
 
 // DefaultDelay is a mixer's Delay unless its device needs more. It leaves room for the
@@ -73,15 +74,15 @@ type session struct {
 	device Device
 	delay  time.Duration
 	score  *score.Score
-	clock  func() time.Duration // the window's, since Go's own is coarse on Windows
+	clock  listen.Clock // the window's, since Go's own is coarse on Windows
 	warn   func(error)
 
-	opened  bool
-	output  *score.Output // nil unless the device is playing, or is to be tried again
-	cancel  context.CancelFunc
-	ended   chan error // gets what Device.Play returned; nil unless that is running
-	retryAt time.Duration
-	warned  bool
+	opened   bool
+	output   *score.Output // nil unless the device is playing, or is to be tried again
+	cancel   context.CancelFunc
+	ended    chan error // gets what Device.Play returned; nil unless that is running
+	failedAt timing.Reading
+	warned   bool
 }
 
 // Start joins the mixer to the run.
@@ -93,11 +94,7 @@ func (m *Mixer) Start(t *engine.Tick) error {
 	if device, ok := m.Device.(interface{ Latency() time.Duration }); ok {
 		needed = max(needed, device.Latency()+lateFrame)
 	}
-	counter, began := port.Clock.Counter(), port.Clock.Now()
-	m.session = &session{
-		device: m.Device, delay: cmp.Or(m.Delay, needed), score: score.Of(t), warn: port.Warn,
-		clock: func() time.Duration { return counter.Duration(began, port.Clock.Now()) },
-	}
+	m.session = &session{device: m.Device, delay: cmp.Or(m.Delay, needed), score: score.Of(t), clock: port.Clock, warn: port.Warn}
 	m.session.score.OnPlay = m.OnPlay
 	if !port.Virtual && m.Device != nil {
 		port.Listen(m.session)
@@ -110,8 +107,9 @@ func (m *Mixer) Start(t *engine.Tick) error {
 func (s *session) Stepped(*listen.Step) {
 	if !s.opened {
 		s.opened = true
-		s.output, _ = s.score.Listen(s.clock, s.delay)
-		s.playIfDue()
+		if s.output, _ = s.score.Listen(s.clock.Now, s.delay); s.output != nil {
+			s.play()
+		}
 	}
 }
 
@@ -122,23 +120,26 @@ func (s *session) Advanced(listen.Pace) {
 	select {
 	case err := <-s.ended:
 		s.cancel()
-		s.ended, s.retryAt = nil, s.clock()+retryAfter
+		s.ended, s.failedAt = nil, s.clock.Now()
 		if err == nil {
-			s.output = nil
-			s.score.Silence()
+			s.silence()
 		} else if !s.warned {
 			s.warned = true
 			s.warn(fmt.Errorf("playing on without sound, until the device comes back: %w", err))
 		}
 	default:
-		s.playIfDue()
+		if s.output != nil && s.ended == nil && s.clock.Counter().Duration(s.failedAt, s.clock.Now()) >= retryAfter {
+			s.play()
+		}
 	}
 }
 
-func (s *session) playIfDue() {
-	if s.output == nil || s.ended != nil || s.clock() < s.retryAt {
-		return
-	}
+func (s *session) silence() {
+	s.output = nil
+	s.score.Silence()
+}
+
+func (s *session) play() {
 	ctx, cancel := context.WithCancel(context.Background())
 	device, fill, ended := s.device, s.output.Fill, make(chan error, 1)
 	s.cancel, s.ended = cancel, ended
@@ -150,8 +151,7 @@ func (m *Mixer) Stop() error {
 	s := m.session
 	s.opened, s.score.OnPlay = true, nil
 	if s.output != nil {
-		s.output = nil
-		s.score.Silence()
+		s.silence()
 	}
 	if s.ended != nil {
 		s.cancel()

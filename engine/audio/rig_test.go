@@ -13,6 +13,7 @@ import (
 	"github.com/isotick/isotick/engine/internal/plug"
 	"github.com/isotick/isotick/engine/internal/score"
 	"github.com/isotick/isotick/platform/headless"
+	"github.com/isotick/isotick/timing"
 )
 
 const rate = score.Rate
@@ -116,11 +117,11 @@ const deviceAhead = 32 * time.Millisecond
 func (d *device) Start(t *engine.Tick) error {
 	d.port, d.random = plug.Of(t), rand.New(rand.NewPCG(1, 1))
 	d.delay = cmp.Or(d.delay, audio.DefaultDelay)
-	d.output, _ = score.Of(t).Listen(func() time.Duration {
+	d.output, _ = score.Of(t).Listen(func() timing.Reading {
 		if d.asking > 0 {
-			return d.asking
+			return timing.Reading(d.asking)
 		}
-		return time.Duration(d.port.Clock.Now())
+		return d.port.Clock.Now()
 	}, d.delay)
 	d.port.Listen(d)
 	return nil

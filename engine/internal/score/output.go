@@ -3,75 +3,72 @@ package score
 import (
 	"math"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/isotick/isotick/engine"
 	"github.com/isotick/isotick/engine/internal/mix"
+	"github.com/isotick/isotick/timing"
 )
 
-// patience is how long a device may ask for nothing, beyond what it has in hand, before
-// sounds go on without it. It has longer at first, since it may be slow to open.
-const patience, firstPatience = 250 * time.Millisecond, 2 * time.Second
+// patience is for how many samples a device may ask for nothing, beyond what it has in hand,
+// before sounds go on without it. It has longer at first, since it may be slow to open.
+const patience, firstPatience = Rate / 4, 2 * Rate
 
 // An Output is a score's samples, for a device with a goroutine of its own.
 type Output struct {
 	*mix.Follower
-	clock func() time.Duration
-	delay time.Duration
-	zero  atomic.Int64 // what clock read when the timeline's sample 0 was to be seen
+	counter timing.Counter
+	now     func() timing.Reading
+	delay   time.Duration
 
-	mixing   sync.Mutex    // guards the follower and the rest; the game's goroutine never waits for it
-	ahead    time.Duration // as the device last said
-	deadline time.Duration // by when it should have asked again
+	mixing   sync.Mutex     // guards the follower and the rest; the game's goroutine never waits for it
+	reading  timing.Reading // a recent one, since the counter may wrap
+	seen     float64        // the timeline's sample that was to be seen then
+	ahead    time.Duration  // as the device last said
+	deadline float64        // the sample by which it should have asked again
 }
 
-// Listen returns the score's samples for a device, which is to play each one
-// the given delay after its step is seen. Both goroutines call clock.
+// Listen returns the score's samples for a device, which is to play each one the given
+// delay after its step is seen. Both goroutines read the window's clock through now.
 // It reports false if something else takes the samples already.
-func (s *Score) Listen(clock func() time.Duration, delay time.Duration) (*Output, bool) {
+func (s *Score) Listen(now func() timing.Reading, delay time.Duration) (*Output, bool) {
 	if s.mixer != nil {
 		return nil, false
 	}
 	s.mixer = mix.NewMixer()
-	s.output = &Output{Follower: mix.NewFollower(s.mixer), clock: clock, delay: delay, deadline: clock() + firstPatience}
-	s.output.setClock(&s.timeline)
-	return s.output, true
-}
-
-// setClock relates the timeline to the clock. If it is interrupted between its two
-// readings, the device seems late, and the follower takes no notice.
-func (o *Output) setClock(l *timeline) {
-	now := o.clock()
-	sample := l.at(l.clock.Now())
-	o.zero.Store(int64(now) - int64(sample/Rate*float64(time.Second)))
-}
-
-// due returns the timeline's sample that the device should be given next.
-func (o *Output) due(now time.Duration) float64 {
-	return mix.Samples(now + o.ahead - o.delay - time.Duration(o.zero.Load()))
+	o := &Output{Follower: mix.NewFollower(s.mixer), counter: s.timeline.clock.Counter(), now: now, delay: delay, reading: now()}
+	o.seen = s.timeline.at(o.reading)
+	o.deadline, s.output = o.seen+firstPatience, o
+	return o, true
 }
 
 // Fill gives the device its next samples. It still has ahead to play before them.
 func (o *Output) Fill(samples [][2]float32, ahead time.Duration) {
 	o.mixing.Lock()
 	defer o.mixing.Unlock()
-	now := o.clock()
-	if o.ahead = ahead; now > o.deadline {
-		o.Skip(o.due(now))
-	}
-	o.deadline = now + ahead + time.Duration(len(samples))*time.Second/Rate + patience
-	o.Follower.Fill(samples, o.due(now))
+	seen := o.seen + mix.Samples(o.counter.Duration(o.reading, o.now()))
+	o.ahead = ahead
+	o.skipIfOverdue(seen)
+	o.deadline = seen + mix.Samples(ahead) + float64(len(samples)) + patience
+	o.Follower.Fill(samples, o.due(seen))
 }
 
-// standIn takes the samples in place of a device that has failed or is suspended.
-func (o *Output) standIn() {
-	if !o.mixing.TryLock() {
-		return
+// follow relates the timeline to the clock after a frame, unless the device is being filled just then.
+func (o *Output) follow(l *timeline) {
+	if o.mixing.TryLock() {
+		defer o.mixing.Unlock()
+		o.reading, o.seen = l.reading, l.at(l.reading)
+		o.skipIfOverdue(o.seen)
 	}
-	defer o.mixing.Unlock()
-	if now := o.clock(); now > o.deadline {
-		o.Skip(o.due(now))
+}
+
+// due returns the sample that the device should be given while another is being seen.
+func (o *Output) due(seen float64) float64 { return seen + mix.Samples(o.ahead-o.delay) }
+
+// skipIfOverdue takes the samples in place of a device that has failed or is suspended.
+func (o *Output) skipIfOverdue(seen float64) {
+	if seen > o.deadline {
+		o.Skip(o.due(seen))
 	}
 }
 

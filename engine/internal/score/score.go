@@ -144,8 +144,7 @@ func (s *Score) Advanced(pace listen.Pace) {
 	if s.output != nil {
 		s.applyOffset()
 		s.mixer.SetHorizon(int64(s.timeline.reached()) + longestFrame)
-		s.output.setClock(&s.timeline)
-		s.output.standIn()
+		s.output.follow(&s.timeline)
 	}
 	if s.mixer != nil {
 		s.warnOfTrouble()
