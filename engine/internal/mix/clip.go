@@ -3,7 +3,7 @@
 // [Follower] hands that timeline to a device whose clock is not quite the game's.
 //
 // It knows nothing of steps or scenes, which belong to package score. Once its
-// values are made, it allocates nothing and takes no lock.
+// values are made, it allocates nothing and never waits for the game.
 package mix
 
 import "time"

@@ -1,7 +1,5 @@
 package mix
 
-import "sync/atomic"
-
 // A Command is something for a [Mixer] to do.
 type Command struct {
 	Kind Kind
@@ -60,35 +58,4 @@ type Playback struct {
 	Loop  bool
 	// RealTime makes the voice ignore the game's pause and speed.
 	RealTime bool
-}
-
-const queueSize = 1 << 11
-
-// A queue passes commands from one goroutine to one other. Neither ever waits.
-type queue struct {
-	slots       [queueSize]Command
-	sent, taken atomic.Uint64
-}
-
-func (q *queue) full() bool { return q.sent.Load()-q.taken.Load() == queueSize }
-
-func (q *queue) put(c Command) bool {
-	if q.full() {
-		return false
-	}
-	q.slots[q.sent.Load()%queueSize] = c
-	q.sent.Add(1)
-	return true
-}
-
-func (q *queue) take() (Command, bool) {
-	taken := q.taken.Load()
-	if taken == q.sent.Load() {
-		return Command{}, false
-	}
-	slot := &q.slots[taken%queueSize]
-	c := *slot
-	*slot = Command{} // so that the clip can be collected
-	q.taken.Add(1)
-	return c, true
 }

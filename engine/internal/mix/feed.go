@@ -23,10 +23,9 @@ type Feed struct {
 	end     atomic.Int64 // the greatest int64 until the decoder reaches it
 
 	closed   atomic.Bool
-	done     atomic.Bool // the decoder has returned
 	err      atomic.Pointer[error]
 	room     chan struct{} // wakes the decoder
-	progress chan struct{} // wakes a mixer that waits for it
+	progress chan struct{} // wakes a mixer that waits for it; closed once the decoder has returned
 }
 
 // NewFeed starts to decode a streamed clip from the given sample. The mixer
@@ -44,8 +43,7 @@ func NewFeed(clip *Clip, from int64, loop bool) *Feed {
 		if !f.Closed() {
 			f.end.Store(f.written.Load())
 		}
-		f.done.Store(true)
-		signal(f.progress)
+		close(f.progress)
 	}()
 	return f
 }
@@ -85,8 +83,8 @@ func (f *Feed) release(before int64) {
 // decoded are silent, so that a slow disk leaves a gap and the music keeps time.
 func (f *Feed) copy(out []Sample, from int64, wait bool) {
 	f.release(from)
-	for wait && !f.done.Load() && f.written.Load() < from+int64(len(out)) {
-		<-f.progress
+	for wait && f.written.Load() < from+int64(len(out)) {
+		_, wait = <-f.progress
 	}
 	head, needed, written := f.clip.Samples, f.needed.Load(), f.written.Load()
 	for i := range out {

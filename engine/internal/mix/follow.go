@@ -199,16 +199,6 @@ func (f *Follower) resample(out []Sample) {
 		f.mixed = f.mixed[:need]
 		f.mixer.Mix(f.mixed[have:])
 	}
-	if f.mixer.silentSince <= f.mixer.now-int64(len(f.mixed)) {
-		clear(out) // A quiet game costs next to nothing.
-	} else {
-		f.interpolate(out, step)
-	}
-	used := int(end)
-	f.mixed, f.at = f.mixed[:copy(f.mixed, f.mixed[used:])], end-float64(used)
-}
-
-func (f *Follower) interpolate(out []Sample, step float64) {
 	for i := range out {
 		at := f.at + step*float64(i)
 		whole := int(at)
@@ -220,4 +210,6 @@ func (f *Follower) interpolate(out []Sample, step float64) {
 		}
 		out[i] = Sample{left, right}
 	}
+	used := int(end)
+	f.mixed, f.at = f.mixed[:copy(f.mixed, f.mixed[used:])], end-float64(used)
 }

@@ -16,6 +16,8 @@ const (
 	// carried out at once, and is not late.
 	Now int64 = -1 << 62
 
+	// queueSize is how many commands can wait for a device that is not asking for samples.
+	queueSize = 1 << 11
 	// block is the most samples that are mixed with the same settings. Gains
 	// move in a straight line within it.
 	block = 128
@@ -35,17 +37,14 @@ type Mixer struct {
 	// commands alone. That is for exports: a device cannot wait.
 	Patient bool
 
-	queue   queue
+	queue   chan Command
 	pending []Command // in order of At
 	now     int64     // the next sample to mix
 	speed   float64
 	voices  []voice
 	limit   float32 // the limiter's gain
-	// silentSince is the sample after the last one that had a voice in it.
-	silentSince int64
 
-	groups     [MaxGroups]ramp
-	groupsUsed int // none from here up has had its volume set
+	groups [MaxGroups]ramp
 
 	cubic   cubicTable
 	scratch [block*maxStep + taps + 1]Sample
@@ -58,7 +57,7 @@ type Mixer struct {
 
 // NewMixer returns a mixer at sample 0 of its timeline.
 func NewMixer() *Mixer {
-	m := &Mixer{pending: make([]Command, 0, queueSize), voices: make([]voice, 0, MaxLasting), speed: 1, limit: 1}
+	m := &Mixer{queue: make(chan Command, queueSize), pending: make([]Command, 0, queueSize), voices: make([]voice, 0, MaxLasting), speed: 1, limit: 1}
 	for i := range m.groups {
 		m.groups[i].jump(1)
 	}
@@ -69,10 +68,16 @@ func NewMixer() *Mixer {
 
 // Send passes a command to the mixer, and reports false if there is no room,
 // because nothing has been mixed for a long time. It never waits.
-func (m *Mixer) Send(c Command) bool { return m.queue.put(c) }
+func (m *Mixer) Send(c Command) bool {
+	if m.Full() {
+		return false
+	}
+	m.queue <- c // Nothing else sends, so there is still room.
+	return true
+}
 
 // Full reports whether Send would fail.
-func (m *Mixer) Full() bool { return m.queue.full() }
+func (m *Mixer) Full() bool { return len(m.queue) == queueSize }
 
 // SetHorizon gives the sample by which the game will have been heard from again,
 // unless it has stalled. Voices that keep their place in the game wait there,
@@ -94,7 +99,7 @@ func (m *Mixer) MoveTo(to int64) {
 	for i := range m.voices {
 		m.voices[i].slip(float64(m.now-to) * m.voices[i].speed(m.speed))
 	}
-	m.now, m.silentSince = to, to
+	m.now = to
 }
 
 // Mix overwrites out with the timeline's next samples.
@@ -112,12 +117,8 @@ func (m *Mixer) Mix(out []Sample) {
 // obey carries out the commands that are due, and returns the number of samples
 // until the next.
 func (m *Mixer) obey() int64 {
-	for len(m.pending) < cap(m.pending) {
-		c, ok := m.queue.take()
-		if !ok {
-			break
-		}
-		place := len(m.pending)
+	for len(m.queue) > 0 && len(m.pending) < cap(m.pending) {
+		c, place := <-m.queue, len(m.pending)
 		for place > 0 && m.pending[place-1].At > c.At {
 			place--
 		}
@@ -143,7 +144,6 @@ func (m *Mixer) carryOut(c *Command) {
 	case Start:
 		m.start(c, late)
 	case SetGroupVolume:
-		m.groupsUsed = max(m.groupsUsed, int(c.Group)+1)
 		if len(m.voices) == 0 && c.Fade == 0 {
 			m.groups[c.Group].jump(c.Volume) // There is nothing that could click.
 		} else {
@@ -229,14 +229,13 @@ func (m *Mixer) makeRoom() {
 }
 
 func (m *Mixer) mixBlock(out []Sample) {
-	for i := range m.groupsUsed {
+	for i := range m.groups {
 		m.groups[i].advance(len(out))
 	}
 	if len(m.voices) == 0 {
 		m.limit = 1
 		return
 	}
-	m.silentSince = m.now + int64(len(out))
 	for i := 0; i < len(m.voices); {
 		if v := &m.voices[i]; v.mix(m, out) {
 			i++
