@@ -63,14 +63,7 @@ func (l Loader) Load(fsys fs.FS, name string) (*Sound, error) { return l.read(fs
 func (l Loader) Stream(fsys fs.FS, name string) (*Sound, error) { return l.read(fsys, name, true) }
 
 func (l Loader) read(fsys fs.FS, name string, streamed bool) (*Sound, error) {
-	var plugin decode.Plugin
-	if l.Decoder != nil {
-		plugin = func(file io.ReadCloser) (decode.Source, int, error) {
-			source, format, err := l.Decoder(file)
-			return source, int(format.SampleRate), err
-		}
-	}
-	return newSound(decode.Request{Name: name, Open: decode.File(fsys, name, plugin), Streamed: streamed, LoopStart: l.LoopStart, LoopEnd: l.LoopEnd})
+	return newSound(decode.Request{Name: name, Open: decode.File(fsys, name, l.Decoder), Streamed: streamed, LoopStart: l.LoopStart, LoopEnd: l.LoopEnd})
 }
 
 // A Source gives stereo samples, from -1 to 1: a synthesizer, or the decoder of

@@ -11,6 +11,8 @@ import (
 	"io"
 	"io/fs"
 
+	"github.com/gopxl/beep/v2"
+
 	"github.com/isotick/isotick/engine/internal/mix"
 )
 
@@ -82,14 +84,8 @@ func (d *Decoder) Close() (err error) {
 	return err
 }
 
-// A Source gives samples. It is beep's Streamer.
-type Source interface {
-	Stream(samples [][2]float64) (n int, ok bool)
-	Err() error
-}
-
 // FromSource returns a decoder that reads a source, and closes it if it is an [io.Closer].
-func FromSource(source Source, rate int) *Decoder {
+func FromSource(source beep.Streamer, rate int) *Decoder {
 	var given [512][2]float64
 	var samples [len(given)]mix.Sample
 	d := &Decoder{rate: rate, read: func() ([]mix.Sample, error) {
@@ -112,7 +108,7 @@ func FromSource(source Source, rate int) *Decoder {
 }
 
 // A Plugin decodes a format that is not built in.
-type Plugin func(file io.ReadCloser) (source Source, rate int, err error)
+type Plugin func(file io.ReadCloser) (beep.StreamSeekCloser, beep.Format, error)
 
 // File returns the opener of a file. The format is told by the content, whatever
 // the name ends in. A file that is refused goes to the plugin, unless that is nil.
@@ -156,11 +152,11 @@ func decodeFile(file fs.File, plugin Plugin) (d *Decoder, err error) {
 	if _, err := content.Seek(0, io.SeekStart); err != nil {
 		return nil, err
 	}
-	source, rate, err := plugin(io.NopCloser(content))
+	source, format, err := plugin(io.NopCloser(content))
 	if err != nil {
 		return nil, fmt.Errorf("the Loader's Decoder says: %w; and without it: %w", err, refusal)
 	}
-	return FromSource(source, rate), nil
+	return FromSource(source, int(format.SampleRate)), nil
 }
 
 // exportAdvice ends the error for a file that is sound, but not of a kind that is read.
