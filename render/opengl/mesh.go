@@ -1,7 +1,6 @@
 package opengl
 
 import (
-	"time"
 	"unsafe"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
@@ -40,7 +39,7 @@ func (r *Renderer) mesh(src *drawlist.Mesh) *mesh {
 
 // newMesh finds room for src, and returns nil after an error.
 func (r *Renderer) newMesh(src *drawlist.Mesh) *mesh {
-	defer charge(&r.delays.Upload, time.Now())
+	defer charge(&r.delays.Upload, drawlist.Now())
 	m := &mesh{array: generate(gl.GenVertexArrays), vertices: generate(gl.GenBuffers), indices: generate(gl.GenBuffers)}
 	m.size = byteSize(src.Vertices) + byteSize(src.Indices)
 	r.bindVertices(m.array)
@@ -68,7 +67,7 @@ func (r *Renderer) newMesh(src *drawlist.Mesh) *mesh {
 
 // uploadMesh copies up to limit more bytes of the vertices, or else of the indices.
 func (r *Renderer) uploadMesh(m *mesh, src *drawlist.Mesh, limit int) {
-	defer charge(&r.delays.Upload, time.Now())
+	defer charge(&r.delays.Upload, drawlist.Now())
 	buffer, data, size, at := m.vertices, address(src.Vertices), byteSize(src.Vertices), m.sent
 	if at >= size {
 		buffer, data, size, at = m.indices, address(src.Indices), byteSize(src.Indices), at-size

@@ -106,6 +106,5 @@ func (r *Renderer) prepareMesh(src *drawlist.Mesh) bool {
 	return false
 }
 
-// charge adds the time since began to one of the frame's delays. Go's clock is
-// coarse on Windows, but a delay that makes a frame late is long enough to show.
-func charge(delay *time.Duration, began time.Time) { *delay += time.Since(began) }
+// charge adds the time since began to one of the frame's delays.
+func charge(delay *time.Duration, began time.Duration) { *delay += drawlist.Now() - began }

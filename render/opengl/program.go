@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
@@ -39,15 +38,15 @@ func (r *Renderer) beginDraw(vertices uint32) {
 	p, state := r.bound.program, drawState{vertices, r.bound.blend, r.canvas.kind, r.bound.image}
 	state.image.holes = false // That only chooses the program.
 	if !slices.Contains(p.drawn, state) {
-		p.drawn, r.firstDraw = append(p.drawn, state), time.Now()
+		p.drawn, r.firstDraw = append(p.drawn, state), drawlist.Now()
 	}
 }
 
 func (r *Renderer) endDraw() {
-	if !r.firstDraw.IsZero() {
+	if r.firstDraw != 0 {
 		charge(&r.delays.Compile, r.firstDraw)
 	}
-	r.firstDraw, r.bound.image = time.Time{}, textureKind{}
+	r.firstDraw, r.bound.image = 0, textureKind{}
 	r.endClip()
 }
 
@@ -102,7 +101,7 @@ func (r *Renderer) bindProgram(p *program) {
 }
 
 func (r *Renderer) link(v variant, source *drawlist.Source) *program {
-	defer charge(&r.delays.Compile, time.Now())
+	defer charge(&r.delays.Compile, drawlist.Now())
 	r.fail(r.debug.check())
 	p := &program{id: gl.CreateProgram(), source: source}
 	vertex, fragment := v.sources(r.glsl, source)

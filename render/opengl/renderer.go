@@ -50,7 +50,7 @@ type Renderer struct {
 	rehearsing bool
 	scratch    *drawlist.Texture // stands for every target in a rehearsal or a warm-up
 	delays     *drawlist.Delays  // of the frame in hand
-	firstDraw  time.Time         // when the present draw call began, if it is the first of its kind
+	firstDraw  time.Duration     // when the present draw call began, if it is the first of its kind; otherwise 0
 
 	sorter drawlist.Sorter
 	seams  drawlist.Seams

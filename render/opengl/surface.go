@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"image"
 	"slices"
-	"time"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
@@ -65,7 +64,7 @@ func (r *Renderer) surface(kind surfaceKind, size image.Point) *surface {
 			return r.borrow(s)
 		}
 	}
-	defer charge(&r.delays.Upload, time.Now())
+	defer charge(&r.delays.Upload, drawlist.Now())
 	// A window being resized has a new size each frame.
 	r.dropSurfaces(func(s *surface) bool { return s.purpose == kind.purpose && r.frame-s.used > 1 && !r.expects(s) })
 

@@ -59,7 +59,7 @@ func (r *Renderer) whiteInstead(failed *drawlist.Texture) *texture {
 // uploadRows goes on with a pass that copies the rows that have changed, for about
 // limit bytes. It reports whether the pass has ended.
 func (r *Renderer) uploadRows(t *texture, src *drawlist.Texture, limit int) bool {
-	defer charge(r.delayFor(src), time.Now())
+	defer charge(r.delayFor(src), drawlist.Now())
 	if t.row == 0 {
 		t.passVersion = src.Version()
 	}
@@ -103,7 +103,7 @@ func formatOf(src *drawlist.Texture) (internal int32, format uint32) {
 
 // newTexture finds room for src, but copies no pixels. It returns nil after an error.
 func (r *Renderer) newTexture(src *drawlist.Texture) *texture {
-	defer charge(r.delayFor(src), time.Now())
+	defer charge(r.delayFor(src), drawlist.Now())
 	if max(src.Size.X, src.Size.Y) > r.maxSize {
 		r.fail(fmt.Errorf("opengl: %s is %d×%d, and this driver's limit is %d", src.Name, src.Size.X, src.Size.Y, r.maxSize))
 		return nil

@@ -6,7 +6,6 @@ import (
 	"image/draw"
 	"math"
 	"runtime"
-	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-text/typesetting/font"
@@ -74,7 +73,7 @@ func (f *Font) Picture(g *Glyph, size int) (p Picture, err error) {
 }
 
 func (f *Font) rasterize(g *Glyph, size int) (_ Picture, err error) {
-	defer f.addWork(time.Now())
+	defer f.addWork(drawlist.Now())
 	defer survive(&err)
 	face := f.faces[g.face]
 	outline, ok := face.GlyphDataOutline(g.id)

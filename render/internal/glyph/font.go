@@ -15,6 +15,8 @@ import (
 
 	"github.com/go-text/typesetting/font"
 	"github.com/go-text/typesetting/harfbuzz"
+
+	"github.com/isotick/isotick/render/internal/drawlist"
 )
 
 // missingGlyph is the one that a font shows for a character that it lacks.
@@ -57,4 +59,4 @@ func NewFont(name string, typefaces ...*Typeface) *Font {
 	return f
 }
 
-func (f *Font) addWork(start time.Time) { f.Work += time.Since(start) }
+func (f *Font) addWork(start time.Duration) { f.Work += drawlist.Now() - start }

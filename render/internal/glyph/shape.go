@@ -3,7 +3,6 @@ package glyph
 import (
 	"slices"
 	"strings"
-	"time"
 	"unicode"
 
 	"github.com/go-text/typesetting/bidi"
@@ -12,6 +11,8 @@ import (
 	"github.com/go-text/typesetting/harfbuzz"
 	"github.com/go-text/typesetting/segmenter"
 	"github.com/go-text/typesetting/shaping"
+
+	"github.com/isotick/isotick/render/internal/drawlist"
 )
 
 // maxKept bounds the bytes of shaped text that a Font keeps. When there are more
@@ -45,7 +46,7 @@ func (f *Font) paragraph(text []byte) *paragraph {
 }
 
 func (f *Font) shape(p *paragraph, text []rune) {
-	defer f.addWork(time.Now())
+	defer f.addWork(drawlist.Now())
 	defer survive(&p.err)
 	shown := []rune(strings.Map(hideControl, string(text)))
 	levels, mayBreak := bidiLevels(shown), lineBreaks(text)
