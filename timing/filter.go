@@ -1,6 +1,9 @@
 package timing
 
-import "math"
+import (
+	"math"
+	"math/bits"
+)
 
 const (
 	// meanGain averages about eight frames: enough to remove most of the noise,
@@ -13,8 +16,8 @@ const (
 	// gapGain is the share of its gap to the clock that the game makes up in each frame. An eye
 	// that follows a moving object adapts in about six frames, so the game must do so sooner.
 	gapGain = 0.3
-	// A game is falling behind once unevenShare of about the last 32 frames change their number of refreshes.
-	unevenShare, unevenGain = 0.1, 1.0 / 32
+	// A game is falling behind while this many of the last 64 frames have changed their number of refreshes.
+	unevenFrames = 6
 	// Long and short frames alternate if the last delta forecasts the next with this much of the mean's error.
 	alternateRatio = 1.2
 	// A lock that is younger than this many frames may be one of those that come and go where there is no grid.
@@ -33,7 +36,7 @@ type filter struct {
 	lastError, meanError, pacedError float64
 	paced                            float64 // what the quantizer made of the last frame
 	refreshes                        int     // and its refreshes
-	uneven                           float64 // the share of recent frames whose refreshes differed from the last one's
+	changes                          uint64  // a bit for each recent frame, set if its refreshes differed from the last one's
 	lockAge                          int     // in frames; negative while the lock is young
 }
 
@@ -74,13 +77,14 @@ func (f *filter) delta(due float64) float64 {
 // choose returns the time to issue for a frame that the quantizer would give paced, in so many refreshes.
 // reported is whether reports counted those, which they do a few frames late.
 func (f *filter) choose(paced, due float64, refreshes int, reported bool) float64 {
-	if f.uneven -= f.uneven * unevenGain; refreshes != f.refreshes {
-		f.uneven += unevenGain
+	f.changes <<= 1
+	if refreshes != f.refreshes {
+		f.changes |= 1
 	}
 	if f.lockAge = min(f.lockAge+1, 0); refreshes == 0 {
 		f.lockAge = -youngLock
 	}
-	if f.uneven > unevenShare && (reported || f.lastError > alternateRatio*f.meanError) {
+	if bits.OnesCount64(f.changes) >= unevenFrames && (reported || f.lastError > alternateRatio*f.meanError) {
 		paced = f.delta(due) // When frames last 1, 2, 1 and 2 refreshes, an eye follows even steps of 1.5 best.
 	}
 	f.paced, f.refreshes = paced, refreshes

@@ -25,7 +25,7 @@ func (c *clock) now() time.Duration {
 // readingAt returns what the window's clock reads at an instant.
 func (c *clock) readingAt(t time.Duration) timing.Reading {
 	perSecond := float64(cmp.Or(c.counter.Frequency, uint64(time.Second)))
-	return c.reading + timing.Reading(int64(math.Round((t-c.began).Seconds()*perSecond)))
+	return c.reading + timing.Reading(int64(math.Floor(float64(t-c.began)*(perSecond/float64(time.Second))+0.5)))
 }
 
 // sleepUntil returns how long it asked to sleep, which is 0 if t has passed.

@@ -44,6 +44,11 @@ type costs struct {
 	gpu    cost
 }
 
+// dearest returns what a frame with one step hardly ever exceeds.
+func (c *costs) dearest() time.Duration {
+	return c.draw.with(extreme) + c.step.with(extreme) + c.gpu.with(extreme)
+}
+
 // A GPU is what the schedule uses of a renderer. Any of its functions may be nil.
 type GPU struct {
 	// Finish waits until the GPU has done all that it was given.

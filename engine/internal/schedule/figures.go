@@ -54,15 +54,15 @@ func (s *Schedule) endFrame() {
 
 // Figures returns the figures as of the last whole frame.
 func (s *Schedule) Figures() Figures {
-	f := s.last
+	f := &s.last
 	f.Timing, f.Paused, f.Speed, f.Cadence = s.pacer.Stats(), s.paused, s.timeline.speed, max(s.options.Cadence, 1)
 	f.Overloaded, f.Step, f.Late = s.steps.overloaded, s.steps.took, s.display.late
-	if s.display.believed {
+	if f.Source, f.Shown = FromClock, (ShownFrame{}); s.display.believed {
 		f.Source, f.Shown = FromReports, s.display.latest
 	} else if s.sight.found {
 		f.Source = FromSwaps
 	}
-	return f
+	return *f
 }
 
 // Began returns when the last timed frame began.

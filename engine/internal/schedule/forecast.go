@@ -7,7 +7,7 @@ import (
 
 // canForecast reports whether reports give the refreshes, and it is known what holds frames up.
 func (s *Schedule) canForecast() bool {
-	return s.display.told && s.mayAim() && (!s.behind || s.timer.latest > 0 || s.hasCostlySteps())
+	return s.display.told && s.mayAim() && (!s.behind() || s.timer.latest > 0 || s.hasCostlySteps())
 }
 
 // forecast says which instant a frame shows when reports give the refreshes, and the loop does
@@ -22,7 +22,7 @@ func (s *Schedule) forecast() aim {
 	cpu, gpu, lead := c.draw.typical+c.render.typical+steps, c.gpu.typical, d.deadline.lead
 	ready := max(s.clock.began+cpu, last.gpuEnd) + gpu + lead
 	target := max(last.shown+d.period, d.after(ready))
-	if !s.behind || s.hasCostlySteps() { // Costly steps are best left in the frames that they fall in.
+	if !s.behind() || s.hasCostlySteps() { // Costly steps are best left in the frames that they fall in.
 		return aim{target: target, instant: target}
 	}
 

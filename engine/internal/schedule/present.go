@@ -1,12 +1,15 @@
 package schedule
 
-import "time"
+import (
+	"math/bits"
+	"time"
+)
 
 const (
 	// finishEvery spaces the waits for the GPU that are only made to measure it.
 	finishEvery = 250 * time.Millisecond
-	// A game is falling behind once this share of recent frames are slow, and until the share is down to a quarter of that.
-	behindShare = 0.04
+	// A game is falling behind once this many of the last 64 frames were slow, and for calmFrames after that.
+	behindFrames, calmFrames = 4, 200
 )
 
 // Drawn says that the frame's Draw hooks have run, and that rendering comes next.
@@ -83,7 +86,7 @@ func (s *Schedule) present() {
 	}
 	// Many drivers return from a swap at once, and wait when the next frame is rendered. That adds a refresh
 	// of latency, so the loop takes the wait before the poll. But a game that is falling behind needs that time to work in.
-	if s.judgePace(); gpu.AwaitBackBuffer != nil && (asked || !s.behind) {
+	if s.judgePace(); gpu.AwaitBackBuffer != nil && (asked || !s.behind()) {
 		gpu.AwaitBackBuffer()
 	}
 	if s.aim.held || s.display.told {
@@ -99,12 +102,16 @@ func (s *Schedule) present() {
 
 // judgePace decides whether the game is falling behind.
 func (s *Schedule) judgePace() {
-	s.slowShare -= s.slowShare / 128
+	s.slowFrames, s.behindFor = s.slowFrames<<1, max(s.behindFor-1, 0)
 	if s.frame.Refreshes != 1 || s.steps.took > s.frame.Raw {
-		s.slowShare = min(s.slowShare+1.0/128, 2*behindShare)
+		s.slowFrames |= 1
+		if bits.OnesCount64(s.slowFrames) >= behindFrames {
+			s.behindFor = calmFrames
+		}
 	}
-	s.behind = s.slowShare > behindShare || s.behind && s.slowShare > behindShare/4
 }
+
+func (s *Schedule) behind() bool { return s.behindFor > 0 }
 
 // measureCosts takes the CPU's costs of the frame that has just been rendered.
 func (s *Schedule) measureCosts(f *swap) {
@@ -130,15 +137,14 @@ func (s *Schedule) measureCosts(f *swap) {
 // observeSwap learns what it can from a frame that spent inDriver in rendering and swapping,
 // and then sleeps for a cap, which adds no latency there.
 func (s *Schedule) observeSwap(f *swap, inDriver time.Duration) {
-	o, v, c := &s.options, &s.vsync, &s.costs
-	work, period := c.draw.with(extreme)+c.step.with(extreme)+c.gpu.with(extreme), s.display.period
-	switch {
+	o, v, period := &s.options, &s.vsync, s.display.period
+	switch runsFree := o.Vsync && !s.aim.held && o.Cap.IsZero() && s.sight.testFrames == 0; {
 	case v.ignored:
-		v.observeCapped(f.returned, inDriver, period*3/4-work, !s.display.told && o.Cadence <= 1)
-	case o.Vsync && !s.aim.held && o.Cap.IsZero() && s.sight.testFrames == 0 && work < period*6/10:
+		v.observeCapped(f.returned, inDriver, period*3/4-s.costs.dearest(), !s.display.told && o.Cadence <= 1)
+	case runsFree && (v.trials > 0 || s.frame.Raw < period*15/16) && s.costs.dearest() < period*6/10:
 		v.observe(f.returned, inDriver, s.fastestPeriod())
 	default:
-		v.trials, v.gained = 0, 0 // An experiment needs frames that run free.
+		v.trials, v.gained = 0, 0 // An experiment needs light, fast frames that run free.
 	}
 	if !s.display.told {
 		s.learnFromSwap(f, inDriver)

@@ -41,11 +41,11 @@ func (s *Schedule) lookAtDisplay(mode timing.Mode) {
 	} else {
 		s.sight.observe(onGrid, s.clock.began)
 	}
-	if d.onGrid, d.period = d.told || s.sight.found, d.nominal.Period(); d.onGrid {
+	if d.onGrid = d.told || s.sight.found; d.onGrid {
 		wait, period, _ := s.pacer.NextRefresh(s.clock.reading)
 		d.period, d.refresh, s.searchEnd = period, s.clock.began+wait, s.clock.began+2*searchTime // A grid that is lost must first be given up.
 	} else {
-		d.deadline = deadline{}
+		d.period, d.deadline = d.nominal.Period(), deadline{}
 	}
 	if d.believed {
 		s.settleReported()

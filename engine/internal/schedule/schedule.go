@@ -73,11 +73,11 @@ type Schedule struct {
 	played time.Duration // all that frames have been given or denied
 	// offset is how far the instant that a frame shows is ahead of the time played.
 	// It is fixed by the first aimed frame, so that aiming begins without a jump.
-	offset    time.Duration
-	everAimed bool
-	searchEnd time.Duration // until then, a cadence waits for the refreshes to be found
-	slowShare float64       // of recent frames
-	behind    bool
+	offset     time.Duration
+	everAimed  bool
+	searchEnd  time.Duration // until then, a cadence waits for the refreshes to be found
+	slowFrames uint64        // a bit for each recent frame, set if it was slow
+	behindFor  int           // frames
 
 	// The frame in progress, or else the last.
 	plan       Plan
