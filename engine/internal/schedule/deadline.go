@@ -41,7 +41,7 @@ func (d *deadline) tryShorter(now time.Duration, costsRefreshes bool) {
 	if d.beforeTry > 0 {
 		patience = minPatience / 4 // The last try has gone well.
 	} else if costsRefreshes {
-		patience = min(patience, 3*minPatience)
+		patience = min(patience, 7*time.Second)
 	}
 	if now-d.changedAt > patience && d.lead > 0 {
 		d.lead, d.beforeTry, d.changedAt = max(d.lead-max(d.lead/4, deadlineStep), 0), d.lead, now
