@@ -41,18 +41,25 @@ func (ms *Meters) Blame(took, overrun time.Duration, work Work) (cause string) {
 	} else if worked <= took { // The first frame can work for longer than it is said to take.
 		ms.onTime, ms.suspects = ms.suspects, ms.onTime
 	}
-	// The runtime counts the time of a collection, on all processors, when that ends.
-	collecting := ms.collecting
-	ms.collecting = time.Duration(ms.read("/cpu/classes/gc/total:cpu-seconds").Float64() * float64(time.Second))
 	ms.suspects = append(ms.suspects[:0],
 		suspect{"compile", work.Compile}, suspect{"upload", work.Upload}, suspect{"glyphs", work.Glyphs}, suspect{"save", work.Save},
-		suspect{"collection", (ms.collecting - collecting) / time.Duration(runtime.GOMAXPROCS(0))})
+		suspect{"collection", ms.collected()})
 	for _, m := range ms.list {
 		ms.suspects = append(ms.suspects, suspect{m.cause, m.Start + m.Update + m.Step + m.Draw})
 		work.Steps -= m.Start + m.Step
 	}
 	ms.suspects = append(ms.suspects, suspect{"steps", max(work.Steps, 0)}, suspect{"render", ms.Render})
 	return cause
+}
+
+// collected returns the time of the garbage collections that have ended since the last call.
+func (ms *Meters) collected() time.Duration {
+	before := ms.collecting
+	ms.collecting = time.Duration(ms.read("/cpu/classes/gc/total:cpu-seconds").Float64() * float64(time.Second))
+	if ms.collecting == before {
+		return 0
+	}
+	return (ms.collecting - before) / time.Duration(runtime.GOMAXPROCS(0)) // The runtime adds up all the processors.
 }
 
 func (ms *Meters) culprit(elsewhere time.Duration) string {
