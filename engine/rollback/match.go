@@ -34,10 +34,6 @@ type match struct {
 	// furthest is more than tick only if a rollback has ended the match sooner.
 	tick, confirmed, furthest timing.Tick
 
-	// stepping is set from just before a step until it has run without failing.
-	stepping bool
-	again    rerun
-
 	// firstNames are those of the systems that the match began with.
 	firstNames map[string]bool
 	// packing delivers the state for late guests, if another goroutine is making that.
@@ -164,42 +160,23 @@ func (m *match) mispredicted(tick timing.Tick) bool {
 
 // rollBack runs the steps again from a tick on, and reports whether none failed.
 func (m *match) rollBack(from timing.Tick) bool {
-	defer m.recordAnyFailure()
 	m.session.rollbacks++
-	m.again = rerun{match: m, from: from, last: m.tick}
+	last := m.tick
 	m.tick = from - 1
-	if ok := m.run.Rerun(m.step(from).before, listen.Rollback, &m.again); !ok {
-		return false
-	}
+	var newFreeze time.Duration // how much longer the steps freeze the game than they did before
+	ok := m.run.Rerun(m.step(from).before, listen.Rollback, func() bool {
+		s := m.step(m.tick + 1)
+		newFreeze -= s.freeze
+		m.advance(listen.Repeated, m.tick+1 != from)
+		newFreeze += s.freeze
+		m.repeated++
+		return m.tick < last && !m.run.MatchOver()
+	})
 	// The other peers have stood still for a hit-stop that this one did not foresee,
 	// or have gone on through one that it only predicted.
-	m.timeline.Freeze(m.again.newFreeze)
-	m.timeline.Thaw(-m.again.newFreeze)
-	return true
-}
-
-// A rerun is the [runner.Course] of a rollback: the same ticks, on better input.
-type rerun struct {
-	match      *match
-	from, last timing.Tick
-	// newFreeze is how much longer the steps freeze the game than they did before.
-	newFreeze time.Duration
-}
-
-func (c *rerun) Next() (*gate.Input, listen.Pass) {
-	m := c.match
-	if m.tick == c.last || m.run.MatchOver() {
-		return nil, listen.Repeated
-	}
-	c.newFreeze -= m.step(m.tick + 1).freeze
-	return m.prepare(m.tick+1 != c.from)
-}
-
-func (c *rerun) Ran() {
-	m := c.match
-	m.noteOutcome()
-	c.newFreeze += m.step(m.tick).freeze
-	m.repeated++
+	m.timeline.Freeze(newFreeze)
+	m.timeline.Thaw(-newFreeze)
+	return ok
 }
 
 // Step runs the step that is due, unless that would predict too far.
@@ -213,10 +190,20 @@ func (m *match) Step(local *gate.View) bool {
 	}
 	m.giveInput(local)
 	m.waiting = !m.mayStep()
-	if !m.waiting && m.advance(m.prepare(true)) {
-		m.confirm()
+	if !m.waiting {
+		m.goOn(listen.Played)
 	}
 	return !m.waiting
+}
+
+// goOn runs the next tick, and confirms what it can.
+func (m *match) goOn(pass listen.Pass) {
+	if m.tick < m.furthest {
+		pass = listen.Repeated
+	}
+	if ok := m.advance(pass, true); ok {
+		m.confirm()
+	}
 }
 
 // mayStep reports whether enough input is known for the next step. This player's own
@@ -230,12 +217,8 @@ var errUnchecked = errors.New("nothing in this match is checked for a desync, si
 
 // begin runs the step that starts the match's scenes, afresh or from a state.
 func (m *match) begin() {
-	m.begun, m.stepping = true, true
-	s := m.step(m.tick)
-	for player := range s.input.Players {
-		m.bestInput(player, m.tick, &s.input.Players[player])
-	}
-	if ok := m.advance(&s.input, listen.Played); !ok {
+	m.begun = true
+	if ok := m.runTick(listen.Played); !ok {
 		return
 	}
 	m.record(m.tick)
@@ -244,7 +227,7 @@ func (m *match) begin() {
 	}
 	if err := m.run.MatchError(); err != nil {
 		m.session.failToLoad(err)
-	} else if s.shared == len(s.hashes.Sums) {
+	} else if s := m.step(m.tick); s.shared == len(s.hashes.Sums) {
 		m.session.port.Warn(errUnchecked)
 	}
 	if m.tick == 0 {
@@ -253,9 +236,9 @@ func (m *match) begin() {
 	m.confirm()
 }
 
-// prepare moves on to the next tick, and returns its best input, or nil if the run
-// has failed. The mark before it can be spared only right after going back to it.
-func (m *match) prepare(mark bool) (*gate.Input, listen.Pass) {
+// advance moves on to the next tick, runs it, and reports whether the run has not
+// failed. The mark before the tick can be spared only right after going back to it.
+func (m *match) advance(pass listen.Pass, mark bool) bool {
 	tick, s := m.tick+1, m.step(m.tick+1)
 	err := m.missingState()
 	if err == nil && mark && tick > m.group.AllKnown() {
@@ -266,23 +249,24 @@ func (m *match) prepare(mark bool) (*gate.Input, listen.Pass) {
 	}
 	if err != nil {
 		m.run.Fail(fmt.Errorf("tick %d of the match cannot be rolled back: %w", tick, err))
-		return nil, listen.Played
+		return false
 	}
-	for player := range s.input.Players {
-		m.bestInput(player, tick, &s.input.Players[player])
-	}
-	pass := listen.Played
-	if tick <= m.furthest {
-		pass = listen.Repeated
-	}
-	m.tick, m.furthest, m.stepping = tick, max(m.furthest, tick), true
-	return &s.input, pass
+	m.tick, m.furthest = tick, max(m.furthest, tick)
+	return m.runTick(pass)
 }
 
-// advance runs the present tick, if it has an input, and reports whether it ran without failing.
-func (m *match) advance(in *gate.Input, pass listen.Pass) bool {
-	defer m.recordAnyFailure()
-	if in == nil || !m.run.Step(in, pass) {
+// runTick runs the present tick on its best input, and reports whether it ran without failing.
+func (m *match) runTick(pass listen.Pass) (ok bool) {
+	in := &m.step(m.tick).input
+	for player := range in.Players {
+		m.bestInput(player, m.tick, &in.Players[player])
+	}
+	defer func() {
+		if !ok {
+			m.recordFailure()
+		}
+	}()
+	if !m.run.Step(in, pass) {
 		return false
 	}
 	m.noteOutcome()
@@ -306,7 +290,6 @@ func (m *match) missingState() (err error) {
 // noteOutcome keeps what came of the step that has just run.
 func (m *match) noteOutcome() {
 	game, s := m.run, m.step(m.tick)
-	m.stepping = false
 	s.hashedInPart = m.tick > m.group.AllKnown()
 	if s.hashedInPart {
 		game.HashInPart(&s.hashes)
@@ -360,12 +343,9 @@ func (m *match) record(tick timing.Tick) {
 	m.session.status.Confirmed, m.session.status.Hash, m.link.Hash = tick, hash, s.hashes.Total()
 }
 
-// recordAnyFailure records the way to a step that has failed or panicked, so that a
+// recordFailure records the way to a step that has failed or panicked, so that a
 // replay fails there too. That way may be by predicted input.
-func (m *match) recordAnyFailure() {
-	if !m.stepping {
-		return
-	}
+func (m *match) recordFailure() {
 	for tick := m.confirmed + 1; tick < m.tick; tick++ {
 		m.recordStep(tick)
 	}

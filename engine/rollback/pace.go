@@ -37,16 +37,12 @@ func (m *match) catchUp() {
 	if steps == 0 || !m.mayStep() {
 		return
 	}
-	m.run.Rerun(nil, listen.Seek, nil)
-	for range min(steps, maxCatchUp) {
-		if !m.mayStep() {
-			return
-		}
-		if in, _ := m.prepare(true); !m.advance(in, listen.Skipped) {
-			return
-		}
-		m.confirm()
-	}
+	steps = min(steps, maxCatchUp)
+	m.run.Rerun(nil, listen.Seek, func() bool {
+		m.goOn(listen.Skipped)
+		steps--
+		return steps > 0 && m.mayStep()
+	})
 }
 
 // afterSteps tells the group where the game has got to, and the loop how fast to go.

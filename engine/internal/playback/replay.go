@@ -68,11 +68,13 @@ func (*Replay) Policy() runner.Policy { return runner.Policy{Recorded: true} }
 func (*Replay) BeginFrame(bool) {}
 
 // Step runs the recording's next step, if there is one.
-func (p *Replay) Step(*gate.View) bool {
+func (p *Replay) Step(*gate.View) bool { return p.step(listen.Played) }
+
+func (p *Replay) step(pass listen.Pass) bool {
 	if found := p.read(&p.input); !found {
 		return false
 	}
-	if ok := p.run.Play(&p.input, listen.Played); ok {
+	if ok := p.run.Play(&p.input, pass); ok {
 		p.afterStep()
 	}
 	return true

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/isotick/isotick/engine/internal/gate"
 	"github.com/isotick/isotick/engine/internal/listen"
 	"github.com/isotick/isotick/engine/internal/runner"
 	"github.com/isotick/isotick/timing"
@@ -31,31 +30,9 @@ func (p *Replay) Seek(ctx context.Context, target timing.Tick) error {
 		from = &nearest.inRun
 		p.run.Fail(p.tape.Return(&nearest.inFile))
 	}
-	p.run.Rerun(from, listen.Seek, &seek{ctx, p, target})
+	p.run.Rerun(from, listen.Seek, func() bool {
+		return p.run.Ticks() < target && !p.run.Ended() && ctx.Err() == nil && p.step(listen.Skipped)
+	})
 	p.run.TakeSlowWork() // The whole seek counts as loading.
 	return nil
-}
-
-// A seek is the course of the recording's steps as far as a target.
-type seek struct {
-	ctx    context.Context
-	replay *Replay
-	target timing.Tick
-}
-
-func (s *seek) Next() (*gate.Input, listen.Pass) {
-	p := s.replay
-	if p.run.Ticks() >= s.target || p.run.Ended() || s.ctx.Err() != nil {
-		return nil, listen.Skipped
-	}
-	if found := p.read(&p.input); !found {
-		return nil, listen.Skipped
-	}
-	p.run.Commit(&p.input)
-	return &p.input, listen.Skipped
-}
-
-func (s *seek) Ran() {
-	s.replay.run.Finish()
-	s.replay.afterStep()
 }

@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"github.com/isotick/isotick/engine/internal/gate"
 	"github.com/isotick/isotick/engine/internal/listen"
 	"github.com/isotick/isotick/engine/internal/sim"
 	"github.com/isotick/isotick/timing"
@@ -35,20 +34,11 @@ func (r *Runner) Mark(m *Mark) error {
 // Compare returns the first way in which the game differs from a mark, or nil.
 func (r *Runner) Compare(m *Mark) error { return r.sim.Compare(&m.snapshot) }
 
-// A Course gives the steps that follow a jump.
-type Course interface {
-	// Next returns the input of the next step, and the reason for which it runs.
-	// The input is nil when the run has arrived.
-	Next() (*gate.Input, listen.Pass)
-	// Ran is called after that step, unless it has failed.
-	Ran()
-}
-
-// Rerun goes back to a mark, and runs the steps of a course from there. It is the
-// only way back: seeking, the sync test and rollback all use it. With no mark the
-// course starts from the present, and with no course the run stays at the mark.
+// Rerun goes back to a mark, and from there calls step until that reports false or the
+// run fails. It is the only way back: seeking, the sync test and rollback all use it. With
+// no mark it starts from the present, and with no step the run stays at the mark.
 // It reports whether the run has not failed.
-func (r *Runner) Rerun(from *Mark, why listen.Reason, course Course) bool {
+func (r *Runner) Rerun(from *Mark, why listen.Reason, step func() (more bool)) bool {
 	if from != nil {
 		r.restore(from, why)
 	}
@@ -58,14 +48,8 @@ func (r *Runner) Rerun(from *Mark, why listen.Reason, course Course) bool {
 	if from != nil && from.resume != nil {
 		from.resume()
 	}
-	for course != nil && !r.Failed() {
-		in, pass := course.Next()
-		if in == nil {
-			break
-		}
-		if ok := r.Step(in, pass); ok {
-			course.Ran()
-		}
+	for step != nil && !r.Failed() && step() {
+		continue
 	}
 	return !r.Failed()
 }

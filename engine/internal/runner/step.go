@@ -32,26 +32,21 @@ func (r *Runner) Step(in *gate.Input, pass listen.Pass) bool {
 	return !r.Failed()
 }
 
-// Play runs a step whose input is certain, so that it is final at once. It reports
-// what Step does.
+// Play runs a step whose input is certain, so that it is final at once: it is recorded,
+// and its wish to quit is acted on. It reports what Step does.
 func (r *Runner) Play(in *gate.Input, pass listen.Pass) bool {
 	// The input is recorded first, so that a step which crashes can be replayed.
 	r.Commit(in)
-	ok := r.Step(in, pass)
-	if ok {
-		r.Finish()
+	if ok := r.Step(in, pass); !ok {
+		return false
 	}
-	return ok
-}
-
-// Finish completes the record of a final step, and acts on its wish to quit.
-func (r *Runner) Finish() {
 	if r.recordsHashes() {
 		r.CommitHashes(r.Hash())
 	}
 	if r.sim.Quitting() {
 		r.End()
 	}
+	return true
 }
 
 // LastInput returns the input of the latest step, until its source reuses it.

@@ -26,10 +26,9 @@ type Source struct {
 	run   *runner.Runner
 	depth int
 
-	passed   []*passedStep // the latest steps, oldest first
-	moves    uint64        // the runner's count, after the newest of them was checked
-	repeated int           // the index in passed of the step that is being run again
-	unkept   unkeptFields
+	passed []*passedStep // the latest steps, oldest first
+	moves  uint64        // the runner's count, after the newest of them was checked
+	unkept unkeptFields
 }
 
 // Wrap returns a source that runs another's steps, and goes back depth ticks after each.
@@ -86,8 +85,12 @@ func (st *Source) afterStep() {
 	latest.hashes.Set(run.Hash())
 	run.FailInSystem(run.Mark(&latest.after))
 	if len(st.passed) > 1 && !run.Failed() {
-		st.repeated = 0
-		run.Rerun(&st.passed[0].after, listen.SyncTest, (*repetition)(st))
+		next := 0
+		run.Rerun(&st.passed[0].after, listen.SyncTest, func() bool {
+			next++
+			st.repeat(st.passed[next])
+			return st.passed[next] != latest
+		})
 		_ = st.unkept.look(run, &st.unkept.bySteps) // Systems that came back may have started again.
 	}
 	// A difference in the state is told first, since it shows what the others lead to.
@@ -102,25 +105,17 @@ func (st *Source) afterStep() {
 	}
 }
 
-// A repetition is the course of the steps that have passed, after the oldest.
-type repetition Source
-
-func (r *repetition) Next() (*gate.Input, listen.Pass) {
-	r.repeated++
-	if r.repeated == len(r.passed) {
-		return nil, listen.Repeated
+// repeat runs a step again, and checks that the same comes of it.
+func (st *Source) repeat(step *passedStep) {
+	if ok := st.run.Step(&step.input, listen.Repeated); !ok {
+		return
 	}
-	return &r.passed[r.repeated].input, listen.Repeated
-}
-
-func (r *repetition) Ran() {
-	step := r.passed[r.repeated]
-	if err := step.compare(r.run); err != nil {
-		(*Source)(r).fail(err, "when the step is run again, %w. "+strings.ReplaceAll(r.unkept.suspects(), "%", "%%"))
+	if err := step.compare(st.run); err != nil {
+		st.fail(err, "when the step is run again, %w. "+strings.ReplaceAll(st.unkept.suspects(), "%", "%%"))
 		return
 	}
 	// The step may have made new objects, which later steps go on with.
-	r.run.FailInSystem(r.run.Mark(&step.after))
+	st.run.FailInSystem(st.run.Mark(&step.after))
 }
 
 // compare returns the first way in which the run differs from the step's first result.
