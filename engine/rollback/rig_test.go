@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"io"
 	"net"
 	"slices"
 	"testing"
@@ -174,6 +175,8 @@ type setup struct {
 	global  []engine.System
 	record  bool
 	saves   string // the folder
+	// configure, if set, has the last word on the config.
+	configure func(*engine.Config)
 }
 
 // A peer is one machine, with a clock of its own.
@@ -251,13 +254,19 @@ type rig struct {
 
 // newRig starts a host, which is the first of the setups, and its guests.
 func newRig(t testing.TB, link netsim.Conditions, networkSeed uint64, setups ...setup) *rig {
-	r := &rig{t: t}
-	r.network = netsim.New(func() time.Duration { return r.running.now() }, networkSeed)
-	r.network.Conditions = link
+	r := newNetwork(t, link, networkSeed)
 	for _, s := range setups {
 		r.add(s)
 	}
 	r.connect()
+	return r
+}
+
+// newNetwork returns a rig with no peers yet.
+func newNetwork(t testing.TB, link netsim.Conditions, networkSeed uint64) *rig {
+	r := &rig{t: t}
+	r.network = netsim.New(func() time.Duration { return r.running.now() }, networkSeed)
+	r.network.Conditions = link
 	return r
 }
 
@@ -270,6 +279,9 @@ func (r *rig) add(s setup) *peer {
 	c.SaveFolder, c.Warn = s.saves, func(err error) { p.warnings = append(p.warnings, err) }
 	if s.record {
 		c.Record = &p.recording
+	}
+	if s.configure != nil {
+		s.configure(&c)
 	}
 	s.display.Window = platform.Config{Width: 1280 - 10*i, Height: 720}
 	if s.display.Cost == nil {
@@ -415,9 +427,15 @@ func (r *rig) replay(p *peer) uint64 {
 	r.t.Helper()
 	r.running = p
 	r.must(p.loop.Close())
+	return r.replayFile(p, &p.recording)
+}
+
+// replayFile is replay for a file that the peer has written.
+func (r *rig) replayFile(p *peer, file io.Reader) uint64 {
+	r.t.Helper()
 	again := &peer{setup: p.setup, log: map[timing.Tick]logged{}}
 	c := config()
-	c.Replay, c.Global = &p.recording, []engine.System{again.newSession(), &again.everyFrame}
+	c.Replay, c.Global = file, []engine.System{again.newSession(), &again.everyFrame}
 	window, err := headless.New(headless.Config{})
 	r.must(err)
 	loop, err := engine.New(window, nil, c, &again.title)

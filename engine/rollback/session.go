@@ -161,11 +161,14 @@ func (*Session) State(*engine.State) {}
 // Step pushes a match's scene, or loads its state. The start of a match is part of a step's input, so
 // this does the same in a replay.
 func (s *Session) Step(t *engine.Tick) {
-	switch m := s.run.MatchBegins(); {
-	case m == nil:
-	case len(m.State) == 0:
+	m := s.run.MatchBegins()
+	if m == nil {
+		return
+	}
+	s.matches = max(s.matches, m.Number) // A player who takes control of a replay goes on counting.
+	if len(m.State) == 0 {
 		t.Push(s.scene(m.Players)...)
-	default:
+	} else {
 		s.run.RequestMatchLoad(s.load(t, m.Players))
 	}
 }

@@ -1,0 +1,99 @@
+package rollback_test
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"os"
+	"testing"
+	"time"
+
+	"github.com/isotick/isotick/engine"
+	"github.com/isotick/isotick/engine/replay"
+	"github.com/isotick/isotick/engine/rollback"
+	"github.com/isotick/isotick/timing"
+)
+
+// These tests are of a match together with taking control, seeking and reports.
+
+// eventfulMatch returns a spectator, and a guest that comes late, is dropped, comes
+// back and then plays on alone.
+func eventfulMatch(t *testing.T, guests setup) (r *rig, latecomers []*peer) {
+	host := choosing(func(o *rollback.Options) { o.Players, o.MinPlayers, o.Open, o.Spectators = 3, 2, true, 1 })
+	host.extra, guests.extra = openCovers, openCovers
+	guests.options.PlayOn, guests.options.Timeout = true, 3*time.Second
+	r = newRig(t, lossy, 1, host, guests).start()
+	play := newHands(1, 1000).play
+	r.run(time.Second, play)
+	guest, spectator := r.join(r.add(guests)), r.watch(r.add(guests))
+	r.until(guest.live, play)
+	guest.window.Sleep(time.Second)
+	r.run(time.Second, play)
+	r.until(guest.live, play)
+	r.run(time.Second, play)
+	r.peers[0].session.Leave()
+	r.run(time.Second, play)
+	if !guest.status().Alone {
+		t.Fatalf("the guest has %+v", guest.status())
+	}
+	return r, []*peer{guest, spectator}
+}
+
+func TestControlCanBeTakenAnywhereInALatecomersRecording(t *testing.T) {
+	random := rand.New(rand.NewPCG(22, 23))
+	played, latecomers := eventfulMatch(t, plain)
+	for _, p := range latecomers {
+		played.running = p
+		last := int(p.loop.Stats().Ticks) - p.loop.Stats().Predicted
+		played.must(p.loop.Close())
+		for round := range 12 {
+			s, r := p.setup, newNetwork(t, lossy, 1)
+			var recording bytes.Buffer
+			s.record = false // The sync test would object to the game's log.
+			s.configure = func(c *engine.Config) {
+				c.Replay, c.Record, c.SyncTest = bytes.NewReader(p.recording.Bytes()), &recording, round%3
+			}
+			again := r.add(s)
+			for range 3 {
+				r.must(again.loop.Seek(t.Context(), replay.Position{Tick: timing.Tick(random.IntN(last - 30))}))
+				r.run(100 * time.Millisecond)
+			}
+			// Every other time, no step comes between the recording's match and the new one.
+			again.update = func(u *engine.Update) { u.Settings.Paused = round%2 == 0 }
+			r.run(50 * time.Millisecond)
+			r.must(again.loop.TakeControl())
+			old := again.game
+			guest := r.add(p.setup)
+			r.connect()
+			r.start().run(time.Second, newHands(2, 1000).play)
+			if !again.live() || !guest.live() || again.game == old {
+				t.Fatalf("round %d: the new match has %+v and %+v", round, again.status(), guest.status())
+			}
+			final := again.loop.Hash()
+			if r.must(again.loop.Close()); r.replayFile(again, &recording) != final {
+				t.Fatalf("round %d: the new recording ends on another hash", round)
+			}
+		}
+	}
+}
+
+func TestALatecomersReportPlaysAsFarAsItsLastConfirmedTick(t *testing.T) {
+	s := plain
+	s.saves, s.configure = t.TempDir(), func(c *engine.Config) { c.CrashReports = true }
+	r, latecomers := eventfulMatch(t, s)
+	for _, p := range latecomers {
+		var report []byte
+		var want uint64
+		p.update = func(u *engine.Update) {
+			path, err := u.Report("it stutters")
+			r.must(err)
+			report, err = os.ReadFile(path)
+			r.must(err)
+			want = p.loop.Hash()
+		}
+		r.running = p
+		p.loop.Frame()
+		if got := r.replayFile(p, bytes.NewReader(report)); got != want {
+			t.Errorf("the report ends on %016x, want %016x", got, want)
+		}
+	}
+}
