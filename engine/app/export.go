@@ -33,6 +33,9 @@ func newExport(a *App) (*export, error) {
 	if a.RealTime {
 		return nil, errors.New("an export runs on a virtual clock: leave out -realtime")
 	}
+	if a.TakeControl {
+		return nil, errors.New("an export has no player, and would never end: leave out -take-control")
+	}
 	e := &export{rate: timing.Hz(60)}
 	if limit := a.Config.Settings.FrameCap; !limit.IsZero() {
 		e.rate = limit

@@ -270,6 +270,7 @@ func TestExportNeedsARecordingAndLeavesNothingIfItFails(t *testing.T) {
 		"nothing to export": {Seek: replay.Position{Tick: lastTick}, Config: engine.Config{Replay: &recording}},
 		"-replay":           {},
 		"-realtime":         {Headless: true, RealTime: true, Config: engine.Config{Replay: strings.NewReader("")}},
+		"-take-control":     {TakeControl: true, Config: engine.Config{Replay: strings.NewReader("")}},
 		"not a recording":   {Config: engine.Config{Replay: strings.NewReader("some other kind of file")}},
 	} {
 		a.ExportDir = dir
