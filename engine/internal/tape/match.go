@@ -70,6 +70,9 @@ func (r *Reader) match() {
 		return
 	}
 	players, seed := int(r.in.number(gate.MaxPlayers)), r.in.fixed(8)
+	if players < 2 {
+		r.in.damaged("a match has fewer than two players")
+	}
 	actions := r.in.number(gate.MaxPlayerNames)
 	names := make([]string, actions+r.in.number(gate.MaxPlayerNames-actions))
 	for i := range names {

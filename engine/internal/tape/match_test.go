@@ -21,6 +21,7 @@ func TestAMatchThatMakesNoSenseIsDamage(t *testing.T) {
 	for name, file := range map[string][]byte{
 		"before the start": stream(match, 0),
 		"five players":     stream(step, match, 1, 5, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0),
+		"no players":       stream(step, match, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0),
 		"too many names":   stream(step, match, 1, 2, 0, 0, 0, 0, 0, 0, 0, 0, 20, 20),
 		"no match":         stream(step, player, 0, 1, 0),
 		"a third player":   begun(player, 2, 1, 0),
