@@ -40,7 +40,7 @@ func (l *Loop) Seek(ctx context.Context, to replay.Position) error {
 // A recording of the run then holds the old input up to here, and the new after it.
 //
 // Steps see the release of whatever was held in the replay. An online match ends. A
-// load that the replay had begun is made now, and a save that it had begun fails.
+// load that the replay had begun is made now, and a save or a deletion that it had begun fails.
 func (l *Loop) TakeControl() error {
 	if err := l.checkReplayIsOpen("hand the game over"); err != nil {
 		return err

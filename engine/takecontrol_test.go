@@ -141,6 +141,32 @@ func TestASaveThatAReplayBeganFailsAndWritesNothing(t *testing.T) {
 	}
 }
 
+func TestADeletionThatAReplayBeganLeavesThePlayersSave(t *testing.T) {
+	deleter := &hooks{step: func(t *engine.Tick) {
+		if t.Input.Control(platform.KeyD).Pressed() {
+			t.DeleteSave("trip")
+		}
+	}}
+	var recording bytes.Buffer
+	g := enginetest.New(t, engine.Config{Record: &recording}, deleter)
+	g.Tap(platform.KeyD)
+	g.Run(5)
+	g.Close()
+
+	c := engine.Config{Replay: bytes.NewReader(recording.Bytes()), SaveFolder: t.TempDir(), Warn: func(error) {}}
+	own := filepath.Join(c.SaveFolder, "trip.save")
+	g = enginetest.New(t, c, deleter)
+	g.Run(1)
+	if err := errors.Join(os.WriteFile(own, []byte("the player's"), 0o600), g.Loop.TakeControl()); err != nil {
+		t.Fatal(err)
+	}
+	g.Run(5)
+	g.Close()
+	if _, err := os.Stat(own); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestControlCannotBeTakenOfAGameThatHasQuit(t *testing.T) {
 	quitter := &hooks{step: func(t *engine.Tick) {
 		if t.N == 20 {

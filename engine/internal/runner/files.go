@@ -87,7 +87,7 @@ func (r *Runner) endFileJobs(ended []gate.JobEnd) (loaded bool) {
 	return loaded
 }
 
-var errSaveInReplay = errors.New("it was asked for in a replay, which writes nothing")
+var errAskedInReplay = errors.New("it was asked for in a replay, which writes nothing")
 
 // startFileJobs starts what has been asked for. A save holds the game as it is now.
 func (r *Runner) startFileJobs() {
@@ -102,22 +102,13 @@ func (r *Runner) startFileJobs() {
 // workFor does the part of a job that needs the game, and returns the rest.
 func (r *Runner) workFor(job fileJob) func() ([]byte, error) {
 	files := r.config.Files
+	if job.asked < r.sim.Ticks() && (job.Action == WriteSave || job.Action == DeleteSave) {
+		return func() ([]byte, error) { return nil, explain(errAskedInReplay, "change the save", job.Name) }
+	}
 	switch job.Action {
 	case WriteSave:
-		saving, err := (*sim.Saving)(nil), errSaveInReplay
-		if job.asked == r.sim.Ticks() {
-			saving, err = r.sim.BeginSave(sim.SaveOptions{LeaveOut: job.LeaveOut})
-		}
-		return func() ([]byte, error) {
-			save := savefile.Save{Time: time.Now(), Note: job.Note}
-			if err == nil {
-				save.Payload, err = saving.Encode(savefile.MaxPayload)
-			}
-			if err == nil {
-				err = files.Write(job.Name, save)
-			}
-			return nil, explain(err, "save", job.Name)
-		}
+		encode := r.beginSave(sim.SaveOptions{LeaveOut: job.LeaveOut})
+		return func() ([]byte, error) { return nil, write(files, job.Name, job.Note, encode) }
 	case DeleteSave:
 		return func() ([]byte, error) { return nil, explain(files.Delete(job.Name), "delete the save", job.Name) }
 	case ListSaves:
@@ -136,6 +127,26 @@ func (r *Runner) workFor(job fileJob) func() ([]byte, error) {
 	}
 }
 
+// An Encoder returns the payload of a save. Any goroutine may call it, once.
+type Encoder func() ([]byte, error)
+
+// beginSave copies the game, and leaves the slow part of a save to the encoder.
+func (r *Runner) beginSave(options sim.SaveOptions) Encoder {
+	saving, err := r.sim.BeginSave(options)
+	if err != nil {
+		return func() ([]byte, error) { return nil, err }
+	}
+	return func() ([]byte, error) { return saving.Encode(savefile.MaxPayload) }
+}
+
+func write(files Files, name string, note []byte, encode Encoder) error {
+	payload, err := encode()
+	if err == nil {
+		err = files.Write(name, savefile.Save{Time: time.Now(), Note: note, Payload: payload})
+	}
+	return explain(err, "save", name)
+}
+
 func explain(err error, action, name string) error {
 	if err == nil || errors.Is(err, savefile.ErrNoSave) {
 		return err
@@ -146,14 +157,13 @@ func explain(err error, action, name string) error {
 // startInTurn runs work when all the work before it is over, so that a load finds
 // what was last saved. It is not cancelled at the end of the run.
 func (r *Runner) startInTurn(work func() ([]byte, error), warns bool) *worker {
-	before, w := r.files.last, &worker{done: make(chan struct{})}
-	go func() {
-		defer close(w.done)
+	before := r.files.last
+	w := startWorker(func() ([]byte, error) {
 		if before != nil {
 			<-before.done
 		}
-		w.data, w.err = work()
-	}()
+		return work()
+	})
 	if r.files.last = w; warns {
 		r.files.writing = append(r.files.writing, w)
 	}
@@ -167,6 +177,7 @@ func (r *Runner) warnOfFailedSaves() {
 		<-f.last.done
 	}
 	for len(f.writing) > 0 && f.writing[0].returned() {
+		f.writing[0].passOnPanic()
 		if err := f.writing[0].err; err != nil {
 			r.config.Warn(err)
 		}

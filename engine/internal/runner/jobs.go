@@ -80,17 +80,17 @@ type worker struct {
 
 func (ws *workers) start(job sim.RunningJob) {
 	ctx, cancel := context.WithCancel(context.Background())
-	w := ws.startWithData(job.ID, func() ([]byte, error) {
+	w := startWorker(func() ([]byte, error) {
 		defer cancel()
 		return nil, (*job.Work)(ctx)
 	})
-	w.Work, w.cancel = job.Work, cancel
+	w.RunningJob, w.cancel, ws.list = job, cancel, append(ws.list, w)
 }
 
-// startWithData starts work whose result is recorded along with its end.
-func (ws *workers) startWithData(id gate.JobID, work func() ([]byte, error)) *worker {
-	w := &worker{RunningJob: sim.RunningJob{ID: id}, done: make(chan struct{})}
-	ws.list = append(ws.list, w)
+// startWorker runs work on a goroutine of its own. The data that it returns is
+// recorded along with its end.
+func startWorker(work func() ([]byte, error)) *worker {
+	w := &worker{done: make(chan struct{})}
 	go func() {
 		defer close(w.done)
 		defer func() {
@@ -193,12 +193,5 @@ func (ws *workers) restart(jobs []sim.RunningJob) {
 		if job.Work != nil && !slices.ContainsFunc(ws.list, func(w *worker) bool { return w.RunningJob == job }) {
 			ws.start(job)
 		}
-	}
-}
-
-func (ws *workers) close() {
-	ws.stopAllBut(nil)
-	for _, w := range ws.list {
-		<-w.done
 	}
 }

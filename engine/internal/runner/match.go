@@ -1,16 +1,8 @@
 package runner
 
-import (
-	"time"
-
-	"github.com/isotick/isotick/engine/internal/savefile"
-	"github.com/isotick/isotick/engine/internal/sim"
-)
+import "github.com/isotick/isotick/engine/internal/sim"
 
 // This file has the saves of an online match. No step sees them end, so they are not jobs.
-
-// An Encoder returns the payload of a save. Any goroutine may call it, once.
-type Encoder func() ([]byte, error)
 
 // SaveMatch takes a save of the match's own scenes, as they were at a mark, or with nil
 // as they are. The mark must not be filled again until the encoder has returned.
@@ -19,22 +11,14 @@ func (r *Runner) SaveMatch(at *Mark) Encoder {
 	if at != nil {
 		options.From = &at.snapshot
 	}
-	saving, err := r.sim.BeginSave(options)
-	if err != nil {
-		return func() ([]byte, error) { return nil, err }
-	}
-	return func() ([]byte, error) { return saving.Encode(savefile.MaxPayload) }
+	return r.beginSave(options)
 }
 
 // WriteSave writes a save in its turn, from another goroutine, and delivers the outcome.
 func (r *Runner) WriteSave(name string, encode Encoder) <-chan error {
 	outcome, files := make(chan error, 1), r.config.Files
 	r.startInTurn(func() ([]byte, error) {
-		payload, err := encode()
-		if err == nil {
-			err = files.Write(name, savefile.Save{Time: time.Now(), Payload: payload})
-		}
-		err = explain(err, "save", name)
+		err := write(files, name, nil, encode)
 		outcome <- err
 		return nil, err
 	}, true)

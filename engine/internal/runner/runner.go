@@ -151,6 +151,6 @@ func (r *Runner) Close() {
 	r.End()
 	defer r.closeRecording()
 	defer r.sim.Close()
-	r.workers.close()
-	r.warnOfFailedSaves()
+	defer r.warnOfFailedSaves() // It waits for the saves, also if a job's panic is passed on.
+	r.workers.stopAllBut(nil)
 }
