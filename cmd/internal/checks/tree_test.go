@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 )
 
 const (
@@ -15,14 +16,23 @@ const (
 	root   = "../../.."
 )
 
+// folders are the project's own. Any other may be a game that was begun in a copy of the
+// project, and is held to none of these rules.
+var folders = []string{".", ".ci", "cmd", "docs", "engine", "platform", "render", "scripts", "shaders", "timing"}
+
 // files returns the project's files that end in suffix, as paths from its root.
-func files(t *testing.T, suffix string) (names []string) {
+func files(t *testing.T, suffix string) []string {
 	t.Helper()
-	err := fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
+	return filesIn(t, os.DirFS(root), suffix)
+}
+
+func filesIn(t *testing.T, tree fs.FS, suffix string) (names []string) {
+	t.Helper()
+	err := fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return err
-		case entry.IsDir() && slices.Contains([]string{".git", ".cache", "out"}, name):
+		case entry.IsDir() && path.Dir(name) == "." && !slices.Contains(folders, name):
 			return fs.SkipDir
 		case entry.Type().IsRegular() && name != ".git" && strings.HasSuffix(name, suffix):
 			names = append(names, name)
@@ -33,6 +43,13 @@ func files(t *testing.T, suffix string) (names []string) {
 		t.Fatalf("no files end in %q: %v", suffix, err)
 	}
 	return names
+}
+
+func TestAGameInAFolderOfItsOwnIsLeftAlone(t *testing.T) {
+	tree := fstest.MapFS{"engine/loop.go": {}, "mygame/main.go": {}, "mygame/engine/car.go": {}}
+	if got := filesIn(t, tree, ".go"); !slices.Equal(got, []string{"engine/loop.go"}) {
+		t.Errorf("the project's files are %v", got)
+	}
 }
 
 func read(t *testing.T, name string) string {
