@@ -92,9 +92,13 @@ type Config struct {
 	// SaveChanges say what the game has renamed or dropped since its older saves.
 	SaveChanges SaveChanges
 	// Names are for things of the program's own that state refers to: plain functions,
-	// and pointers to package variables and to the entries of tables. A save holds only
-	// the name, so after a load the state refers to the very same thing. Steps must not
-	// change a thing that has a name, unless a State hook keeps it too.
+	// pointers to package variables, and tables. A save holds only the name, so after a
+	// load the state refers to the very same thing. Steps must not change a thing that has
+	// a name, unless it is a variable that a State hook keeps too.
+	//
+	// A table is a map or a slice. Each entry gets a name such as items[sword], from its
+	// key or, in a slice, its first string field. Entries with the same string, or none, go
+	// by their order. A function within anything that has a name needs none of its own.
 	Names map[string]any
 	// Warn is told of trouble that does not end the run, such as overload or a
 	// full disk. Nil prints it on standard error.

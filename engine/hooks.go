@@ -64,7 +64,7 @@ func (c *caller) abandon() error {
 		return nil
 	}
 	defer c.leave()
-	return &SystemError{c.running.name, c.run.Ticks(), errors.New("it did not return")}
+	return &SystemError{c.running.name, c.run.Ticks(), errors.New("it has panicked, or ended its goroutine")}
 }
 
 // checkNames blames the running system if it asked for a name that is not bound.

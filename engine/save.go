@@ -157,7 +157,8 @@ func (s *State) AfterLoad(mend func(t *Tick, version int) error) {
 
 // Types names the types that interfaces in the state may hold, by a value of each,
 // as in s.Types(&bat{}, &slime{}). Only saves need it, since a load has to make
-// such values. The basic types, and those of the state's own fields, are known.
+// such values. The basic types, and those of the state's own fields, are known. What
+// one system names counts for all the systems that are saved with it.
 func (s *State) Types(values ...any) {
 	for _, v := range values {
 		if v == nil {

@@ -239,7 +239,7 @@ func TestAPanicStillStopsAndRestores(t *testing.T) {
 		if got := r.window.Settings(); got != (platform.Settings{}) {
 			t.Errorf("the window was left with %+v", got)
 		}
-		if got := fmt.Sprint(r.warnings); !strings.Contains(got, `system "b" at tick 1`) {
+		if got := fmt.Sprint(r.warnings); !strings.Contains(got, `system "b" at tick 1: it has panicked`) {
 			t.Errorf("the warnings are %s", got)
 		}
 	}()

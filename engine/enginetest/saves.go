@@ -49,7 +49,7 @@ func SaveAndLoad(t testing.TB, newGame func() Setup, script func(g *Game, tick i
 		saves[tick] = payload
 		if field := unbroken.run.Walker().Shared(unbroken.run.Holders(), twin.run.Walker(), twin.run.Holders()); field != "" {
 			t.Fatalf("at tick %d, %s points at something that every run shares, such as a package's variable. "+
-				"A load would make a copy of it: list it in Config.Names", tick, field)
+				"A load would make a copy of it: list it in Config.Names, or the map or slice that it is an entry of", tick, field)
 		}
 	}
 	for _, from := range saveAt {

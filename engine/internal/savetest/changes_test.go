@@ -3,6 +3,7 @@ package savetest
 import (
 	"errors"
 	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/isotick/isotick/engine"
@@ -105,6 +106,7 @@ func TestATypeInAnInterfaceMayBeRenamedOrDropped(t *testing.T) {
 	c := saveOf(t, none, boxOf([]any{&bat{3}, 4}, &bat{}))
 	now := boxOf([]any{}, &vampire{})
 	refused(t, loadInto(t, c, nil, now), `{"bat": "its new name"}`)
+	refused(t, loadInto(t, c, engine.SaveChanges{{"bat": "vampyre"}}, now), "renamed to *vampyre")
 	must(t, loadInto(t, c, engine.SaveChanges{{"bat": "vampire", "bat.hunger": "thirst"}}, now))
 	if !reflect.DeepEqual(now.v, []any{&vampire{3}, 4}) {
 		t.Errorf("got %v", now.v)
@@ -193,5 +195,20 @@ func TestAKeptArrayOfStructsLoads(t *testing.T) {
 	from, to := boxOf([2]item{{"a", 1}, {"b", 2}}), boxOf([2]item{})
 	if must(t, loadInto(t, saveOf(t, none, from), nil, to)); to.v != from.v {
 		t.Errorf("got %v", to.v)
+	}
+}
+
+func TestOneErrorNamesEachRenamedFieldOnceAndIsAWarningToo(t *testing.T) {
+	var c engine.Config
+	{
+		type thief struct{ gold, health, luck int }
+		c = saveOf(t, none, boxOf([]thief{{1, 2, 3}, {4, 5, 6}}))
+	}
+	type thief struct{ coins, health, fortune int }
+	p, to := launch(t, c), boxOf([]thief{{coins: 7, fortune: 8}})
+	err := p.load("slot", to)
+	refused(t, err, `{"thief.gold": "its new name"}`, `{"thief.luck": "its new name"}`)
+	if err == nil || strings.Count(err.Error(), "\n") != 1 || to.v[0] != (thief{7, 0, 8}) || len(p.warnings) != 1 || p.warnings[0].Error() != err.Error() {
+		t.Errorf("the error is %v, the warnings are %v, and the state is %v", err, p.warnings, to.v)
 	}
 }

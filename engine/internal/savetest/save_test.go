@@ -116,19 +116,19 @@ func TestABadSaveIsNamedAndChangesNothing(t *testing.T) {
 		return seal(bytes.ReplaceAll(payload, []byte(from), []byte(to)))
 	}
 	for want, file := range map[string][]byte{
-		"it is empty":                    {},
-		"it is cut short":                good[:20],
-		"bytes, and should have":         good[:len(good)-1],
-		"its checksum is wrong":          changed(len(good)/2, good[len(good)/2]^1),
-		"saved as text":                  bytes.ReplaceAll(good, []byte("\r\n"), []byte("\n")),
-		"it is not a save game":          []byte("{}"),
-		"version 3, from a newer game":   changed(12, 3),
-		"larger than the limit of 16":    make([]byte, 17<<20),
-		`a save of the game "other"`:     saved(t, engine.Config{Name: "other"}),
-		"its timers count steps at 30":   saved(t, engine.Config{StepRate: timing.Hz(30)}),
-		"its content is malformed":       seal(payload[:len(payload)-1]),
-		`more systems named "lump" than`: renamed("lamp", "lump"),
-		"the save has a corn in it":      renamed("coin", "corn"),
+		"it is empty":                             {},
+		"it is cut short":                         good[:20],
+		"bytes, and should have":                  good[:len(good)-1],
+		"its checksum is wrong":                   changed(len(good)/2, good[len(good)/2]^1),
+		"saved as text":                           bytes.ReplaceAll(good, []byte("\r\n"), []byte("\n")),
+		"it is not a save game":                   []byte("{}"),
+		"version 3, from a newer game":            changed(12, 3),
+		"larger than the limit of 16":             make([]byte, 17<<20),
+		`a save of the game "other"`:              saved(t, engine.Config{Name: "other"}),
+		"its timers count steps at 30":            saved(t, engine.Config{StepRate: timing.Hz(30)}),
+		"its content is malformed":                seal(payload[:len(payload)-1]),
+		`has to return one named "lump" for each`: renamed("lamp", "lump"),
+		"the save has a corn in it":               renamed("coin", "corn"),
 	} {
 		var stops int
 		c := engine.Config{SaveFolder: folderWith(t, file)}

@@ -44,6 +44,7 @@ func (s *Sim) finishJob(end gate.JobEnd) {
 			}
 			if err != nil {
 				end.Failed, end.Error = true, fmt.Sprintf("%s: %v", l.What, err)
+				s.config.Warn(errors.New(end.Error)) // It is the program's fault, and the game may not look at its job.
 			}
 		}
 	} else if len(end.Data) > 0 {

@@ -69,7 +69,8 @@ func (l *loading) startSystems(o *outline, all []*outline) error {
 				l.startIn(scene, m)
 			case m == nil && !system.Outside && (i > 0 || system.HasState):
 				// Only a global system with no state, such as a tool's, need not be there.
-				return fmt.Errorf("it has more systems named %q than the game has made for it. If that has been renamed%s", system.Name, state.Mend(system.Name))
+				return fmt.Errorf("the game's function for new systems has to return one named %q for each in the save. If that has been renamed%s",
+					system.Name, state.Mend(system.Name))
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"reflect"
@@ -36,7 +37,8 @@ func (w *Walker) referent(p *plan, at unsafe.Pointer) referent {
 
 // Name gives names to things that belong to the program, and so are in every run:
 // functions, and what pointers, slices and maps lead to. A save holds only the name of
-// such a thing, and a function can be state only if it has one.
+// such a thing, and a function can be state only if it has one. The entries of a map or a
+// slice, and the functions within any thing, get names of their own.
 func (w *Walker) Name(things map[string]any) error {
 	w.prepare()
 	w.names, w.named = map[referent]string{}, map[string]reflect.Value{}
@@ -50,11 +52,64 @@ func (w *Walker) Name(things map[string]any) error {
 		}
 		w.name(name, v)
 	}
+	for _, name := range slices.Sorted(maps.Keys(things)) {
+		w.nameParts(name)
+	}
 	return nil
 }
 
+// nameParts names a thing's entries and functions by the way to them, as in items[sword].use.
+func (w *Walker) nameParts(thing string) {
+	ways, met := map[*trail]string{nil: thing}, map[string]int{}
+	w.search([]Holder{{System: w.named[thing].Addr().Interface()}}, 0, func(t *trail) bool {
+		way := ways[t.before]
+		switch step := t.step.field; {
+		case step == "": // An entry of a list keeps its name when others are put before it.
+			way += "[" + firstString(t.plan.value(t.at)) + "]"
+			if met[way]++; met[way] > 1 {
+				way += fmt.Sprint("#", met[way])
+			}
+		case step[0] == '[':
+			way += step
+		case t.before != nil && step != targetStep:
+			way = join(way, step)
+		}
+		// A marked trail has gone through a pointer or a struct, so it no longer leads to entries.
+		ways[t] = way
+		isEntry := !t.marked && t.before != nil
+		t.marked = t.marked || t.plan.kind == structKind || t.plan.kind == pointerKind
+		switch {
+		case t.before == nil || t.plan.kind == interfaceKind:
+		case t.leadsOn() && (isEntry || t.plan.typ.Kind() == reflect.Func):
+			w.name(way, t.copyValue())
+		case isEntry && t.plan.kind == structKind && !t.copied:
+			w.name(way, t.plan.value(t.at).Addr())
+		}
+		return w.hasLinks(t.spot) || !t.marked && t.plan.kind == sliceKind && t.plan.typ.Elem().Kind() == reflect.Struct
+	})
+}
+
+// firstString returns the first string field of a struct, or of one that v points at.
+func firstString(v reflect.Value) string {
+	if v.Kind() == reflect.Interface {
+		v = v.Elem()
+	}
+	if v = reflect.Indirect(v); v.Kind() == reflect.Struct {
+		for _, field := range v.Fields() {
+			if field.Kind() == reflect.String {
+				return field.String()
+			}
+		}
+	}
+	return ""
+}
+
+// name gives a name to a thing. Saves use the first that it is given, and loads know them all.
 func (w *Walker) name(name string, v reflect.Value) {
 	variable := reflect.New(v.Type())
 	variable.Elem().Set(v)
-	w.named[name], w.names[w.referent(w.plans.of(v.Type()), variable.UnsafePointer())] = variable.Elem(), name
+	r := w.referent(w.plans.of(v.Type()), variable.UnsafePointer())
+	if !w.named[name].IsValid() {
+		w.named[name], w.names[r] = variable.Elem(), cmp.Or(w.names[r], name)
+	}
 }

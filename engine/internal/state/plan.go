@@ -146,10 +146,6 @@ func (ps plans) find(t reflect.Type, in context) *plan {
 		p.constant = p.kind == pointerKind && in == inConstant
 		p.opaque = p.kind >= codeKind || p.constant || t == reflect.TypeFor[*time.Location]()
 		p.reason = fmt.Sprintf(`a %v cannot be copied: tag the field state:"-" to leave it out`, t)
-		if t.Kind() == reflect.Func {
-			p.reason = "it holds a function that has no name: list a plain function in Config.Names. " +
-				"In place of a closure, keep a struct with what it captures and a method, in an interface"
-		}
 	}
 	if p.packed {
 		p.hashed = []part{{size: p.size}}

@@ -47,7 +47,7 @@ func (l *Loader) Decode(data []byte, holders []Holder) error {
 	d.readRoots()
 	d.readBlocks()
 	d.finish()
-	return d.err
+	return errors.Join(append(d.lost, d.err)...)
 }
 
 // Undo puts back all that Decode has written to memory that the game had.
@@ -86,6 +86,9 @@ type decoder struct {
 
 	where where
 	err   error
+
+	lost   []error  // the reasons to refuse the save that have not ended the reading
+	lostAt []string // and their fields
 }
 
 // where names the field being read, for errors.
@@ -127,10 +130,17 @@ func (d *decoder) refuse(format string, args ...any) {
 	}
 }
 
-// lose refuses something that the save has, and that would otherwise be lost.
+// mostLost is how many fields one error names. A job's error has room for about that many.
+const mostLost = 5
+
+// lose refuses something that the save has, and that would otherwise be lost. The
+// reading goes on, so that a game which has renamed several fields is told of them at once.
 func (d *decoder) lose(format string, args ...any) {
-	if !d.Lossy {
-		d.refuse(format, args...)
+	if d.Lossy || d.err != nil || slices.Contains(d.lostAt, d.where.String()) {
+		return
+	}
+	if d.refuse(format, args...); !d.bad && len(d.lost) < mostLost-1 {
+		d.lost, d.lostAt, d.err = append(d.lost, d.err), append(d.lostAt, d.where.String()), nil
 	}
 }
 

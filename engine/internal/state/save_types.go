@@ -170,6 +170,9 @@ func (d *decoder) box(l reference) {
 		if len(d.savedAs[bareName(printed(id))]) < 2 {
 			name = bareName(name)
 		}
+		if now := printed(d.Changes.TypeNow(id)); now != printed(id) {
+			d.refuse("its %s has been renamed to %s, which is not one of the types given to State.Types", name, bareName(now))
+		}
 		d.refuse("the save has a %s in it, which is not one of the types given to State.Types. If it has been renamed%s", name, Mend(name))
 	case !t.AssignableTo(l.plan.typ):
 		d.mismatch(l.plan, "a "+printed(id))

@@ -2,6 +2,7 @@ package state
 
 import (
 	"reflect"
+	"runtime"
 	"slices"
 	"unsafe"
 )
@@ -288,7 +289,10 @@ func (w *Walker) check(p *plan, at unsafe.Pointer) (name string) {
 	if p.kind == codeKind {
 		name = w.names[w.referent(p, at)]
 	}
-	if name == "" {
+	if name == "" && p.kind == codeKind && p.typ.Kind() == reflect.Func {
+		w.refuse(at, "it holds a function that has no name ("+runtime.FuncForPC(p.value(at).Pointer()).Name()+"): list it, or its table, "+
+			"in Config.Names. In place of a closure, keep a struct with what it captures and a method, in an interface")
+	} else if name == "" {
 		w.refuse(at, p.reason)
 	}
 	return name
