@@ -130,7 +130,7 @@ func (s *Score) Play(sound Sound, r Request, mistake error) (Voice, error) {
 }
 
 func (s *Score) newCue(p mix.Playback, voice Voice, clock timing.Tick) cue {
-	return cue{origin{Playback: p, clock: clock}, state{tick: s.tick, voice: voice, perStep: Rate / s.timeline.rate.Float()}}
+	return cue{origin{Playback: p, clock: clock}, state{tick: s.tick, voice: voice, perStep: s.timeline.perStep}}
 }
 
 func (s *Score) noteClip(clip *mix.Clip) { s.lastingClips[clip.Name] = weak.Make(clip) }
@@ -158,14 +158,14 @@ func (s *Score) start(c cue, pass listen.Pass) {
 	}
 }
 
-// movedWithin is how far a rollback can move a sound, in seconds, for it still to be
+// movedWithin is how far a rollback can move a sound, in samples, for it still to be
 // the same event to the player. That is more than most matches ever go back.
-const movedWithin = 0.25
+const movedWithin = Rate / 4
 
 // takeUndone returns the track that this sound had before the run went back, or nil.
 // That is the one of the same sound that was played nearest in time.
 func (s *Score) takeUndone(c cue) *track {
-	nearest, least := -1, movedWithin*s.timeline.rate.Float()
+	nearest, least := -1, movedWithin/s.timeline.perStep
 	for i, t := range s.undone {
 		if distance := math.Abs(float64(int64(t.born - s.tick))); distance < least && t.playsAs(c.origin) && !c.perFrame {
 			nearest, least = i, distance

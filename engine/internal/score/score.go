@@ -91,8 +91,7 @@ func Of(h plug.Holder) *Score {
 }
 
 func newScore(clock listen.Clock, stepRate timing.Rate, call func() listen.Call, warn func(error)) *Score {
-	s := &Score{call: call, warn: warn, tick: call().Tick, lastingClips: map[string]weak.Pointer[mix.Clip]{}}
-	s.timeline.start(clock, stepRate)
+	s := &Score{call: call, warn: warn, timeline: newTimeline(clock, stepRate), tick: call().Tick, lastingClips: map[string]weak.Pointer[mix.Clip]{}}
 	s.addGroup("") // the master
 	return s
 }

@@ -75,7 +75,7 @@ func (s *Score) sendTrack(t *track, at int64) {
 
 // fade returns how much is left of the fade that a state began with.
 func (s *Score) fade(now *state) int64 {
-	since := float64(s.tick-min(now.tick, s.tick)) * Rate / s.timeline.rate.Float()
+	since := float64(s.tick-min(now.tick, s.tick)) * s.timeline.perStep
 	return max(now.fade-int64(since), 0)
 }
 

@@ -19,15 +19,13 @@ const maxSlew, maxSlewShare = Rate / 1000, 0.011
 // pause, a stall or a freeze, and to tell the device where the timeline stands.
 type timeline struct {
 	clock listen.Clock
-	rate  timing.Rate
 	pace  listen.Pace // as last told
-	// samples turns steps into samples of game time.
-	samples *timing.Resampler
+	// perStep is the length of a step, in samples of game time.
+	perStep float64
 
 	begun      bool    // the last step has a sample
 	last, next float64 // the samples of the last step, and of the one to come
-	gameLength float64 // of the step between them, in samples of game time
-	speed      float64 // at which it passes
+	speed      float64 // at which the step between them passes
 	sentSpeed  float64 // what the mixer was last sent: that, or 0 for a pause
 
 	// The window's clock: a recent reading, and the time from the start until then.
@@ -43,20 +41,12 @@ type timeline struct {
 	appliedOffset time.Duration
 }
 
-func (l *timeline) start(clock listen.Clock, rate timing.Rate) {
-	// A step is Den ticks of a counter of Num hertz. The engine has checked the rate.
-	samples, _ := timing.NewResampler(timing.Counter{Frequency: uint64(rate.Num)}, timing.Hz(Rate))
-	*l = timeline{clock: clock, rate: rate, samples: samples, speed: 1, sentSpeed: 1, reading: clock.Now()}
-	l.measureStep()
+func newTimeline(clock listen.Clock, rate timing.Rate) timeline {
+	perStep := Rate * float64(rate.Den) / float64(rate.Num)
+	return timeline{clock: clock, perStep: perStep, next: perStep, speed: 1, sentSpeed: 1, reading: clock.Now()}
 }
 
-func (l *timeline) measureStep() {
-	before := l.samples.Alpha()
-	l.gameLength = float64(l.samples.Add(uint64(l.rate.Den))) + (l.samples.Alpha() - before)
-	l.next = l.last + l.stepLength()
-}
-
-func (l *timeline) stepLength() float64 { return l.gameLength / l.speed }
+func (l *timeline) stepLength() float64 { return l.perStep / l.speed }
 
 // sample returns that of the last step.
 func (l *timeline) sample() int64 { return int64(math.Round(l.last)) }
@@ -79,8 +69,7 @@ func (l *timeline) step(pace listen.Pace, send func(mix.Command) bool) {
 	if pace.Timed {
 		l.follow(pace.Seen, send)
 	}
-	l.begun, l.last = true, l.next
-	l.measureStep()
+	l.begun, l.last, l.next = true, l.next, l.next+l.stepLength()
 	if l.sentSpeed != l.speed {
 		l.sendSpeed(l.speed, l.sample(), send)
 	}
@@ -106,7 +95,7 @@ func (l *timeline) followSpeed(send func(mix.Command) bool) {
 	if speed == l.speed {
 		return
 	}
-	l.next += l.gameLength/speed - l.stepLength()
+	l.next += l.perStep/speed - l.stepLength()
 	l.speed = speed
 	if l.begun && l.sentSpeed != 0 {
 		l.sendSpeed(speed, l.sample(), send)
