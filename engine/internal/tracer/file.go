@@ -28,10 +28,7 @@ func (f *File) Framed(frame *listen.Frame) {
 	if f.outcome.Err != nil {
 		return
 	}
-	f.add(frame)
-	for row, ok := f.next(); ok; row, ok = f.next() {
-		f.outcome.Check(f.writer.Write(row))
-	}
+	f.add(frame, func(row trace.Row) { f.outcome.Check(f.writer.Write(row)) })
 	f.outcome.Check(f.writer.Flush()) // This goes only as far as the spool.
 }
 

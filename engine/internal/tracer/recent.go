@@ -19,11 +19,10 @@ type Recent struct {
 
 // Framed keeps the rows that have nothing more to wait for.
 func (r *Recent) Framed(frame *listen.Frame) {
-	r.add(frame)
-	for row, ok := r.next(); ok; row, ok = r.next() {
+	r.add(frame, func(row trace.Row) {
 		r.ring[r.count%recentRows] = row
 		r.count++
-	}
+	})
 }
 
 // Write writes the rows as a trace.

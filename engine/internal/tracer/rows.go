@@ -21,8 +21,9 @@ type waitingRow struct {
 	swap uint64 // 0 if there is nothing to wait for
 }
 
-// add takes in a frame, and the reports that have come with it.
-func (r *rows) add(f *listen.Frame) {
+// add takes in a frame and the reports that have come with it, and passes on the
+// rows that have nothing more to wait for.
+func (r *rows) add(f *listen.Frame, ready func(trace.Row)) {
 	if !f.Timed {
 		return
 	}
@@ -43,14 +44,8 @@ func (r *rows) add(f *listen.Frame) {
 			row.Display, row.Shown = max(report.At, row.CPU), true
 		}
 	}
-}
-
-// next removes the oldest row, and reports false if there is none or it still waits.
-func (r *rows) next() (trace.Row, bool) {
-	if len(r.waiting) == 0 || r.waiting[0].swap != 0 {
-		return trace.Row{}, false
+	for len(r.waiting) > 0 && r.waiting[0].swap == 0 {
+		ready(r.waiting[0].Row)
+		r.waiting = slices.Delete(r.waiting, 0, 1)
 	}
-	row := r.waiting[0].Row
-	r.waiting = slices.Delete(r.waiting, 0, 1)
-	return row, true
 }
