@@ -79,10 +79,8 @@ func (f *Frame) Begin(v Viewport) {
 	l := f.list()
 	l.Reset()
 	l.Framebuffer, l.Screen = v.framebuffer, v.area
-	f.viewport, f.scene, f.targets, f.bad = v, 0, 0, BadCall{}
-	f.pen, f.overlay, f.rehearsing, f.open = pen{}, false, false, nil
-	f.keepClips(0)
-	f.takeMotion()
+	f.BeginScene(f.Moment)
+	f.viewport, f.scene, f.targets, f.bad, f.rehearsing = v, 0, 0, BadCall{}, false
 }
 
 // BeginScene starts a scene, which is drawn over those before it, and undoes
@@ -131,12 +129,6 @@ func (f *Frame) TakeBadCall() (call BadCall, found bool) {
 func (f *Frame) fail(call string, err error) {
 	if f.bad.Err == nil {
 		f.bad = BadCall{call, err}
-	}
-}
-
-func (f *Frame) warn(err error) {
-	if f.Warn != nil {
-		f.Warn(err)
 	}
 }
 

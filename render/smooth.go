@@ -162,42 +162,30 @@ func as[U, T Value](v T) U { return *any(&v).(*U) }
 
 func shifted[T Value](v, by T) T {
 	switch p := any(&v).(type) {
-	case *float32:
-		*p += as[float32](by)
-	case *Angle:
-		*p += as[Angle](by)
-	case *mgl32.Vec2:
-		*p = p.Add(as[mgl32.Vec2](by))
-	case *mgl32.Vec3:
-		*p = p.Add(as[mgl32.Vec3](by))
 	case *mgl32.Quat:
 		*p = orIdentity(as[mgl32.Quat](by)).Mul(orIdentity(*p))
 	case *Transform:
 		*p = p.filled().shifted(as[Transform](by).filled())
-	case *Color:
-		c := as[Color](by)
-		*p = Color{p.R + c.R, p.G + c.G, p.B + c.B, p.A + c.A}
+	default:
+		for i, x := range numbers(&by) {
+			numbers(&v)[i] += x
+		}
 	}
 	return v
 }
 
 func difference[T Value](from, to T) T {
 	switch p := any(&to).(type) {
-	case *float32:
-		*p -= as[float32](from)
 	case *Angle:
 		*p = (*p - as[Angle](from)).shortest()
-	case *mgl32.Vec2:
-		*p = p.Sub(as[mgl32.Vec2](from))
-	case *mgl32.Vec3:
-		*p = p.Sub(as[mgl32.Vec3](from))
 	case *mgl32.Quat:
 		*p = turnBetween(as[mgl32.Quat](from), *p)
 	case *Transform:
 		*p = p.since(as[Transform](from))
-	case *Color:
-		c := as[Color](from)
-		*p = Color{p.R - c.R, p.G - c.G, p.B - c.B, p.A - c.A}
+	default:
+		for i, x := range numbers(&from) {
+			numbers(&to)[i] -= x
+		}
 	}
 	return to
 }

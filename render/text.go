@@ -76,7 +76,7 @@ func (f *Frame) text(call, s string, box TextBox, wrap bool, size float32, c Col
 	}
 	if text.Missing != 0 && !font.warned && f.Warn != nil {
 		font.warned = true
-		f.warn(fmt.Errorf("render: %s has no %#U, so it draws a box for that and any other character that it lacks: "+
+		f.Warn(fmt.Errorf("render: %s has no %#U, so it draws a box for that and any other character that it lacks: "+
 			"add a font that has it with Font.WithFallbacks", font.name, text.Missing))
 	}
 	l, rasterSize := f.list(), glyph.RasterSize(size/f.pixel())

@@ -25,28 +25,17 @@ const (
 	drawGather
 )
 
-// files returns the parts of the job's stages, after common.glsl and clip.glsl.
-func (j job) files() (vertex, fragment []string) {
-	screen := []string{"screen.vert"}
-	switch j {
-	case drawSprites:
-		return []string{"view.glsl", "sprite.vert"}, []string{"texel.glsl", "sweep.glsl", "sprite.frag"}
-	case drawShapes:
-		return []string{"view.glsl", "shape.vert"}, []string{"sweep.glsl", "shape.frag"}
-	case drawMeshes:
-		return []string{"mesh.vert"}, []string{"texel.glsl", "mesh.frag"}
-	case drawPost:
-		return []string{"view.glsl", "post.vert"}, []string{"post.frag"}
-	case drawCopy:
-		return screen, []string{"copy.frag"}
-	case drawSmear:
-		return screen, []string{"smear.frag"}
-	case findTiles:
-		return screen, []string{"tiles.frag"}
-	case findReach:
-		return screen, []string{"reach.frag"}
-	}
-	return screen, []string{"gather.frag"}
+// jobFiles has the parts of each job's stages, after common.glsl and clip.glsl.
+var jobFiles = [...]struct{ vertex, fragment string }{
+	drawSprites: {"view.glsl sprite.vert", "texel.glsl sweep.glsl sprite.frag"},
+	drawShapes:  {"view.glsl shape.vert", "sweep.glsl shape.frag"},
+	drawMeshes:  {"mesh.vert", "texel.glsl mesh.frag"},
+	drawPost:    {"view.glsl post.vert", "post.frag"},
+	drawCopy:    {"screen.vert", "copy.frag"},
+	drawSmear:   {"screen.vert", "smear.frag"},
+	findTiles:   {"screen.vert", "tiles.frag"},
+	findReach:   {"screen.vert", "reach.frag"},
+	drawGather:  {"screen.vert", "gather.frag"},
 }
 
 // options choose what a program does. Each is a macro of the GLSL.
@@ -95,16 +84,15 @@ const gameLines = 10000
 
 // sources returns the complete text of both stages.
 func (v variant) sources(files fs.FS, game *drawlist.Source) (vertex, fragment string) {
-	vertexFiles, fragmentFiles := v.job.files()
-	vertexHook, fragmentHook := "", ""
+	vertex, fragment = v.text(files, "clip.glsl "+jobFiles[v.job].vertex), v.text(files, jobFiles[v.job].fragment)
 	if v.job <= drawPost {
-		vertexHook = hookText(game.Vertex, "void vertex(inout Vertex v) {}")
-		fragmentHook = hookText(game.Fragment, "vec4 fragment(Fragment f) { return standard(f); }")
+		vertex += hookText(game.Vertex, "void vertex(inout Vertex v) {}")
+		fragment += hookText(game.Fragment, "vec4 fragment(Fragment f) { return standard(f); }")
 	}
-	return v.text(files, append([]string{"clip.glsl"}, vertexFiles...)) + vertexHook, v.text(files, fragmentFiles) + fragmentHook
+	return vertex, fragment
 }
 
-func (v variant) text(files fs.FS, names []string) string {
+func (v variant) text(files fs.FS, names string) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "#version 410 core\n#define ISO_REACH %d\n", reachTiles)
 	for i, name := range strings.Fields(optionNames) {
@@ -114,7 +102,7 @@ func (v variant) text(files fs.FS, names []string) string {
 			fmt.Fprintf(&b, "#define ISO_%s\n", name)
 		}
 	}
-	for _, name := range append([]string{"common.glsl"}, names...) {
+	for name := range strings.FieldsSeq("common.glsl " + names) {
 		text, err := fs.ReadFile(files, name)
 		if err != nil {
 			panic("opengl: " + err.Error())
