@@ -13,57 +13,45 @@ import (
 // sliceBytes is about how much Prepare copies to the GPU before it looks at the time.
 const sliceBytes = 256 << 10
 
-// backlog is the work that Prepare has taken on.
-type backlog struct {
-	news []drawlist.News // the next is last
-	seen uint64          // the number of the latest news that has been taken on
-}
-
 // Progress implements [render.Preparer].
 func (r *Renderer) Progress() (made, ready uint64) {
-	// The first thing to prepare is the shaders that every game may need.
-	made, ready = drawlist.LatestNews()+1, r.backlog.seen+1
-	if n := len(r.backlog.news); n > 0 {
-		ready = r.backlog.news[n-1].Number
-	} else if len(r.warmUps.waiting) > 0 {
-		ready = 0
+	news, made := drawlist.NewsAfter(r.prepared)
+	if len(r.warmUps.waiting) > 0 {
+		// They are for the last resource, or at first for the shaders that every game may need.
+		return made, r.prepared
 	}
-	return made, ready
+	return made, news.Number
 }
 
 // Prepare implements [render.Preparer]. It copies new textures and meshes to the
 // GPU, and has the driver compile the standard shaders for them. What goes wrong
 // is not reported until the resource is drawn, since it may never be.
 func (r *Renderer) Prepare(f *render.Frame, hasTime func() bool) {
-	b := &r.backlog
-	if len(b.news) == 0 {
-		b.news, b.seen = drawlist.NewsSince(b.seen, b.news)
-	}
-	if r.closed || len(b.news) == 0 && len(r.warmUps.waiting) == 0 {
+	made, ready := r.Progress()
+	if r.closed || ready == made {
 		return
 	}
 	r.begin(drawlist.Of(f))
 	r.texture(r.white)
-	for r.prepareSlice() && hasTime() {
+	for r.prepareSlice(made) && hasTime() {
 		continue
 	}
 	gl.Flush()
 	r.end()
 }
 
-// prepareSlice does the next piece of work, and reports false if there was none.
-func (r *Renderer) prepareSlice() bool {
-	for b := &r.backlog; !r.warmUpNext(); {
-		last := len(b.news) - 1
-		if last < 0 {
+// prepareSlice does the next piece of work, and reports false if there was none. It leaves
+// the news from a number on, since a texture that keeps changing would have no end.
+func (r *Renderer) prepareSlice(before uint64) bool {
+	for !r.warmUpNext() {
+		news, _ := drawlist.NewsAfter(r.prepared)
+		if news.Number >= before {
 			return false
 		}
-		if news := b.news[last]; news.Mesh != nil && r.prepareMesh(news.Mesh) || news.Texture != nil && r.prepareTexture(news.Texture) {
+		if news.Mesh != nil && r.prepareMesh(news.Mesh) || news.Texture != nil && r.prepareTexture(news.Texture) {
 			return true
 		}
-		if len(r.warmUps.waiting) == 0 { // Otherwise it is not ready until those are done.
-			b.news[last], b.news = drawlist.News{}, b.news[:last]
-		}
+		r.prepared = news.Number
 	}
 	return true
 }
@@ -71,7 +59,7 @@ func (r *Renderer) prepareSlice() bool {
 // prepareTexture copies a slice of src, and reports false if there is no more to do.
 func (r *Renderer) prepareTexture(src *drawlist.Texture) bool {
 	// A texture that is being written will be announced again.
-	if src.Freed() || !src.Pixels.TryLock() {
+	if !src.Pixels.TryLock() {
 		return false
 	}
 	defer src.Pixels.Unlock()
@@ -79,8 +67,8 @@ func (r *Renderer) prepareTexture(src *drawlist.Texture) bool {
 	if t == nil {
 		return r.newTexture(src) != nil
 	}
-	// One pass over the rows is enough, or one that keeps changing would hold up the rest.
-	if t.version != src.Version() && !r.uploadRows(t, src, sliceBytes) {
+	if t.version != src.Version() {
+		r.uploadRows(t, src, sliceBytes)
 		return true
 	}
 	r.warmUps.addTexture(src)
@@ -91,8 +79,6 @@ func (r *Renderer) prepareTexture(src *drawlist.Texture) bool {
 func (r *Renderer) prepareMesh(src *drawlist.Mesh) bool {
 	m := r.meshes[src]
 	switch {
-	case src.Freed():
-		return false
 	case m == nil:
 		return r.newMesh(src) != nil
 	case m.sent < m.size:

@@ -45,7 +45,7 @@ type Renderer struct {
 
 	hooksUseWindow bool // a Raw hook has gone back to framebuffer 0 from the offscreen one
 
-	backlog    backlog
+	prepared   uint64 // the number of the latest news that Prepare has dealt with
 	warmUps    warmUps
 	rehearsing bool
 	scratch    *drawlist.Texture // stands for every target in a rehearsal or a warm-up

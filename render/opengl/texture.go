@@ -57,8 +57,8 @@ func (r *Renderer) whiteInstead(failed *drawlist.Texture) *texture {
 }
 
 // uploadRows goes on with a pass that copies the rows that have changed, for about
-// limit bytes. It reports whether the pass has ended.
-func (r *Renderer) uploadRows(t *texture, src *drawlist.Texture, limit int) bool {
+// limit bytes.
+func (r *Renderer) uploadRows(t *texture, src *drawlist.Texture, limit int) {
 	defer charge(r.delayFor(src), drawlist.Now())
 	if t.row == 0 {
 		t.passVersion = src.Version()
@@ -77,13 +77,12 @@ func (r *Renderer) uploadRows(t *texture, src *drawlist.Texture, limit int) bool
 		}
 	}
 	if t.row < src.Size.Y {
-		return false
+		return
 	}
 	t.version, t.row = t.passVersion, 0
 	if src.Filter == drawlist.FilterMipmap {
 		gl.GenerateMipmap(gl.TEXTURE_2D)
 	}
-	return true
 }
 
 // delayFor returns the delay to which work on a texture belongs.

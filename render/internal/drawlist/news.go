@@ -1,12 +1,13 @@
 package drawlist
 
 import (
-	"container/list"
+	"cmp"
+	"slices"
 	"sync"
 )
 
 // News says that a texture or a mesh has been made, or a texture changed, so that
-// a back end can prepare it before it is drawn.
+// a back end can prepare it before it is drawn. News that has been taken down has neither.
 type News struct {
 	Number  uint64 // counts the news of the whole program, from 1
 	Texture *Texture
@@ -18,55 +19,48 @@ type News struct {
 // goroutine, and with no renderer at hand. It never changes what is drawn.
 var board struct {
 	sync.Mutex
-	news   list.List // of *News
+	news   []News
+	blanks int // how many of them have been taken down
 	latest uint64
 }
 
 // Announce tells back ends that the texture is new, or has changed.
-func (t *Texture) Announce() { t.announce(News{Texture: t}) }
+func (t *Texture) Announce() { t.post(News{Texture: t}) }
 
 // Announce tells back ends that the mesh is new.
-func (m *Mesh) Announce() { m.announce(News{Mesh: m}) }
+func (m *Mesh) Announce() { m.post(News{Mesh: m}) }
 
-func (r *Resource) announce(news News) {
+// post takes down the resource's last news and, unless it has been freed, puts this up.
+func (r *Resource) post(news News) {
 	board.Lock()
 	defer board.Unlock()
-	if r.Freed() { // Its handle was dropped during a write.
-		return
+	if i, found := findNews(r.news); found {
+		board.news[i] = News{Number: r.news}
+		board.blanks++
 	}
-	if r.news == nil {
-		r.news = board.news.PushBack(new(News))
+	// To close each gap at once would make freeing a level's resources take quadratic time.
+	if 2*board.blanks > len(board.news) {
+		board.news, board.blanks = slices.DeleteFunc(board.news, func(n News) bool { return n == News{Number: n.Number} }), 0
 	}
-	board.latest++
-	news.Number = board.latest
-	*r.news.Value.(*News) = news
-	board.news.MoveToBack(r.news)
-}
-
-func (r *Resource) withdraw() {
-	board.Lock()
-	defer board.Unlock()
-	if r.news != nil {
-		board.news.Remove(r.news)
-		r.news = nil
+	r.news = 0
+	if !r.Freed() {
+		board.latest++
+		r.news, news.Number = board.latest, board.latest
+		board.news = append(board.news, news)
 	}
 }
 
-// LatestNews returns the number of the latest news.
-func LatestNews() uint64 {
-	board.Lock()
-	defer board.Unlock()
-	return board.latest
+func findNews(number uint64) (place int, found bool) {
+	return slices.BinarySearchFunc(board.news, number, func(n News, number uint64) int { return cmp.Compare(n.Number, number) })
 }
 
-// NewsSince fills a slice with the news whose numbers are above seen, newest first.
-// It also returns the latest number, whose resource may have been freed.
-func NewsSince(seen uint64, into []News) (news []News, latest uint64) {
+// NewsAfter returns the oldest news whose number is above the given one, and the number
+// that the next to be posted will have. If there is no such news, it has only that number.
+func NewsAfter(number uint64) (oldest News, next uint64) {
 	board.Lock()
 	defer board.Unlock()
-	news = into[:0]
-	for e := board.news.Back(); e != nil && e.Value.(*News).Number > seen; e = e.Prev() {
-		news = append(news, *e.Value.(*News))
+	if i, _ := findNews(number + 1); i < len(board.news) {
+		return board.news[i], board.latest + 1
 	}
-	return news, board.latest
+	return News{Number: board.latest + 1}, board.latest + 1
 }

@@ -1,7 +1,6 @@
 package drawlist
 
 import (
-	"container/list"
 	"image"
 	"runtime"
 	"slices"
@@ -17,13 +16,13 @@ import (
 type Resource struct {
 	Name  string
 	freed atomic.Bool
-	news  *list.Element // its place on the board, which guards it
+	news  uint64 // the number of its news on the board, which guards it
 }
 
 // Free tells back ends to drop their copies.
 func (r *Resource) Free() {
 	r.freed.Store(true)
-	r.withdraw()
+	r.post(News{})
 }
 
 // Freed reports whether Free was called.
