@@ -99,10 +99,11 @@ func (r Request) read(d *Decoder) (*mix.Clip, error) {
 	if length > limit {
 		clip.Samples = convert(newReader(inMemory, f, nil, 0), f.before(min(limit, loop.End)))
 		clip.Open = func(from int64, loops bool) mix.Reader {
+			stream := newReader(r.Open, f, nil, from)
 			if loops {
-				return newReader(r.Open, f, &loop, from)
+				stream.loop, stream.loopFromFile = &loop, !chosen
 			}
-			return newReader(r.Open, f, nil, from)
+			return stream
 		}
 		return clip, nil
 	}

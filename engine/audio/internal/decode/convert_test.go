@@ -154,6 +154,7 @@ func TestWhereLoopPointsComeFrom(t *testing.T) {
 		"none":              {nil, Request{}, 0, 24000},
 		"the file's":        {smpl(4800, 19199), Request{}, 4800, 19200},
 		"an end too far":    {smpl(4800, 24000), Request{}, 4800, 24000},
+		"past the end":      {smpl(30000, 40000), Request{}, 0, 24000},
 		"backwards":         {smpl(4800, 100), Request{}, 0, 24000},
 		"an option":         {smpl(4800, 19199), Request{LoopStart: 200 * time.Millisecond}, 9600, 24000},
 		"with an early end": {nil, Request{LoopStart: time.Millisecond, LoopEnd: 100 * time.Millisecond}, 48, 4800},

@@ -1,15 +1,10 @@
 package decode
 
-import (
-	"errors"
-	"strconv"
-)
+import "strconv"
 
 // A Loop is the part of a sound that repeats, in samples at the sound's own rate.
 // Start is its first sample and End is the one after its last, or 0 for the sound's end.
 type Loop struct{ Start, End int64 }
-
-var errLoopStart = errors.New("its loop starts at or after its end")
 
 // tags are the comments in a FLAC or Opus file, by their names in capitals.
 type tags map[string]string

@@ -1,7 +1,6 @@
 package decode
 
 import (
-	"cmp"
 	"errors"
 	"io"
 	"math"
@@ -15,6 +14,8 @@ type reader struct {
 	open   Opener
 	filter *filter
 	loop   *Loop // nil unless it loops
+	// loopFromFile is set if the file named the loop. It then repeats whole if that starts past its end.
+	loopFromFile bool
 
 	// The next sample is the source's at origin + at*step, counted through any loops.
 	origin, step float64
@@ -89,7 +90,7 @@ func (r *reader) decode() ([]mix.Sample, error) {
 			return nil, err
 		}
 	}
-	return r.current.take(cmp.Or(r.loop.End, math.MaxInt64))
+	return r.current.take(r.loop.End)
 }
 
 // begin opens a decoder, unless it is open.
@@ -102,9 +103,12 @@ func (r *reader) begin(d **Decoder) (err error) {
 
 // goRound goes from the loop's end to its start. Whole rounds before the sample that is needed are left out.
 func (r *reader) goRound(needed int64) error {
+	if r.loopFromFile && r.current.at <= r.loop.Start {
+		r.loop = &Loop{End: math.MaxInt64}
+	}
 	length := r.current.at - r.loop.Start
 	if length <= 0 {
-		return errLoopStart
+		return errors.New("its loop starts at or after its end")
 	}
 	r.given += max(needed-r.given, 0) / length * length
 	err := r.current.Close()
