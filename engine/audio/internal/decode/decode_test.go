@@ -221,6 +221,26 @@ func TestMP3sAsTaggersAndCuttersLeaveThem(t *testing.T) {
 	}
 }
 
+// At 22.05 kHz and 160 kbit/s, the library has a byte too little room for a padded frame of short blocks.
+func TestFullMP3FramesPlayWholeOrAreRefused(t *testing.T) {
+	full := func(blockType int) []byte {
+		frame := append(mp3Frame{0xff, 0xf3, 0xe2, 0}, make([]byte, 519)...)
+		_, payload := frame.parts()
+		for _, record := range frame.records() {
+			frame.setField(record, lengthBits, 4*len(payload))
+			frame.setField(record+38, 3, blockType)
+		}
+		return frame
+	}
+	long, short := full(0), full(0b110)
+	if got, _ := ownSamples(t, opener(bytes.Repeat(slices.Concat(long, bytes.Repeat(short, 100)), 4))); len(got) != 404*576 {
+		t.Errorf("404 frames have %d samples", len(got))
+	}
+	if _, err := whole("a", opener(bytes.Repeat(short, 300))); err == nil || !strings.Contains(err.Error(), "bit rate is too high") {
+		t.Errorf("300 full frames of short blocks: %v", err)
+	}
+}
+
 // A zipped file can only be read from start to end.
 func TestAFileThatCannotSeek(t *testing.T) {
 	var archive bytes.Buffer
