@@ -122,8 +122,8 @@ func (e *export) play(ctx context.Context, loop *engine.Loop, window platform.Wi
 }
 
 // finish completes the files after a run, and says what they hold if all went well.
-func (e *export) finish(runErr error) error {
-	if err := errors.Join(runErr, e.files.Close()); err != nil {
+func (e *export) finish(wentWell bool) error {
+	if err := e.files.Close(); err != nil || !wentWell {
 		return err
 	}
 	frames := e.files.Frames()

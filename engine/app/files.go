@@ -39,15 +39,24 @@ func (o *output) Write(p []byte) (n int, err error) {
 	return n, o.err
 }
 
-// failure is for an output whose writer reports no errors. It may be nil.
-func (o *output) failure() error {
-	if o == nil || o.err == nil {
+// incomplete names the output in an error, unless that is nil.
+func (o *output) incomplete(err error) error {
+	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("the %s is incomplete: %w", o.what, o.err)
+	return fmt.Errorf("the %s is incomplete: %w", o.what, err)
 }
 
-func (f *files) open(a *App) (err error) {
+func (o *output) close() error {
+	err := o.incomplete(o.file.Close())
+	if o.created && !o.written {
+		err = errors.Join(err, os.Remove(o.file.Name()))
+	}
+	return err
+}
+
+func (r *run) openFiles() (err error) {
+	a, f := r.App, &r.files
 	if a.ScreenshotFile != "" && !strings.EqualFold(filepath.Ext(a.ScreenshotFile), ".png") {
 		return fmt.Errorf("the screenshot %s will be a PNG: end its name in .png", a.ScreenshotFile)
 	}
@@ -55,6 +64,7 @@ func (f *files) open(a *App) (err error) {
 		if f.replay, err = os.Open(a.ReplayFile); err != nil {
 			return fmt.Errorf("cannot replay: %w: give the path of a file made with -record", err)
 		}
+		r.atEnd(f.replay.Close)
 	}
 	for _, o := range []struct {
 		into       **output
@@ -69,17 +79,17 @@ func (f *files) open(a *App) (err error) {
 		if o.path == "" {
 			continue
 		}
-		if *o.into, err = f.create(o.what, o.path); err != nil {
+		if *o.into, err = r.create(o.what, o.path); err != nil {
 			return err
 		}
 	}
-	if r := f.record; r != nil && !r.created && r.info.Mode().IsRegular() {
+	if o := f.record; o != nil && !o.created && o.info.Mode().IsRegular() {
 		return fmt.Errorf("%s exists, and a recording never overwrites a file: choose another name, or remove it", a.RecordFile)
 	}
 	return nil
 }
 
-func (f *files) create(what, path string) (*output, error) {
+func (r *run) create(what, path string) (*output, error) {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	created := err == nil
 	if errors.Is(err, fs.ErrExist) {
@@ -89,12 +99,12 @@ func (f *files) create(what, path string) (*output, error) {
 		return nil, fmt.Errorf("cannot write the %s: %w: name a file in a folder that exists and can be written to", what, err)
 	}
 	o := &output{what: what, file: file, created: created}
-	others := f.opened
-	f.opened = append(f.opened, o)
+	r.atEnd(o.close)
 	if o.info, err = file.Stat(); err != nil || !o.info.Mode().IsRegular() {
 		return o, err
 	}
-	for _, other := range others {
+	f := &r.files
+	for _, other := range f.opened {
 		if os.SameFile(o.info, other.info) {
 			return nil, fmt.Errorf("the %s and the %s are both %s: give each a file of its own", other.what, what, path)
 		}
@@ -104,20 +114,6 @@ func (f *files) create(what, path string) (*output, error) {
 			return nil, fmt.Errorf("the %s would overwrite the replay %s: choose another name", what, path)
 		}
 	}
+	f.opened = append(f.opened, o)
 	return o, nil
-}
-
-func (f *files) close() (err error) {
-	if f.replay != nil {
-		err = f.replay.Close()
-	}
-	for _, o := range f.opened {
-		if closeErr := o.file.Close(); closeErr != nil {
-			err = errors.Join(err, fmt.Errorf("the %s is incomplete: %w", o.what, closeErr))
-		}
-		if o.created && !o.written {
-			err = errors.Join(err, os.Remove(o.file.Name()))
-		}
-	}
-	return err
 }

@@ -10,6 +10,7 @@ import (
 	"os"
 	"runtime/pprof"
 	"runtime/trace"
+	"slices"
 	"time"
 
 	"github.com/isotick/isotick/engine"
@@ -45,21 +46,25 @@ func (a *App) Run(ctx context.Context, systems ...engine.System) (err error) {
 		return errors.New("an export is made from a recording: name one with -replay")
 	}
 	r := run{App: a}
-	defer r.release(&err, r.files.close)
-	if err := r.files.open(a); err != nil {
+	defer func() {
+		for _, release := range slices.Backward(r.releases) {
+			if releaseErr := release(); releaseErr != nil {
+				err = errors.Join(err, releaseErr)
+			}
+		}
+	}()
+	if err := r.openFiles(); err != nil {
 		return err
 	}
 	if a.ExportDir != "" {
 		if r.export, err = newExport(a); err != nil {
 			return err
 		}
-		defer func() { err = r.export.finish(err) }()
+		r.atEnd(func() error { return r.export.finish(err == nil) })
 	}
-	defer r.release(&err, r.closeDisplay)
 	if err := r.openDisplay(); err != nil {
 		return err
 	}
-	defer r.release(&err, r.stopProfiles)
 	if err := r.startProfiles(); err != nil {
 		return err
 	}
@@ -73,23 +78,19 @@ func (a *App) Run(ctx context.Context, systems ...engine.System) (err error) {
 // run holds what one run has opened.
 type run struct {
 	*App
-	files   files
-	export  *export // nil unless one was asked for
-	window  platform.Window
-	desktop *desktop.Window  // nil if headless, unless for a screenshot or an export
-	gl      *opengl.Renderer // likewise
+	files  files
+	export *export // nil unless one was asked for
+	window platform.Window
+	gl     *opengl.Renderer // nil if headless, unless for a screenshot or an export
 
-	profiling, tracing bool
+	// releases undo all that, and are called in reverse.
+	releases []func() error
 
 	// verdict is the warning that says why a replay has not matched, if it gave one.
 	verdict error
 }
 
-func (*run) release(err *error, free func() error) {
-	if freeErr := free(); freeErr != nil {
-		*err = errors.Join(*err, freeErr)
-	}
-}
+func (r *run) atEnd(release func() error) { r.releases = append(r.releases, release) }
 
 func (r *run) openDisplay() (err error) {
 	config, virtual := r.Config.Window(), r.Headless || r.export != nil
@@ -98,7 +99,7 @@ func (r *run) openDisplay() (err error) {
 		if virtual { // The window is there for its GL context, and for Raw hooks that bind it.
 			onDesktop = platform.Config{Width: config.Width, Height: config.Height, Invisible: true}
 		}
-		r.desktop, err = desktop.Open(onDesktop)
+		window, err := desktop.Open(onDesktop)
 		switch {
 		case err != nil && r.export != nil:
 			return fmt.Errorf("an export needs OpenGL, though it shows no window: %w", err)
@@ -107,13 +108,15 @@ func (r *run) openDisplay() (err error) {
 		case err != nil:
 			return err
 		}
-		r.window = r.desktop
+		r.window = window
+		r.atEnd(window.Close)
 		if r.live != nil && !r.live.Window.Empty() {
-			r.desktop.SetPosition(r.live.Window.Min)
+			window.SetPosition(r.live.Window.Min)
 		}
 		if r.gl, err = opengl.New(); err != nil {
 			return err
 		}
+		r.atEnd(func() error { r.gl.Close(); return nil })
 		r.gl.SetOffscreen(virtual)
 	}
 	if virtual {
@@ -137,40 +140,20 @@ func (r *run) virtualDisplay(window platform.Config) headless.Config {
 	return c
 }
 
-func (r *run) closeDisplay() error {
-	if r.gl != nil {
-		r.gl.Close()
-	}
-	if r.desktop != nil {
-		return r.desktop.Close()
-	}
-	return nil
-}
-
 func (r *run) startProfiles() error {
 	if out := r.files.cpuProfile; out != nil {
 		if err := pprof.StartCPUProfile(out); err != nil {
 			return err
 		}
-		r.profiling = true
+		r.atEnd(func() error { pprof.StopCPUProfile(); return out.incomplete(out.err) })
 	}
 	if out := r.files.goTrace; out != nil {
 		if err := trace.Start(out); err != nil {
 			return err
 		}
-		r.tracing = true
+		r.atEnd(func() error { trace.Stop(); return out.incomplete(out.err) })
 	}
 	return nil
-}
-
-func (r *run) stopProfiles() error {
-	if r.profiling {
-		pprof.StopCPUProfile()
-	}
-	if r.tracing {
-		trace.Stop()
-	}
-	return errors.Join(r.files.cpuProfile.failure(), r.files.goTrace.failure())
 }
 
 func (r *run) config() engine.Config {
