@@ -1,7 +1,7 @@
 package engine
 
 import (
-	"bytes"
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -48,29 +48,32 @@ func (l *Loop) reportCrash(cause string) {
 }
 
 func (l *Loop) writeReport(cause string) (path string, err error) {
-	input, last := l.run.KeptInput()
-	var text bytes.Buffer
-	fmt.Fprintf(&text, "%s\n\ngame: %s\ntick: %d\ninput: up to tick %d\nbuild: %s\n", cause, l.config.Name, l.run.Ticks(), last, build.ID())
-	if gl, ok := l.painter.renderer.(interface{ Driver() string }); ok {
-		fmt.Fprintf(&text, "driver: %s\n", gl.Driver())
-	}
-	window := l.caller.update.Window()
-	fmt.Fprintf(&text, "window: %v pixels, on monitor %d, at %v\n", window.Framebuffer, window.Monitor, window.Refresh)
-	for i, m := range l.caller.update.Monitors() {
-		fmt.Fprintf(&text, "monitor %d: %s, %v, scale %g, at %v\n", i+1, m.Name, m.Bounds, m.Scale, m.Refresh)
-	}
-	if info, ok := debug.ReadBuildInfo(); ok {
-		fmt.Fprintf(&text, "\n%v", info)
-	}
+	text := func(w io.Writer) error { return l.describe(w, cause) }
+	frames := func(w io.Writer) error { return l.recent.Write(w, l.traceHeader()) }
 	folder, err := l.run.Dir()
 	if err == nil {
-		path, err = report.Write(folder, report.Contents{
-			Text: text.Bytes(), Recording: input,
-			Trace: func(w io.Writer) error { return l.recent.Write(w, l.traceHeader()) },
-		})
+		path, err = report.Write(folder, text, l.run.WriteKeptInput, frames)
 	}
 	if err != nil {
 		return "", fmt.Errorf("cannot write a report: %w", err)
 	}
 	return path, nil
+}
+
+// describe writes the text of a report.
+func (l *Loop) describe(w io.Writer, cause string) error {
+	text := bufio.NewWriter(w)
+	fmt.Fprintf(text, "%s\n\ngame: %s\ntick: %d\ninput: up to tick %d\nbuild: %s\n", cause, l.config.Name, l.run.Ticks(), l.run.LastKept(), build.ID())
+	if gl, ok := l.painter.renderer.(interface{ Driver() string }); ok {
+		fmt.Fprintf(text, "driver: %s\n", gl.Driver())
+	}
+	window := l.caller.update.Window()
+	fmt.Fprintf(text, "window: %v pixels, on monitor %d, at %v\n", window.Framebuffer, window.Monitor, window.Refresh)
+	for i, m := range l.caller.update.Monitors() {
+		fmt.Fprintf(text, "monitor %d: %s, %v, scale %g, at %v\n", i+1, m.Name, m.Bounds, m.Scale, m.Refresh)
+	}
+	if info, ok := debug.ReadBuildInfo(); ok {
+		fmt.Fprintf(text, "\n%v", info)
+	}
+	return text.Flush()
 }

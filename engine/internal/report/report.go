@@ -27,14 +27,9 @@ const (
 	maxRecording = 4 * MaxInput
 )
 
-// Contents are the text of a report, and functions that write its other two files.
-type Contents struct {
-	Text             []byte
-	Recording, Trace func(io.Writer) error
-}
-
-// Write makes a new report in a folder, and returns its path.
-func Write(folder string, c Contents) (path string, err error) {
+// Write makes a new report in a folder, and returns its path. It is given the functions
+// that write the report's three files.
+func Write(folder string, text, recording, trace func(io.Writer) error) (path string, err error) {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return "", err
 	}
@@ -51,11 +46,7 @@ func Write(folder string, c Contents) (path string, err error) {
 		}
 		return write(w)
 	}
-	text := func(w io.Writer) error {
-		_, err := w.Write(c.Text)
-		return err
-	}
-	err = errors.Join(add(textName, text), add(recordingName, c.Recording), add(traceName, c.Trace), archive.Close(), file.Close())
+	err = errors.Join(add(textName, text), add(recordingName, recording), add(traceName, trace), archive.Close(), file.Close())
 	if err != nil {
 		return "", errors.Join(err, os.Remove(file.Name()))
 	}

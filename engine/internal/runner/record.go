@@ -53,13 +53,14 @@ func (r *Runner) KeepInput(h tape.Header, maySeek bool) {
 
 var errTooMuchInput = errors.New("the input has passed 64 MiB")
 
-// KeptInput returns a function that writes the input so far as a recording, and its
-// last tick. That is short of the present if there was too much to keep.
-func (r *Runner) KeptInput() (write func(io.Writer) error, last timing.Tick) {
-	rec := &r.recordings[keptInput]
-	fork := rec.tape.Fork()
-	return func(w io.Writer) error { return errors.Join(fork.Release(w), fork.Close(nil)) }, max(rec.steps, 1) - 1
+// WriteKeptInput writes the input so far as a recording.
+func (r *Runner) WriteKeptInput(w io.Writer) error {
+	fork := r.recordings[keptInput].tape.Fork()
+	return errors.Join(fork.Release(w), fork.Close(nil))
 }
+
+// LastKept returns the last tick of that. It is short of the present if there was too much to keep.
+func (r *Runner) LastKept() timing.Tick { return max(r.recordings[keptInput].steps, 1) - 1 }
 
 // Commit makes a step final, which records its input. Steps are committed in order.
 func (r *Runner) Commit(in *gate.Input) {
