@@ -2,14 +2,17 @@ package engine
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/isotick/isotick/engine/input"
 	"github.com/isotick/isotick/engine/internal/gate"
 	"github.com/isotick/isotick/engine/internal/playback"
+	"github.com/isotick/isotick/engine/internal/schedule"
 	"github.com/isotick/isotick/platform"
 	"github.com/isotick/isotick/render"
+	"github.com/isotick/isotick/timing"
 )
 
 const defaultDeadZone = 0.2
@@ -66,6 +69,21 @@ func (in *inputs) poll(options platform.Poll, toSteps bool) {
 	if state := in.window.State(); moved || state != in.state {
 		in.observe(state)
 	}
+}
+
+// deliver gives the step that is about to run the messages that wait, and its share
+// of the frame's events.
+func (in *inputs) deliver(s *schedule.Schedule, rate timing.Rate) {
+	in.mail.deliver(&in.gate.Step)
+	turn := gate.Turn{StepsLeft: s.StepsLeft(), Speed: 1}
+	if s.Timed() {
+		turn.Shown, turn.Speed = in.gate.SincePoll(s.StepTime()), s.Speed().Float()
+	} else {
+		// With no clock, the steps lead up to the poll, and each is seen as it ends.
+		turn.Shown = -time.Duration(turn.StepsLeft) * rate.Period()
+		in.gate.SetSpan(rate.Period() - turn.Shown)
+	}
+	in.gate.Deliver(turn)
 }
 
 // observe takes in the window's state, and where that puts the cursor.

@@ -173,13 +173,6 @@ func (v *View) TakePlayer(names PlayerNames, p *Player) {
 	v.messages = waiting
 }
 
-// settlePlayers is the part of Settle for a match.
-func (v *View) settlePlayers() {
-	for i := range v.players {
-		v.players[i].Settle()
-	}
-}
-
 // SetMatch begins a match, or with nil ends it. It lets go of every control, and
 // each player starts with nothing pressed.
 func (v *View) SetMatch(m *Match) {

@@ -162,7 +162,9 @@ func (v *View) Settle() {
 	v.changed, v.text, v.edits = v.changed[:0], v.text[:0], v.edits[:0]
 	v.dropped, v.droppedBytes = v.dropped[:0], 0
 	v.messages.Clear()
-	v.settlePlayers()
+	for i := range v.players {
+		v.players[i].Settle()
+	}
 }
 
 // MuteRepeats hides each key's auto-repeats until it is pressed again.
@@ -223,6 +225,12 @@ func (v *View) Bind(b *Bindings) { v.bindings = b }
 
 // Action returns the controls of an action.
 func (v *View) Action(name string) Binding { return v.lookUp(v.bound().Actions, "action", name) }
+
+// HasAction reports whether an action is bound. Asking for one that is not is no mistake.
+func (v *View) HasAction(name string) bool {
+	_, ok := v.bound().Actions[name]
+	return ok
+}
 
 // Axis returns the controls of an axis.
 func (v *View) Axis(name string) Binding { return v.lookUp(v.bound().Axes, "axis", name) }

@@ -91,17 +91,6 @@ var errNoHeader = fmt.Errorf("%w: it ends within its header", ErrDamaged)
 
 func ended(err error) bool { return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) }
 
-func (c *chunkReader) ReadByte() (byte, error) {
-	for len(c.rest) == 0 {
-		if err := c.next(); err != nil {
-			return 0, err
-		}
-	}
-	b := c.rest[0]
-	c.rest = c.rest[1:]
-	return b, nil
-}
-
 func (c *chunkReader) next() error {
 	head, err := c.read(chunkHead)
 	if err != nil {

@@ -20,8 +20,12 @@ func (d *decoder) damaged(how string) {
 }
 
 func (d *decoder) byte() (b byte) {
+	c := &d.chunks
+	for d.err == nil && len(c.rest) == 0 {
+		d.err = c.next()
+	}
 	if d.err == nil {
-		b, d.err = d.chunks.ReadByte()
+		b, c.rest = c.rest[0], c.rest[1:]
 	}
 	return b
 }

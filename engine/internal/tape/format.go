@@ -49,10 +49,14 @@ const (
 	tagRosterEdit // which systems left the roster, and which joined it
 	tagFewHashes  // as tagHashes, for when few have changed
 	tagJobEnd     // background work has ended
-)
+	tagPress      // a press's modifiers and time
+	tagDrop       // a file was dropped on the window
 
-// tagSave is the save that the job of the last tagJobEnd has read.
-const tagSave tag = 32
+	tagMatch      tag = 24 // a match begins or ends
+	tagPlayer     tag = 25 // one player's input has changed
+	tagMatchState tag = 26 // new in version 3: the state that the match of the last tagMatch starts from
+	tagSave       tag = 32 // the save that the job of the last tagJobEnd has read
+)
 
 // Flags of tagControl, which say which fields follow.
 const (

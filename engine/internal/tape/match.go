@@ -8,14 +8,6 @@ import (
 	"github.com/isotick/isotick/engine/internal/savefile"
 )
 
-// The records of an online match, which are new in version 2.
-const (
-	tagMatch  tag = iota + 24 // a match begins or ends
-	tagPlayer                 // one player's input has changed
-	// tagMatchState is new in version 3. It follows the tagMatch of a match that starts from a state.
-	tagMatchState
-)
-
 // matchWriter is what a Writer remembers of a match.
 type matchWriter struct {
 	match   *gate.Match

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -139,7 +140,9 @@ func (r *Reader) Step(in *gate.Input) error {
 		case tagPress:
 			r.press()
 		case tagDrop:
-			r.drop()
+			if !v.Drop(string(r.bytes(gate.MaxDroppedBytes))) {
+				r.in.damaged("a step has too many dropped files")
+			}
 		case tagEnd:
 			r.end()
 		default:
@@ -171,6 +174,18 @@ func (r *Reader) control(t tag, v *gate.View) {
 			*count = uint32(r.in.number(math.MaxUint32))
 		}
 	}
+}
+
+func (r *Reader) press() {
+	c := platform.Control(r.in.number(math.MaxUint16))
+	modifiers, phase := platform.Modifiers(r.in.byte()), gate.FromLevel(uint16(r.in.fixed(2)))
+	age := time.Duration(int32(r.in.fixed(4))) * time.Microsecond
+	if !c.Valid() || modifiers&^gate.AllModifiers != 0 || age.Abs() > gate.MaxAge {
+		r.in.damaged("a press has an unknown control or modifier, or an age of over a minute")
+		return
+	}
+	cell := r.view.Edit(c)
+	cell.Modifiers, cell.Phase, cell.Age = modifiers, phase, age
 }
 
 func (r *Reader) jobEnd() {

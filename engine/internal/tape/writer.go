@@ -55,12 +55,9 @@ func flagIf(set bool) byte {
 // Clip cuts a name to the length that a recording keeps.
 func Clip(name string) string { return name[:min(len(name), maxString)] }
 
-func appendString(b []byte, s string) []byte {
-	s = Clip(s)
-	return append(binary.AppendUvarint(b, uint64(len(s))), s...)
-}
+func appendString(b []byte, s string) []byte { return appendBytes(b, Clip(s)) }
 
-func appendBytes(b, data []byte) []byte {
+func appendBytes[T string | []byte](b []byte, data T) []byte {
 	return append(binary.AppendUvarint(b, uint64(len(data))), data...)
 }
 
@@ -109,6 +106,22 @@ func (w *Writer) Step(in *gate.Input) error {
 	return err
 }
 
+// pressesAndDrops follows the records of the controls.
+func (w *Writer) pressesAndDrops(in *gate.Input) {
+	for _, changed := range in.Changed {
+		cell := changed.Cell
+		if cell.Modifiers == 0 && cell.Phase == 0 && cell.Age == 0 {
+			continue
+		}
+		b := binary.AppendUvarint(append(w.record, byte(tagPress)), uint64(changed.Control))
+		b = binary.LittleEndian.AppendUint16(append(b, byte(cell.Modifiers)), gate.Level(cell.Phase))
+		w.record = binary.LittleEndian.AppendUint32(b, uint32(cell.Age.Microseconds()))
+	}
+	for _, path := range in.Dropped {
+		w.record = appendBytes(append(w.record, byte(tagDrop)), path)
+	}
+}
+
 func (w *Writer) vector(t tag, last *mgl32.Vec2, now mgl32.Vec2) {
 	if math.Float32bits(now[0]) != math.Float32bits(last[0]) || math.Float32bits(now[1]) != math.Float32bits(last[1]) {
 		*last = now
@@ -143,12 +156,8 @@ func (w *Writer) control(c platform.Control, cell gate.Cell) {
 	w.record = b
 }
 
-func impliedValue(held bool) float32 {
-	if held {
-		return 1
-	}
-	return 0
-}
+// impliedValue is that of a control whose record gives none.
+func impliedValue(held bool) float32 { return float32(flagIf(held)) }
 
 func (w *Writer) flush() error {
 	if w.out == nil {
