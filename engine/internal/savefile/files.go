@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -96,7 +95,7 @@ func (f Files) Read(name string) (Save, error) {
 		return Save{}, errTooLarge
 	}
 	var content []byte
-	if err := patiently(func() (err error) { content, err = readAtMost(path, maxFile+1); return err }); err != nil {
+	if err := patiently(func() (err error) { content, err = os.ReadFile(path); return err }); err != nil {
 		return Save{}, err
 	}
 	save, err := Open(f.Game, content)
@@ -105,15 +104,6 @@ func (f Files) Read(name string) (Save, error) {
 }
 
 var errNotAFile = errors.New("it is not a file")
-
-func readAtMost(path string, size int) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }() // It was only read.
-	return io.ReadAll(io.LimitReader(file, int64(size)))
-}
 
 // Write writes the save of a name. The one that it replaces becomes the previous one,
 // or if it cannot be read, is kept for good.

@@ -168,3 +168,38 @@ func TestFailedJobsDoNotMakeASaveGrow(t *testing.T) {
 		t.Errorf("the save has grown from %d bytes to %d", before, sizeOf(t, c))
 	}
 }
+
+func TestCheckpointsAreToldFromAHistoryInTheSameVariable(t *testing.T) {
+	type frame struct{ snapshot *engine.Snapshot }
+	type lists struct {
+		past, checkpoints []*engine.Snapshot
+		frames, marks     []*frame
+		ring              [20]*engine.Snapshot
+		slots             [2]*engine.Snapshot
+	}
+	from, to, hero := &lasting[lists]{}, &lasting[lists]{}, &climber{}
+	c := engine.Config{SaveFolder: t.TempDir(), Global: []engine.System{from}}
+	p, v := launch(t, c, &climber{}), &from.v
+	p.step(func(t *engine.Tick) {
+		v.checkpoints, v.marks, v.slots[1] = []*engine.Snapshot{t.Snapshot()}, []*frame{{t.Snapshot()}}, t.Snapshot()
+	})
+	for i := range v.ring {
+		p.step(func(t *engine.Tick) {
+			v.past, v.frames, v.ring[i] = append(v.past, t.Snapshot()), append(v.frames, &frame{t.Snapshot()}), t.Snapshot()
+		})
+	}
+	must(t, p.save("slot"))
+	c.Global = []engine.System{to}
+	p, v = launch(t, c), &to.v
+	must(t, p.load("slot", hero))
+	for i, snapshot := range []*engine.Snapshot{v.checkpoints[0], v.marks[0].snapshot, v.slots[1], v.past[0], v.frames[0].snapshot, v.ring[0]} {
+		if p.step(func(t *engine.Tick) { t.Restore(snapshot) }); hero.x != []int{1, 22}[i/3] {
+			t.Errorf("snapshot %d has the climber at %d", i, hero.x)
+		}
+	}
+}
+
+// A lasting is a system whose one value outlasts a restore.
+type lasting[T any] struct{ v T }
+
+func (l *lasting[T]) State(s *engine.State) { s.KeepThroughRestore("v", &l.v) }

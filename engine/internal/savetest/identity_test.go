@@ -3,6 +3,7 @@ package savetest
 import (
 	"embed"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"math/big"
 	"math/rand"
@@ -166,9 +167,39 @@ func TestWhatStartWiredUpLeadsToTheLoadedState(t *testing.T) {
 	}
 }
 
+func TestAMapThatStartMadeIsFilledInPlace(t *testing.T) {
+	c, from, to := engine.Config{SaveFolder: t.TempDir()}, map[string]int{}, map[string]int{}
+	p := launch(t, c, boxOf(from), &onlooker{scores: from})
+	from["best"] = 7
+	must(t, p.save("slot"))
+	refusing := &box[map[string]int]{v: to, mend: func(*map[string]int, int) error { return errors.New("no") }}
+	if refused(t, loadInto(t, c, nil, refusing, &onlooker{}), "no"); len(to) > 0 {
+		t.Errorf("the refused load has left %v", to)
+	}
+	game := &box[map[string]int]{v: to}
+	must(t, p.load("slot", game, &onlooker{scores: to}))
+	if game.v["best"]++; to["best"] != 8 || len(p.warnings) > 0 {
+		t.Errorf("the onlooker sees %v, with the warnings %v", to, p.warnings)
+	}
+}
+
+func TestWhatAGlobalSystemWiredUpLeadsToTheLoadedState(t *testing.T) {
+	game := &box[arcade]{start: func(a *arcade, _ *engine.Tick) {
+		a.huds = []*hud{{}}
+		a.bus = append(a.bus, a.huds[0].add)
+	}}
+	p := launch(t, engine.Config{Global: []engine.System{game}})
+	must(t, p.save("slot"))
+	game.v.bus[0](40)
+	must(t, p.load("slot", &sign{}))
+	if game.v.bus[0](2); game.v.huds[0].score != 2 {
+		t.Errorf("the score is %d", game.v.huds[0].score)
+	}
+}
+
 func TestALoadWarnsOfAFieldThatItLeavesBehind(t *testing.T) {
 	newGame := func() []engine.System {
-		scores := map[string]int{}
+		scores := map[string]int{"best": 0} // It could be a package's constant, so a load must not write to it.
 		return []engine.System{boxOf(scores), &onlooker{scores: scores}}
 	}
 	p := launch(t, saveOf(t, none, newGame()...))
@@ -235,6 +266,21 @@ func TestTypesOfTheStandardLibraryAndThoseThatMarshalThemselvesComeBackWhole(t *
 	}
 	if got, want := show(to.v), show(from.v); got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestTimesThatWereEqualAreEqualAfterALoad(t *testing.T) {
+	type calendar struct {
+		today  time.Time
+		events map[time.Time]string
+	}
+	home, err := time.LoadLocation("Europe/Lisbon")
+	must(t, err)
+	atSea, atHome := time.Date(2026, 3, 1, 0, 0, 0, 0, time.FixedZone("ship", 1800)), time.Date(2026, 7, 1, 0, 0, 0, 0, home)
+	c := saveOf(t, engine.Config{Names: map[string]any{"home": home}}, boxOf(calendar{atSea, map[time.Time]string{atSea: "storm", atHome: "fair"}}))
+	to := boxOf(calendar{})
+	if must(t, loadInto(t, c, nil, to)); to.v.events[to.v.today] != "storm" || to.v.events[atHome] != "fair" {
+		t.Errorf("%v or %v is not in %v", to.v.today, atHome, to.v.events)
 	}
 }
 

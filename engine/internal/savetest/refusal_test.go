@@ -2,9 +2,11 @@ package savetest
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"runtime"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/isotick/isotick/engine"
@@ -47,6 +49,31 @@ func TestWhatASaveOrASnapshotWouldLeaveOutIsRefused(t *testing.T) {
 		}
 		refused(t, spoilt(t).save("slot"), want)
 		refused(t, failureOf(t, func(t testing.TB) { spoilt(t).step(func(t *engine.Tick) { t.Snapshot() }) }), want)
+	}
+}
+
+// A busyReplacer may have other goroutines at its fields: it has a lock, or starts a job.
+type busyReplacer[Lock any] struct {
+	lock        Lock
+	world, next *levelData
+}
+
+func (r *busyReplacer[Lock]) State(s *engine.State) { s.Keep("world", r.world) }
+
+func (r *busyReplacer[Lock]) Start(t *engine.Tick) error {
+	if _, locked := any(&r.lock).(sync.Locker); !locked {
+		t.Go(func(context.Context) error { r.next = &levelData{}; return nil })
+	}
+	return nil
+}
+
+func TestAReplacedVariableIsRefusedInASystemThatOtherGoroutinesUse(t *testing.T) {
+	locked, working := &busyReplacer[sync.Mutex]{world: &levelData{}}, &busyReplacer[int]{world: &levelData{}}
+	for system, world := range map[engine.System]**levelData{locked: &locked.world, working: &working.world} {
+		p := launch(t, none, system)
+		must(t, p.save("slot"))
+		*world = &levelData{}
+		refused(t, p.save("slot"), "world has been replaced")
 	}
 }
 

@@ -133,12 +133,12 @@ const (
 // checkpoints returns the snapshots that some copies hold, other than in long lists.
 func checkpoints(copies []*state.Copy) (held []*Handle) {
 	for _, c := range copies {
-		lengths := map[state.HeldSnapshot]int{}
+		lengths := map[uint64]int{}
 		for _, h := range c.Snapshots() {
-			lengths[state.HeldSnapshot{Field: h.Field}]++
+			lengths[h.List]++
 		}
 		for _, h := range c.Snapshots() {
-			if lengths[state.HeldSnapshot{Field: h.Field}] <= longestSavedList && !slices.Contains(held, (*Handle)(h.Pointer)) {
+			if lengths[h.List] <= longestSavedList && !slices.Contains(held, (*Handle)(h.Pointer)) {
 				held = append(held, (*Handle)(h.Pointer))
 			}
 		}

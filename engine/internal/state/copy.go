@@ -34,11 +34,8 @@ type Copy struct {
 // A HeldSnapshot is one of the state's pointers of the type [Walker.Snapshot].
 type HeldSnapshot struct {
 	Pointer unsafe.Pointer
-	// Field is the same for all the elements of a list.
-	Field struct {
-		root int
-		link *part
-	}
+	// List is the same for all the elements of a list, and differs from list to list.
+	List uint64
 }
 
 // A shallowValue is a value's own bytes. At one moment, those decide all that it leads to.
@@ -213,15 +210,27 @@ func (w *Walker) captureReference(c *Copy, link *part, at unsafe.Pointer) {
 	switch {
 	case *to == nil:
 	case link.plan.typ == w.Snapshot:
-		held := HeldSnapshot{Pointer: *to}
-		held.Field.root, held.Field.link = w.root, link
-		c.snapshots = append(c.snapshots, held)
+		c.snapshots = append(c.snapshots, HeldSnapshot{*to, w.listOf(link, at)})
 	default:
 		// Most entities refer to what those just before them do.
 		if r := w.referent(link.plan, at); !slices.Contains(c.references[max(len(c.references)-4, 0):], r) {
 			c.references = append(c.references, r)
 		}
 	}
+}
+
+// listOf sums up the last few fields on the way to a link in the open block. More
+// of them would make each node of a linked list a list of its own.
+func (w *Walker) listOf(link *part, at unsafe.Pointer) uint64 {
+	const fields, oddFactor = 4, 0x9e3779b97f4a7c15
+	sum := uint64(w.root)<<32 + uint64(link.offset)
+	for i, n := w.inside, 0; i >= 0 && n < fields; i, at, n = int(w.blocks[i].parent), w.blocks[i].link, n+1 {
+		elem := w.blocks[i].elem()
+		offset := (uintptr(at) - uintptr(w.blocks[i].content)) % elem.size
+		field := slices.IndexFunc(elem.links, func(l part) bool { return offset < l.offset+l.size })
+		sum = sum*oddFactor + uint64(elem.number)<<32 + uint64(field)
+	}
+	return sum
 }
 
 // marshalsLive reports whether a struct that marshals itself may read more than its own

@@ -109,6 +109,9 @@ func (w *Walker) name(name string, v reflect.Value) {
 	variable := reflect.New(v.Type())
 	variable.Elem().Set(v)
 	r := w.referent(w.plans.of(v.Type()), variable.UnsafePointer())
+	if zone, ok := reflect.TypeAssert[*time.Location](v); ok {
+		w.zones = append(w.zones, zone)
+	}
 	if !w.named[name].IsValid() {
 		w.named[name], w.names[r] = variable.Elem(), cmp.Or(w.names[r], name)
 	}

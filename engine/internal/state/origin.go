@@ -23,6 +23,8 @@ type origin struct {
 	inState  bool // Only such a link has the rest.
 	value    reflect.Value
 	label    label
+	owner    int  // its holder's index, in a save or a load
+	filled   bool // It led to a map with entries, which may be a package's constant.
 }
 
 type anchor struct {
@@ -36,7 +38,7 @@ type anchor struct {
 const mostOrigins = 256
 
 // OriginsOf looks through a system that has just started. Outside its state it reads
-// only pointers, and none if busy says that other goroutines may be writing there.
+// only pointers, and follows none if busy says that other goroutines may be writing there.
 func (w *Walker) OriginsOf(h Holder, busy bool) (o Origins) {
 	if len(h.Roots) == 0 {
 		return o
@@ -50,6 +52,9 @@ func (w *Walker) OriginsOf(h Holder, busy bool) (o Origins) {
 	w.search([]Holder{h}, mostOrigins, func(t *trail) bool {
 		inState := t.within(state) || t.marked && !t.leftOut
 		if t.plan.isLink() && !inState && busy {
+			if t.plan.typ.Kind() == reflect.Pointer && !allWithin {
+				o.anchor(t, h.Roots, state, targetRange(referent{typ: t.plan.typ, at: peek(t.at)}), reached)
+			}
 			return false
 		}
 		if !t.leadsOn() {
@@ -59,6 +64,7 @@ func (w *Walker) OriginsOf(h Holder, busy bool) (o Origins) {
 		link := origin{trail: t, referent: r, inState: inState}
 		if inState {
 			link.value, link.label = t.copyValue(), w.labelOf(r)
+			link.filled = link.value.Kind() == reflect.Map && !t.plan.isReference() && link.value.Len() > 0
 		}
 		o.links, t.marked = append(o.links, link), inState
 		if !allWithin {
@@ -71,6 +77,12 @@ func (w *Walker) OriginsOf(h Holder, busy bool) (o Origins) {
 	})
 	return o
 }
+
+// peek reads a pointer that another goroutine may be writing. It gets the old word or the new.
+//
+//go:norace
+//go:noinline
+func peek(at unsafe.Pointer) unsafe.Pointer { return *(*unsafe.Pointer)(at) }
 
 // targetRange returns the memory that a pointer or a slice leads to.
 func targetRange(r referent) addressRange {

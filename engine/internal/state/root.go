@@ -28,6 +28,13 @@ func (r Root) extent() extent {
 	return extent{r.at, r.plan, 1}
 }
 
+func (r Root) form() form {
+	if r.encoded != nil {
+		return encodedForm
+	}
+	return variableForm
+}
+
 // MoveTo makes a root stand for the variable that its system lists now, after it has
 // started again, and reports whether it can. A copy holds the addresses of ordinary
 // data, so that must not have moved.

@@ -145,16 +145,11 @@ func (d *decoder) lose(format string, args ...any) {
 }
 
 // remember keeps what is needed to undo a write to memory that the game has.
-func (d *decoder) remember(e extent) {
+func (d *decoder) remember(e extent, f form) {
 	w, c := d.w, &Copy{}
 	w.begin([]Root{{Name: d.where.String()}})
 	w.root, w.inside = 0, -1
-	if e.plan == nil {
-		w.add(e, encodedForm, nil)
-	} else {
-		w.add(e, variableForm, nil)
-	}
-	w.captureBlock(c, 0)
+	w.captureBlock(c, w.add(e, f, nil))
 	if w.err == nil {
 		d.undo = append(d.undo, c)
 	} else if d.err == nil {
@@ -177,7 +172,7 @@ func (d *decoder) readRoots() {
 			d.checkWritten()
 			remembered, d.where = r.home.index, where{r.home.index, h.Name, ""}
 			for _, root := range h.Roots {
-				d.remember(root.extent())
+				d.remember(root.extent(), root.form())
 			}
 		}
 		d.reader, d.where = reader{rest: r.content}, where{r.home.index, h.Name, r.name}
@@ -257,6 +252,7 @@ func (d *decoder) finish() {
 		box.plan.value(box.at).Set(held.plan.value(held.at))
 	}
 	for _, m := range d.maps {
+		m.into.Clear()
 		for i := range m.entries.count {
 			entry := m.entries.plan.value(m.entries.plan.index(m.entries.at, i))
 			if !entry.Field(0).Comparable() {
@@ -303,7 +299,9 @@ func (d *decoder) link(l reference) {
 	if to.plan == nil {
 		if r.form == savedMap {
 			d.memory += mapOverhead
-			*to = extent{reflect.MakeMap(p.typ).UnsafePointer(), p, mapCount}
+			if *to = d.leftByStart(l, extent{plan: p, count: mapCount}, mapForm); to.at == nil {
+				to.at = reflect.MakeMap(p.typ).UnsafePointer()
+			}
 		} else if !d.place(l) {
 			return
 		}
@@ -359,7 +357,7 @@ func (d *decoder) place(l reference) bool {
 		case fate == found && at.plan != nil && at.plan.typ == elem.typ && at.count >= r.length:
 			d.placed[l.block] = extent{at.at, elem, min(at.count, r.capacity)}
 			if r.home.in == inSystem {
-				d.remember(extent{at.at, elem, r.length})
+				d.remember(extent{at.at, elem, r.length}, sliceForm)
 			}
 			return true
 		case fate != dropped:
@@ -384,19 +382,28 @@ func (d *decoder) release(allocation int) {
 // memory. A pointer's new target starts as a copy of its old one, so that the fields that
 // are not saved keep their values.
 func (d *decoder) allocateFor(l reference, count int) extent {
-	if origin := d.records[l.block].origin - 1; origin >= 0 && count == 1 && d.resources[origin].kind == madeByStart {
-		if v := d.found[origin]; v.IsValid() && v.Type() == l.plan.typ && !d.w.IsRunning(v.UnsafePointer(), v.Type()) &&
-			d.w.names[referent{typ: v.Type(), at: v.UnsafePointer()}] == "" {
-			d.found[origin] = reflect.Value{}
-			d.remember(extent{v.UnsafePointer(), l.plan.elem, 1})
-			return extent{v.UnsafePointer(), l.plan.elem, 1}
-		}
+	if e := d.leftByStart(l, extent{plan: l.plan.elem, count: 1}, variableForm); e.at != nil && count == 1 {
+		return e
 	}
 	made, old := d.allocate(l.plan.elem, count), *(*unsafe.Pointer)(l.at)
 	if l.plan.kind == pointerKind && made.count == 1 && old != nil && !d.w.IsRunning(old, l.plan.typ) {
 		made.plan.value(made.at).Set(made.plan.value(old))
 	}
 	return made
+}
+
+// leftByStart gives e the address of what a Start hook made for a link's block, if there is such a thing.
+func (d *decoder) leftByStart(l reference, e extent, f form) extent {
+	origin := d.records[l.block].origin - 1
+	if origin < 0 || d.resources[origin].kind != madeByStart {
+		return e
+	}
+	v := d.found[origin]
+	if v.IsValid() && v.Type() == l.plan.typ && !d.w.IsRunning(v.UnsafePointer(), v.Type()) && d.w.names[referent{typ: v.Type(), at: v.UnsafePointer()}] == "" {
+		d.found[origin], e.at = reflect.Value{}, v.UnsafePointer()
+		d.remember(e, f)
+	}
+	return e
 }
 
 func (d *decoder) mismatch(p *plan, saved string) {

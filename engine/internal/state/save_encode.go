@@ -1,7 +1,6 @@
 package state
 
 import (
-	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -28,9 +27,8 @@ type Draft struct {
 	systems map[referent]int // each holder's index, plus one
 	known   map[string]reflect.Type
 	places  map[referent]*savedResource
-	origins map[referent]*startedWith
-	// An old snapshot may refer to a resource that has been freed, and loaded again.
-	successors map[unsafe.Pointer]unsafe.Pointer
+	origins map[referent][]origin
+	changed map[referent]bool // which of those have another label than they started with
 }
 
 // Draft begins a save of the holders' state, as some copies have it. The walker's last
@@ -38,15 +36,18 @@ type Draft struct {
 func (w *Walker) Draft(holders []Holder, copies ...*Copy) *Draft {
 	d := &Draft{
 		copies: copies, holders: holders, systems: map[referent]int{}, known: w.knownTypes(holders),
-		places: map[referent]*savedResource{}, origins: map[referent]*startedWith{}, successors: map[unsafe.Pointer]unsafe.Pointer{},
+		places: map[referent]*savedResource{}, origins: w.originsIn(holders), changed: map[referent]bool{},
 	}
 	for i, h := range holders {
 		if v := reflect.ValueOf(h.System); v.Kind() == reflect.Pointer {
 			d.systems[referent{typ: v.Type(), at: v.UnsafePointer()}] = i + 1
 		}
 	}
+	for r, origins := range d.origins {
+		d.changed[r] = origins[0].label != w.labelOf(r)
+	}
 	d.findPlaces(w)
-	d.w = &Walker{Snapshot: w.Snapshot, names: w.names, plans: maps.Clone(w.plans), table: make([]slot, 64)}
+	d.w = &Walker{Snapshot: w.Snapshot, names: w.names, successors: maps.Clone(w.successors), plans: maps.Clone(w.plans), table: make([]slot, 64)}
 	return d
 }
 
@@ -281,8 +282,8 @@ func (e *encoder) view(v view, form savedForm, link unsafe.Pointer) {
 		i = e.w.add(v.extent, v.form, link)
 		e.views[v] = i
 		e.records = append(e.records, record{form: form, length: v.count, capacity: v.capacity})
-		if form == savedVariable {
-			e.records[i].origin = e.origin(referent{typ: reflect.PointerTo(v.plan.typ), at: v.at})
+		if form != savedSlice {
+			e.records[i].origin = e.origin(e.w.blocks[i].referent())
 		}
 	}
 	e.tagged(tagBlock, i)
@@ -296,10 +297,10 @@ func (e *encoder) origin(r referent) int {
 	}
 	// What has not changed may be a constant, and another in the run that loads it.
 	trust := byStart
-	if started.changed {
+	if e.changed[r] {
 		trust = byStartAlone
 	}
-	e.resources = append(e.resources, savedResource{kind: madeByStart, places: started.places(trust), label: started.label})
+	e.resources = append(e.resources, savedResource{kind: madeByStart, places: placesOf(started, trust), label: started[0].label})
 	return len(e.resources)
 }
 
@@ -329,7 +330,7 @@ func (e *encoder) box(held *plan, at unsafe.Pointer) {
 }
 
 func (e *encoder) resource(r referent, field unsafe.Pointer) {
-	r.at = cmp.Or(e.successors[r.at], r.at)
+	r.at = e.w.renewed(r.at) // An old snapshot may refer to one that has been freed, and loaded again.
 	i, ok := e.resourceOf[r]
 	if !ok {
 		i = len(e.resources)
@@ -349,8 +350,8 @@ func (e *encoder) describeResource(r referent, field unsafe.Pointer) (saved save
 		saved = *found
 	}
 	if started := e.origins[r]; started != nil {
-		places := slices.Concat(saved.places, started.places(byStart))
-		saved = savedResource{kind: byPlace, places: places[:min(len(places), mostPlaces)], label: started.label}
+		places := slices.Concat(saved.places, placesOf(started, byStart))
+		saved = savedResource{kind: byPlace, places: places[:min(len(places), mostPlaces)], label: started[0].label}
 	}
 	if len(saved.places) == 0 {
 		e.w.refuse(field, fmt.Sprintf("it refers to a %s, which a load could not find again: list that in Config.Names, "+

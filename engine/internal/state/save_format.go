@@ -44,8 +44,9 @@ const (
 	savedSlice
 	savedMap
 	savedBox
-	// savedFromStart is a variable that a Start hook left. In memory, it is a savedVariable with an origin.
-	savedFromStart
+	// The last two are what a Start hook left. In memory, each has its plain form and an origin.
+	savedStartVariable
+	savedStartMap
 )
 
 // A home says where in memory a variable or a slice lies, so that blocks that
@@ -77,7 +78,7 @@ type record struct {
 	home             home
 	length, capacity int
 	content          []byte
-	origin           int // for a variable that a Start hook left, one more than the resource that says where
+	origin           int // for a variable or a map that a Start hook left, one more than the resource that says where
 }
 
 // A savedResource says how a load is to find something that the state leads to.
@@ -163,7 +164,7 @@ func (d *document) appendTo(out []byte) []byte {
 	b = appendCount(b, len(d.records))
 	for _, r := range d.records {
 		if r.origin > 0 {
-			r.form = savedFromStart
+			r.form = map[savedForm]savedForm{savedVariable: savedStartVariable, savedMap: savedStartMap}[r.form]
 		}
 		for _, n := range [...]int{int(r.form), number(r.name), r.length, r.capacity, int(r.home.in), r.home.index, len(r.home.path)} {
 			b = appendCount(b, n)
@@ -277,7 +278,7 @@ func parseDocument(data []byte, holders int) (*document, error) {
 	d.records = make([]record, r.count(8))
 	for i := range d.records {
 		b := &d.records[i]
-		b.form, b.name = savedForm(r.below(int(savedFromStart)+1)), name(r.below(len(names)))
+		b.form, b.name = savedForm(r.below(int(savedStartMap)+1)), name(r.below(len(names)))
 		b.length, b.capacity = r.below(MaxMemory+1), r.below(MaxMemory+1)
 		b.home.in = homeKind(r.below(int(inAllocation) + 1))
 		b.home.index = r.below([...]int{alone: 1, inRoot: len(d.records), inSystem: holders, inAllocation: len(d.allocations)}[b.home.in])
@@ -289,8 +290,8 @@ func parseDocument(data []byte, holders int) (*document, error) {
 				b.home.path[j].field = name(n / 2)
 			}
 		}
-		if b.content = r.text(); b.form == savedFromStart {
-			b.form, b.origin = savedVariable, 1+r.below(len(d.resources))
+		if b.content = r.text(); b.form >= savedStartVariable {
+			b.form, b.origin = [...]savedForm{savedVariable, savedMap}[b.form-savedStartVariable], 1+r.below(len(d.resources))
 		}
 		if !b.valid() {
 			r.fail()

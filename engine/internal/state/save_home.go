@@ -19,6 +19,8 @@ func regionOf(e extent, capacity, index int) region {
 	return region{addressRange{uintptr(e.at), uintptr(e.at) + uintptr(capacity)*e.plan.size}, e.plan, index}
 }
 
+func (r region) contains(other region) bool { return other.from >= r.from && other.to <= r.to }
+
 // sortRegions orders regions by address, and each before those that lie within it.
 func sortRegions(regions []region) []region {
 	regions = slices.DeleteFunc(regions, func(r region) bool { return r.from == r.to })
@@ -80,7 +82,7 @@ func (e *encoder) findHomes() {
 	}
 	roots, systems = outermost(roots), outermost(systems)
 	for _, r := range sortRegions(loose) {
-		if !e.settle(r, inRoot, roots) && !e.settle(r, inSystem, systems) {
+		if !e.settle(r, inRoot, roots, systems) && !e.settle(r, inSystem, systems, systems) {
 			rest = append(rest, r)
 		}
 	}
@@ -90,14 +92,14 @@ func (e *encoder) findHomes() {
 }
 
 // settle gives a block its home in one of the roots or systems, if it has one.
-func (e *encoder) settle(r region, in homeKind, hosts []region) bool {
+func (e *encoder) settle(r region, in homeKind, hosts, systems []region) bool {
 	host, ok := touching(hosts, r)
 	if !ok {
 		return false
 	}
-	if r.from < host.from || r.to > host.to {
+	if !host.contains(r) {
 		// A load allocates the block anew, but a root or a system stays where it is.
-		if !e.withinASystem(r) {
+		if system, _ := touching(systems, r); !system.contains(r) {
 			holder := host.index
 			if in == inRoot {
 				holder = e.records[host.index].home.index
@@ -111,17 +113,6 @@ func (e *encoder) settle(r region, in homeKind, hosts []region) bool {
 		e.records[r.index].home = home{in, host.index, path}
 	}
 	return ok
-}
-
-func (e *encoder) withinASystem(r region) bool {
-	for i := range e.holders {
-		if system, ok := e.holders[i].variable(e.w.plans); ok {
-			if host := regionOf(system, 1, i); r.from >= host.from && r.to <= host.to {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // settleTogether puts the first region and those that overlap it in one

@@ -20,15 +20,33 @@ const mostPlaces = 8
 // typePrefix starts the name of a reflect.Type.
 const typePrefix = "type "
 
+// originsIn lists, for each thing that the holders' state led to when they had just
+// started, the first few links that did so.
+func (w *Walker) originsIn(holders []Holder) map[referent][]origin {
+	all := map[referent][]origin{}
+	for i, h := range holders {
+		for _, o := range h.Origins.links {
+			if o.owner, o.referent.at = i, w.renewed(o.referent.at); o.inState && len(all[o.referent]) < mostPlaces {
+				all[o.referent] = append(all[o.referent], o)
+			}
+		}
+	}
+	return all
+}
+
+func placesOf(origins []origin, t trust) (places []savedPlace) {
+	for _, o := range origins {
+		places = append(places, savedPlace{place{o.owner, o.place().steps}, t})
+	}
+	return places
+}
+
 // findPlaces looks for what the copies refer to. It follows a Capture of the live state,
 // whose blocks it stays out of, since steps change where their links lead.
 func (d *Draft) findPlaces(w *Walker) {
 	var wanted []addressRange
 	want := func(r referent) {
-		if renewed := w.renewed(r.at); renewed != r.at {
-			d.successors[r.at], r.at = renewed, renewed
-		}
-		if _, ok := d.places[r]; !ok && w.names[r] == "" {
+		if r.at = w.renewed(r.at); d.places[r] == nil && w.names[r] == "" {
 			d.places[r], wanted = &savedResource{kind: byPlace, label: w.labelOf(r)}, append(wanted, rangeOf(r.at, 1))
 		}
 	}
@@ -42,51 +60,22 @@ func (d *Draft) findPlaces(w *Walker) {
 			}
 		}
 	}
-	atStart := map[unsafe.Pointer]referent{}
-	for i, h := range d.holders {
-		for _, o := range h.Origins.links {
-			o.referent.at = w.renewed(o.referent.at)
-			if !o.copied {
-				atStart[o.at] = o.referent
-			}
-			if !o.inState {
-				continue
-			}
-			if d.origins[o.referent] == nil {
-				d.origins[o.referent] = &startedWith{label: o.label, changed: o.label != w.labelOf(o.referent)}
-			}
-			d.origins[o.referent].add(i, o.trail)
-		}
-	}
 	if len(wanted) > 0 {
-		d.searchFor(w, mergeRanges(wanted), atStart)
+		d.searchFor(w, mergeRanges(wanted))
 	}
-}
-
-// startedWith lists the places where systems held something when they had just started.
-type startedWith struct {
-	holders []int
-	trails  []*trail
-	label   label
-	changed bool // since then
-}
-
-func (s *startedWith) add(holder int, t *trail) {
-	if len(s.trails) < mostPlaces {
-		s.holders, s.trails = append(s.holders, holder), append(s.trails, t)
-	}
-}
-
-func (s *startedWith) places(t trust) (places []savedPlace) {
-	for i, trail := range s.trails {
-		places = append(places, savedPlace{place{s.holders[i], trail.place().steps}, t})
-	}
-	return places
 }
 
 // searchFor notes the places of the wanted resources. A marked trail has gone into a
 // block of the state.
-func (d *Draft) searchFor(w *Walker, wanted []addressRange, atStart map[unsafe.Pointer]referent) {
+func (d *Draft) searchFor(w *Walker, wanted []addressRange) {
+	atStart := map[unsafe.Pointer]referent{}
+	for _, h := range d.holders {
+		for _, o := range h.Origins.links {
+			if o.referent.at = w.renewed(o.referent.at); !o.copied {
+				atStart[o.at] = o.referent
+			}
+		}
+	}
 	roots, throughState := rootMemory(rootsOf(d.holders)), map[*trail]bool{}
 	note := func(r referent, t *trail) {
 		found := d.places[r]
@@ -137,6 +126,16 @@ type finder struct {
 	holders []Holder
 	changes Changes
 	steps   map[spot]map[string]spot
+	origins map[referent][]origin
+}
+
+// labelOf returns the label of a thing, as its system started with it if one did. Steps may
+// have changed it since, and so may the loading of a snapshot in the same save.
+func (f finder) labelOf(c candidate) label {
+	if origins := f.origins[c.referent]; origins != nil {
+		return origins[0].label
+	}
+	return f.w.labelOf(c.referent)
 }
 
 func (f finder) next(s spot) map[string]spot {
@@ -247,7 +246,10 @@ func (f finder) candidates(r *savedResource) []candidate {
 		return all
 	}
 	same := inPlaces(func(p savedPlace, c candidate) bool {
-		return r.kind < byPlace || p.trust == byStartAlone || f.w.labelOf(c.referent) == r.label
+		if origins := f.origins[c.referent]; r.kind == madeByStart && origins != nil && origins[0].filled {
+			return false
+		}
+		return r.kind < byPlace || p.trust == byStartAlone || f.labelOf(c) == r.label
 	})
 	if len(same) > 0 || r.kind != byPlace {
 		return same
@@ -261,7 +263,7 @@ func (f finder) candidates(r *savedResource) []candidate {
 			func(l label) bool { return l == r.label },
 			func(l label) bool { return l.text == r.label.text && l.text != 0 },
 		} {
-			same = slices.DeleteFunc(slices.Clone(others), func(c candidate) bool { return !like(f.w.labelOf(c.referent)) })
+			same = slices.DeleteFunc(slices.Clone(others), func(c candidate) bool { return !like(f.labelOf(c)) })
 			if len(same) > 0 && !slices.ContainsFunc(same, func(c candidate) bool { return c.referent != same[0].referent }) {
 				return same[:1]
 			}
@@ -285,11 +287,11 @@ func (d *decoder) nameOf(r *savedResource) string {
 func (d *decoder) findResources() []reflect.Value {
 	candidates, order := make([][]candidate, len(d.resources)), make([]int, len(d.resources))
 	found, taken := make([]reflect.Value, len(d.resources)), map[referent]bool{}
-	finder := finder{d.w, d.holders, d.Changes, map[spot]map[string]spot{}}
+	finder := finder{d.w, d.holders, d.Changes, map[spot]map[string]spot{}, d.w.originsIn(d.holders)}
 	for i := range d.resources {
 		r := &d.resources[i]
 		name := d.Changes.Now(d.nameOf(r))
-		if id, isType := strings.CutPrefix(r.name, typePrefix); isType {
+		if id, isType := strings.CutPrefix(r.name, typePrefix); isType && !d.w.named[name].IsValid() {
 			found[i] = reflect.ValueOf(d.typeFor(id))
 		} else if r.kind == byName || name != d.nameOf(r) && r.kind != madeByStart {
 			found[i] = d.w.named[name]

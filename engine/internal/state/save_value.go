@@ -88,22 +88,25 @@ func (d *decoder) unmarshal(p *plan, at unsafe.Pointer) {
 	}
 }
 
-// zone returns the time zone of a name, if this system has it and it agrees with the
-// offset that t was saved with. Otherwise it makes one that does.
+// zone returns the time zone of a name, if the game has named it or this system has it, and
+// it agrees with the offset that t was saved with. Otherwise it makes one that does. Times
+// that shared a zone do so again, since == and maps compare zones by their addresses.
 func (d *decoder) zone(name string, t time.Time) *time.Location {
 	const mostZones = 100
 	_, offset := t.Zone()
-	zone, ok := d.zones[name]
-	if !ok && len(d.zones) < mostZones && name != "" {
-		zone, _ = time.LoadLocation(name) // It is nil if there is none.
-		d.zones[name] = zone
+	if _, met := d.zones[name]; !met && len(d.zones) < mostZones && name != "" {
+		d.zones[name], _ = time.LoadLocation(name) // It is nil if there is none.
 	}
-	if zone != nil {
-		if _, there := t.In(zone).Zone(); there == offset {
-			return zone
+	fixed := name + " at " + strconv.Itoa(offset)
+	for _, zone := range append(slices.Clip(d.w.zones), d.zones[name], d.zones[fixed]) {
+		if zone != nil && zone.String() == name {
+			if _, there := t.In(zone).Zone(); there == offset {
+				return zone
+			}
 		}
 	}
-	return time.FixedZone(name, offset)
+	d.zones[fixed] = time.FixedZone(name, offset)
+	return d.zones[fixed]
 }
 
 // list reads an array. One that has grown keeps the elements at its end.

@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"runtime"
 	"slices"
+	"time"
 	"unsafe"
 )
 
@@ -24,6 +25,7 @@ type Walker struct {
 
 	names       map[referent]string // of the things that the game has named
 	named       map[string]reflect.Value
+	zones       []*time.Location // those among them
 	plans       plans
 	recent      [64]heldType // the types last found in interfaces
 	roots       []Root
@@ -125,12 +127,9 @@ func (w *Walker) begin(roots []Root, saved ...*Copy) {
 // added again, so that each root has its own.
 func (w *Walker) addRoot(i int) {
 	w.root, w.inside = i, -1
-	switch r := w.roots[i]; {
-	case r.encoded != nil:
-		w.add(r.extent(), encodedForm, nil)
-	case r.plan.size == 0 || w.lookUp(r.extent()) >= 0:
-		w.add(r.extent(), variableForm, nil)
-	default:
+	if r := w.roots[i]; r.encoded != nil || r.plan.size == 0 || w.lookUp(r.extent()) >= 0 {
+		w.add(r.extent(), r.form(), nil)
+	} else {
 		w.share(r.extent(), variableForm, nil)
 	}
 }
