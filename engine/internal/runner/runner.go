@@ -20,6 +20,7 @@ import (
 	"github.com/isotick/isotick/engine/internal/gate"
 	"github.com/isotick/isotick/engine/internal/listen"
 	"github.com/isotick/isotick/engine/internal/sim"
+	"github.com/isotick/isotick/engine/internal/state"
 	"github.com/isotick/isotick/timing"
 )
 
@@ -108,7 +109,7 @@ func (r *Runner) Fail(err error) {
 
 // FailInSystem is Fail for an error from the simulation, which may name a system.
 func (r *Runner) FailInSystem(err error) {
-	if member, ok := errors.AsType[*sim.MemberError](err); ok {
+	if member, ok := errors.AsType[*state.SystemError](err); ok {
 		err = r.config.Blame(member.Name, r.sim.Ticks(), member.Err)
 	}
 	r.Fail(err)

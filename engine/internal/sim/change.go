@@ -146,6 +146,9 @@ func (s *Sim) admit(m *Member) {
 	s.serials++
 	m.serial, m.started = s.serials, true
 	s.enlist(m, true)
+	for i := range m.Roots {
+		m.Roots[i].System = m.Name
+	}
 	m.origins = s.walker.OriginsOf(m.holder(), slices.ContainsFunc(s.jobs.running, func(job RunningJob) bool { return job.Work != nil }))
 }
 

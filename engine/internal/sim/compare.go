@@ -8,7 +8,7 @@ import (
 )
 
 // Compare returns the first way in which the run differs from a snapshot that
-// Capture took, or nil. If it lies in one system, it is a [*MemberError].
+// Capture took, or nil. If it lies in one system, it is a [*state.SystemError].
 func (s *Sim) Compare(snap *Snapshot) error {
 	if err := s.compareMembers(snap); err != nil {
 		return err
@@ -31,13 +31,13 @@ func (s *Sim) Compare(snap *Snapshot) error {
 func (s *Sim) compareMembers(snap *Snapshot) error {
 	rest := snap.members
 	for m := range s.All {
-		if len(rest) == 0 || rest[0].Name != m.Name || len(rest[0].Roots) != len(m.Roots) {
-			return &MemberError{m.Name, errors.New("it is there, and was not")}
+		if len(rest) == 0 || rest[0].Name != m.Name || len(rest[0].Roots) != len(m.Roots) || rest[0].Lasting != m.Lasting {
+			return &state.SystemError{Name: m.Name, Err: errors.New("it is there, and was not")}
 		}
 		rest = rest[1:]
 	}
 	if len(rest) > 0 {
-		return &MemberError{rest[0].Name, errors.New("it was there, and is not")}
+		return &state.SystemError{Name: rest[0].Name, Err: errors.New("it was there, and is not")}
 	}
 	return nil
 }
@@ -45,7 +45,7 @@ func (s *Sim) compareMembers(snap *Snapshot) error {
 func (s *Sim) compareRoots(saved *state.Copy, pick rootsOf) error {
 	d, err := s.walker.Diff(saved, s.gather(pick))
 	if d == nil {
-		return s.explain(err, pick)
+		return err
 	}
-	return &MemberError{owner(d.Root, s.All, pick).Name, fmt.Errorf("the field %s is %s, and was %s", d.Path, d.Is, d.Was)}
+	return &state.SystemError{Name: s.roots[d.Root].System, Err: fmt.Errorf("the field %s is %s, and was %s", d.Path, d.Is, d.Was)}
 }

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"errors"
 	"fmt"
 	"math/bits"
 
@@ -71,9 +72,9 @@ func (s *Sim) HashInPart(h *Hashes) {
 
 // FinishHash completes the work of HashInPart, from a snapshot of the same moment.
 func (s *Sim) FinishHash(h *Hashes, snap *Snapshot) {
-	sums, members := h.Sums, snap.members
+	sums := h.Sums
 	for _, scene := range snap.scenes {
-		sums, members = s.hashTogether(sums, members[:scene.members], &snap.world), members[scene.members:]
+		sums = s.hashTogether(sums, scene.members, &snap.world)
 	}
 }
 
@@ -123,7 +124,7 @@ func (s *Sim) hashApart(sums []uint64, members []*Member, from []*state.Copy) []
 func (s *Sim) unhashable(m *Member, err error) uint64 {
 	if !s.unchecked[m.Name] && s.config.Warn != nil {
 		s.unchecked[m.Name] = true
-		s.config.Warn(fmt.Errorf("system %q is not checked by recordings and matches while this lasts: %w", m.Name, err))
+		s.config.Warn(fmt.Errorf("system %q is not checked by recordings and matches while this lasts: %w", m.Name, errors.Unwrap(err)))
 	}
 	return 0
 }

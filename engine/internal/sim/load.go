@@ -83,7 +83,7 @@ func (s *Sim) Load(request Load, payload []byte) error {
 	// The new systems' hooks may change the running ones, and draw numbers.
 	var before state.Copy
 	if err := s.walker.Capture(&before, s.gather(allRoots)); err != nil {
-		return s.explain(err, allRoots)
+		return err
 	}
 	source, globalState := s.source, s.global.sceneState
 
@@ -205,7 +205,7 @@ func (l *loading) setState(o *outline, data []byte) error {
 			l.running, m.scene.sceneState = m, l.stateOf(o, i)
 			for _, mend := range m.AfterLoad {
 				if err := mend(l.version); err != nil {
-					return &MemberError{m.Name, err}
+					return &state.SystemError{Name: m.Name, Err: err}
 				}
 			}
 		}
@@ -218,9 +218,6 @@ func (l *loading) setState(o *outline, data []byte) error {
 
 // stage describes in a snapshot the scenes and systems that a moment comes to.
 func (l *loading) stage(o *outline, snap *Snapshot) {
-	add := func(scene *Scene, state sceneState, members []*Member) {
-		snap.scenes, snap.members = append(snap.scenes, savedScene{scene, len(members), state}), append(snap.members, members...)
-	}
 	for i, saved := range o.Scenes {
 		var members []*Member
 		for _, system := range saved.Systems {
@@ -229,7 +226,7 @@ func (l *loading) stage(o *outline, snap *Snapshot) {
 			}
 		}
 		if i > 0 {
-			add(l.scenes[saved.ID], l.stateOf(o, i), members)
+			snap.addScene(l.scenes[saved.ID], l.stateOf(o, i), members)
 			continue
 		}
 		for j, m := range l.global.members {
@@ -239,9 +236,9 @@ func (l *loading) stage(o *outline, snap *Snapshot) {
 				members = slices.Insert(members, min(j, len(members)), m)
 			}
 		}
-		add(&l.global, l.stateOf(o, 0), members)
+		snap.addScene(&l.global, l.stateOf(o, 0), members)
 		for _, scene := range l.stack[:l.match.below] {
-			add(scene, scene.sceneState, scene.members)
+			snap.addScene(scene, scene.sceneState, scene.members)
 		}
 	}
 	snap.history = l.history

@@ -26,7 +26,7 @@ func (s *Sim) reviveAll(snap *Snapshot) error {
 	}
 	defer clear(s.stopped)
 	defer s.aside.Reset()
-	if err := s.captureLasting(&s.aside); err != nil {
+	if err := s.walker.Capture(&s.aside, s.gather(lastingRoots)); err != nil {
 		return err
 	}
 	for _, m := range s.stopped {
@@ -56,16 +56,12 @@ func (s *Sim) renewResources(restored ...*state.Copy) error {
 	if !slices.ContainsFunc(restored, s.walker.Outdated) {
 		return nil
 	}
-	return s.explain(s.walker.UseSuccessors(s.gather(allRoots)), allRoots)
+	return s.walker.UseSuccessors(s.gather(allRoots))
 }
 
 // Reviving reports whether the running Start hook is that of a system which a
 // restore is bringing back. Whatever it asks for is ignored.
 func (s *Sim) Reviving() bool { return s.reviving }
-
-func (s *Sim) captureLasting(c *state.Copy) error {
-	return s.explain(s.walker.Capture(c, s.gather(lastingRoots)), lastingRoots)
-}
 
 // captureStopped adds to a snapshot the lasting state of the stopped systems that are
 // in the game's own snapshots. If the game restores one of those, they come back with
@@ -78,11 +74,8 @@ func (s *Sim) captureStopped(snap *Snapshot) error {
 	s.findStopped(&snap.lasting)
 	// Their lasting state may hold more snapshots, with more stopped systems.
 	for captured := 0; captured < len(s.stopped); s.findStopped(&snap.ofStopped) {
-		s.roots, captured = s.roots[:0], len(s.stopped)
-		for _, m := range s.stopped {
-			s.roots = append(s.roots, lastingRoots(m)...)
-		}
-		if err := s.walker.Capture(&snap.ofStopped, s.roots); err != nil {
+		captured = len(s.stopped)
+		if err := s.captureRoots(&snap.ofStopped, s.stopped, lastingRoots); err != nil {
 			return err
 		}
 	}

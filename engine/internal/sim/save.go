@@ -106,8 +106,7 @@ func (v *Saving) capture(members []*Member, copies []*state.Copy) (held []*Handl
 		return nil, err
 	}
 	var stopped []*Member
-	held = checkpoints(copies)
-	held = slices.DeleteFunc(held, func(h *Handle) bool {
+	held = slices.DeleteFunc(checkpoints(copies), func(h *Handle) bool {
 		return h.snapshot == nil || h.snapshot.sim != s || h.snapshot.history.match.number != s.match.number
 	})
 	for _, h := range held {
@@ -150,7 +149,7 @@ func checkpoints(copies []*state.Copy) (held []*Handle) {
 // holder for each system in the outline.
 func (v *Saving) describe(moment *Snapshot, leaveOut int, pick rootsOf) (o outline, saved []*Member, holders []state.Holder) {
 	o.Random, _ = moment.source.MarshalBinary() // It never fails.
-	rest, match := moment.members, moment.history.match
+	match := moment.history.match
 	for i, scene := range moment.scenes[:len(moment.scenes)-leaveOut] {
 		outside := v.options.MatchOnly && i <= match.below
 		if i == 0 || !outside {
@@ -158,7 +157,7 @@ func (v *Saving) describe(moment *Snapshot, leaveOut int, pick rootsOf) (o outli
 			o.Scenes = append(o.Scenes, outlinedScene{ID: idOf(v.sceneIDs, scene.scene), Clock: scene.clock, Speed: speed, SeeThrough: scene.seeThrough})
 		}
 		into := &o.Scenes[len(o.Scenes)-1]
-		for _, m := range rest[:scene.members] {
+		for _, m := range scene.members {
 			holder := m.holder()
 			if holder.Roots = pick(m); outside {
 				holder.Roots, holder.Origins = nil, state.Origins{}
@@ -168,7 +167,6 @@ func (v *Saving) describe(moment *Snapshot, leaveOut int, pick rootsOf) (o outli
 			holders = append(holders, holder)
 			into.Systems = append(into.Systems, outlinedSystem{idOf(v.memberIDs, m), m.Name, m.typeID(), len(holder.Roots) > 0, outside})
 		}
-		rest = rest[scene.members:]
 	}
 	if v.options.MatchOnly {
 		o.Scenes[0].Clock -= match.origin

@@ -2,7 +2,6 @@ package sim
 
 import (
 	"errors"
-	"fmt"
 	"iter"
 	"math/rand/v2"
 	"reflect"
@@ -45,7 +44,7 @@ type Snapshot struct {
 
 type savedScene struct {
 	scene   *Scene
-	members int
+	members []*Member
 	sceneState
 }
 
@@ -73,14 +72,14 @@ func (snap *Snapshot) ownSize() int {
 
 // Capture takes a snapshot, between steps, for going back in the run itself.
 // Outside a match, the steps after it must be given the same input each time. An
-// error is a [*MemberError].
+// error is a [*state.SystemError].
 func (s *Sim) Capture(snap *Snapshot) error {
 	s.captures++
 	if err := s.captureWorld(snap); err != nil {
 		return err
 	}
 	snap.jobs.set(&s.jobs)
-	if err := s.captureLasting(&snap.lasting); err != nil {
+	if err := s.captureRoots(&snap.lasting, snap.withLasting, lastingRoots); err != nil {
 		return err
 	}
 	return s.captureStopped(snap)
@@ -101,9 +100,13 @@ func (s *Sim) noteScenes(snap *Snapshot) {
 	clear(snap.members)
 	snap.scenes, snap.members = snap.scenes[:0], snap.members[:0]
 	for scene := range s.scenes {
-		snap.scenes = append(snap.scenes, savedScene{scene, len(scene.members), scene.sceneState})
-		snap.members = append(snap.members, scene.members...)
+		snap.addScene(scene, scene.sceneState, scene.members)
 	}
+}
+
+func (snap *Snapshot) addScene(scene *Scene, state sceneState, members []*Member) {
+	snap.members = append(snap.members, members...)
+	snap.scenes = append(snap.scenes, savedScene{scene, snap.members[len(snap.members)-len(members):], state})
 }
 
 // captureState copies the state of a snapshot's systems into it.
@@ -125,10 +128,7 @@ func (s *Sim) captureState(snap *Snapshot) error {
 
 func (s *Sim) captureRoots(c *state.Copy, members []*Member, pick rootsOf) error {
 	s.roots = gatherFrom(s.roots[:0], members, pick)
-	if err := s.walker.Capture(c, s.roots); err != nil {
-		return explain(err, slices.Values(members), pick)
-	}
-	return nil
+	return s.walker.Capture(c, s.roots)
 }
 
 // HiddenState returns an error if going back would leave out what a running system's
@@ -145,7 +145,7 @@ func (s *Sim) HiddenState() error {
 func hiddenState(members []*Member) error {
 	for _, m := range members {
 		if m.HidesState {
-			return &MemberError{m.Name, errors.New("it steps and has fields, but has no State hook: give it one, even if that keeps nothing")}
+			return &state.SystemError{Name: m.Name, Err: errors.New("it steps and has fields, but has no State hook: give it one, even if that keeps nothing")}
 		}
 	}
 	return nil
@@ -155,7 +155,7 @@ func hiddenState(members []*Member) error {
 func movedState(members []*Member) error {
 	for _, m := range members {
 		if err := m.origins.Moved(); err != nil && m.started {
-			return &MemberError{m.Name, err}
+			return &state.SystemError{Name: m.Name, Err: err}
 		}
 	}
 	return nil
@@ -183,11 +183,9 @@ func (s *Sim) arrange(snap *Snapshot) {
 	s.stopAllBut(snap.members)
 	clear(s.stack)
 	s.stack = s.stack[:0]
-	members := snap.members
 	for i, saved := range snap.scenes {
 		scene := saved.scene
-		scene.members = append(scene.members[:0], members[:saved.members]...)
-		members = members[saved.members:]
+		scene.members = append(scene.members[:0], saved.members...)
 		for _, m := range scene.members {
 			m.scene = scene // A load may have moved it.
 		}
@@ -255,41 +253,6 @@ func gatherFrom(roots []state.Root, members []*Member, pick rootsOf) []state.Roo
 		roots = append(roots, pick(m)...)
 	}
 	return roots
-}
-
-// owner returns the system that a root in a gathered list belongs to.
-func owner(root int, members iter.Seq[*Member], pick rootsOf) (owner *Member) {
-	for m := range members {
-		owner, root = m, root-len(pick(m))
-		if root < 0 {
-			break
-		}
-	}
-	return owner
-}
-
-// A MemberError is a fault in one system's state.
-type MemberError struct {
-	Name string
-	Err  error
-}
-
-func (e *MemberError) Error() string { return fmt.Sprintf("system %q: %v", e.Name, e.Err) }
-func (e *MemberError) Unwrap() error { return e.Err }
-
-// explain adds the system's name to an error about one of gather's roots.
-func (s *Sim) explain(err error, pick rootsOf) error {
-	if err == nil {
-		return nil
-	}
-	return explain(err, s.All, pick)
-}
-
-func explain(err error, members iter.Seq[*Member], pick rootsOf) error {
-	if field, ok := errors.AsType[*state.FieldError](err); ok {
-		return &MemberError{owner(field.Root, members, pick).Name, err}
-	}
-	return err
 }
 
 // Holders describes the running systems, in order.

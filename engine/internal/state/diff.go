@@ -21,14 +21,10 @@ type Difference struct {
 
 func (d *Difference) String() string { return fmt.Sprintf("%s was %s, and is %s", d.Path, d.Was, d.Is) }
 
-// Diff compares the live state with a copy, root by root, and returns nil if they
+// Diff compares the live state with a copy, of as many roots, and returns nil if they
 // would have the same hash. It goes by content, so the two may be at different
 // addresses, and it changes neither. Floats are compared by their bits.
 func (w *Walker) Diff(c *Copy, roots []Root) (*Difference, error) {
-	if len(c.roots) != len(roots) {
-		count := func(n int) string { return fmt.Sprintf("%d variables", n) }
-		return &Difference{Root: max(min(len(c.roots), len(roots))-1, 0), Path: "the state", Was: count(len(c.roots)), Is: count(len(roots))}, nil
-	}
 	w.describe(c.roots, c)
 	w.stream, w.earlier = w.earlier, w.stream
 	w.describe(roots)

@@ -11,6 +11,8 @@ import (
 type Root struct {
 	// Name starts the path of every field within the root. It may be empty.
 	Name string
+	// System is the name of the system that keeps it, for errors.
+	System string
 
 	at      unsafe.Pointer
 	plan    *plan
@@ -65,8 +67,6 @@ type Encoded interface {
 
 // A FieldError says which field cannot be handled, and why.
 type FieldError struct {
-	// Root is the index of the field's root, among those that were passed.
-	Root   int
 	Path   string
 	Reason string
 }
@@ -77,6 +77,15 @@ func (e *FieldError) Error() string {
 	}
 	return "state field " + e.Path + ": " + e.Reason
 }
+
+// A SystemError is a fault in one system's state.
+type SystemError struct {
+	Name string
+	Err  error
+}
+
+func (e *SystemError) Error() string { return fmt.Sprintf("system %q: %v", e.Name, e.Err) }
+func (e *SystemError) Unwrap() error { return e.Err }
 
 // NewRoot returns the root for the variable that pointer points at. It checks
 // what the type alone can tell. What lies behind a pointer or an interface is

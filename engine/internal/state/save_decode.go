@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -125,8 +126,7 @@ func (d *decoder) refuse(format string, args ...any) {
 		d.malformed()
 	}
 	if d.err == nil {
-		field := &FieldError{Path: d.where.String(), Reason: fmt.Sprintf(format, args...)}
-		d.err = fmt.Errorf("system %q: %w", d.holders[d.where.holder].Name, field)
+		d.err = &SystemError{d.holders[d.where.holder].Name, &FieldError{d.where.String(), fmt.Sprintf(format, args...)}}
 	}
 }
 
@@ -147,13 +147,11 @@ func (d *decoder) lose(format string, args ...any) {
 // remember keeps what is needed to undo a write to memory that the game has.
 func (d *decoder) remember(e extent, f form) {
 	w, c := d.w, &Copy{}
-	w.begin([]Root{{Name: d.where.String()}})
+	w.begin([]Root{{Name: d.where.String(), System: d.holders[d.where.holder].Name}})
 	w.root, w.inside = 0, -1
 	w.captureBlock(c, w.add(e, f, nil))
-	if w.err == nil {
+	if d.err = cmp.Or(d.err, w.err); w.err == nil {
 		d.undo = append(d.undo, c)
-	} else if d.err == nil {
-		d.err = fmt.Errorf("system %q: %w", d.holders[d.where.holder].Name, w.err)
 	}
 }
 

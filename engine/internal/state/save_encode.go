@@ -80,10 +80,9 @@ func (d *Draft) Encode(limit int) (b []byte, err error) {
 		e.findHomes()
 		b = e.appendTo(b)
 	}
-	var field *FieldError
 	switch {
-	case errors.As(w.err, &field):
-		return nil, fmt.Errorf("system %q: %w", holders[e.records[field.Root].home.index].Name, w.err)
+	case w.err != nil:
+		return nil, w.err
 	case len(e.out) > e.room || len(b) > limit:
 		return nil, ErrTooLarge
 	case e.memory() > MaxMemory:

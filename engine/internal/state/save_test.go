@@ -19,6 +19,9 @@ func holder(t testing.TB, w *state.Walker, system any, variables ...any) state.H
 		variables = []any{system}
 	}
 	h := state.Holder{Name: "test", System: system, Roots: rootsOf(t, w, variables...)}
+	for i := range h.Roots {
+		h.Roots[i].System = h.Name
+	}
 	for i := range h.Roots[1:] {
 		h.Roots[1+i].Name = string(rune('a' + i))
 	}

@@ -300,6 +300,6 @@ func (w *Walker) check(p *plan, at unsafe.Pointer) (name string) {
 // refuse ends the walk, because of the field at an address in the open block.
 func (w *Walker) refuse(at unsafe.Pointer, reason string) {
 	if w.err == nil {
-		w.err = &FieldError{Root: w.root, Path: w.path(w.inside, at), Reason: reason}
+		w.err = &SystemError{w.roots[w.root].System, &FieldError{w.path(w.inside, at), reason}}
 	}
 }

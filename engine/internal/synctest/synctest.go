@@ -126,7 +126,7 @@ func (p *passedStep) compare(run *runner.Runner) error {
 	now := run.Hash()
 	for i := range min(len(now.Sums), len(p.hashes.Sums)) {
 		if now.Sums[i] != p.hashes.Sums[i] {
-			return &sim.MemberError{Name: now.Names[i], Err: errors.New("its hash differs, although all that it keeps is the same")}
+			return &state.SystemError{Name: now.Names[i], Err: errors.New("its hash differs, although all that it keeps is the same")}
 		}
 	}
 	return nil
@@ -135,8 +135,8 @@ func (p *passedStep) compare(run *runner.Runner) error {
 // fail ends the run. The format has a %w for the difference.
 func (st *Source) fail(difference error, format string) {
 	format = "sync test: " + format
-	if member, ok := errors.AsType[*sim.MemberError](difference); ok {
-		st.run.FailInSystem(&sim.MemberError{Name: member.Name, Err: fmt.Errorf(format, member.Err)})
+	if member, ok := errors.AsType[*state.SystemError](difference); ok {
+		st.run.FailInSystem(&state.SystemError{Name: member.Name, Err: fmt.Errorf(format, member.Err)})
 	} else {
 		st.run.Fail(fmt.Errorf("at tick %d: %w", st.run.Ticks(), fmt.Errorf(format, difference)))
 	}

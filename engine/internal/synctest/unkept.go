@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/isotick/isotick/engine/internal/runner"
-	"github.com/isotick/isotick/engine/internal/sim"
 	"github.com/isotick/isotick/engine/internal/state"
 )
 
@@ -35,7 +34,7 @@ func (u *unkeptFields) look(run *runner.Runner, changed *[]string) (untagged err
 		}
 		// A restore or a load runs Start hooks, which fill in fields of all kinds.
 		if untagged == nil && !field.Tagged && !run.Jumped() {
-			untagged = &sim.MemberError{Name: owner, Err: fmt.Errorf(
+			untagged = &state.SystemError{Name: owner, Err: fmt.Errorf(
 				`the step changed the field %s, which is not state: list it in a State hook, or tag it state:"-" if no step depends on it`, field.Path)}
 		}
 	}
