@@ -12,6 +12,7 @@ import (
 	"github.com/isotick/isotick/engine/internal/runner"
 	"github.com/isotick/isotick/engine/internal/savefile"
 	"github.com/isotick/isotick/engine/internal/sim"
+	"github.com/isotick/isotick/timing"
 )
 
 // A Setup is a game as its program starts it. The tests of saves start several, so they
@@ -118,12 +119,12 @@ type probe struct {
 	setup Setup
 	tick  *engine.Tick
 	run   *runner.Runner
-	next  func(*engine.Tick)
+	due   map[timing.Tick]func(*engine.Tick) // The sync test may run a tick again, which must then do the same.
 }
 
 func startProbe(t testing.TB, setup Setup) *probe {
 	t.Helper()
-	p := &probe{setup: setup}
+	p := &probe{setup: setup, due: map[timing.Tick]func(*engine.Tick){}}
 	setup.Config.Global = append(slices.Clip(setup.Config.Global), p)
 	p.game = New(t, setup.Config, setup.First...)
 	return p
@@ -138,23 +139,14 @@ func (p *probe) Start(t *engine.Tick) error {
 }
 
 func (p *probe) Step(t *engine.Tick) {
-	if p.next != nil {
-		p.next(t)
+	if do := p.due[p.run.Ticks()]; do != nil {
+		do(t)
 	}
 }
 
 // inStep runs one tick, and calls a function in it.
 func (p *probe) inStep(do func(*engine.Tick)) {
-	// The sync test may run the tick again later, which must then do the same.
-	tick := p.run.Ticks() + 1
-	before := p.next
-	p.next = func(t *engine.Tick) {
-		if p.run.Ticks() == tick {
-			do(t)
-		} else if before != nil {
-			before(t)
-		}
-	}
+	p.due[p.run.Ticks()+1] = do
 	p.game.Run(1)
 }
 

@@ -212,3 +212,18 @@ func TestOneErrorNamesEachRenamedFieldOnceAndIsAWarningToo(t *testing.T) {
 		t.Errorf("the error is %v, the warnings are %v, and the state is %v", err, p.warnings, to.v)
 	}
 }
+
+// A labelled is a system that keeps its one number under any name.
+type labelled struct {
+	name string
+	n    int
+}
+
+func (l *labelled) State(s *engine.State) { s.Keep(l.name, &l.n) }
+
+func TestAVariableMayBeRenamedToANameWithADot(t *testing.T) {
+	to := &labelled{name: "hero.coins"}
+	if must(t, loadInto(t, saveOf(t, none, &labelled{"hero.gold", 900}), engine.SaveChanges{{"labelled.hero.gold": "hero.coins"}}, to)); to.n != 900 {
+		t.Errorf("got %d", to.n)
+	}
+}

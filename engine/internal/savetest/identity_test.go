@@ -209,6 +209,21 @@ func TestALoadWarnsOfAFieldThatItLeavesBehind(t *testing.T) {
 	}
 }
 
+func TestALoadWarnsOfASubscriberThatItLeavesBehind(t *testing.T) {
+	type arcade struct {
+		huds []hud
+		bus  map[string][]func(int) `state:"-"`
+	}
+	newGame := func() engine.System {
+		huds := []hud{{}}
+		return boxOf(arcade{huds, map[string][]func(int){"score": {func(int) {}, huds[0].add}}})
+	}
+	p := launch(t, saveOf(t, none, newGame()))
+	if must(t, p.load("slot", newGame())); len(p.warnings) != 1 || !strings.Contains(p.warnings[0].Error(), "v.bus[score][1] points at") {
+		t.Errorf("the warnings are %v", p.warnings)
+	}
+}
+
 // A tally has what cannot be copied, and marshals itself.
 type tally struct {
 	lock   sync.Mutex

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"math/rand/v2"
 	"runtime"
 	"strings"
 	"sync"
@@ -77,15 +78,33 @@ func TestAReplacedVariableIsRefusedInASystemThatOtherGoroutinesUse(t *testing.T)
 	}
 }
 
+// A gambler keeps a library's state, which makes its own copy.
+type gambler struct{ dice *rand.PCG }
+
+func (g *gambler) State(s *engine.State) { s.KeepEncoded("luck", g.dice) }
+
+func TestAReplacedLibraryIsRefused(t *testing.T) {
+	game := &gambler{rand.NewPCG(1, 2)}
+	p := launch(t, none, game)
+	must(t, p.save("slot"))
+	game.dice = rand.NewPCG(3, 4)
+	refused(t, p.save("slot"), "state field luck", "dice has been replaced")
+}
+
 func TestAStateTooLargeToSaveIsRefusedWithoutBeingCopied(t *testing.T) {
-	p := launch(t, none, boxOf(make([]byte, 400<<20))) // Its pages are never touched.
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	refused(t, p.save("slot"), "state field v", "limit of 256 MiB")
-	if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > 8<<20 {
-		t.Errorf("the refusal took %d bytes", after.TotalAlloc-before.TotalAlloc)
+	huge := make([]byte, 400<<20) // Its pages are never touched.
+	for want, system := range map[string]engine.System{
+		"state field v: with it, the state takes more than the limit of 256 MiB": boxOf(huge),
+		"limit of 16 MiB": boxOf(strings.Repeat("x", 17<<20)),
+	} {
+		p := launch(t, none, system)
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		refused(t, p.save("slot"), want)
+		if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > 8<<20 {
+			t.Errorf("the refusal took %d bytes", after.TotalAlloc-before.TotalAlloc)
+		}
 	}
-	refused(t, launch(t, none, boxOf(strings.Repeat("x", 17<<20))).save("slot"), "limit of 16 MiB")
 }
 
 // A scorer does in each step whatever it is given.

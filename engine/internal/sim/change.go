@@ -149,7 +149,7 @@ func (s *Sim) admit(m *Member) {
 	for i := range m.Roots {
 		m.Roots[i].System = m.Name
 	}
-	m.origins = s.walker.OriginsOf(m.holder(), slices.ContainsFunc(s.jobs.running, func(job RunningJob) bool { return job.Work != nil }))
+	m.origins = s.walker.OriginsOf(m.holder(), s.jobs.working())
 }
 
 // enlist makes pointers to a system count as references, or stops them from doing so.

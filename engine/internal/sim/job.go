@@ -51,6 +51,11 @@ func (j *jobs) finish(end gate.JobEnd) {
 	}
 }
 
+// working reports whether the game's own work may be running, on another goroutine.
+func (j *jobs) working() bool {
+	return slices.ContainsFunc(j.running, func(job RunningJob) bool { return job.Work != nil })
+}
+
 // NewJob returns the number of a new job on a file. Jobs count from 1.
 func (s *Sim) NewJob() gate.JobID { return s.NewWork(nil).ID }
 

@@ -151,7 +151,7 @@ func (l *loading) prepare(o *outline, data []byte) error {
 	}
 	l.height = -1
 	holders := l.holders(o)
-	watchers := l.walker.Watchers(holders)
+	watchers := l.walker.Watchers(holders, l.jobs.working())
 	for i, moment := range moments[1:] {
 		snap := (*Handle)(l.Snapshots[i]).snapshot
 		if err := l.setState(moment, []byte(moment.State)); err != nil {
@@ -165,7 +165,7 @@ func (l *loading) prepare(o *outline, data []byte) error {
 	if err := l.setState(o, data); err != nil || len(watchers) == 0 || l.request.LeftBehind == nil {
 		return err
 	}
-	still := l.walker.Watchers(holders)
+	still := l.walker.Watchers(holders, l.jobs.working())
 	for _, field := range watchers {
 		if !slices.Contains(still, field) {
 			l.request.LeftBehind(holders[field.Holder].Name, field.Path)

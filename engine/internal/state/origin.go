@@ -44,16 +44,18 @@ func (w *Walker) OriginsOf(h Holder, busy bool) (o Origins) {
 		return o
 	}
 	system, _ := h.variable(w.plans)
-	state, reached := rootMemory(h.Roots), map[string]bool{}
-	allWithin := system.plan != nil && !slices.ContainsFunc(h.Roots, func(r Root) bool {
-		return r.plan != nil && uintptr(r.at)-uintptr(system.at) >= system.plan.size
+	state := rootMemory(h.Roots)
+	// These roots lie outside the system's own struct, and no link to them has been met yet.
+	distant := slices.DeleteFunc(slices.Clone(h.Roots), func(r Root) bool {
+		return r.memory().from == r.memory().to || system.plan != nil && rangeOf(system.at, system.plan.size).contains(r.memory())
 	})
+	anyDistant := len(distant) > 0
 	busy = busy || system.plan != nil && system.plan.guarded
 	w.search([]Holder{h}, mostOrigins, func(t *trail) bool {
 		inState := t.within(state) || t.marked && !t.leftOut
 		if t.plan.isLink() && !inState && busy {
-			if t.plan.typ.Kind() == reflect.Pointer && !allWithin {
-				o.anchor(t, h.Roots, state, targetRange(referent{typ: t.plan.typ, at: peek(t.at)}), reached)
+			if t.plan.typ.Kind() == reflect.Pointer {
+				distant = o.anchor(t, referent{typ: t.plan.typ, at: peek(t.at)}, distant, state)
 			}
 			return false
 		}
@@ -67,13 +69,11 @@ func (w *Walker) OriginsOf(h Holder, busy bool) (o Origins) {
 			link.filled = link.value.Kind() == reflect.Map && !t.plan.isReference() && link.value.Len() > 0
 		}
 		o.links, t.marked = append(o.links, link), inState
-		if !allWithin {
-			o.anchor(t, h.Roots, state, targetRange(r), reached)
-		}
+		distant = o.anchor(t, r, distant, state)
 		if inState {
 			return !t.plan.isReference() && w.hasLinks(t.spot)
 		}
-		return !allWithin && r.typ.Kind() == reflect.Pointer
+		return anyDistant && r.typ.Kind() == reflect.Pointer
 	})
 	return o
 }
@@ -93,27 +93,21 @@ func targetRange(r referent) addressRange {
 }
 
 // anchor notes the way through t to each root that lies in its target, unless that way
-// is itself state, or a nearer one is known.
-func (o *Origins) anchor(t *trail, roots []Root, state []addressRange, target addressRange, reached map[string]bool) {
-	first := t
-	for first.before != nil {
-		first = first.before
-	}
-	for _, root := range roots {
-		leadsThere := overlaps([]addressRange{target}, rangeOf(root.at, 1)) && !overlaps([]addressRange{rangeOf(first.at, first.plan.size)}, rangeOf(root.at, 1))
-		if !leadsThere || reached[root.Name] {
-			continue
+// is itself state. It returns the other roots.
+func (o *Origins) anchor(t *trail, target referent, roots []Root, state []addressRange) []Root {
+	return slices.DeleteFunc(roots, func(root Root) bool {
+		fromRoot := func(t *trail) bool { return t.before == nil && rangeOf(t.at, t.plan.size).contains(root.memory()) }
+		if !targetRange(target).contains(root.memory()) || t.passes(fromRoot) {
+			return false
 		}
-		reached[root.Name] = true
-		if t.passes(func(t *trail) bool { return t.copied || t.leadsOn() && t.within(state) }) {
-			continue
-		}
-		for link := t; link != nil; link = link.before {
+		kept := t.passes(func(t *trail) bool { return t.copied || t.leadsOn() && t.within(state) })
+		for link := t; link != nil && !kept; link = link.before {
 			if link.leadsOn() {
 				o.anchors = append(o.anchors, anchor{link, *link.target(), root.Name})
 			}
 		}
-	}
+		return true
+	})
 }
 
 // target returns the word of a link that holds an address.
@@ -131,7 +125,7 @@ func (o *Origins) Moved() error {
 		if *a.target() != a.was {
 			field := a.place()
 			return &FieldError{Path: a.root, Reason: fmt.Sprintf(
-				"Keep was given what %s pointed at, and %s has been replaced since: give Keep the address of that field", field, field)}
+				"Keep was given what %s pointed at, and %s has been replaced since: give Keep the address of that field, or do not replace it", field, field)}
 		}
 	}
 	return nil
@@ -186,4 +180,7 @@ func (w *Walker) labelOf(r referent) (l label) {
 // state anew. The state's own origins stand, since a restore brings those back.
 func (o *Origins) StartedAgain() {
 	o.links = slices.DeleteFunc(slices.Clone(o.links), func(link origin) bool { return !link.inState })
+	for i, a := range o.anchors { // An encoded root may have moved.
+		o.anchors[i].was = *a.target()
+	}
 }

@@ -2,6 +2,8 @@ package state
 
 import (
 	"reflect"
+	"runtime"
+	"strings"
 	"unsafe"
 
 	"github.com/cespare/xxhash/v2"
@@ -54,15 +56,36 @@ func (w *Walker) searchOutside(holders []Holder, intoReferences bool, visit func
 	})
 }
 
-// Watchers lists the systems' own fields that are not state, and point into the state.
-func (w *Walker) Watchers(holders []Holder) (list []Field) {
+// Watchers lists the systems' own fields that are not state, and point into the state. It
+// also lists the methods of the state that they lead to, such as the subscribers of a bus,
+// unless other goroutines may be writing there: if busy says so, or the system has a lock.
+func (w *Walker) Watchers(holders []Holder, busy bool) (list []Field) {
 	w.searchOutside(holders, false, func(t *trail, state []addressRange) bool {
-		if t.leadsOn() && overlaps(state, rangeOf(w.referent(t.plan, t.at).at, 1)) {
+		if !t.leadsOn() {
+			return w.hasLinks(t.spot)
+		}
+		isFunction, to := t.plan.typ.Kind() == reflect.Func, w.referent(t.plan, t.at).at
+		if isFunction {
+			to = receiver(t.plan.value(t.at), to)
+		}
+		watches := overlaps(state, rangeOf(to, 1))
+		if watches && (isFunction || !t.marked) {
 			list = append(list, t.field())
 		}
-		return false
+		shared := busy || !t.marked && t.passes(func(t *trail) bool { return t.plan.guarded })
+		t.marked = true // What lies beyond is not the system's own field.
+		return !watches && !shared && w.hasLinks(t.spot)
 	})
 	return list
+}
+
+// receiver returns the pointer that a method value, such as hud.add, is bound to, or else nil.
+// Go keeps it in the word after the code's address, and names that code as in (*hud).add-fm.
+func receiver(function reflect.Value, closure unsafe.Pointer) unsafe.Pointer {
+	if name := runtime.FuncForPC(function.Pointer()).Name(); !strings.HasSuffix(name, "-fm") || !strings.Contains(name, ".(*") {
+		return nil
+	}
+	return *(*unsafe.Pointer)(unsafe.Add(closure, wordSize))
 }
 
 // A Watch is what the variables outside the state held at the last look. The zero

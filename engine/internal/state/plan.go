@@ -35,6 +35,7 @@ type plan struct {
 	name   string // without packages
 	kind   kind
 	size   uintptr
+	depth  int    // how many structs and arrays deep it is
 	reason string // why a value is refused
 
 	// elem is the element of an array or a slice, or the target of a pointer. For
@@ -132,7 +133,7 @@ func (ps plans) find(t reflect.Type, in context) *plan {
 	case arrayKind:
 		p.elem = ps.find(t.Elem(), in)
 		p.gaps, p.packed, p.followed, p.guarded = p.elem.gaps, p.elem.packed, p.elem.followed, p.elem.guarded
-		p.opaque = p.elem.opaque
+		p.opaque, p.depth = p.elem.opaque, p.elem.depth+1
 		if !p.elem.plain() {
 			p.links = []part{{size: p.size, plan: p}}
 		}
@@ -187,6 +188,7 @@ func (ps plans) planStruct(p *plan, in context) {
 			continue
 		}
 		p.fields, p.opaque = append(p.fields, field), p.opaque || inner.opaque
+		p.depth = max(p.depth, inner.depth+1)
 		p.links = appendParts(p.links, f.Offset, inner.links)
 		p.spans = appendParts(p.spans, f.Offset, inner.spans)
 		p.hashed = appendParts(p.hashed, f.Offset, inner.hashed)

@@ -30,6 +30,17 @@ func (r Root) extent() extent {
 	return extent{r.at, r.plan, 1}
 }
 
+// memory returns where the root's variable lies, or its library if that is behind a pointer.
+func (r Root) memory() addressRange {
+	if r.encoded == nil {
+		return rangeOf(r.at, r.plan.size)
+	}
+	if v := reflect.ValueOf(r.encoded.Encoded); v.Kind() == reflect.Pointer {
+		return rangeOf(v.UnsafePointer(), v.Type().Elem().Size())
+	}
+	return addressRange{}
+}
+
 func (r Root) form() form {
 	if r.encoded != nil {
 		return encodedForm

@@ -152,6 +152,9 @@ func (c Changes) descend(from *scope, path string, all bool) (e extent, f fate) 
 		return extent{}, dropped
 	}
 	s := scope{extent: from.extent, holder: from.holder, owner: from.owner}
+	if e, f = c.resolve(&s, path, all); f != missing { // A name given to Keep may have dots of its own.
+		return e, f
+	}
 	for name := range strings.SplitSeq(path, ".") {
 		if e, f = c.resolve(&s, name, all); f != found || e.plan == nil {
 			break

@@ -150,7 +150,11 @@ func (e *encoder) value(p *plan, at unsafe.Pointer) {
 	case numberKind:
 		e.number(p.value(at), at)
 	case stringKind:
-		e.out = appendText(append(e.out, tagText), *(*string)(at))
+		if text := *(*string)(at); len(text) <= e.room {
+			e.out = appendText(append(e.out, tagText), text)
+		} else {
+			e.room = -1 // That refuses the state, without a copy of the string.
+		}
 	case structKind:
 		if p.marshals {
 			e.marshalled(p, at)

@@ -16,10 +16,8 @@ type region struct {
 }
 
 func regionOf(e extent, capacity, index int) region {
-	return region{addressRange{uintptr(e.at), uintptr(e.at) + uintptr(capacity)*e.plan.size}, e.plan, index}
+	return region{rangeOf(e.at, uintptr(capacity)*e.plan.size), e.plan, index}
 }
-
-func (r region) contains(other region) bool { return other.from >= r.from && other.to <= r.to }
 
 // sortRegions orders regions by address, and each before those that lie within it.
 func sortRegions(regions []region) []region {
@@ -28,20 +26,9 @@ func sortRegions(regions []region) []region {
 		if order := cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(b.to, a.to)); order != 0 {
 			return order
 		}
-		return cmp.Compare(b.plan.depth(), a.plan.depth())
+		return cmp.Compare(b.plan.depth, a.plan.depth)
 	})
 	return regions
-}
-
-// depth is how many structs and arrays deep a type is.
-func (p *plan) depth() (n int) {
-	if p.kind == arrayKind {
-		return p.elem.depth() + 1
-	}
-	for _, f := range p.fields {
-		n = max(n, f.plan.depth()+1)
-	}
-	return n
 }
 
 // outermost sorts regions, and drops those that lie within another.
@@ -97,9 +84,9 @@ func (e *encoder) settle(r region, in homeKind, hosts, systems []region) bool {
 	if !ok {
 		return false
 	}
-	if !host.contains(r) {
+	if !host.contains(r.addressRange) {
 		// A load allocates the block anew, but a root or a system stays where it is.
-		if system, _ := touching(systems, r); !system.contains(r) {
+		if system, _ := touching(systems, r); !system.contains(r.addressRange) {
 			holder := host.index
 			if in == inRoot {
 				holder = e.records[host.index].home.index

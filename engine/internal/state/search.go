@@ -288,6 +288,10 @@ func rangeOf(at unsafe.Pointer, size uintptr) addressRange {
 	return addressRange{uintptr(at), uintptr(at) + size}
 }
 
+func (r addressRange) contains(other addressRange) bool {
+	return other.from >= r.from && other.to <= r.to
+}
+
 // mergeRanges sorts ranges, and joins those that overlap.
 func mergeRanges(ranges []addressRange) (merged []addressRange) {
 	slices.SortFunc(ranges, func(a, b addressRange) int { return cmp.Compare(a.from, b.from) })
@@ -310,11 +314,7 @@ func overlaps(ranges []addressRange, other addressRange) bool {
 // rootMemory returns where the roots' variables lie, and the libraries of encoded ones.
 func rootMemory(roots []Root) (ranges []addressRange) {
 	for _, r := range roots {
-		if r.encoded == nil {
-			ranges = append(ranges, rangeOf(r.at, r.plan.size))
-		} else if v := reflect.ValueOf(r.encoded.Encoded); v.Kind() == reflect.Pointer {
-			ranges = append(ranges, rangeOf(v.UnsafePointer(), v.Type().Elem().Size()))
-		}
+		ranges = append(ranges, r.memory())
 	}
 	return mergeRanges(ranges)
 }
