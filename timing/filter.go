@@ -21,7 +21,7 @@ const (
 	// Long and short frames alternate if the last delta forecasts the next with this much of the mean's error.
 	alternateRatio = 1.2
 	// A lock that is younger than this many frames may be one of those that come and go where there is no grid.
-	youngLock = 512
+	youngLock = 128
 )
 
 // A filter gives frames even steps where whole refreshes will not do: a running mean of the
@@ -75,8 +75,8 @@ func (f *filter) delta(due float64) float64 {
 }
 
 // choose returns the time to issue for a frame that the quantizer would give paced, in so many refreshes.
-// reported is whether reports counted those, which they do a few frames late.
-func (f *filter) choose(paced, due float64, refreshes int, reported bool) float64 {
+// reported is whether reports counted those, which they do a few frames late. period is the reported one, or 0.
+func (f *filter) choose(paced, due, period float64, refreshes int, reported bool) float64 {
 	f.changes <<= 1
 	if refreshes != f.refreshes {
 		f.changes |= 1
@@ -88,7 +88,11 @@ func (f *filter) choose(paced, due float64, refreshes int, reported bool) float6
 		paced = f.delta(due) // When frames last 1, 2, 1 and 2 refreshes, an eye follows even steps of 1.5 best.
 	}
 	f.paced, f.refreshes = paced, refreshes
-	if f.lockAge < 0 && !reported && f.lastError < f.pacedError {
+	if refreshes == 0 && f.mean < period*0.95 && f.meanError > f.mean/4 {
+		return due // Frames outrun the display in spurts, and nothing says which of them it shows.
+	}
+	queued := refreshes == 1 && math.Abs(paced-period) < period/10 && math.Abs(f.last-period) < period/2 // The screen is even, if the clock is not.
+	if f.lockAge < 0 && !reported && !queued && f.lastError < f.pacedError {
 		return f.last + (due-f.last)*payGain // Frames change in leaps or trends, which the clock's own deltas follow best.
 	}
 	return paced

@@ -103,7 +103,7 @@ func (p *Pacer) count(raw time.Duration, due float64) (delta float64, refreshes 
 	} else {
 		delta, refreshes = q.frame(raw, due)
 	}
-	return q.filter.choose(delta, due, refreshes, r.following), refreshes
+	return q.filter.choose(delta, due, q.hints.reported, refreshes, r.following), refreshes
 }
 
 // anticipate returns how many refreshes to add to the k that have passed. A frame

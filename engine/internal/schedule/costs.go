@@ -22,7 +22,7 @@ func (c *cost) add(took time.Duration) {
 	took = min(took, maxFrameCost)
 	limit := 4*c.spread + c.typical/4 + time.Millisecond
 	change := min(max(took-c.typical, -limit), limit)
-	c.typical += change / 8
+	c.typical += change / 6
 	c.spread += (change.Abs() - c.spread) / 16
 }
 
@@ -30,7 +30,7 @@ func (c *cost) add(took time.Duration) {
 type caution float64
 
 // These give the likeliest cost, one that is seldom exceeded, and one that hardly ever is.
-const likely, high, extreme caution = 0, 3, 4
+const likely, high, extreme caution = 0, 2.6, 4
 
 func (c *cost) with(spreads caution) time.Duration {
 	return c.typical + time.Duration(float64(spreads)*float64(c.spread))

@@ -86,10 +86,11 @@ func (s *Schedule) advanceTo(instant time.Duration, f *timing.Frame) {
 		f.Delta = max(gap, 0)
 		return
 	}
-	f.Mode, f.Refreshes, f.Delta = timing.Locked, max(refreshesIn(gap, period), 1), max(gap, period/4)
+	f.Mode, f.Refreshes, f.Delta = timing.Locked, max(refreshesIn(gap, period), 1), gap
 	whole, leeway := time.Duration(f.Refreshes)*period, period/10
-	if excess := gap - whole; excess.Abs() < 2*leeway {
-		f.Delta = whole + (excess-min(max(excess, -leeway), leeway))/catchUpParts
+	// A game that is ahead gives that back slowly too. A miss that it expected too soon may yet come.
+	if excess := gap - whole; excess.Abs() < 2*leeway || gap < period {
+		f.Delta = max(whole+(excess-min(max(excess, -leeway), leeway))/catchUpParts, 0)
 	}
 }
 

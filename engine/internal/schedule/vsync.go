@@ -90,7 +90,9 @@ func (v *vsync) observeCapped(now, inDriver, spare time.Duration, mayRunFree boo
 	v.cappedWait.add(inDriver)
 	switch {
 	case v.cappedWait.typical > spare, v.freeFrames == 1 && min(inDriver, before) > slow:
-		*v = vsync{returned: now}
+		if *v = (vsync{returned: now}); !mayRunFree {
+			v.expires = now + verdictLife // Such a load is likely to come again.
+		}
 	case v.freeFrames == 1 && inDriver > slow: // The next frame will tell whether that was chance.
 	case v.freeFrames > 0:
 		v.freeFrames--
