@@ -69,7 +69,7 @@ type Config struct {
 	Replay io.Reader
 	// NoCheck plays Replay under code that has changed. Its first difference from the
 	// recording is then given to Warn, and the run goes on. Actions and axes that the
-	// recording lacks are taken from Bindings.
+	// recording lacks are taken from Bindings, except during an online match.
 	NoCheck bool
 	// CrashReports keeps the run's input in memory. After a panic in a hook or a job, or
 	// an error that ends the run, the game writes a report to SaveFolder, and tells Warn

@@ -121,11 +121,15 @@ func (l *Loop) Close() (err error) {
 	}
 	l.closed = true
 	defer l.reportPanic()
+	unfinished := l.caller.abandon()
+	if unfinished != nil || l.run.Failed() {
+		l.commitPredicted()
+	}
 	if l.run.Failed() {
 		l.reportCrash("error: " + l.run.Err().Error())
 	}
-	if warning := l.caller.abandon(); warning != nil {
-		l.config.Warn(warning)
+	if unfinished != nil {
+		l.config.Warn(unfinished)
 	}
 	// The trace is last, since a disk can keep it waiting. It is deferred so that it
 	// is completed even if a Stop hook panics.

@@ -29,8 +29,18 @@ func (l *Loop) reportPanic() {
 		return
 	}
 	if cause := recover(); cause != nil {
+		if !l.closed {
+			l.commitPredicted()
+		}
 		l.reportCrash(fmt.Sprintf("panic: %v\n\n%s", cause, debug.Stack()))
 		panic(cause)
+	}
+}
+
+// commitPredicted records the way to a crash in an online match.
+func (l *Loop) commitPredicted() {
+	if link := l.port.Policy().Link; link != nil {
+		link.CommitPredicted()
 	}
 }
 

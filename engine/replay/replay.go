@@ -27,7 +27,7 @@ var (
 )
 
 // ErrUnchecked is the warning at the end of a replay in which no hash could be compared.
-var ErrUnchecked = errors.New("nothing was checked: the recording has no hashes, which come from systems with a State or Hash hook")
+var ErrUnchecked = errors.New("nothing was checked: the recording has no hashes, since it is a crash report or no system has a State or Hash hook")
 
 // A DivergenceError says where a replay first differed from its recording.
 type DivergenceError struct {

@@ -4,12 +4,15 @@ import (
 	"bytes"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
 	"github.com/isotick/isotick/engine"
 	"github.com/isotick/isotick/engine/replay"
 	"github.com/isotick/isotick/engine/rollback"
+	"github.com/isotick/isotick/platform"
+	"github.com/isotick/isotick/render"
 	"github.com/isotick/isotick/timing"
 )
 
@@ -94,6 +97,45 @@ func TestALatecomersReportPlaysAsFarAsItsLastConfirmedTick(t *testing.T) {
 		p.loop.Frame()
 		if got := r.replayFile(p, bytes.NewReader(report)); got != want {
 			t.Errorf("the report ends on %016x, want %016x", got, want)
+		}
+	}
+}
+
+// A sketcher's Draw panics from the first step that sees the host jump, which is a predicted one.
+type sketcher struct{ jumped bool }
+
+func (s *sketcher) State(st *engine.State) { st.Keep("", s) }
+
+func (s *sketcher) Step(t *engine.Tick) {
+	s.jumped = s.jumped || t.Input.Player(1).Action("jump").Pressed()
+}
+
+func (s *sketcher) Draw(*render.Frame) {
+	if s.jumped {
+		panic("off the screen")
+	}
+}
+
+func TestACrashInDrawingAPredictedTickIsInTheReportAndTheRecording(t *testing.T) {
+	s := plain
+	s.saves, s.configure = t.TempDir(), func(c *engine.Config) { c.CrashReports = true }
+	s.more = func() []engine.System { return []engine.System{&sketcher{}} }
+	r := newRig(t, lagging, 1, s, s).start()
+	host := r.peers[0]
+	r.run(time.Second)
+	host.set(platform.PadA, 1)
+	live := endOf(func() error { r.run(time.Second); return nil })
+	predicted := host.loop.Stats().Predicted
+	r.must(host.loop.Close())
+	paths, _ := filepath.Glob(filepath.Join(s.saves, "report-*.zip"))
+	if live != "off the screen" || predicted == 0 || len(paths) != 1 {
+		t.Fatalf("the run ends with %q, %d ticks predicted and the reports %v", live, predicted, paths)
+	}
+	report, err := os.ReadFile(paths[0])
+	r.must(err)
+	for name, file := range map[string][]byte{"report": report, "recording": host.recording.Bytes()} {
+		if got := endOf(func() error { r.replayFile(host, bytes.NewReader(file)); return nil }); got != live {
+			t.Errorf("the %s ends with %q", name, got)
 		}
 	}
 }

@@ -33,6 +33,8 @@ type match struct {
 	// tick is the last step that has run, and confirmed the last that is final.
 	// furthest is more than tick only if a rollback has ended the match sooner.
 	tick, confirmed, furthest timing.Tick
+	// unrecorded is the first step that the recording does not have.
+	unrecorded timing.Tick
 
 	// firstNames are those of the systems that the match began with.
 	firstNames map[string]bool
@@ -67,16 +69,18 @@ type step struct {
 	freeze time.Duration
 }
 
-func newMatch(s *Session, start *peers.Start) match {
+// startFrom makes m a new match, which has yet to run its first step.
+func (m *match) startFrom(s *Session, start *peers.Start) {
 	s.matches++
 	terms := s.group.Terms
-	m := match{
+	*m = match{
 		session: s, run: s.run, timeline: s.timeline, group: s.group,
 		terms:  gate.NewMatch(s.matches, terms.Players, terms.Seed, s.names),
 		window: timing.Tick(s.options.Window),
 		local:  localInput{names: s.names, sample: s.options.Sample, last: gate.Player{Absent: !s.group.Seated()}},
 		steps:  make([]step, s.options.Window+1),
-		tick:   start.Tick, confirmed: start.Tick, furthest: start.Tick, firstNames: map[string]bool{},
+		tick:   start.Tick, confirmed: start.Tick, furthest: start.Tick, unrecorded: start.Tick,
+		link: runner.Link{CommitPredicted: m.commitPredicted}, firstNames: map[string]bool{},
 	}
 	m.terms.State = start.State
 	for i := range m.steps {
@@ -85,7 +89,6 @@ func newMatch(s *Session, start *peers.Start) match {
 	for n := s.inputDelay(); n > 0 && m.group.Seated(); n-- {
 		m.group.Add(&gate.Player{})
 	}
-	return m
 }
 
 func (m *match) step(tick timing.Tick) *step { return &m.steps[tick%timing.Tick(len(m.steps))] }
@@ -113,7 +116,7 @@ func (m *match) bestInput(player int, tick timing.Tick, in *gate.Player) {
 
 // Policy keeps one player from pausing the match, and sets its speed, unless there is no other.
 func (m *match) Policy() runner.Policy {
-	if m.group.Alone && m.tick == m.confirmed {
+	if m.group.Alone && m.tick < m.unrecorded {
 		return runner.Policy{}
 	}
 	return runner.Policy{Link: &m.link}
@@ -123,7 +126,7 @@ func (m *match) Policy() runner.Policy {
 func (m *match) BeginFrame(bool) {
 	if start := m.group.TakeStart(); start != nil { // This guest was dropped, and is back.
 		m.takeBack()
-		*m = newMatch(m.session, start)
+		m.startFrom(m.session, start)
 	}
 	m.repeated, m.waiting = 0, false
 	if !m.begun {
@@ -256,16 +259,11 @@ func (m *match) advance(pass listen.Pass, mark bool) bool {
 }
 
 // runTick runs the present tick on its best input, and reports whether it ran without failing.
-func (m *match) runTick(pass listen.Pass) (ok bool) {
+func (m *match) runTick(pass listen.Pass) bool {
 	in := &m.step(m.tick).input
 	for player := range in.Players {
 		m.bestInput(player, m.tick, &in.Players[player])
 	}
-	defer func() {
-		if !ok {
-			m.recordFailure()
-		}
-	}()
 	if !m.run.Step(in, pass) {
 		return false
 	}
@@ -329,6 +327,7 @@ func (m *match) recordStep(tick timing.Tick) {
 	}
 	m.run.Commit(&s.input)
 	m.run.CommitHashes(s.hashes)
+	m.unrecorded = tick + 1
 }
 
 // record gives a confirmed step to the recording, and its hashes to the peers.
@@ -343,13 +342,16 @@ func (m *match) record(tick timing.Tick) {
 	m.session.status.Confirmed, m.session.status.Hash, m.link.Hash = tick, hash, s.hashes.Total()
 }
 
-// recordFailure records the way to a step that has failed or panicked, so that a
-// replay fails there too. That way may be by predicted input.
-func (m *match) recordFailure() {
-	for tick := m.confirmed + 1; tick < m.tick; tick++ {
-		m.recordStep(tick)
+// commitPredicted is [runner.Link.CommitPredicted]. The last step gets no hashes, since
+// the crash may have been within it.
+func (m *match) commitPredicted() {
+	for m.unrecorded < m.tick {
+		m.recordStep(m.unrecorded)
 	}
-	m.run.Commit(&m.step(m.tick).input)
+	if m.begun && m.unrecorded == m.tick {
+		m.run.Commit(&m.step(m.tick).input)
+		m.unrecorded++
+	}
 }
 
 // takeBack undoes the steps that will now never be confirmed.

@@ -189,8 +189,8 @@ func (s *Session) Update(u *engine.Update) {
 	}
 	s.group.Receive(s.now())
 	if s.match == nil && s.group.Started && s.group.Outcome == nil {
-		m := newMatch(s, s.group.TakeStart())
-		s.match = &m
+		s.match = new(match)
+		s.match.startFrom(s, s.group.TakeStart())
 		s.port.Lend(s.match)
 	}
 	if s.match != nil {

@@ -39,6 +39,9 @@ type Link struct {
 	// the hash of all the systems before those.
 	Predicted int
 	Hash      uint64
+	// CommitPredicted is for a run that has crashed. It records those steps as they
+	// were last run, so that a replay comes to the same crash.
+	CommitPredicted func()
 
 	// The rest is for the overlay. Rollback is the deepest of late, in steps.
 	RoundTrip time.Duration
