@@ -98,8 +98,8 @@ func (s *Session) failToLoad(err error) {
 	if s.keepSave != nil {
 		s.keepSave()
 	}
-	if s.NewSystems == nil {
-		err = fmt.Errorf("%w (if it lacks a system, set Session.NewSystems)", err)
+	if name, missing := errors.AsType[sim.MissingSystem](err); missing && s.NewSystems == nil {
+		err = fmt.Errorf("set Session.NewSystems, to make the system %q, which a new match does not begin with", string(name))
 	}
 	s.group.Fail(fmt.Errorf("cannot load the match's state: %w", err))
 }

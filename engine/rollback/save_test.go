@@ -129,7 +129,7 @@ func TestASaveThatCannotBeUsedEndsOnlyTheMatch(t *testing.T) {
 	if err := <-r.peers[0].session.Save("early"); err == nil {
 		t.Error("a match was saved before it began")
 	}
-	for name, want := range map[string]string{"none": "no save of that name", "text": "not a save game", "coop": `"alarm"`} {
+	for name, want := range map[string]string{"none": `"none": there is no save`, "text": "not a save game", "coop": `"alarm"`} {
 		s := plain
 		s.saves, s.options.Save = host.saves, name
 		r := newRig(t, lagging, 1, s, plain)
@@ -144,6 +144,21 @@ func TestASaveThatCannotBeUsedEndsOnlyTheMatch(t *testing.T) {
 	}
 	if kept, _ := filepath.Glob(filepath.Join(host.saves, "*", "coop.*.save")); len(kept) != 1 {
 		t.Errorf("of the save that did not load, these copies are kept: %v", kept)
+	}
+}
+
+func TestAMatchThatLacksNewSystemsSaysSo(t *testing.T) {
+	var a *alarm
+	host := plain
+	host.saves, host.options.Save = t.TempDir(), "coop"
+	first := alarmed(plain, &a)
+	first.saves = host.saves
+	savedMatch(t, first)
+	r := newRig(t, lagging, 1, host, plain)
+	r.peers[0].session.NewSystems = nil
+	r.run(2 * time.Second)
+	if err := r.peers[0].status().Err; err == nil || !strings.Contains(err.Error(), `state: set Session.NewSystems, to make the system "alarm"`) {
+		t.Errorf("the host ends with %v", err)
 	}
 }
 

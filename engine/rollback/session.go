@@ -244,6 +244,9 @@ func (s *Session) open(u *engine.Update) {
 	if s.keepSave = nil; s.host == nil && o.Save != "" {
 		c.State, s.keepSave, err = s.run.ReadSave(o.Save)
 	}
+	if errors.Is(err, engine.ErrNoSave) { // Every other error names the save.
+		err = fmt.Errorf("cannot load the save %q: %w", o.Save, err)
+	}
 	if s.group = peers.New(c, s.now()); err != nil {
 		s.group.Fail(err)
 	}

@@ -69,8 +69,7 @@ func (l *loading) startSystems(o *outline, all []*outline) error {
 				l.startIn(scene, m)
 			case m == nil && !system.Outside && (i > 0 || system.HasState):
 				// Only a global system with no state, such as a tool's, need not be there.
-				return fmt.Errorf("the game's function for new systems has to return one named %q for each in the save. If that has been renamed%s",
-					system.Name, state.Mend(system.Name))
+				return MissingSystem(system.Name)
 			}
 		}
 	}
@@ -78,6 +77,14 @@ func (l *loading) startSystems(o *outline, all []*outline) error {
 		return errHalted
 	}
 	return nil
+}
+
+// A MissingSystem is the error of a load for which the game has made no system of this name.
+type MissingSystem string
+
+func (name MissingSystem) Error() string {
+	return fmt.Sprintf("the game's function for new systems has to return one named %q for each in the save. If that has been renamed%s",
+		string(name), state.Mend(string(name)))
 }
 
 // stateOf returns the state that a moment's scene of an index is to have.
