@@ -18,7 +18,7 @@ type recording struct {
 	spool.Outcome
 	tape      *tape.Writer
 	inputOnly bool
-	// later is the file of a recording that is held in memory for now.
+	// later is the file of a recording that is still held in memory.
 	later io.Writer
 	// end describes the last step, if whole is set: its hashes followed its input.
 	end   tape.End
@@ -40,15 +40,12 @@ func (r *Runner) Record(w io.Writer, h tape.Header, maySeek bool) {
 	rec := &r.recordings[ownRecording]
 	rec.Outcome = spool.Outcome{Name: "recording", Warn: r.config.Warn}
 	_, rec.inputOnly = w.(tape.InputOnly)
-	if maySeek {
-		rec.later, w = w, nil
-	}
-	rec.tape, r.maySeek = tape.NewWriter(w, h), maySeek
+	rec.tape, rec.later, r.maySeek = tape.NewWriter(h), w, maySeek
 }
 
 // KeepInput keeps the input of every final step in memory. Call it before the first step.
 func (r *Runner) KeepInput(h tape.Header, maySeek bool) {
-	r.recordings[keptInput], r.maySeek = recording{tape: tape.NewWriter(nil, h), inputOnly: true}, maySeek
+	r.recordings[keptInput], r.maySeek = recording{tape: tape.NewWriter(h), inputOnly: true}, maySeek
 }
 
 var errTooMuchInput = errors.New("the input has passed 64 MiB")
@@ -56,7 +53,8 @@ var errTooMuchInput = errors.New("the input has passed 64 MiB")
 // WriteKeptInput writes the input so far as a recording.
 func (r *Runner) WriteKeptInput(w io.Writer) error {
 	fork := r.recordings[keptInput].tape.Fork()
-	return errors.Join(fork.Release(w), fork.Close(nil))
+	fork.Release(w)
+	return fork.Close(nil)
 }
 
 // LastKept returns the last tick of that. It is short of the present if there was too much to keep.
@@ -69,6 +67,11 @@ func (r *Runner) Commit(in *gate.Input) {
 			rec.steps, rec.whole = rec.steps+1, false
 			rec.Check(rec.tape.Step(in))
 		}
+	}
+	if !r.maySeek {
+		// The first step comes before the game begins, so no frame waits for this. From
+		// then on the file opens, however soon the process dies.
+		r.releaseRecording()
 	}
 	if kept := &r.recordings[keptInput]; kept.open() && kept.tape.HeldBytes() > report.MaxInput {
 		kept.Err = errTooMuchInput
@@ -109,18 +112,18 @@ func (r *Runner) HandOver() {
 
 func (r *Runner) releaseRecording() {
 	if rec := &r.recordings[ownRecording]; rec.later != nil {
-		rec.Check(rec.tape.Release(rec.later))
+		rec.tape.Release(rec.later)
 		rec.later = nil
 	}
 	r.maySeek = false
 }
 
 func (r *Runner) closeRecording() {
-	r.releaseRecording()
 	rec := &r.recordings[ownRecording]
-	if rec.tape == nil {
+	if rec.steps == 0 { // There is no recording, or nothing to be in it.
 		return
 	}
+	r.releaseRecording()
 	// A recording that ends inside a step has no end mark, and replays the fault.
 	var end *tape.End
 	if rec.whole && rec.Err == nil {

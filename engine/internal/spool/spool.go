@@ -26,20 +26,50 @@ type Writer struct {
 	backlog []byte
 	err     error
 
-	wake, wrote, stop, stopped chan struct{}
+	wake, stop, stopped chan struct{}
 }
 
-// New starts a writer to w. The caller must close it.
-func New(w io.Writer) *Writer {
-	s := &Writer{
-		backlog: make([]byte, 0, 2*batch),
-		wake:    make(chan struct{}, 1),
-		wrote:   make(chan struct{}, 1),
-		stop:    make(chan struct{}),
-		stopped: make(chan struct{}),
+// New starts a writer to w, which the caller must close. It waits up to a second for
+// any first pieces to be written. They may be of any size, and must not be changed.
+func New(w io.Writer, first ...[]byte) *Writer {
+	s := &Writer{backlog: make([]byte, 0, 2*batch), wake: make(chan struct{}, 1), stop: make(chan struct{}), stopped: make(chan struct{})}
+	spare, ticker, begun := make([]byte, 0, 2*batch), time.NewTicker(interval), make(chan struct{})
+	go func() {
+		defer close(s.stopped)
+		defer ticker.Stop()
+		ok := s.pass(w, first...)
+		close(begun)
+		for last := false; ok && !last; {
+			select {
+			case <-ticker.C:
+			case <-s.wake:
+			case <-s.stop:
+				last = true
+			}
+			s.mutex.Lock()
+			spare, s.backlog = s.backlog, spare[:0]
+			s.mutex.Unlock()
+			ok = len(spare) == 0 || s.pass(w, spare)
+		}
+	}()
+	select {
+	case <-begun:
+	case <-time.After(time.Second):
 	}
-	go s.drain(w, make([]byte, 0, 2*batch), time.NewTicker(interval))
 	return s
+}
+
+// pass writes pieces to w, and reports whether that went well. If not, it keeps the error.
+func (s *Writer) pass(w io.Writer, pieces ...[]byte) bool {
+	for _, piece := range pieces {
+		if _, err := w.Write(piece); err != nil {
+			s.mutex.Lock()
+			defer s.mutex.Unlock()
+			s.err = err
+			return false
+		}
+	}
+	return true
 }
 
 // Write never waits for the disk. It returns the error of an earlier write, if
@@ -54,29 +84,10 @@ func (s *Writer) Write(p []byte) (int, error) {
 		return 0, s.err
 	}
 	s.backlog = append(s.backlog, p...)
-	if len(s.backlog) >= batch {
-		signal(s.wake)
+	if len(s.backlog) >= batch && len(s.wake) == 0 {
+		s.wake <- struct{}{} // It has room, since only the holder of the mutex sends.
 	}
 	return len(p), nil
-}
-
-// signal sends on a channel that has room for one value, unless it is full.
-func signal(c chan struct{}) {
-	select {
-	case c <- struct{}{}:
-	default:
-	}
-}
-
-// Push hurries the first bytes on their way, and waits up to limit for them to
-// be written. Call it once, after the first Write.
-func (s *Writer) Push(limit time.Duration) {
-	signal(s.wake)
-	select {
-	case <-s.wrote:
-	case <-s.stopped:
-	case <-time.After(limit):
-	}
 }
 
 // Close waits until all is written, and returns the first error.
@@ -84,30 +95,4 @@ func (s *Writer) Close() error {
 	close(s.stop)
 	<-s.stopped
 	return s.err
-}
-
-func (s *Writer) drain(w io.Writer, data []byte, ticker *time.Ticker) {
-	defer close(s.stopped)
-	defer ticker.Stop()
-	for last := false; !last; {
-		select {
-		case <-ticker.C:
-		case <-s.wake:
-		case <-s.stop:
-			last = true
-		}
-		s.mutex.Lock()
-		data, s.backlog = s.backlog, data[:0]
-		s.mutex.Unlock()
-		if len(data) == 0 {
-			continue
-		}
-		if _, err := w.Write(data); err != nil {
-			s.mutex.Lock()
-			s.err = err
-			s.mutex.Unlock()
-			return
-		}
-		signal(s.wrote)
-	}
 }

@@ -17,7 +17,8 @@ func TestAnyRunOfRostersIsReadBack(t *testing.T) {
 	for seed := range uint64(30) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		var file bytes.Buffer
-		w := NewWriter(&file, Header{StepRate: timing.Hz(60)})
+		w := NewWriter(Header{StepRate: timing.Hz(60)})
+		w.Release(&file)
 		written := make([]sim.Hashes, 40)
 		var serials []uint64
 		for step := range written {

@@ -38,14 +38,8 @@ func (w *Writer) Fork() *Writer {
 	return &fork
 }
 
-// Release writes what is held to a file, and waits for that. Later steps go there too.
-func (w *Writer) Release(file io.Writer) error {
-	chunks := &chunkWriter{w: file}
-	for _, block := range append(w.blocks, w.record) {
-		if _, err := chunks.Write(block); err != nil {
-			return err
-		}
-	}
-	w.out, w.blocks, w.record, w.started = spool.New(chunks), nil, nil, true
-	return nil
+// Release writes what is held to a file. Later steps go there too.
+func (w *Writer) Release(file io.Writer) {
+	w.out = spool.New(&chunkWriter{w: file}, append(w.blocks, w.record)...)
+	w.blocks, w.record = nil, nil
 }

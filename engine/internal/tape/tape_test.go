@@ -22,7 +22,8 @@ const sampleSteps = 20
 // sampleStream returns the header and records of a short recording.
 func sampleStream(t testing.TB) []byte {
 	var file bytes.Buffer
-	w := NewWriter(&file, Header{Game: "game", Build: "build", Seed: 7, StepRate: timing.Hz(60)})
+	w := NewWriter(Header{Game: "game", Build: "build", Seed: 7, StepRate: timing.Hz(60)})
+	w.Release(&file)
 	g, in := new(gate.Gate), new(gate.Input)
 	g.Step.Bind(&gate.Bindings{Text: []byte("action jump = Space")})
 	g.Open(false)

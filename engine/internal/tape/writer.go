@@ -3,9 +3,7 @@ package tape
 import (
 	"cmp"
 	"encoding/binary"
-	"io"
 	"math"
-	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -26,23 +24,18 @@ type Writer struct {
 	pads         gate.PadSet
 	held         map[platform.Control]bool
 	hashes       roster
-	started      bool // the first step has been written
 	bindings     *gate.Bindings
 	online       matchWriter
 	scratch      []byte
 }
 
-// NewWriter starts a recording in w, or in memory if w is nil. The caller must close it.
-func NewWriter(w io.Writer, h Header) *Writer {
+// NewWriter starts a recording in memory. Once that is released, the caller must close it.
+func NewWriter(h Header) *Writer {
 	b := appendString(appendString(nil, h.Game), h.Build)
 	b = binary.LittleEndian.AppendUint64(b, h.Seed)
 	b = binary.AppendUvarint(binary.AppendUvarint(b, uint64(h.StepRate.Num)), uint64(h.StepRate.Den))
 	b = append(b, cmp.Or(flagIf(h.FirstRules), 2*flagIf(h.SecondRules)))
-	writer := &Writer{record: b, held: map[platform.Control]bool{}}
-	if w != nil {
-		writer.out = spool.New(&chunkWriter{w: w})
-	}
-	return writer
+	return &Writer{record: b, held: map[platform.Control]bool{}}
 }
 
 func flagIf(set bool) byte {
@@ -96,14 +89,7 @@ func (w *Writer) Step(in *gate.Input) error {
 		}
 	}
 	w.record = append(w.record, byte(tagStep))
-	err := w.flush()
-	if !w.started && w.out != nil {
-		// The game has not begun, so no frame waits for this. From here on the
-		// file opens, however soon the process dies.
-		w.started = true
-		w.out.Push(time.Second)
-	}
-	return err
+	return w.flush()
 }
 
 // pressesAndDrops follows the records of the controls.
@@ -176,9 +162,6 @@ func (w *Writer) Close(end *End) error {
 		w.record = binary.AppendUvarint(append(w.record, byte(tagEnd)), uint64(end.Ticks))
 		w.record = binary.LittleEndian.AppendUint64(w.record, end.Hash)
 		_ = w.flush() // the spool keeps its error for Close
-	}
-	if w.out == nil {
-		return nil
 	}
 	return w.out.Close()
 }
