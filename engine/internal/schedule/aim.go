@@ -13,6 +13,8 @@ const (
 	// startMargin is how much earlier than its costs require a frame starts, for a late
 	// wake-up and an error in the grid.
 	startMargin = time.Millisecond
+	// hiddenDeadline is allowed for a deadline that cannot be seen. Compositors take 2 or 3 ms.
+	hiddenDeadline = 3500 * time.Microsecond
 	// searchTime is how long frames may run at the full rate, against the cadence
 	// that was asked for, to find the refreshes.
 	searchTime = 3 * time.Second
@@ -133,7 +135,7 @@ func (s *Schedule) lead() time.Duration {
 	d := &s.display
 	// Without reports a queue hides a compositor's deadline. And a cap that the game did not ask for must cost no frames.
 	if d.onGrid && (!d.told && d.queues || s.vsync.ignored && !s.options.LowLatency) {
-		return d.deadline.lead + min(d.period/3, 4*time.Millisecond)
+		return d.deadline.lead + min(d.period/3, hiddenDeadline)
 	}
 	return d.deadline.lead
 }
