@@ -2,9 +2,11 @@ package rollback_test
 
 import (
 	"bytes"
+	"context"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 	"time"
 
@@ -138,4 +140,50 @@ func TestACrashInDrawingAPredictedTickIsInTheReportAndTheRecording(t *testing.T)
 			t.Errorf("the %s ends with %q", name, got)
 		}
 	}
+}
+
+// A fetcher is a global system whose job lasts until the test lets it end.
+type fetcher struct {
+	job     engine.Job
+	doneAt  timing.Tick
+	release <-chan struct{} `state:"-"`
+}
+
+func (f *fetcher) State(s *engine.State) { s.Keep("", f) }
+
+func (f *fetcher) Start(t *engine.Tick) error {
+	f.job = t.Go(func(ctx context.Context) error {
+		select {
+		case <-f.release:
+		case <-ctx.Done():
+		}
+		return ctx.Err()
+	})
+	return nil
+}
+
+func (f *fetcher) Step(t *engine.Tick) {
+	if t.Fail(f.job.Err(t)); f.doneAt == 0 && f.job.Done(t) {
+		f.doneAt = t.N
+	}
+}
+
+func TestALatecomersJobOutlastsItsMatch(t *testing.T) {
+	host := choosing(func(o *rollback.Options) { o.Players, o.MinPlayers, o.Open = 2, 1, true })
+	r := newRig(t, lossy, 1, host).start()
+	play := newHands(1, 1000).play
+	r.run(time.Second, play)
+	release := make(chan struct{})
+	s, f := plain, &fetcher{release: release}
+	s.global = []engine.System{f}
+	guest := r.join(r.add(s))
+	r.until(guest.live, play)
+	r.run(time.Second, play)
+	close(release)
+	if r.run(time.Second, play); f.doneAt != 0 {
+		t.Errorf("the job ended in the match, at tick %d", f.doneAt)
+	}
+	guest.session.Leave()
+	r.until(func() bool { runtime.Gosched(); return f.doneAt != 0 })
+	r.must(guest.loop.Close())
 }
