@@ -16,7 +16,7 @@ import (
 type StepListener interface {
 	// Stepped is called after a step, whatever the reason for which it ran.
 	Stepped(*Step)
-	// Jumped is called when the game has changed other than by going one step on.
+	// Jumped is called when the run has gone back, or is about to skip ahead.
 	Jumped(Jump)
 	// Advanced is called once a frame, when its steps are over and before it is
 	// drawn. It is called also if there were none.
@@ -82,7 +82,7 @@ type Scene struct {
 // A Jump is a break in the order of steps.
 type Jump struct {
 	Why Reason
-	// To is the run's tick afterwards. A Load or a Rewind is part of a step and
+	// To is the run's tick afterwards. A Rewind is part of a step and
 	// leaves the count as it is: To is then that step, whose Stepped follows.
 	To timing.Tick
 	// Restored is whether the run has gone to a mark. A Seek may just run on from the present.
@@ -99,13 +99,8 @@ const (
 	SyncTest
 	// Rollback has gone back in a match. The steps after it may now be different.
 	Rollback
-	// Load has replaced the game with a saved one, at the start of a step.
-	Load
 	// Rewind has restored one of the game's own snapshots, at the end of a step.
 	Rewind
-	// HandOver has given the game to the player. It stays at its tick, and the
-	// steps that a replay had after that tick will never run.
-	HandOver
 )
 
 // A Pace relates steps to real time.

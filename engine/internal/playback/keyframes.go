@@ -1,6 +1,7 @@
 package playback
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -56,9 +57,7 @@ func (p *Replay) takeKeyframe() {
 	ks.next = p.run.Ticks() + ks.gap
 	k, err := p.newKeyframe()
 	if err != nil {
-		if ks.whyNone == nil {
-			ks.whyNone = err
-		}
+		ks.whyNone = cmp.Or(ks.whyNone, err)
 		return
 	}
 	ks.list, ks.bytes = append(ks.list, k), ks.bytes+k.size()

@@ -66,9 +66,8 @@ func (r *Runner) RequestFile(request FileRequest) gate.JobID {
 	return job.id
 }
 
-// endFileJobs forgets the jobs whose end a step has seen. It reports whether one
-// of them has loaded a save.
-func (r *Runner) endFileJobs(ended []gate.JobEnd) (loaded bool) {
+// endFileJobs forgets the jobs whose end a step has seen.
+func (r *Runner) endFileJobs(ended []gate.JobEnd) {
 	for _, end := range ended {
 		i := slices.IndexFunc(r.files.pending, func(job fileJob) bool { return job.id == end.Job })
 		if i < 0 {
@@ -80,11 +79,9 @@ func (r *Runner) endFileJobs(ended []gate.JobEnd) (loaded bool) {
 			// The file is whole, so later saves would not know to keep it.
 			r.startInTurn(func() ([]byte, error) { return nil, r.config.Files.KeepUnread(job.Name, *read) }, true)
 		}
-		loaded = loaded || job.Action == LoadSave && !failed
 		r.files.pending = slices.Delete(r.files.pending, i, i+1)
 		delete(r.files.loading, job.id)
 	}
-	return loaded
 }
 
 var errAskedInReplay = errors.New("it was asked for in a replay, which writes nothing")

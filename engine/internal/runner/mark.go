@@ -31,6 +31,14 @@ func (r *Runner) Mark(m *Mark) error {
 	return r.sim.Capture(&m.snapshot)
 }
 
+// MarkForSeek is Mark for a place that a seek may come back to, long afterwards.
+func (r *Runner) MarkForSeek(m *Mark) error {
+	if r.keeper != nil {
+		m.resume = r.keeper.Bookmark()
+	}
+	return r.Mark(m)
+}
+
 // Compare returns the first way in which the game differs from a mark, or nil.
 func (r *Runner) Compare(m *Mark) error { return r.sim.Compare(&m.snapshot) }
 
@@ -42,9 +50,7 @@ func (r *Runner) Rerun(from *Mark, why listen.Reason, step func() (more bool)) b
 	if from != nil {
 		r.restore(from, why)
 	}
-	for _, l := range r.listeners {
-		l.Jumped(listen.Jump{Why: why, To: r.sim.Ticks(), Restored: from != nil})
-	}
+	r.tellJumped(why, from != nil)
 	if from != nil && from.resume != nil {
 		from.resume()
 	}

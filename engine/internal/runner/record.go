@@ -5,7 +5,6 @@ import (
 	"io"
 
 	"github.com/isotick/isotick/engine/internal/gate"
-	"github.com/isotick/isotick/engine/internal/listen"
 	"github.com/isotick/isotick/engine/internal/report"
 	"github.com/isotick/isotick/engine/internal/sim"
 	"github.com/isotick/isotick/engine/internal/spool"
@@ -107,7 +106,6 @@ func (recs recordings) fork() recordings {
 func (r *Runner) HandOver() {
 	r.Resume()
 	r.releaseRecording()
-	r.tellJumped(listen.HandOver)
 }
 
 func (r *Runner) releaseRecording() {

@@ -9,7 +9,6 @@
 //	record.go  Commit, which makes a step final
 //	jobs.go    the game's background work, with files.go for saves and loads
 //	source.go  what a source is, and the one for live input
-//	keeper.go  listeners, and the state that is kept for one
 //	view.go    what others may read of the simulation, and what hooks may ask of it
 package runner
 
@@ -84,6 +83,16 @@ func New(c Config) *Runner {
 		r.sim.Input.KeepISOKeysApart()
 	}
 	return r
+}
+
+// Listen adds a listener, for the rest of the run. If it is a [listen.Keeper], saves
+// and the marks for seeks hold its state.
+func (r *Runner) Listen(l listen.StepListener) {
+	r.listeners = append(r.listeners, l)
+	if keeper, ok := l.(listen.Keeper); ok {
+		r.keeper, r.sim.SaveSound = keeper, keeper.Save
+		r.sim.LoadSound = func(saved []byte) { keeper.Load(saved, r.sim.Resources()) }
+	}
 }
 
 // Dir returns the folder of the game's files. It may not exist yet.

@@ -23,9 +23,7 @@ func (r *Runner) Step(in *gate.Input, pass listen.Pass) bool {
 	if newScene && pass == listen.Played && in.Match == nil {
 		r.slowWork.NewScene = true
 	}
-	if loaded := r.endFileJobs(in.Ended); loaded || r.sim.MatchLoaded() {
-		r.tellJumped(listen.Load)
-	}
+	r.endFileJobs(in.Ended)
 	if len(r.listeners) > 0 {
 		r.tellStepped()
 	}
@@ -77,7 +75,7 @@ func (r *Runner) TotalHash() uint64 {
 
 func (r *Runner) tellStepped() {
 	if r.sim.Restored() {
-		r.tellJumped(listen.Rewind)
+		r.tellJumped(listen.Rewind, false)
 	}
 	step := &r.stepped
 	*step = listen.Step{Tick: r.sim.Ticks(), Pass: r.pass, Clock: r.sim.Global().Clock(), Scenes: step.Scenes[:0]}
@@ -92,9 +90,9 @@ func (r *Runner) tellStepped() {
 	}
 }
 
-func (r *Runner) tellJumped(why listen.Reason) {
+func (r *Runner) tellJumped(why listen.Reason, restored bool) {
 	for _, l := range r.listeners {
-		l.Jumped(listen.Jump{Why: why, To: r.sim.Ticks()})
+		l.Jumped(listen.Jump{Why: why, To: r.sim.Ticks(), Restored: restored})
 	}
 }
 

@@ -21,7 +21,6 @@ type View interface {
 	RandomState() rand.PCG
 	Walker() *state.Walker
 	Holders() []state.Holder
-	HiddenState() error
 	Jumped() bool
 	Save(limit int) ([]byte, error)
 
