@@ -39,8 +39,7 @@ type State struct {
 // error that names its field, unless the struct that has it has MarshalBinary and
 // UnmarshalBinary too: then snapshots copy its other fields, and saves call those.
 //
-// A map whose keys are pointers is slow to hash if no system of the scene holds them
-// elsewhere, and they point at each other. What lies past a slice's length is not kept. A system that has stopped, or has yet to
+// What lies past a slice's length is not kept. A system that has stopped, or has yet to
 // start, is copied as any other struct is, and is not hashed if it has a State hook.
 func (s *State) Keep(name string, pointer any) {
 	root, err := s.caller.run.Walker().NewRoot(name, pointer)

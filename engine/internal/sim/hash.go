@@ -51,8 +51,8 @@ func (s *Sim) Hash() Hashes {
 	return s.hashes
 }
 
-// hashesLater reports whether a snapshot's world has all that a system's hash is made of.
-func (s *Sim) hashesLater(m *Member) bool { return s.HasHash(m) && !m.Hashes && m.Lasting == 0 }
+// hashesLater reports whether a system's hash is made from its state, which a snapshot has.
+func (s *Sim) hashesLater(m *Member) bool { return s.HasHash(m) && !m.Hashes }
 
 // HashInPart sets h as Hash would, but leaves out the sums that [Sim.FinishHash] can add.
 // A predicted step may be run many times, and only its last hashes count.
@@ -63,8 +63,8 @@ func (s *Sim) HashInPart(h *Hashes) {
 			continue
 		}
 		var sum uint64
-		if !s.hashesLater(m) {
-			sum = s.hashOf(m)
+		if m.Hashes {
+			sum = m.Hooks.Hash()
 		}
 		h.Names, h.Sums, h.Serials = append(h.Names, m.Name), append(h.Sums, sum), append(h.Serials, m.serial)
 	}
@@ -74,7 +74,7 @@ func (s *Sim) HashInPart(h *Hashes) {
 func (s *Sim) FinishHash(h *Hashes, snap *Snapshot) {
 	sums := h.Sums
 	for _, scene := range snap.scenes {
-		sums = s.hashTogether(sums, scene.members, &snap.world)
+		sums = s.hashTogether(sums, scene.members, &snap.world, &snap.lasting)
 	}
 }
 
@@ -131,18 +131,6 @@ func (s *Sim) unhashable(m *Member, err error) uint64 {
 
 // HasHash reports whether a system has a hash: from its Hash hook, or else from its state.
 func (s *Sim) HasHash(m *Member) bool { return m.Hashes || len(m.Roots) > 0 && !s.config.FirstRules }
-
-// hashOf returns the hash of a system that is hashed alone.
-func (s *Sim) hashOf(m *Member) uint64 {
-	if m.Hashes {
-		return m.Hooks.Hash()
-	}
-	sum, err := s.walker.Hash(m.Roots)
-	if err != nil {
-		return s.unhashable(m, err)
-	}
-	return sum
-}
 
 // LastHash returns what Hash last did.
 func (s *Sim) LastHash() Hashes { return s.hashes }

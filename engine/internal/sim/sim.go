@@ -146,6 +146,7 @@ type history struct {
 // New returns a simulation whose first Step runs the Start hooks.
 func New(c Config) *Sim {
 	s := &Sim{source: *rand.NewPCG(c.Seed, 0), config: c, unchecked: map[string]bool{}}
+	s.walker.Ranks = !c.SecondRules
 	s.Rand, s.givenGlobals = rand.New(&s.source), uint64(len(c.Global))
 	s.walker.SetRunning(unsafe.Pointer(s.Rand), reflect.TypeOf(s.Rand), true) // It is no system's to copy.
 	s.requests = []request{{change: Add, scene: &s.global, members: c.Global}, {change: Push, members: c.First}}

@@ -3,6 +3,7 @@ package state
 import (
 	"cmp"
 	"encoding/binary"
+	"math"
 	"reflect"
 	"slices"
 	"unsafe"
@@ -10,28 +11,23 @@ import (
 	"github.com/cespare/xxhash/v2"
 )
 
-// Hash sums up the state. Recordings store the sum, so the function is frozen. It
-// does not depend on addresses, padding, capacities, the order of maps, the size
-// of a word, or the names of roots and fields.
-//
-// The sum is XXH64 of a description of each block, in the order found. Numbers
-// are described by their little-endian bytes, with int, uint and uintptr as eight.
-// A string, slice or map starts with its length, and an interface with the name
-// of its type. A link is described by the number of the block that it leads to.
-func (w *Walker) Hash(roots []Root) (uint64, error) {
-	w.describe(roots)
-	return xxhash.Sum64(w.stream), w.err
-}
-
 // A group is some roots that have a sum of their own: those of one system.
 type group struct {
 	end    int // of its description in the stream
 	blocks int
 }
 
-// HashEach appends a sum for each group of roots, whose lengths are given. It reads live
-// memory, or a copy if there is one. A group that shares no memory with the others gets
-// what Hash would give it. A block that several lead to is described only by the first,
+// HashEach appends a sum for each group of roots, whose lengths are given. Recordings store
+// the sums, so the function is frozen. It does not depend on addresses, padding, capacities,
+// the order of maps, the size of a word, or the names of roots and fields.
+//
+// A sum is XXH64 of a description of each block, in the order found. Numbers
+// are described by their little-endian bytes, with int, uint and uintptr as eight.
+// A string, slice or map starts with its length, and an interface with the name
+// of its type. A link is described by the number of the block that it leads to.
+//
+// It reads live memory, or copies if there are any. A group that shares no memory with the others
+// gets the sum that it would have alone. A block that several lead to is described only by the first,
 // and the others describe a link to it as −3 less its number in that group.
 func (w *Walker) HashEach(sums []uint64, roots []Root, lengths []int, saved ...*Copy) ([]uint64, error) {
 	w.describeGroups(roots, lengths, saved)
@@ -65,16 +61,16 @@ func (w *Walker) describeGroups(roots []Root, lengths []int, saved []*Copy) {
 				continue
 			}
 			w.addRoot(root)
-			w.describeFound()
+			w.describeFound(math.MaxInt)
 		}
 		w.groups = append(w.groups, group{len(w.stream), w.numbered})
 	}
 	w.describeLater()
 }
 
-// describeFound describes the blocks found so far, and all that they lead to.
-func (w *Walker) describeFound() {
-	for ; w.next < len(w.blocks) && w.err == nil; w.next++ {
+// describeFound describes the blocks found so far, and all that they lead to, up to an index.
+func (w *Walker) describeFound(end int) {
+	for ; w.next < min(len(w.blocks), end) && w.err == nil; w.next++ {
 		elem, content, length := w.open(w.next)
 		b := &w.blocks[w.next]
 		b.start, w.functions = len(w.stream), 0
@@ -204,6 +200,8 @@ type rankedEntry struct {
 	at   unsafe.Pointer
 }
 
+func byRank(a, b rankedEntry) int { return cmp.Compare(a.rank, b.rank) }
+
 // sortEntries returns a map's entries in the order of the sums of their keys.
 func (w *Walker) sortEntries(b *block) (sorted unsafe.Pointer) {
 	entry, start := b.elem(), len(w.stream)
@@ -214,7 +212,7 @@ func (w *Walker) sortEntries(b *block) (sorted unsafe.Pointer) {
 		w.order = append(w.order, rankedEntry{xxhash.Sum64(w.stream[start:]), at})
 		w.stream = w.stream[:start]
 	}
-	slices.SortFunc(w.order, func(a, b rankedEntry) int { return cmp.Compare(a.rank, b.rank) })
+	slices.SortFunc(w.order, byRank)
 	w.entries, sorted = reserve(w.entries, uintptr(b.length)*entry.size)
 	for i, e := range w.order {
 		entry.copyValues(entry.index(sorted, i), e.at, 1)
@@ -226,22 +224,52 @@ func (w *Walker) sortEntries(b *block) (sorted unsafe.Pointer) {
 // By now, all the other blocks have their numbers.
 // Each entry is described as if it were the only one, and the sums are added.
 //
+// That would take quadratic time for many keys that lead to each other. So the entries of a
+// long map are ranked, and what one with a rank of its own leads to is known to those after it.
+//
 // If an entry alone leads to another such map, only that map's length counts.
 // Going further could take a time that doubles with every entry.
 func (w *Walker) describeLater() {
 	maps, known := len(w.later), len(w.blocks)
 	for _, i := range w.later[:maps] {
-		b, start := w.blocks[i], len(w.stream)
-		var sum uint64
-		for j := 0; j < b.length && w.err == nil; j++ {
+		b := w.blocks[i]
+		// sumOf describes an entry, and either all that it leads to or only the nearest blocks.
+		sumOf := func(entry unsafe.Pointer, all bool) uint64 {
+			start := len(w.stream)
 			w.inside, w.root, w.functions = i, int(b.root), 0
-			w.group, w.numbered, w.ownFrom = int(b.group), w.groups[b.group].blocks, known
-			w.describeValues(b.elem(), b.elem().index(b.content, j), 1)
-			w.describeFound()
-			sum += xxhash.Sum64(w.stream[start:])
+			w.group, w.numbered, w.ownFrom = int(b.group), w.groups[b.group].blocks+len(w.blocks)-known, known
+			w.describeValues(b.elem(), entry, 1)
+			end := len(w.blocks)
+			if all {
+				end = math.MaxInt
+			}
+			w.describeFound(end)
+			sum := xxhash.Sum64(w.stream[start:])
 			w.stream, w.later = w.stream[:start], w.later[:maps]
-			w.forget(known)
+			return sum
 		}
+		w.ranked = w.ranked[:0]
+		for j := range b.length {
+			entry := rankedEntry{at: b.elem().index(b.content, j)}
+			if b.length > mostUnranked && w.Ranks {
+				entry.rank = sumOf(entry.at, false)
+				w.forget(known)
+			}
+			w.ranked = append(w.ranked, entry)
+		}
+		slices.SortFunc(w.ranked, byRank)
+		var sum uint64
+		for j, entry := range w.ranked {
+			before := len(w.blocks)
+			sum += sumOf(entry.at, true)
+			if j > 0 && w.ranked[j-1].rank == entry.rank || j+1 < len(w.ranked) && w.ranked[j+1].rank == entry.rank {
+				w.forget(before)
+			}
+		}
+		w.forget(known)
 		w.stream = binary.LittleEndian.AppendUint64(w.stream, sum)
 	}
 }
+
+// mostUnranked is the length up to which a map's entries are not ranked.
+const mostUnranked = 16

@@ -306,7 +306,7 @@ func TestNothingIsAllocatedOnceWarm(t *testing.T) {
 
 // hashTogether returns the sums of some systems, and the length of the description that they are made from.
 func hashTogether(t *testing.T, variables ...any) (sums []uint64, described int) {
-	var w state.Walker
+	w := state.Walker{Ranks: true}
 	sums, err := w.HashEach(nil, rootsOf(t, &w, variables...), slices.Repeat([]int{1}, len(variables)))
 	if err != nil {
 		t.Fatal(err)
@@ -332,7 +332,7 @@ func TestWhatSystemsShareIsHashedOnce(t *testing.T) {
 	}
 	for name, systems := range map[string][]any{
 		"a set after the owner": {&units, &set}, "a set before it": {&set, &units},
-		"pointers to one world": sharers, "one world as each one's root": slices.Repeat([]any{&units}, count),
+		"a set alone": {&set}, "pointers to one world": sharers, "one world as each one's root": slices.Repeat([]any{&units}, count),
 	} {
 		before, described := hashTogether(t, systems...)
 		units[5].health++
@@ -349,8 +349,34 @@ func TestWhatSystemsShareIsHashedOnce(t *testing.T) {
 	}
 }
 
+func TestALongSetIsHashedByItsContentAlone(t *testing.T) {
+	newSet := func(seed uint64) (units []*unit, set map[*unit]bool) {
+		set = map[*unit]bool{}
+		for i := range 100 {
+			units = append(units, &unit{health: min(i, 60)}) // The last 40 look alike from near by.
+		}
+		for _, i := range rand.New(rand.NewPCG(seed, 0)).Perm(len(units)) {
+			units[i].target, set[units[i]] = units[i*7%len(units)], true
+		}
+		return units, set
+	}
+	w := state.Walker{Ranks: true}
+	_, first := newSet(0)
+	want := hashOf(t, &w, rootsOf(t, &w, &first))
+	if want != 0xa6addd8117241264 {
+		t.Errorf("the hash is frozen, and is now %#x", want)
+	}
+	for i := range 100 {
+		units, set := newSet(uint64(i))
+		same := hashOf(t, &w, rootsOf(t, &w, &set))
+		if units[i].target = units[(i*7%100+1)%60]; same != want || hashOf(t, &w, rootsOf(t, &w, &set)) == want {
+			t.Errorf("the order has changed the sum (%v), or unit %d's new target has not", same != want, i)
+		}
+	}
+}
+
 func TestSystemsThatShareNothingHashAsEachWouldAlone(t *testing.T) {
-	var w state.Walker
+	w := state.Walker{Ranks: true}
 	worlds := []any{newWorld(1), newWorld(2), newWorld(3)}
 	for _, game := range worlds {
 		for range 80 {

@@ -18,6 +18,8 @@ type Walker struct {
 	// running is copied whole, since a pointer to it is followed. It is not hashed,
 	// because it has fields that are not state, which differ from run to run.
 	System reflect.Type
+	// Ranks hashes long maps whose keys are pointers in linear time. Old recordings have their sums without it.
+	Ranks bool
 
 	running    map[extent]int                    // how often each system has been added
 	successors map[unsafe.Pointer]unsafe.Pointer // of freed resources
@@ -49,7 +51,8 @@ type Walker struct {
 	earlier []byte // the stream that Diff compares with
 	entries []byte // the entries of the live maps
 	order   []rankedEntry
-	later   []int // the maps whose keys have no order
+	later   []int         // the maps whose keys have no order
+	ranked  []rankedEntry // the entries of one of those
 	scratch Copy
 	mapWord unsafe.Pointer
 	mapIter reflect.MapIter
