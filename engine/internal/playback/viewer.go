@@ -23,9 +23,7 @@ type Viewer struct {
 	asked   Move          // what else they ask for
 	linger  time.Duration // for which the timeline is still to be shown
 	refusal string        // why the last move could not be made
-
-	last     timing.Tick // of the recording; 0 if that cannot be known
-	measured bool
+	last    timing.Tick   // of the recording; 0 until that is known
 }
 
 // Owns reports whether a key is the viewer's own. The game does not see those.
@@ -72,8 +70,11 @@ func (v *Viewer) Frame(passed time.Duration) (m Move) {
 	p := v.Replay
 	v.linger -= passed
 	m, v.asked = v.asked, Move{}
-	if !v.measured {
-		v.last, v.measured, m.Slow = p.length(), true, true
+	if v.last == 0 && p.MaySeek() {
+		var err error
+		v.last, err = p.tape.Length()
+		p.run.Fail(err)
+		m.Slow = true
 	}
 	if v.move == 0 || p.run.Ended() {
 		return m
@@ -88,16 +89,6 @@ func (v *Viewer) Frame(passed time.Duration) (m Move) {
 		v.refusal = err.Error()
 	}
 	return m
-}
-
-// length returns the recording's last tick, or 0 if that cannot be known.
-func (p *Replay) length() (last timing.Tick) {
-	if p.tape.Seekable() {
-		var err error
-		last, err = p.tape.Length()
-		p.run.Fail(err)
-	}
-	return last
 }
 
 // Timeline returns the recording's last tick, or 0 if that is not known, and why the

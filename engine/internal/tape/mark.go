@@ -49,42 +49,34 @@ func (r *Reader) Return(m *Mark) error {
 		return errors.Join(errors.New("the recording has changed while it was being played"), err)
 	}
 	c.rest = c.rest[len(c.rest)-m.left:]
-	r.in.err, r.unread, r.Steps, r.End = nil, m.unread, m.steps, nil
+	r.in.err, r.unread, r.Steps, r.End, r.ended = nil, m.unread, m.steps, nil, nil
 	r.hashes.Set(m.hashes)
 	r.view.Load(&m.held)
 	return nil
 }
 
-// Length reads the whole file, up to any damage, and returns its last tick. The
-// reader stays where it was.
+// Length reads on to the file's end, or to any damage, and returns its last tick. The
+// reader is then where it was.
 func (r *Reader) Length() (timing.Tick, error) {
-	here, err := r.seeker.Seek(0, io.SeekCurrent)
-	if err != nil {
-		return 0, err
+	var here Mark
+	if marked := r.Mark(&here); !marked {
+		return r.lastTick(), nil
 	}
-	if _, err := r.seeker.Seek(r.origin, io.SeekStart); err != nil {
-		return 0, err
-	}
-	var last timing.Tick
-	scan, err := NewReader(r.in.chunks.r)
-	if err == nil {
-		last, _ = scan.Skim() // The replay will report any damage when it gets there.
-	}
-	_, seekErr := r.seeker.Seek(here, io.SeekStart)
-	return last, errors.Join(err, seekErr)
+	last, _ := r.Skim() // The replay will report any damage when it gets there.
+	return last, r.Return(&here)
 }
+
+func (r *Reader) lastTick() timing.Tick { return timing.Tick(max(r.Steps, 1) - 1) }
 
 // Skim reads the rest of the recording, and returns its last whole tick. The end
 // of the file is no error.
 func (r *Reader) Skim() (last timing.Tick, err error) {
 	var in gate.Input
-	for {
-		if err := r.Step(&in); errors.Is(err, io.EOF) {
-			return last, nil
-		} else if err != nil {
-			return last, err
-		}
-		last = timing.Tick(r.Steps - 1)
+	for r.Step(&in) == nil {
 		r.Hashes()
 	}
+	if errors.Is(r.in.err, io.EOF) {
+		return r.lastTick(), nil
+	}
+	return r.lastTick(), r.in.err
 }

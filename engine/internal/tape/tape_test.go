@@ -115,6 +115,20 @@ func TestAFileCutAnywherePlaysItsWholeChunks(t *testing.T) {
 	}
 }
 
+func TestGoingBackForgetsAStepThatWasCutShort(t *testing.T) {
+	header := []byte{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 60, 1, 0}
+	r, err := NewReader(bytes.NewReader(seal(append(header, byte(tagStep), byte(tagStep), byte(tagJobEnd), 1, 0, 0))))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var in gate.Input
+	first := r.Step(&in)
+	last, err := r.Length()
+	if err := errors.Join(first, err, r.Step(&in)); err != nil || last != 1 || len(in.Ended) > 0 {
+		t.Errorf("the last tick is %d, the jobs that end in it are %v, and the error is %v", last, in.Ended, err)
+	}
+}
+
 func TestBadFilesAreNamed(t *testing.T) {
 	stream := sampleStream(t)
 	file := seal(stream)
