@@ -10,7 +10,6 @@ import (
 	"github.com/isotick/isotick/engine"
 	"github.com/isotick/isotick/engine/internal/plug"
 	"github.com/isotick/isotick/engine/internal/runner"
-	"github.com/isotick/isotick/engine/internal/savefile"
 	"github.com/isotick/isotick/engine/internal/sim"
 	"github.com/isotick/isotick/timing"
 )
@@ -43,7 +42,7 @@ func SaveAndLoad(t testing.TB, newGame func() Setup, script func(g *Game, tick i
 		if !slices.Contains(saveAt, tick) {
 			continue
 		}
-		payload, err := unbroken.run.Save(savefile.MaxPayload)
+		payload, err := unbroken.run.Save()
 		if err != nil {
 			t.Fatalf("the save at tick %d fails: %v", tick, err)
 		}

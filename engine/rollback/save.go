@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/isotick/isotick/engine"
-	"github.com/isotick/isotick/engine/internal/runner"
 	"github.com/isotick/isotick/engine/internal/sim"
 	"github.com/isotick/isotick/engine/rollback/internal/peers"
 	"github.com/isotick/isotick/timing"
@@ -32,7 +31,7 @@ func (s *Session) Save(name string) <-chan error {
 }
 
 // saveConfirmed returns a function that encodes the last confirmed tick, on any goroutine.
-func (m *match) saveConfirmed() runner.Encoder {
+func (m *match) saveConfirmed() func() ([]byte, error) {
 	if m.tick == m.confirmed {
 		return m.run.SaveMatch(nil)
 	}

@@ -104,7 +104,7 @@ func (r *Runner) workFor(job fileJob) func() ([]byte, error) {
 	}
 	switch job.Action {
 	case WriteSave:
-		encode := r.beginSave(sim.SaveOptions{LeaveOut: job.LeaveOut})
+		encode := r.sim.BeginSave(sim.SaveOptions{LeaveOut: job.LeaveOut})
 		return func() ([]byte, error) { return nil, write(files, job.Name, job.Note, encode) }
 	case DeleteSave:
 		return func() ([]byte, error) { return nil, explain(files.Delete(job.Name), "delete the save", job.Name) }
@@ -124,19 +124,7 @@ func (r *Runner) workFor(job fileJob) func() ([]byte, error) {
 	}
 }
 
-// An Encoder returns the payload of a save. Any goroutine may call it, once.
-type Encoder func() ([]byte, error)
-
-// beginSave copies the game, and leaves the slow part of a save to the encoder.
-func (r *Runner) beginSave(options sim.SaveOptions) Encoder {
-	saving, err := r.sim.BeginSave(options)
-	if err != nil {
-		return func() ([]byte, error) { return nil, err }
-	}
-	return func() ([]byte, error) { return saving.Encode(savefile.MaxPayload) }
-}
-
-func write(files Files, name string, note []byte, encode Encoder) error {
+func write(files Files, name string, note []byte, encode sim.Encoder) error {
 	payload, err := encode()
 	if err == nil {
 		err = files.Write(name, savefile.Save{Time: time.Now(), Note: note, Payload: payload})

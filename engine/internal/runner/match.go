@@ -6,16 +6,16 @@ import "github.com/isotick/isotick/engine/internal/sim"
 
 // SaveMatch takes a save of the match's own scenes, as they were at a mark, or with nil
 // as they are. The mark must not be filled again until the encoder has returned.
-func (r *Runner) SaveMatch(at *Mark) Encoder {
+func (r *Runner) SaveMatch(at *Mark) sim.Encoder {
 	options := sim.SaveOptions{MatchOnly: true}
 	if at != nil {
 		options.From = &at.snapshot
 	}
-	return r.beginSave(options)
+	return r.sim.BeginSave(options)
 }
 
 // WriteSave writes a save in its turn, from another goroutine, and delivers the outcome.
-func (r *Runner) WriteSave(name string, encode Encoder) <-chan error {
+func (r *Runner) WriteSave(name string, encode sim.Encoder) <-chan error {
 	outcome, files := make(chan error, 1), r.config.Files
 	r.startInTurn(func() ([]byte, error) {
 		err := write(files, name, nil, encode)

@@ -22,7 +22,7 @@ type View interface {
 	Walker() *state.Walker
 	Holders() []state.Holder
 	Jumped() bool
-	Save(limit int) ([]byte, error)
+	Save() ([]byte, error)
 
 	All(yield func(*sim.Member) bool)
 	Has(sim.Identity) bool

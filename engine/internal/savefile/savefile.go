@@ -12,6 +12,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/isotick/isotick/engine/internal/state"
 	"github.com/isotick/isotick/timing"
 )
 
@@ -19,7 +20,7 @@ const (
 	// Version is the version that Seal writes, and the newest that Open reads.
 	Version = 2
 	// MaxPayload is the size of the largest payload.
-	MaxPayload = 16 << 20
+	MaxPayload = state.MaxEncoded
 	// MaxNote is the size of the largest note.
 	MaxNote = 64 << 10
 

@@ -3,7 +3,6 @@ package sim
 import (
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"math"
 	"math/rand/v2"
 
@@ -67,13 +66,6 @@ func (o *outline) encode(limit int) ([]byte, error) {
 		return nil, err
 	}
 	return w.Draft(holders, &c).Encode(limit)
-}
-
-func tooLarge(err error, limit int) error {
-	if errors.Is(err, state.ErrTooLarge) {
-		return fmt.Errorf("the state takes more than the limit of %d MiB", (limit+1<<19)>>20)
-	}
-	return err
 }
 
 // mostSystems bounds the work of a load, which starts each system that a save lists.

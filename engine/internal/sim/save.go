@@ -24,8 +24,8 @@ type SaveOptions struct {
 	silent bool
 }
 
-// A Saving is a save that has been taken, and has yet to be encoded.
-type Saving struct {
+// A saving is a save that has been taken, and has yet to be encoded.
+type saving struct {
 	sim     *Sim
 	options SaveOptions
 	outline outline
@@ -37,19 +37,25 @@ type Saving struct {
 	memberIDs map[*Member]int
 }
 
-// Save returns the payload of a save of the whole game, in at most limit bytes. It is
-// for trying the game out, and leaves its sound alone.
-func (s *Sim) Save(limit int) ([]byte, error) {
-	saving, err := s.BeginSave(SaveOptions{silent: true})
-	if err != nil {
-		return nil, err
+// An Encoder returns the payload of a save, or why it has failed. Any goroutine may call it, once.
+type Encoder func() ([]byte, error)
+
+// Save returns the payload of a save of the whole game. It is for trying the game out,
+// and leaves its sound alone.
+func (s *Sim) Save() ([]byte, error) { return s.BeginSave(SaveOptions{silent: true})() }
+
+// BeginSave takes a save, between steps. That costs about as much as a snapshot, and
+// leaves the slow part to the encoder.
+func (s *Sim) BeginSave(o SaveOptions) Encoder {
+	v := &saving{sim: s, options: o, live: s.spareCopy.Swap(nil), sceneIDs: map[*Scene]int{}, memberIDs: map[*Member]int{}}
+	if err := v.take(); err != nil {
+		return func() ([]byte, error) { return nil, err }
 	}
-	return saving.Encode(limit)
+	return v.encode
 }
 
-// BeginSave takes a save, between steps. That costs about as much as a snapshot.
-func (s *Sim) BeginSave(o SaveOptions) (*Saving, error) {
-	v := &Saving{sim: s, options: o, live: s.spareCopy.Swap(nil), sceneIDs: map[*Scene]int{}, memberIDs: map[*Member]int{}}
+func (v *saving) take() error {
+	s, o := v.sim, v.options
 	if v.live == nil {
 		v.live = &state.Copy{Limit: state.MaxMemory}
 		v.live.Reserve(s.room)
@@ -62,15 +68,15 @@ func (s *Sim) BeginSave(o SaveOptions) (*Saving, error) {
 		copies = []*state.Copy{&moment.world, &moment.lasting}
 	}
 	if o.LeaveOut < 0 || o.LeaveOut >= len(moment.scenes)-1 {
-		return nil, errors.New("it must leave at least one scene to load")
+		return errors.New("it must leave at least one scene to load")
 	}
 	outline, members, holders := v.describe(moment, o.LeaveOut, allRoots)
 	if err := errors.Join(hiddenState(members), movedState(members)); err != nil {
-		return nil, err
+		return err
 	}
 	held, err := v.capture(members, copies)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	v.outline, v.drafts = outline, []*state.Draft{s.walker.Draft(holders, copies...)}
 	v.outline.Version = len(s.config.Changes)
@@ -96,11 +102,11 @@ func (s *Sim) BeginSave(o SaveOptions) (*Saving, error) {
 	for _, d := range v.drafts {
 		d.Snapshots = numbers
 	}
-	return v, nil
+	return nil
 }
 
 // capture copies the live state, and returns the game's snapshots that are to be saved too.
-func (v *Saving) capture(members []*Member, copies []*state.Copy) (held []*Handle, err error) {
+func (v *saving) capture(members []*Member, copies []*state.Copy) (held []*Handle, err error) {
 	s := v.sim
 	if err := s.captureRoots(v.live, members, allRoots); err != nil {
 		return nil, err
@@ -147,7 +153,7 @@ func checkpoints(copies []*state.Copy) (held []*Handle) {
 
 // describe returns the outline of a moment, the systems whose state is saved, and a
 // holder for each system in the outline.
-func (v *Saving) describe(moment *Snapshot, leaveOut int, pick rootsOf) (o outline, saved []*Member, holders []state.Holder) {
+func (v *saving) describe(moment *Snapshot, leaveOut int, pick rootsOf) (o outline, saved []*Member, holders []state.Holder) {
 	o.Random, _ = moment.source.MarshalBinary() // It never fails.
 	match := moment.history.match
 	for i, scene := range moment.scenes[:len(moment.scenes)-leaveOut] {
@@ -196,21 +202,20 @@ func (m *Member) typeID() string {
 // randomHolder stands for the random source, which systems may point at as they do at each other.
 func (s *Sim) randomHolder() state.Holder { return state.Holder{Name: "engine", System: s.Rand} }
 
-// Encode returns the payload of the save, in at most limit bytes: the length of the
-// outline, the outline, and the state of the systems. It may be called once, from any goroutine.
-func (v *Saving) Encode(limit int) ([]byte, error) {
+// encode returns the length of the outline, the outline, and the state of the systems.
+func (v *saving) encode() ([]byte, error) {
 	defer func() {
 		v.live.Reset()
 		v.sim.spareCopy.Store(v.live)
 	}()
 	// Only the failures of the jobs that the state still holds can be asked about.
 	held := map[gate.JobID]bool{}
-	documents, room := make([][]byte, len(v.drafts)), limit
+	documents, room := make([][]byte, len(v.drafts)), state.MaxEncoded
 	for i, d := range v.drafts {
 		d.Noted, d.Note = reflect.TypeFor[gate.JobID](), func(id uint64) { held[gate.JobID(id)] = true }
 		var err error
 		if documents[i], err = d.Encode(room); err != nil {
-			return nil, tooLarge(err, limit)
+			return nil, err
 		}
 		if room -= len(documents[i]); i > 0 {
 			v.outline.Snapshots[i-1].State = string(documents[i])
@@ -221,9 +226,9 @@ func (v *Saving) Encode(limit int) ([]byte, error) {
 			v.outline.FailedJobs = append(v.outline.FailedJobs, outlinedFailure{end.Job, end.Error})
 		}
 	}
-	head, err := v.outline.encode(limit - 4 - len(documents[0]))
+	head, err := v.outline.encode(state.MaxEncoded - 4 - len(documents[0]))
 	if err != nil {
-		return nil, tooLarge(err, limit)
+		return nil, err
 	}
 	return slices.Concat(binary.LittleEndian.AppendUint32(nil, uint32(len(head))), head, documents[0]), nil
 }

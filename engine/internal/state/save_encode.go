@@ -2,7 +2,6 @@ package state
 
 import (
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -51,17 +50,13 @@ func (w *Walker) Draft(holders []Holder, copies ...*Copy) *Draft {
 	return d
 }
 
-// ErrTooLarge is for a state that does not fit the limit given to Encode.
-var ErrTooLarge = errors.New("the state is too large")
+var errTooLarge = fmt.Errorf("the state takes more than the limit of %d MiB", MaxEncoded>>20)
 
-// Encode returns the state in at most limit bytes, in a form that another process can
-// decode, with fields by their names.
+// Encode returns the state in a form that another process can decode, with fields by their
+// names. The limit is what the rest of the save leaves of MaxEncoded.
 func (d *Draft) Encode(limit int) (b []byte, err error) {
 	w, holders, roots := d.w, d.holders, rootsOf(d.holders)
-	e := &encoder{
-		Draft: d, room: limit, views: map[view]int{},
-		shapeOf: map[*plan]int{}, idOf: map[reflect.Type]string{}, resourceOf: map[referent]int{},
-	}
+	e := &encoder{Draft: d, room: limit, views: map[view]int{}, shapeOf: map[*plan]int{}, resourceOf: map[referent]int{}}
 	w.begin(roots, d.copies...)
 	for i, h := range holders {
 		for _, r := range h.Roots {
@@ -84,7 +79,7 @@ func (d *Draft) Encode(limit int) (b []byte, err error) {
 	case w.err != nil:
 		return nil, w.err
 	case len(e.out) > e.room || len(b) > limit:
-		return nil, ErrTooLarge
+		return nil, errTooLarge
 	case e.memory() > MaxMemory:
 		return nil, fmt.Errorf("the state and its slices' spare capacity take more than the limit of %d MiB of memory", MaxMemory>>20)
 	}
@@ -100,7 +95,6 @@ type encoder struct {
 	room       int    // for those
 	views      map[view]int
 	shapeOf    map[*plan]int
-	idOf       map[reflect.Type]string
 	resourceOf map[referent]int
 }
 
@@ -309,11 +303,7 @@ func (e *encoder) origin(r referent) int {
 
 // typeID refuses a type that a load could not make now, while nothing is lost by it.
 func (e *encoder) typeID(t reflect.Type, at unsafe.Pointer) string {
-	id, ok := e.idOf[t]
-	if !ok {
-		id = TypeID(t)
-		e.idOf[t] = id
-	}
+	id := TypeID(t)
 	if known, ok := e.known[id]; ok && known == nil {
 		e.w.refuse(at, fmt.Sprintf("it holds a %v, and a save cannot tell that from another type of the same name: rename one", t))
 	} else if known != t {

@@ -9,8 +9,12 @@ import (
 
 // This file has what Encode and Decode share. docs/formats.md gives the format.
 
-// MaxMemory is the most that a decoded state may take, spare capacity included.
-const MaxMemory = 256 << 20
+const (
+	// MaxEncoded is the most bytes that all the documents of a save may have.
+	MaxEncoded = 16 << 20
+	// MaxMemory is the most that a decoded state may take, spare capacity included.
+	MaxMemory = 256 << 20
+)
 
 // Each value starts with a tag.
 const (

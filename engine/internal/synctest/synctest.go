@@ -12,7 +12,6 @@ import (
 	"github.com/isotick/isotick/engine/internal/gate"
 	"github.com/isotick/isotick/engine/internal/listen"
 	"github.com/isotick/isotick/engine/internal/runner"
-	"github.com/isotick/isotick/engine/internal/savefile"
 	"github.com/isotick/isotick/engine/internal/sim"
 	"github.com/isotick/isotick/engine/internal/state"
 )
@@ -100,7 +99,7 @@ func (st *Source) afterStep() {
 	if run.Failed() || run.InMatch() {
 		return
 	}
-	if _, err := run.Save(savefile.MaxPayload); err != nil {
+	if _, err := run.Save(); err != nil {
 		st.fail(err, "the game cannot be saved: %w")
 	}
 }
