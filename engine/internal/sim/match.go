@@ -55,9 +55,6 @@ func (s *Sim) RequestMatchLoad(l Load) {
 	s.match.load = &l
 }
 
-// MatchLoaded reports whether the last step began a match from a state.
-func (s *Sim) MatchLoaded() bool { return s.match.load != nil && s.match.err == nil }
-
 // MatchError returns why the match's state did not load. It is then over, with no scenes.
 func (s *Sim) MatchError() error { return s.match.err }
 

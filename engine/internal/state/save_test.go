@@ -272,7 +272,7 @@ func TestWhatALoadCouldNotMakeIsRefusedWhenSaved(t *testing.T) {
 		"note: it holds a stranger, which a load could not make": &world{note: stranger{1}},
 		"monsters[0].sprite.Texture: it refers to a *Texture":    unheld,
 		`all: it leads to memory that holds system "test"`:       &nested[1],
-		"the state is too large":                                 &struct{ text string }{strings.Repeat("x", 1<<20)},
+		"the state takes more than the limit":                    &struct{ text string }{strings.Repeat("x", 1<<20)},
 		"spare capacity take more than the limit of 256 MiB":     &struct{ room []byte }{make([]byte, 0, state.MaxMemory+1)},
 		"state field f: it holds a function that has no name":    &struct{ f func() }{func() {}},
 	} {
