@@ -80,6 +80,11 @@ func Previous(name string) string { return savefile.Previous(name) }
 // then given its state. What those Start hooks ask for is ignored, except that a system that
 // they add can be used as well, and that work given to Go is done at once.
 //
+// What a Start hook left behind a pointer, or as an empty map, is loaded in place, so whatever
+// else Start wired to it stays right. That holds for the 256 variables nearest to each system.
+// A field or a method value outside the state that a load leaves behind gets a warning.
+// A closure hides what it points at, and gets none.
+//
 // A running global system that the save lacks goes on, unless a step added it and it has state.
 func (t *Tick) Load(name string, newSystems func(t *Tick, names []string) []System) Job {
 	if newSystems == nil {
