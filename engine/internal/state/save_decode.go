@@ -40,9 +40,8 @@ func (l *Loader) Decode(data []byte, holders []Holder) error {
 	l.Walker.prepare()
 	d := &decoder{
 		Loader: l, document: doc, w: l.Walker, holders: holders, known: l.Walker.knownTypes(holders), types: map[string]reflect.Type{},
-		placed: make([]extent, len(doc.records)), allocated: make([]extent, len(doc.allocations)),
-		waiting: make([][]reference, len(doc.allocations)), fieldsOf: map[shapeKey][]*part{}, allocatedBy: map[int]string{},
-		zones: map[string]*time.Location{},
+		placed: make([]extent, len(doc.records)), allocated: make([]allocation, len(doc.allocations)),
+		savedAs: doc.savedTypes(l.Changes), mentioned: l.Changes.fieldNames(), zones: map[string]*time.Location{},
 	}
 	d.found = d.findResources()
 	d.readRoots()
@@ -71,15 +70,13 @@ type decoder struct {
 	zones   map[string]*time.Location
 	found   []reflect.Value // the resources
 
-	placed      []extent       // where each block is; the count is its capacity
-	allocated   []extent       // each allocation, once its type is known
-	allocatedBy map[int]string // the field that first led to each, which names a struct that has no name
-	waiting     [][]reference  // for each allocation, the links into its elements that came before that
-	abandoned   int            // the allocations before this one are no longer waited for
-	queue       []reference    // the first link to each block that is placed, and not yet read
-	boxes       []reference    // the interfaces to set, once their values are whole
-	maps        []filling
-	fieldsOf    map[shapeKey][]*part
+	placed    []extent // where each block is; the count is its capacity
+	allocated []allocation
+	abandoned int         // the allocations before this one are no longer waited for
+	queue     []reference // the first link to each block that is placed, and not yet read
+	boxes     []reference // the interfaces to set, once their values are whole
+	maps      []filling
+	mentioned map[string]bool // the fields that changes may concern
 
 	// Where a field has not gone to its own name, two may have met in one variable.
 	moved   bool
@@ -90,6 +87,13 @@ type decoder struct {
 
 	lost   []error  // the reasons to refuse the save that have not ended the reading
 	lostAt []string // and their fields
+}
+
+// An allocation is an array that several blocks lie in.
+type allocation struct {
+	extent              // once its type is known
+	by      string      // the field that first led to it, which names a struct that has no name
+	waiting []reference // the links into its elements that came before that
 }
 
 // where names the field being read, for errors.
@@ -202,12 +206,12 @@ func (d *decoder) readBlocks() {
 			next := d.queue[0]
 			d.queue = d.queue[1:]
 			d.readBlock(next)
-		case d.abandoned == len(d.waiting):
+		case d.abandoned == len(d.allocated):
 			return
 		default:
 			// The game has dropped whatever held this allocation, so its parts stand alone.
 			d.abandoned++
-			d.release(d.abandoned - 1)
+			d.release(&d.allocated[d.abandoned-1])
 		}
 	}
 }
@@ -337,17 +341,16 @@ func (d *decoder) place(l reference) bool {
 	case inAllocation:
 		all := &d.allocated[r.home.index]
 		if all.plan == nil && len(path) > 1 && r.home.index >= d.abandoned {
-			d.waiting[r.home.index] = append(d.waiting[r.home.index], l)
+			all.waiting = append(all.waiting, l)
 			return false
 		}
 		if all.plan == nil && len(path) <= 1 {
-			*all = d.allocateFor(l, d.allocations[r.home.index])
-			d.allocatedBy[r.home.index] = l.where.String()
-			defer d.release(r.home.index)
+			all.extent, all.by = d.allocateFor(l, d.allocations[r.home.index]), l.where.String()
+			defer d.release(all)
 		}
 		if len(path) > 0 && path[0].index < all.count {
 			first := extent{all.plan.index(all.at, path[0].index), all.plan, all.count - path[0].index}
-			in, path = &scope{extent: first, owner: ownerName(all.plan, d.allocatedBy[r.home.index])}, path[1:]
+			in, path = &scope{extent: first, owner: ownerName(all.plan, all.by)}, path[1:]
 		}
 	}
 	if in != nil {
@@ -367,9 +370,9 @@ func (d *decoder) place(l reference) bool {
 }
 
 // release sets the links that waited for an allocation.
-func (d *decoder) release(allocation int) {
-	links, where := d.waiting[allocation], d.where
-	d.waiting[allocation] = nil
+func (d *decoder) release(a *allocation) {
+	links, where := a.waiting, d.where
+	a.waiting = nil
 	for _, l := range links {
 		d.link(l)
 	}

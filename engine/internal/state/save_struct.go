@@ -41,53 +41,37 @@ func (d *decoder) structure(s *scope) {
 		s.plan.value(s.at).SetZero()
 	}
 	outer := d.where
-	for i, f := range d.unchangedFields(shape, s.plan) {
+	for i := 0; i < len(d.shapes[shape]) && d.err == nil; i++ {
 		name, embedded := fieldName(d.shapes[shape][i])
-		switch {
-		case d.err != nil:
-		case f == nil:
+		if f := s.plan.keptField(name); f != nil && !d.mentioned[name] {
+			d.read(s, name, embedded, extent{unsafe.Add(s.at, f.offset), f.plan, 1}, found)
+		} else { // It needs a closer look, which is slower.
 			d.moved = true
 			d.field(s, name, embedded)
-		default:
-			d.read(s, name, embedded, extent{unsafe.Add(s.at, f.offset), f.plan, 1}, found)
 		}
 	}
 	d.where = outer
 }
 
-type shapeKey struct {
-	shape int
-	plan  *plan
-}
-
-// unchangedFields returns for each field of a shape the struct's own of that name, if
-// it has one and no change could concern it. The others need a closer look each time.
-func (d *decoder) unchangedFields(shape int, p *plan) []*part {
-	fields, ok := d.fieldsOf[shapeKey{shape, p}]
-	if ok {
-		return fields
-	}
-	fields = make([]*part, len(d.shapes[shape]))
-	for i := 0; p != nil && i < len(fields); i++ {
-		name, _ := fieldName(d.shapes[shape][i])
-		if n := slices.IndexFunc(p.fields, func(f part) bool { return f.name == name }); n >= 0 && !d.Changes.mention(name) {
-			fields[i] = &p.fields[n]
+// keptField returns a struct's own field of a name, or nil. The plan may be nil too.
+func (p *plan) keptField(name string) *part {
+	for i := 0; p != nil && i < len(p.fields); i++ {
+		if p.fields[i].name == name {
+			return &p.fields[i]
 		}
 	}
-	d.fieldsOf[shapeKey{shape, p}] = fields
-	return fields
+	return nil
 }
 
-// mention reports whether any change is to a field of a name.
-func (c Changes) mention(field string) bool {
+// fieldNames returns the names of all the fields that a change may concern.
+func (c Changes) fieldNames() map[string]bool {
+	names := map[string]bool{}
 	for _, version := range c {
 		for old := range version {
-			if strings.HasSuffix(old, "."+field) {
-				return true
-			}
+			names[old[strings.LastIndex(old, ".")+1:]] = true
 		}
 	}
-	return false
+	return names
 }
 
 // field finds the place for one of a struct's fields, or a system's roots, and reads it.

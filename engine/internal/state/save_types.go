@@ -1,7 +1,6 @@
 package state
 
 import (
-	"maps"
 	"math/rand"
 	randv2 "math/rand/v2"
 	"reflect"
@@ -128,13 +127,6 @@ func (d *decoder) typeFor(id string) reflect.Type {
 	if t, ok := d.types[id]; ok {
 		return t
 	}
-	if d.savedAs == nil {
-		d.savedAs = map[string][]string{}
-		for _, name := range d.typeNames() {
-			now := d.Changes.TypeNow(name)
-			d.savedAs[bareName(printed(now))] = append(d.savedAs[bareName(printed(now))], now)
-		}
-	}
 	now, candidates := d.Changes.TypeNow(id), []string(nil)
 	bare := bareName(printed(now))
 	for candidate, t := range d.known {
@@ -146,16 +138,19 @@ func (d *decoder) typeFor(id string) reflect.Type {
 	return d.types[id]
 }
 
-// typeNames lists the types that the document's interfaces hold. No game has more than mostTypes.
-func (d *document) typeNames() []string {
+// savedTypes lists what the types that the document's interfaces hold have become, by
+// what that is without packages. No game has more than mostTypes.
+func (d *document) savedTypes(c Changes) map[string][]string {
 	const mostTypes = 1 << 12
-	names := map[string]bool{}
+	met, types := map[string]bool{}, map[string][]string{}
 	for _, r := range d.records {
-		if r.form == savedBox && len(names) < mostTypes {
-			names[r.name] = true
+		if r.form == savedBox && !met[r.name] && len(met) < mostTypes {
+			now := c.TypeNow(r.name)
+			bare := bareName(printed(now))
+			met[r.name], types[bare] = true, append(types[bare], now)
 		}
 	}
-	return slices.Sorted(maps.Keys(names))
+	return types
 }
 
 func (d *decoder) box(l reference) {
