@@ -43,7 +43,7 @@ func (d *decoder) structure(s *scope) {
 	outer := d.where
 	for i := 0; i < len(d.shapes[shape]) && d.err == nil; i++ {
 		name, embedded := fieldName(d.shapes[shape][i])
-		if f := s.plan.keptField(name); f != nil && !d.mentioned[name] {
+		if f := s.plan.keptField(name, i); f != nil && !d.mentioned[name] {
 			d.read(s, name, embedded, extent{unsafe.Add(s.at, f.offset), f.plan, 1}, found)
 		} else { // It needs a closer look, which is slower.
 			d.moved = true
@@ -54,10 +54,11 @@ func (d *decoder) structure(s *scope) {
 }
 
 // keptField returns a struct's own field of a name, or nil. The plan may be nil too.
-func (p *plan) keptField(name string) *part {
+// It starts to look at the index that is likely.
+func (p *plan) keptField(name string, likely int) *part {
 	for i := 0; p != nil && i < len(p.fields); i++ {
-		if p.fields[i].name == name {
-			return &p.fields[i]
+		if f := &p.fields[(likely+i)%len(p.fields)]; f.name == name {
+			return f
 		}
 	}
 	return nil
