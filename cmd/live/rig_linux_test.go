@@ -2,7 +2,6 @@ package main
 
 import (
 	"bufio"
-	"bytes"
 	"encoding/json"
 	"errors"
 	"flag"
@@ -95,7 +94,7 @@ func (r *rig) set(name, constant string, value string) {
 	r.write(name, changed)
 }
 
-func (r *rig) do(program string, args ...string) string {
+func (r *rig) do(program string, args ...string) {
 	r.Helper()
 	command := exec.Command(program, args...)
 	command.Dir = r.module
@@ -103,7 +102,6 @@ func (r *rig) do(program string, args ...string) string {
 	if err != nil {
 		r.Fatalf("%s %v: %v\n%s", program, args, err, output)
 	}
-	return string(bytes.TrimSpace(output))
 }
 
 // start runs cmd/live, with its temporary files in the rig's scratch folder.
