@@ -7,7 +7,8 @@ import (
 
 // canForecast reports whether reports give the refreshes, and it is known what holds frames up.
 func (s *Schedule) canForecast() bool {
-	return s.display.told && s.mayAim() && (!s.behind() || s.timer.latest > 0 || s.hasCostlySteps())
+	cpuIsTheLimit := s.hasCostlySteps() || s.costs.draw.typical > s.display.period*3/4
+	return s.display.told && s.mayAim() && (!s.behind() || s.timer.latest > 0 || cpuIsTheLimit)
 }
 
 // forecast says which instant a frame shows when reports give the refreshes, and the loop does
