@@ -7,18 +7,24 @@ LINT = .cache/golangci-lint-$(LINT_VERSION)/golangci-lint
 APIDIFF_VERSION = v0.0.0-20261121134650-e1094eeca1b5
 APIDIFF = .cache/apidiff-$(APIDIFF_VERSION)/apidiff
 
-.PHONY: demo test outside live dtls api race lint sound cross wine travel bench rigs
+.PHONY: demo test vet test-without-cgo outside live dtls api race lint sound cross wine travel bench rigs
 
 # Open the showpiece, or with no display, run it under Xvfb.
 demo:
 	@scripts/demo
 
-# Run every test, windows included. The packages that need no cgo are tested without it.
+# Run every test, windows included. The packages that need no cgo are tested without it,
+# and meanwhile go vet compiles the GL bindings, which keep one core busy for a minute.
 test:
 	@scripts/deps build display test sound
+	@$(MAKE) --no-print-directory -j2 vet test-without-cgo
+	scripts/on-xvfb go test -vet=off $$(go list ./... | grep -vxF "$$(go list $(PURE))")
+
+vet:
 	go vet ./...
-	scripts/on-xvfb go test $$(go list ./... | grep -vxF "$$(go list $(PURE))")
-	CGO_ENABLED=0 go test $(PURE)
+
+test-without-cgo:
+	CGO_ENABLED=0 go test -vet=off $(PURE)
 
 # Build and run programs from another module, as a game's author would.
 outside:
