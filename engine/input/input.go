@@ -79,7 +79,7 @@ func (s *State) Control(c platform.Control) Button { return button(s.view().Cell
 // Action returns the state of a named action: held if any of its controls is,
 // with the largest of their values and all of their edges. Asking for a name
 // that the bindings lack ends the run with an error.
-func (s *State) Action(name string) Button { return button(s.merge(s.view().Action(name).Positive)) }
+func (s *State) Action(name string) Button { return button(s.view().MergeAll(s.view().Action(name).Positive)) }
 
 // HasAction reports whether the bindings have an action. A replay uses the bindings
 // that were recorded, so a game that gains an action asks this first, and its
@@ -91,16 +91,7 @@ func (s *State) HasAction(name string) bool { return s.view().HasAction(name) }
 // Asking for a name that the bindings lack ends the run with an error.
 func (s *State) Axis(name string) float32 {
 	axis := s.view().Axis(name)
-	return s.merge(axis.Positive).Value - s.merge(axis.Negative).Value
-}
-
-func (s *State) merge(controls []platform.Control) (all gate.Cell) {
-	for _, c := range controls {
-		if cell := s.view().Cell(c); !cell.AtRest() {
-			all = all.Merge(cell)
-		}
-	}
-	return all
+	return s.view().MergeAll(axis.Positive).Value - s.view().MergeAll(axis.Negative).Value
 }
 
 // AnyPressed returns a control that was pressed, if one was, for "press any

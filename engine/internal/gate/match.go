@@ -91,7 +91,7 @@ func (v *View) playerCell(c platform.Control) Cell {
 // PlayerAction returns the state of one player's action. Players count from 1.
 func (v *View) PlayerAction(player int, name string) Cell {
 	if own, ok := ownBinding(v.bound().Actions, player, name); ok {
-		return v.mergeAll(own.Positive)
+		return v.MergeAll(own.Positive)
 	}
 	return v.mergeShare(player, v.Action(name).Positive)
 }
@@ -99,7 +99,7 @@ func (v *View) PlayerAction(player int, name string) Cell {
 // PlayerAxis returns the value of one player's axis.
 func (v *View) PlayerAxis(player int, name string) float32 {
 	if own, ok := ownBinding(v.bound().Axes, player, name); ok {
-		return v.mergeAll(own.Positive).Value - v.mergeAll(own.Negative).Value
+		return v.MergeAll(own.Positive).Value - v.MergeAll(own.Negative).Value
 	}
 	axis := v.Axis(name)
 	return v.mergeShare(player, axis.Positive).Value - v.mergeShare(player, axis.Negative).Value
@@ -128,13 +128,6 @@ func ownBinding(bindings map[string]Binding, player int, name string) (Binding, 
 	return own, ok
 }
 
-func (v *View) mergeAll(controls []platform.Control) (all Cell) {
-	for _, c := range controls {
-		all = all.Merge(v.Cell(c))
-	}
-	return all
-}
-
 // mergeShare merges a player's share of controls that all players have in
 // common: the gamepad with its number, and for player 1 the keyboard and mouse.
 func (v *View) mergeShare(player int, controls []platform.Control) (all Cell) {
@@ -161,12 +154,12 @@ func (v *View) TakePlayer(names PlayerNames, p *Player) {
 		return b
 	}
 	for i, name := range names.Actions {
-		c := v.mergeAll(find(v.bound().Actions, name).Positive)
+		c := v.MergeAll(find(v.bound().Actions, name).Positive)
 		p.Values[i] = Value{c.Value, c.Held, uint16(min(c.Presses, math.MaxUint16)), uint16(min(c.Releases, math.MaxUint16))}
 	}
 	for i, name := range names.Axes {
 		axis := find(v.bound().Axes, name)
-		p.Values[len(names.Actions)+i] = Value{Level: v.mergeAll(axis.Positive).Value - v.mergeAll(axis.Negative).Value}
+		p.Values[len(names.Actions)+i] = Value{Level: v.MergeAll(axis.Positive).Value - v.MergeAll(axis.Negative).Value}
 	}
 	waiting := v.messages
 	v.Settle()

@@ -96,13 +96,26 @@ func (v *View) Cell(c platform.Control) Cell {
 	if !c.Valid() {
 		return Cell{}
 	}
-	if c.Pad() != 0 {
+	if c != c.On(0) {
 		return v.cells[c]
 	}
 	var all Cell
 	for pad, rest := platform.Pad(1), v.used; rest != 0; pad, rest = pad+1, rest>>1 {
-		if cell := &v.cells[c.On(pad)]; !cell.AtRest() {
+		if cell := &v.cells[c.On(pad)]; rest&1 != 0 && !cell.AtRest() {
 			all = all.Merge(*cell)
+		}
+	}
+	return all
+}
+
+// MergeAll returns the state of some controls that mean the same thing.
+func (v *View) MergeAll(controls []platform.Control) (all Cell) {
+	for _, c := range controls {
+		if c < platform.PadA && v.cells[v.keyOf(c)].AtRest() {
+			continue // Most are, and this spares a copy of each.
+		}
+		if cell := v.Cell(c); !cell.AtRest() {
+			all = all.Merge(cell)
 		}
 	}
 	return all

@@ -58,7 +58,14 @@ func (s *Sim) hashesLater(m *Member) bool { return s.HasHash(m) && !m.Hashes }
 // A predicted step may be run many times, and only its last hashes count.
 func (s *Sim) HashInPart(h *Hashes) {
 	h.Names, h.Sums, h.Serials = h.Names[:0], h.Sums[:0], h.Serials[:0]
-	for m := range s.All {
+	s.addInPart(h, &s.global)
+	for _, scene := range s.stack {
+		s.addInPart(h, scene)
+	}
+}
+
+func (s *Sim) addInPart(h *Hashes, scene *Scene) {
+	for _, m := range scene.members {
 		if !s.HasHash(m) {
 			continue
 		}
@@ -84,15 +91,11 @@ func (s *Sim) hashTogether(sums []uint64, members []*Member, from ...*state.Copy
 	if s.config.SecondRules && len(members) > 1 {
 		return s.hashApart(sums, members, from)
 	}
-	pick := func(m *Member) []state.Root {
-		if s.hashesLater(m) {
-			return m.Roots
-		}
-		return nil
-	}
-	s.roots, s.lengths = gatherFrom(s.roots[:0], members, pick), s.lengths[:0]
+	s.roots, s.lengths = s.roots[:0], s.lengths[:0]
 	for _, m := range members {
-		s.lengths = append(s.lengths, len(pick(m)))
+		if s.hashesLater(m) {
+			s.roots, s.lengths = append(s.roots, m.Roots...), append(s.lengths, len(m.Roots))
+		}
 	}
 	var err error
 	if s.sums, err = s.walker.HashEach(s.sums[:0], s.roots, s.lengths, from...); err != nil {
@@ -101,9 +104,10 @@ func (s *Sim) hashTogether(sums []uint64, members []*Member, from ...*state.Copy
 		}
 		s.sums[0] = s.unhashable(members[0], err)
 	}
-	for i, m := range members {
+	made := s.sums
+	for _, m := range members {
 		if s.hashesLater(m) {
-			sums[0] = s.sums[i]
+			sums[0], made = made[0], made[1:]
 		}
 		if s.HasHash(m) {
 			sums = sums[1:]

@@ -30,6 +30,9 @@ type group struct {
 // gets the sum that it would have alone. A block that several lead to is described only by the first,
 // and the others describe a link to it as −3 less its number in that group.
 func (w *Walker) HashEach(sums []uint64, roots []Root, lengths []int, saved ...*Copy) ([]uint64, error) {
+	if len(lengths) == 0 {
+		return sums, nil
+	}
 	w.describeGroups(roots, lengths, saved)
 	var digest xxhash.Digest
 	start, later, laterSums := 0, w.later, w.stream[max(len(w.stream)-8*len(w.later), 0):]
