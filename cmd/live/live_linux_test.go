@@ -122,8 +122,8 @@ func BenchmarkEditTenMinutesIn(b *testing.B) {
 	}
 	var builds, edits []time.Duration
 	for b.Loop() {
-		// Each value is new, so that the build cache has no answer.
-		value := fmt.Sprintf("112 + 0*%d", time.Now().UnixNano())
+		// Each value is new, and changes the machine code, so that both builds must compile and link.
+		value := fmt.Sprintf("112.%06d", time.Now().Nanosecond()/1000)
 		began := time.Now()
 		plain.set(playerFile, "runSpeed", value)
 		plain.do("go", "build", "-o", "game")
