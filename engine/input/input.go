@@ -79,7 +79,9 @@ func (s *State) Control(c platform.Control) Button { return button(s.view().Cell
 // Action returns the state of a named action: held if any of its controls is,
 // with the largest of their values and all of their edges. Asking for a name
 // that the bindings lack ends the run with an error.
-func (s *State) Action(name string) Button { return button(s.view().MergeAll(s.view().Action(name).Positive)) }
+func (s *State) Action(name string) Button {
+	return button(s.view().MergeAll(s.view().Action(name).Positive))
+}
 
 // HasAction reports whether the bindings have an action. A replay uses the bindings
 // that were recorded, so a game that gains an action asks this first, and its
