@@ -50,7 +50,7 @@ $(APIDIFF):
 
 race:
 	@scripts/deps build display test sound
-	scripts/on-xvfb go test -race -short ./...
+	scripts/on-xvfb go test -race -short -timeout 30m ./...
 
 lint: $(LINT)
 	@scripts/deps build
