@@ -7,13 +7,13 @@ LINT = .cache/golangci-lint-$(LINT_VERSION)/golangci-lint
 APIDIFF_VERSION = v0.0.0-20261121134650-e1094eeca1b5
 APIDIFF = .cache/apidiff-$(APIDIFF_VERSION)/apidiff
 
-.PHONY: demo test vet test-without-cgo outside live dtls api race lint sound cross wine travel bench rigs
+.PHONY: demo test vet test-without-cgo long outside live dtls api race lint sound cross wine travel bench rigs
 
 # Open the showpiece, or with no display, run it under Xvfb.
 demo:
 	@scripts/demo
 
-# Run every test, windows included. The packages that need no cgo are tested without it,
+# Run the tests, windows included. The packages that need no cgo are tested without it,
 # and meanwhile go vet compiles the GL bindings, which keep one core busy for a minute.
 test:
 	@scripts/deps build display test sound
@@ -24,7 +24,11 @@ vet:
 	go vet ./...
 
 test-without-cgo:
-	CGO_ENABLED=0 go test -vet=off $(PURE)
+	CGO_ENABLED=0 go test -vet=off -short $(PURE)
+
+# Run the tests that make test skips or shortens, such as an hour of sound.
+long:
+	CGO_ENABLED=0 go test ./engine ./engine/audio/... ./engine/internal/score ./engine/rollback ./cmd/platformer/internal/game
 
 # Build and run programs from another module, as a game's author would.
 outside:

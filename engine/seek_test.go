@@ -64,7 +64,11 @@ func newColonyLoop(t testing.TB, c engine.Config, extra ...engine.System) (*engi
 
 func TestSeekingAnywhereInAnyOrderGivesThatTicksState(t *testing.T) {
 	const length = 3000
-	for seed := range uint64(4) {
+	seeds := uint64(4) // Each is also the depth of a sync test, which makes the later ones slow.
+	if testing.Short() {
+		seeds = 2
+	}
+	for seed := range seeds {
 		file, hashes := recordColony(t, seed, length)
 		// The recording need not be at the start of its file.
 		reader := bytes.NewReader(append([]byte("prefix"), file...))

@@ -302,6 +302,9 @@ func track(r *rig) (trackers *[2]tracker, apart *float64) {
 }
 
 func TestPeersKeepLevelForTenMinutes(t *testing.T) {
+	if testing.Short() {
+		t.Skip("make long runs this")
+	}
 	for _, c := range []struct {
 		hz     [2]int
 		window int

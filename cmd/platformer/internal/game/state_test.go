@@ -17,6 +17,9 @@ import (
 )
 
 func TestTheWholeLevelPassesTheSyncTest(t *testing.T) {
+	if testing.Short() {
+		t.Skip("make long runs this")
+	}
 	c := Config()
 	c.SyncTest = 8
 	b := playing(t, c)
