@@ -11,7 +11,7 @@ import (
 type Mark struct {
 	snapshot   sim.Snapshot
 	files      []fileJob
-	recordings *recordings // nil unless the run is recorded and may seek
+	recordings *recordings // as they were; nil unless MarkForSeek has set it
 	resume     func()      // brings back a listener's state; nil unless MarkForSeek has set it
 }
 
@@ -25,16 +25,17 @@ func (m *Mark) Size() int { return m.snapshot.Size() }
 // be copied, and does not end the run.
 func (r *Runner) Mark(m *Mark) error {
 	m.files = append(m.files[:0], r.files.pending...)
-	if r.maySeek {
-		m.recordings = new(r.recordings.fork())
-	}
 	return r.sim.Capture(&m.snapshot)
 }
 
-// MarkForSeek is Mark for a place that a seek may come back to, long afterwards.
+// MarkForSeek is Mark for a place that a seek may come back to, long afterwards. It also
+// remembers the sounds that are playing, and how far the recordings have got.
 func (r *Runner) MarkForSeek(m *Mark) error {
 	if r.keeper != nil {
 		m.resume = r.keeper.Bookmark()
+	}
+	if r.maySeek {
+		m.recordings = new(r.recordings.fork())
 	}
 	return r.Mark(m)
 }
