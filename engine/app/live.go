@@ -26,9 +26,10 @@ import (
 )
 
 // This file is a game's side of cmd/live, which starts a new process for each build.
-// It names a folder in liveVariable, where each process leaves its input for the next.
-// On standard input it sends quoted lines for the game to show, and closes it to stop
-// the game. A game that wants to be started again exits with restartStatus.
+// cmd/live names a folder in liveVariable, where each process leaves its input for the
+// next. It writes quoted lines to the game's standard input, for the game to show, and
+// closes that to stop the game. A game that wants to be started again exits with
+// restartStatus.
 const (
 	liveVariable  = "ISOTICK_LIVE"
 	restartStatus = 75

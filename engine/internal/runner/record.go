@@ -17,8 +17,8 @@ type recording struct {
 	spool.Outcome
 	tape      *tape.Writer
 	inputOnly bool
-	// later is the file of a recording that is still held in memory.
-	later io.Writer
+	// pendingFile is the file of a recording that is still held in memory.
+	pendingFile io.Writer
 	// end describes the last step, if whole is set: its hashes followed its input.
 	end   tape.End
 	whole bool
@@ -39,7 +39,7 @@ func (r *Runner) Record(w io.Writer, h tape.Header, maySeek bool) {
 	rec := &r.recordings[ownRecording]
 	rec.Outcome = spool.Outcome{Name: "recording", Warn: r.config.Warn}
 	_, rec.inputOnly = w.(tape.InputOnly)
-	rec.tape, rec.later, r.maySeek = tape.NewWriter(h), w, maySeek
+	rec.tape, rec.pendingFile, r.maySeek = tape.NewWriter(h), w, maySeek
 }
 
 // KeepInput keeps the input of every final step in memory. Call it before the first step.
@@ -56,7 +56,8 @@ func (r *Runner) WriteKeptInput(w io.Writer) error {
 	return fork.Close(nil)
 }
 
-// LastKept returns the last tick of that. It is short of the present if there was too much to keep.
+// LastKept returns the last tick whose input was kept. That is short of the present if
+// there was too much to keep.
 func (r *Runner) LastKept() timing.Tick { return max(r.recordings[keptInput].steps, 1) - 1 }
 
 // Commit makes a step final, which records its input. Steps are committed in order.
@@ -109,9 +110,9 @@ func (r *Runner) HandOver() {
 }
 
 func (r *Runner) releaseRecording() {
-	if rec := &r.recordings[ownRecording]; rec.later != nil {
-		rec.tape.Release(rec.later)
-		rec.later = nil
+	if rec := &r.recordings[ownRecording]; rec.pendingFile != nil {
+		rec.tape.Release(rec.pendingFile)
+		rec.pendingFile = nil
 	}
 	r.maySeek = false
 }
