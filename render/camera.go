@@ -54,14 +54,15 @@ func (f *Frame) SetCamera(c Camera) {
 	case c.Zoom < 0:
 		f.fail("SetCamera", fmt.Errorf("Camera.Zoom is %g: it must be positive", c.Zoom))
 	default:
-		f.camera, f.cameraMotion, f.hasCamera = c, motion, true
+		c.Zoom = c.zoom()
+		f.camera, f.cameraMotion = c, motion
 		f.view, f.open = 0, nil
 	}
 }
 
 // ResetCamera goes back to screen units, as for a score drawn over the world.
 func (f *Frame) ResetCamera() {
-	f.hasCamera, f.view, f.open = false, 0, nil
+	f.camera, f.view, f.open = Camera{}, 0, nil
 }
 
 // viewIndex returns the place in the list of the current 2D view.
@@ -75,8 +76,8 @@ func (f *Frame) viewIndex() int32 {
 func (f *Frame) addView() {
 	units, pixels := f.canvas()
 	v := drawlist.View{Size: units, Pixels: pixels, Center: units.Mul(0.5), Zoom: 1, Pixel: 1, Time: f.Time(), RehearsesBlur: f.rehearsing && f.shutter > 0}
-	if f.hasCamera {
-		v.Center, v.Zoom, v.Rotation = f.camera.Center, f.camera.zoom(), float32(f.camera.Rotation)
+	if f.camera.Zoom != 0 {
+		v.Center, v.Zoom, v.Rotation = f.camera.Center, f.camera.Zoom, float32(f.camera.Rotation)
 		v.Motion = f.swept(f.cameraMotion, v.Center)
 	}
 	if pixels[0] > 0 {

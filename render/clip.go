@@ -4,7 +4,6 @@ import (
 	"errors"
 	"image"
 	"math"
-	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -40,12 +39,7 @@ func (f *Frame) PopClip() {
 		f.fail("PopClip", errors.New("there is no PushClip to undo in this scene"))
 		return
 	}
-	f.keepClips(len(f.clips) - 1)
-}
-
-// keepClips forgets all but the first n calls of PushClip.
-func (f *Frame) keepClips(n int) {
-	f.clips = slices.Delete(f.clips, n, len(f.clips))
+	f.clips = f.clips[:len(f.clips)-1]
 	f.findClip()
 }
 

@@ -39,36 +39,32 @@ type Frame struct {
 	targets    int32 // the passes into targets so far
 	overlay    bool
 	rehearsing bool
-	motion     Motion       // of the next call
-	moving     bool         // whether motion is worth recording
 	clips      []pushedClip // outermost first
-	clip       int32        // the one in force, as its index in the list plus one
 	bad        BadCall      // the first that has not been taken
 	builtin    Font
+}
 
+// pen is the state that a scene starts afresh. It is small, so that an empty frame is cheap.
+type pen struct {
+	layer  int
+	font   *Font
+	shader *Shader
+	target *Target
 	// open is the texture of the last command, if more sprites can join it
 	// without a look at the state.
 	open *Texture
-}
 
-// pen is the state that a scene starts afresh.
-type pen struct {
-	layer   int
-	blend   Blend
-	shutter Angle
-	font    *Font
-	shader  *Shader
-	target  *Target
-
-	camera       Camera
+	shutter      Angle
+	camera       Camera // its Zoom is 0 while there is none
 	cameraMotion Motion
-	hasCamera    bool
-	eye          Pose // of the 3D camera
+	motion       Motion // of the next call
+	moving       bool   // whether motion is worth recording
+	blend        Blend
 
 	// The list's entries for this state, as an index plus one: each is made
 	// by the first call to need it.
-	view, stage, light int32
-	uniforms           snapshot
+	view, stage, light, clip int32
+	uniforms                 snapshot
 }
 
 func (f *Frame) list() *drawlist.List { return drawlist.In(&f.holder) }
@@ -78,18 +74,23 @@ func (f *Frame) list() *drawlist.List { return drawlist.In(&f.holder) }
 func (f *Frame) Begin(v Viewport) {
 	l := f.list()
 	l.Reset()
-	l.Framebuffer, l.Screen = v.framebuffer, v.area
-	f.BeginScene(f.Moment)
-	f.viewport, f.scene, f.targets, f.bad, f.rehearsing = v, 0, 0, BadCall{}, false
+	l.Framebuffer, l.Screen, f.viewport = v.framebuffer, v.area, v
+	f.scene, f.targets, f.bad.Err, f.rehearsing = 0, 0, nil, false
+	f.resetPen()
 }
 
 // BeginScene starts a scene, which is drawn over those before it, and undoes
 // every Set call and PushClip.
 func (f *Frame) BeginScene(m Moment) {
-	f.Moment, f.pen, f.overlay, f.open = m, pen{}, false, nil
+	f.Moment = m
 	f.scene++
-	f.keepClips(0)
-	f.takeMotion()
+	f.resetPen()
+}
+
+func (f *Frame) resetPen() {
+	f.pen = pen{}
+	f.clips = f.clips[:0]
+	f.overlay = false
 }
 
 // BeginOverlay starts a scene that covers the whole window, in the window's
@@ -122,7 +123,9 @@ func (f *Frame) Err() error {
 // TakeBadCall returns what Err would, if there is any, and forgets it. It is for the
 // loop to call after each Draw hook.
 func (f *Frame) TakeBadCall() (call BadCall, found bool) {
-	call, f.bad = f.bad, BadCall{}
+	if f.bad.Err != nil {
+		call, f.bad = f.bad, BadCall{}
+	}
 	return call, call.Err != nil
 }
 

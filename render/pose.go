@@ -108,11 +108,12 @@ func (p *Pose) setCoordinate(i int, v float64) {
 	p.fine[i] = float32(v - float64(float32(v)))
 }
 
-// seenFrom returns the pose's matrix in a world whose origin is another pose's.
-func (p *Pose) seenFrom(origin *Pose) mgl32.Mat4 {
+// seenFrom returns the pose's matrix in a world whose origin is another pose's
+// position, given with its fine part.
+func (p *Pose) seenFrom(origin, fine mgl32.Vec3) mgl32.Mat4 {
 	m := p.Matrix()
 	for i := range 3 {
-		m[12+i] = float32(p.coordinate(i) - origin.coordinate(i))
+		m[12+i] = float32(p.coordinate(i) - (float64(origin[i]) + float64(fine[i])))
 	}
 	return m
 }

@@ -14,10 +14,9 @@ import "time"
 func (f *Frame) Rehearse(draw func(f *Frame)) {
 	state, clips, targets, rehearsing := f.pen, f.clips, f.targets, f.rehearsing
 	f.pen, f.clips, f.rehearsing = pen{}, nil, true
-	f.findClip()
 	draw(f)
 	f.pen, f.clips, f.targets, f.rehearsing = state, clips, targets, rehearsing
-	f.findClip()
+	f.open = nil
 }
 
 // Delays is the time that a frame has spent on things that were not ready.

@@ -43,7 +43,7 @@ func (c Camera3D) validate() error {
 
 // view returns the matrix from the world, with the camera as its origin, to the
 // camera's own space. It is zero if there is none.
-func (c Camera3D) view() mgl32.Mat4 { return c.Pose.seenFrom(&c.Pose).Inv() }
+func (c Camera3D) view() mgl32.Mat4 { return c.Pose.seenFrom(c.Pose.Position(), c.Pose.fine).Inv() }
 
 func (c Camera3D) projection(screen mgl32.Vec2) mgl32.Mat4 {
 	c = c.filled()
@@ -81,13 +81,13 @@ func (f *Frame) SetCamera3D(c Camera3D) {
 		return
 	}
 	lens, view := c.projection(f.Size()), c.view()
-	stage := drawlist.Stage{Matrix: lens.Mul4(view), Eye: c.Pose.Position(), Samples: c.Samples, Moves: c.Pose.moves}
+	stage := drawlist.Stage{Matrix: lens.Mul4(view), Eye: c.Pose.Position(), FineEye: c.Pose.fine, Samples: c.Samples, Moves: c.Pose.moves}
 	if c.Pose.moves {
 		stage.Rate = stage.Matrix.Mul4(c.Pose.rate).Mul4(view).Mul(-1) // the derivative of an inverse
 	}
 	l := f.list()
 	l.Stages = append(l.Stages, stage)
-	f.stage, f.eye = int32(len(l.Stages)), c.Pose
+	f.stage = int32(len(l.Stages))
 }
 
 // Light is light from one direction, as the sun's, and from all round. Lighting
@@ -151,15 +151,15 @@ func (f *Frame) Mesh(m *Mesh, material Material, pose Pose, tint Color) {
 	if f.light == 0 {
 		f.SetLight(Light{Direction: mgl32.Vec3{-1, -3, -2}, Color: RGB(0xececec), Ambient: RGB(0x707070)})
 	}
-	matrix := pose.seenFrom(&f.eye)
+	l := f.list()
+	stage := &l.Stages[s.Stage]
+	matrix := pose.seenFrom(stage.Eye, stage.FineEye)
 	s.Mesh, s.Light = m.data, f.light-1
 	s.Surface = drawlist.Surface{
 		Gloss: unit(material.Gloss), Shutter: max(f.exposure(), 0), Unlit: material.Unlit, TwoSided: material.TwoSided,
 		Translucent: material.Translucent || tint.A < 1 || f.blend != BlendAlpha,
 		Mirrored:    matrix.Mat3().Det() < 0,
 	}
-	l := f.list()
-	stage := &l.Stages[s.Stage]
 	stage.Blurs = stage.Blurs || s.Surface.Shutter > 0 && (stage.Moves || pose.moves)
 	cmd := f.command(order, s, len(l.Instances))
 	cmd.Count++

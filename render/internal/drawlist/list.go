@@ -38,16 +38,17 @@ type Delays struct{ Glyphs, Compile, Upload time.Duration }
 
 // Reset empties the list and lets go of the resources that it named.
 func (l *List) Reset() {
-	if len(l.Commands) > 0 {
-		clear(l.Commands)
-		clear(l.Uniforms)
-		clear(l.Hooks)
+	l.Delays = Delays{}
+	if len(l.Commands)|len(l.Views)|len(l.Clips)|len(l.Stages)|len(l.Lights) == 0 {
+		return // Whatever else a list holds comes with one of these.
 	}
+	clear(l.Commands)
+	clear(l.Uniforms)
+	clear(l.Hooks)
 	l.Commands, l.Quads, l.Shapes = l.Commands[:0], l.Quads[:0], l.Shapes[:0]
 	l.Motions, l.Views, l.Stages = l.Motions[:0], l.Views[:0], l.Stages[:0]
 	l.Lights, l.Instances, l.Hooks = l.Lights[:0], l.Instances[:0], l.Hooks[:0]
 	l.Uniforms, l.Values, l.Clips, l.Triangles = l.Uniforms[:0], l.Values[:0], l.Clips[:0], l.Triangles[:0]
-	l.Delays = Delays{}
 }
 
 // Holder lets a public type embed a List without exporting any part of it.
@@ -232,6 +233,7 @@ type Stage struct {
 	Matrix  mgl32.Mat4 // from the world, with the eye as its origin, to clip space
 	Rate    mgl32.Mat4 // its change in a step
 	Eye     mgl32.Vec3
+	FineEye mgl32.Vec3 // the part of that position that a float32 cannot hold
 	Samples int
 	Moves   bool // whether the camera does
 	Blurs   bool // whether any mesh moves on the screen with its shutter open
