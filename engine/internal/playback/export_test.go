@@ -6,6 +6,7 @@ const (
 	MaxKeyframes     = maxKeyframes
 	MaxKeyframeBytes = maxKeyframeBytes
 	FirstKeyframeGap = firstKeyframeGap
+	UntimedSpread    = untimedSpread
 )
 
 // Keyframes returns how many there are, and how far apart.

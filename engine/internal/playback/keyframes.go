@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/isotick/isotick/engine/internal/listen"
 	"github.com/isotick/isotick/engine/internal/runner"
 	"github.com/isotick/isotick/engine/internal/tape"
 	"github.com/isotick/isotick/timing"
@@ -17,6 +18,9 @@ const (
 	firstKeyframeGap = 64
 	maxKeyframes     = 1024
 	maxKeyframeBytes = 48 << 20
+	// untimedSpread multiplies the gap in a replay that runs as fast as it can. That
+	// is a check, which spends its time on steps and seldom goes back.
+	untimedSpread = 8
 )
 
 // A keyframe is a place in a replay that it can go straight to.
@@ -31,6 +35,7 @@ func (k *keyframe) size() int { return k.inRun.Size() + k.inFile.Size() }
 type keyframes struct {
 	list    []*keyframe // in the order of their ticks
 	gap     timing.Tick
+	untimed bool        // the steps that are being played ignore the clock
 	next    timing.Tick // when the next is due
 	bytes   int
 	whyNone error // the reason for the first that could not be taken
@@ -47,14 +52,13 @@ func (ks *keyframes) before(tick timing.Tick) *keyframe {
 	return nil
 }
 
-// takeKeyframe takes one if it is due.
-func (p *Replay) takeKeyframe() {
+// takeKeyframe takes the one that is due.
+func (p *Replay) takeKeyframe(pass listen.Pass) {
 	ks := &p.keyframes
-	if p.run.Ticks() < ks.next || p.run.Ended() {
-		return
-	}
-	ks.gap = max(ks.gap, firstKeyframeGap)
 	ks.next = p.run.Ticks() + ks.gap
+	if ks.untimed && pass == listen.Played {
+		ks.next = p.run.Ticks() + untimedSpread*ks.gap
+	}
 	k, err := p.newKeyframe()
 	if err != nil {
 		ks.whyNone = cmp.Or(ks.whyNone, err)

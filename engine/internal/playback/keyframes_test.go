@@ -26,7 +26,10 @@ func (b *ballast) Step(t *engine.Tick) {
 func (b *ballast) Hash(h *engine.Hash) { h.Bytes(b.cells[:1]) }
 
 func TestKeyframesStayWithinTheirLimits(t *testing.T) {
-	for _, c := range []struct{ bytes, ticks int }{{1, 140_000}, {2 << 20, 5000}} {
+	for _, c := range []struct {
+		bytes, ticks int
+		spread       timing.Tick // 1 to seek through the recording, and otherwise it is played with no clock
+	}{{1, 140_000, 1}, {2 << 20, 5000, 1}, {2 << 20, 40_000, playback.UntimedSpread}} {
 		var game *ballast
 		start := func(config engine.Config) *engine.Loop {
 			window, err := headless.New(headless.Config{})
@@ -48,7 +51,11 @@ func TestKeyframesStayWithinTheirLimits(t *testing.T) {
 		}
 
 		run = start(engine.Config{Replay: bytes.NewReader(file.Bytes())})
-		run.Advance(c.ticks - 1)
+		if c.spread > 1 {
+			run.Advance(c.ticks - 1)
+		} else if err := run.Seek(t.Context(), replay.Position{Tick: timing.Tick(c.ticks - 1)}); err != nil {
+			t.Fatal(err)
+		}
 		var memory runtime.MemStats
 		runtime.GC()
 		runtime.ReadMemStats(&memory)
@@ -58,7 +65,7 @@ func TestKeyframesStayWithinTheirLimits(t *testing.T) {
 			t.Errorf("%d keyframes, %d ticks apart, leave %d bytes in use", count, apart, memory.HeapAlloc)
 		}
 		for _, to := range []int{c.ticks / 2, 0, c.ticks - 2} {
-			if gap := timing.Tick(to) - source.KeyframeBefore(timing.Tick(to)); gap > apart {
+			if gap := timing.Tick(to) - source.KeyframeBefore(timing.Tick(to)); gap > c.spread*apart {
 				t.Errorf("tick %d is %d after its keyframe", to, gap)
 			}
 			if err := run.Seek(t.Context(), replay.Position{Tick: timing.Tick(to)}); err != nil {

@@ -58,14 +58,14 @@ type Replay struct {
 
 // New returns the source that gives a runner the steps of an open recording.
 func New(run *runner.Runner, recording *tape.Reader, o Options) *Replay {
-	return &Replay{run: run, tape: recording, options: o}
+	return &Replay{run: run, tape: recording, options: o, keyframes: keyframes{gap: firstKeyframeGap}}
 }
 
 // Policy keeps the player's input from the steps.
 func (*Replay) Policy() runner.Policy { return runner.Policy{Recorded: true} }
 
-// BeginFrame has nothing to do.
-func (*Replay) BeginFrame(bool) {}
+// BeginFrame notes whether anyone can be watching the frame's steps.
+func (p *Replay) BeginFrame(timed bool) { p.keyframes.untimed = !timed }
 
 // Step runs the recording's next step, if there is one.
 func (p *Replay) Step(*gate.View) bool { return p.step(listen.Played) }
@@ -75,7 +75,10 @@ func (p *Replay) step(pass listen.Pass) bool {
 		return false
 	}
 	if ok := p.run.Play(&p.input, pass); ok {
-		p.afterStep()
+		p.check()
+	}
+	if p.run.Ticks() >= p.keyframes.next && !p.run.Ended() {
+		p.takeKeyframe(pass)
 	}
 	return true
 }
@@ -129,9 +132,8 @@ func (p *Replay) finish() {
 	}
 }
 
-// afterStep compares the step that has just run with the recording, and keeps a
-// way back to it if one is due.
-func (p *Replay) afterStep() {
+// check compares the step that has just run with the recording.
+func (p *Replay) check() {
 	if recorded, ok := p.tape.Hashes(); ok && !p.differs {
 		p.hashed = true
 		p.compare(recorded, p.run.Hash())
@@ -142,7 +144,6 @@ func (p *Replay) afterStep() {
 			p.diverged("", "the game quit, and the recording goes on")
 		}
 	}
-	p.takeKeyframe()
 }
 
 func (p *Replay) compare(recorded, run sim.Hashes) {
