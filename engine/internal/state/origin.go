@@ -20,11 +20,9 @@ type Origins struct {
 type origin struct {
 	*trail
 	referent referent
-	inState  bool // Only such a link has the rest.
-	value    reflect.Value
+	value    any // Only a link in the state has this, and the rest.
 	label    label
-	owner    int  // its holder's index, in a save or a load
-	filled   bool // It led to a map with entries, which may be a package's constant.
+	owner    int // its holder's index, in a save or a load
 }
 
 type anchor struct {
@@ -44,37 +42,40 @@ func (w *Walker) OriginsOf(h Holder, busy bool) (o Origins) {
 		return o
 	}
 	system, _ := h.variable(w.plans)
-	state := rootMemory(h.Roots)
+	state := make(memory, 0, 8).with(h.Roots)
 	// These roots lie outside the system's own struct, and no link to them has been met yet.
-	distant := slices.DeleteFunc(slices.Clone(h.Roots), func(r Root) bool {
-		return r.memory().from == r.memory().to || system.plan != nil && rangeOf(system.at, system.plan.size).contains(r.memory())
-	})
-	anyDistant := len(distant) > 0
+	var distant []Root
+	for _, r := range h.Roots {
+		if own := r.memory(); own.from != own.to && (system.plan == nil || !rangeOf(system.at, system.plan.size).contains(own)) {
+			distant = append(distant, r)
+		}
+	}
+	anyDistant, links := len(distant) > 0, make([]origin, 0, 32)
 	busy = busy || system.plan != nil && system.plan.guarded
 	w.search([]Holder{h}, mostOrigins, func(t *trail) bool {
-		inState := t.within(state) || t.marked && !t.leftOut
-		if t.plan.isLink() && !inState && busy {
-			if t.plan.typ.Kind() == reflect.Pointer {
-				distant = o.anchor(t, referent{typ: t.plan.typ, at: peek(t.at)}, distant, state)
-			}
-			return false
-		}
-		if !t.leadsOn() {
+		if !t.plan.isLink() {
 			return w.hasLinks(t.spot) && (t.before == nil || !t.plan.guarded)
 		}
+		inState := t.within(state) || t.marked && !t.leftOut
+		if busy && !inState && t.plan.typ.Kind() == reflect.Pointer {
+			distant = o.anchor(t, referent{typ: t.plan.typ, at: peek(t.at)}, distant, state)
+		}
+		if busy && !inState || !t.leadsOn() {
+			return false
+		}
 		r := w.referent(t.plan, t.at)
-		link := origin{trail: t, referent: r, inState: inState}
-		if inState {
-			link.value, link.label = t.copyValue(), w.labelOf(r)
-			link.filled = link.value.Kind() == reflect.Map && !t.plan.isReference() && link.value.Len() > 0
+		distant, t.marked = o.anchor(t, r, distant, state), inState
+		if !inState {
+			links = append(links, origin{trail: t, referent: r})
+			return anyDistant && r.typ.Kind() == reflect.Pointer
 		}
-		o.links, t.marked = append(o.links, link), inState
-		distant = o.anchor(t, r, distant, state)
-		if inState {
-			return !t.plan.isReference() && w.hasLinks(t.spot)
+		// A map with entries may be a package's constant, which a load must not write to.
+		if v := t.plan.value(t.at); t.plan.kind != mapKind || v.Len() == 0 {
+			links = append(links, origin{trail: t, referent: r, value: v.Interface(), label: w.labelOf(r)})
 		}
-		return anyDistant && r.typ.Kind() == reflect.Pointer
+		return !t.plan.isReference() && w.hasLinks(t.spot)
 	})
+	o.links = append(o.links, links...)
 	return o
 }
 
@@ -94,7 +95,7 @@ func targetRange(r referent) addressRange {
 
 // anchor notes the way through t to each root that lies in its target, unless that way
 // is itself state. It returns the other roots.
-func (o *Origins) anchor(t *trail, target referent, roots []Root, state []addressRange) []Root {
+func (o *Origins) anchor(t *trail, target referent, roots []Root, state memory) []Root {
 	return slices.DeleteFunc(roots, func(root Root) bool {
 		fromRoot := func(t *trail) bool { return t.before == nil && rangeOf(t.at, t.plan.size).contains(root.memory()) }
 		if !targetRange(target).contains(root.memory()) || t.passes(fromRoot) {
@@ -159,7 +160,7 @@ func (w *Walker) labelOf(r referent) (l label) {
 				add(p.elem, at, p.typ.Len())
 			case structKind:
 				for _, f := range p.fields {
-					if !IsResource(p.typ) || f.plan.kind == stringKind { // A texture's numbers differ from run to run.
+					if !p.resource || f.plan.kind == stringKind { // A texture's numbers differ from run to run.
 						add(f.plan, unsafe.Add(at, f.offset), 1)
 					}
 				}
@@ -179,7 +180,7 @@ func (w *Walker) labelOf(r referent) (l label) {
 // StartedAgain follows a second run of the Start hook, which has set the fields outside the
 // state anew. The state's own origins stand, since a restore brings those back.
 func (o *Origins) StartedAgain() {
-	o.links = slices.DeleteFunc(slices.Clone(o.links), func(link origin) bool { return !link.inState })
+	o.links = slices.DeleteFunc(slices.Clone(o.links), func(link origin) bool { return link.value == nil })
 	for i, a := range o.anchors { // An encoded root may have moved.
 		o.anchors[i].was = *a.target()
 	}

@@ -32,9 +32,9 @@ func (w *Walker) find(roots []Root) {
 
 // searchOutside visits the variables that are not state, and are not structs. It gives
 // visit the state's memory, in which a map counts as its first byte.
-func (w *Walker) searchOutside(holders []Holder, intoReferences bool, visit func(t *trail, state []addressRange) bool) {
+func (w *Walker) searchOutside(holders []Holder, intoReferences bool, visit func(t *trail, state memory) bool) {
 	roots := rootsOf(holders)
-	state := rootMemory(roots)
+	var state memory
 	w.find(roots)
 	for _, b := range w.blocks {
 		if b.form == mapForm {
@@ -43,11 +43,11 @@ func (w *Walker) searchOutside(holders []Holder, intoReferences bool, visit func
 			state = append(state, rangeOf(b.at, uintptr(b.count)*b.plan.size))
 		}
 	}
-	state = mergeRanges(state)
+	state = state.with(roots)
 	w.search(holders, 0, func(t *trail) bool {
 		if t.plan.kind == structKind || t.plan.guarded {
 			// Another goroutine may be using what has a lock, or is a resource.
-			return t.before == nil || !t.plan.guarded && !IsResource(t.plan.typ)
+			return t.before == nil || !t.plan.guarded && !t.plan.resource
 		}
 		if t.within(state) {
 			return intoReferences && t.plan.kind == referenceKind && w.hasLinks(t.spot)
@@ -60,7 +60,7 @@ func (w *Walker) searchOutside(holders []Holder, intoReferences bool, visit func
 // also lists the methods of the state that they lead to, such as the subscribers of a bus,
 // unless other goroutines may be writing there: if busy says so, or the system has a lock.
 func (w *Walker) Watchers(holders []Holder, busy bool) (list []Field) {
-	w.searchOutside(holders, false, func(t *trail, state []addressRange) bool {
+	w.searchOutside(holders, false, func(t *trail, state memory) bool {
 		if !t.leadsOn() {
 			return w.hasLinks(t.spot)
 		}
@@ -68,7 +68,7 @@ func (w *Walker) Watchers(holders []Holder, busy bool) (list []Field) {
 		if isFunction {
 			to = receiver(t.plan.value(t.at), to)
 		}
-		watches := overlaps(state, rangeOf(to, 1))
+		watches := state.overlaps(rangeOf(to, 1))
 		if watches && (isFunction || !t.marked) {
 			list = append(list, t.field())
 		}
@@ -102,7 +102,7 @@ func (w *Walker) Changed(watch *Watch, holders []Holder) (changed []Field) {
 	for name, v := range w.named {
 		things[name] = v.Interface()
 	}
-	w.searchOutside(append(holders[:len(holders):len(holders)], Holder{System: &things}), true, func(t *trail, state []addressRange) bool {
+	w.searchOutside(append(holders[:len(holders):len(holders)], Holder{System: &things}), true, func(t *trail, state memory) bool {
 		numbers, onlyNumbers := w.numbers(t.spot)
 		if t.plan.kind == arrayKind && !onlyNumbers {
 			return true
@@ -113,13 +113,13 @@ func (w *Walker) Changed(watch *Watch, holders []Holder) (changed []Field) {
 			key.at, key.count = r.at, r.length
 		}
 		if (!t.copied || key.at != t.at) && t.at != unsafe.Pointer(&things) {
-			sum := w.sumOf(t.spot, onlyNumbers && !overlaps(state, numbers), state)
+			sum := w.sumOf(t.spot, onlyNumbers && !state.overlaps(numbers), state)
 			if was, seen := before[key]; seen && was != sum {
 				changed = append(changed, t.field())
 			}
 			watch.sums[key] = sum
 		}
-		mapOfState := t.plan.kind == mapKind && overlaps(state, rangeOf(*t.target(), 1))
+		mapOfState := t.plan.kind == mapKind && state.overlaps(rangeOf(*t.target(), 1))
 		return !onlyNumbers && !mapOfState
 	})
 	return changed
@@ -127,7 +127,7 @@ func (w *Walker) Changed(watch *Watch, holders []Holder) (changed []Field) {
 
 // sumOf sums up a variable, with those parts of what it leads to that a search does not
 // visit. It includes addresses, so it is of use only within one run.
-func (w *Walker) sumOf(s spot, withElements bool, state []addressRange) uint64 {
+func (w *Walker) sumOf(s spot, withElements bool, state memory) uint64 {
 	if s.plan.kind == stringKind {
 		return xxhash.Sum64String(*(*string)(s.at))
 	}
@@ -138,7 +138,7 @@ func (w *Walker) sumOf(s spot, withElements bool, state []addressRange) uint64 {
 	switch p, to := w.plans.of(s.plan.typ), *(*unsafe.Pointer)(s.at); {
 	case p.kind == sliceKind && withElements:
 		sum += xxhash.Sum64(bytesAt(to, uintptr(sliceLength(s.at))*w.plans.target(p).size))
-	case p.kind == mapKind && !overlaps(state, rangeOf(to, 1)):
+	case p.kind == mapKind && !state.overlaps(rangeOf(to, 1)):
 		entry := w.plans.target(p)
 		entries, count := w.readMap(p, to)
 		for i := range count {
@@ -154,7 +154,7 @@ func (w *Walker) Shared(holders []Holder, other *Walker, others []Holder) string
 	roots := rootsOf(holders)
 	w.find(roots)
 	other.find(rootsOf(others))
-	theirs, exempt, kept := map[unsafe.Pointer]bool{}, make([]bool, len(w.blocks)), rootMemory(roots)
+	theirs, exempt, kept := map[unsafe.Pointer]bool{}, make([]bool, len(w.blocks)), memory{}.with(roots)
 	for _, b := range other.blocks {
 		theirs[b.at] = true
 	}
@@ -164,7 +164,7 @@ func (w *Walker) Shared(holders []Holder, other *Walker, others []Holder) string
 			continue
 		}
 		exempt[i] = exempt[b.parent] || w.names[b.referent()] != ""
-		if !exempt[i] && b.form == variableForm && theirs[b.at] && !overlaps(kept, rangeOf(b.at, 1)) {
+		if !exempt[i] && b.form == variableForm && theirs[b.at] && !kept.overlaps(rangeOf(b.at, 1)) {
 			return "the field " + w.path(i, nil)
 		}
 	}

@@ -2,15 +2,61 @@ package state
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 	"unsafe"
 )
 
-// longestPath is the most links that a path spells out. A linked list would
+// A step goes to a root, into a field or, if there is neither, to an element of an array.
+type step struct {
+	field string
+	index int
+	root  bool
+}
+
+// The steps that are not the names of fields. An index or a map's key is in square brackets.
+const (
+	systemStep  = "system"
+	rootStep    = "root " // and its name
+	targetStep  = "*"     // of a pointer or an interface
+	addressStep = "&"
+)
+
+func (s step) String() string {
+	switch {
+	case s.root:
+		return rootStep + s.field
+	case s.field == "":
+		return "[" + strconv.Itoa(s.index) + "]"
+	}
+	return s.field
+}
+
+// A place is a way from a system to one of the things that it holds.
+type place struct {
+	holder int
+	steps  []string
+}
+
+// String spells the place as Go would, without its system.
+func (p place) String() (path string) {
+	for i, step := range p.steps {
+		switch name := strings.TrimPrefix(strings.TrimPrefix(step, rootStep), embeddedMark); {
+		case i == 0 && step == systemStep, step == targetStep, step == addressStep:
+		case strings.HasPrefix(step, "["):
+			path += step
+		default:
+			path = join(path, name)
+		}
+	}
+	return path
+}
+
+// longestPath is the most steps that a path spells out. A linked list would
 // otherwise fill the screen.
-const longestPath = 12
+const longestPath = 16
 
 // path names the field at an address in a block's content, as Go would, starting
 // from the root's name. With a nil address, it names the block.
@@ -18,50 +64,32 @@ func (w *Walker) path(i int, at unsafe.Pointer) string {
 	root := w.roots[w.blocks[i].root]
 	var steps []string
 	for ; i >= 0; i, at = int(w.blocks[i].parent), w.blocks[i].link {
-		if at != nil {
-			steps = append(steps, w.blocks[i].pathTo(at))
+		for _, step := range slices.Backward(w.blocks[i].stepsTo(at)) {
+			steps = append(steps, step.String())
 		}
 	}
-	slices.Reverse(steps)
-	if len(steps) > longestPath {
-		steps = slices.Replace(steps, longestPath/2, len(steps)-longestPath/2, ".(…)")
+	steps = append(steps, rootStep+root.Name)
+	if slices.Reverse(steps); len(steps) > longestPath {
+		steps = slices.Replace(steps, longestPath/2, len(steps)-longestPath/2, "(…)")
 	}
-	return strings.TrimPrefix(root.Name+strings.Join(steps, ""), ".")
+	return place{steps: steps}.String()
 }
 
-// pathTo names the field at an address, within the block alone.
-func (b *block) pathTo(at unsafe.Pointer) string {
+// stepsTo returns the way to the innermost field at an address, within the block alone.
+func (b *block) stepsTo(at unsafe.Pointer) []step {
 	elem, offset := b.elem(), uintptr(at)-uintptr(b.content)
-	if elem.size == 0 {
-		return ""
+	if at == nil || elem.size == 0 {
+		return nil
 	}
-	i, offset := int(offset/elem.size), offset%elem.size
-	switch b.form {
-	case sliceForm:
-		return "[" + strconv.Itoa(i) + "]" + elem.pathTo(offset)
-	case mapForm:
-		key, value := elem.fields[0], elem.fields[1]
-		path := "[" + key.plan.show(elem.index(b.content, i)) + "]"
-		if offset >= value.offset {
-			path += value.plan.pathTo(offset - value.offset)
-		}
-		return path
-	default:
-		return elem.pathTo(offset)
+	i := int(offset / elem.size)
+	steps, _ := elem.stepsTo(nil, offset%elem.size, nil)
+	if b.form == sliceForm {
+		return slices.Insert(steps, 0, step{index: i})
 	}
-}
-
-// pathTo names the innermost field at an offset in a value.
-func (p *plan) pathTo(offset uintptr) string {
-	if p.kind == arrayKind && p.elem.size > 0 {
-		return fmt.Sprintf("[%d]%s", offset/p.elem.size, p.elem.pathTo(offset%p.elem.size))
+	if b.form == mapForm { // The first step is to the entry's key or its value.
+		steps[0].field = "[" + elem.fields[0].plan.show(elem.index(b.content, i)) + "]"
 	}
-	for _, f := range p.fields {
-		if offset >= f.offset && offset < f.offset+f.size {
-			return "." + f.name + f.plan.pathTo(offset-f.offset)
-		}
-	}
-	return ""
+	return steps
 }
 
 // show gives the value at an address in short. It follows no pointers.
@@ -81,9 +109,10 @@ func (p *plan) show(at unsafe.Pointer) string {
 	}
 }
 
-// stepsTo extends a path to the value of a wanted type at an offset in this type.
-func (p *plan) stepsTo(path []step, offset uintptr, wanted *plan) ([]step, bool) {
-	if p.typ == wanted.typ {
+// stepsTo extends a path to the value of a wanted type at an offset in this type. If there
+// is none, it returns false, and the path to the innermost field there.
+func (p *plan) stepsTo(path []step, offset uintptr, wanted reflect.Type) ([]step, bool) {
+	if p.typ == wanted {
 		return path, offset == 0
 	}
 	if p.kind == arrayKind && p.size > 0 {
@@ -94,7 +123,7 @@ func (p *plan) stepsTo(path []step, offset uintptr, wanted *plan) ([]step, bool)
 			return f.plan.stepsTo(append(path, step{field: f.storedName()}), offset-f.offset, wanted)
 		}
 	}
-	return nil, false
+	return path, false
 }
 
 // embeddedMark starts the stored name of an embedded field.

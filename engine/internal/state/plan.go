@@ -55,7 +55,8 @@ type plan struct {
 	inWord   bool // an interface holds it in its own data word, and not in a box
 	guarded  bool // it has a lock within it, even one that is left out
 
-	perRun bool // it is a struct with a [ThisRun] field
+	perRun   bool // it is a struct with a [ThisRun] field
+	resource bool // state only refers to its values
 
 	// constant is set for a pointer to memory that never changes, and that may be
 	// read-only. It is hashed as any pointer is, and is otherwise a reference.
@@ -161,7 +162,7 @@ func (ps plans) find(t reflect.Type, in context) *plan {
 }
 
 func (ps plans) planStruct(p *plan, in context) {
-	p.spans = nil
+	p.spans, p.resource = nil, isResource(p.typ)
 	switch p.typ.PkgPath() {
 	case "embed", "unique":
 		in = inConstant
@@ -251,7 +252,7 @@ func kindOf(t reflect.Type, in context) kind {
 		return structKind
 	case reflect.Pointer:
 		k = pointerKind
-		referred = referred || IsResource(t.Elem())
+		referred = referred || isResource(t.Elem())
 	case reflect.Slice:
 		k = sliceKind
 	case reflect.Map:
@@ -273,10 +274,10 @@ func isWordSized(k reflect.Kind) bool {
 	return k == reflect.Int || k == reflect.Uint || k == reflect.Uintptr
 }
 
-// IsResource reports whether state only refers to values of a type, and never copies
+// isResource reports whether state only refers to values of a type, and never copies
 // them. Such a struct starts with a blank field that is tagged `state:"resource"`. Time
 // zones and the descriptions of types belong to the whole program, so they count too.
-func IsResource(t reflect.Type) bool {
+func isResource(t reflect.Type) bool {
 	if t == reflect.TypeFor[time.Location]() || t == reflect.TypeOf(t).Elem() {
 		return true
 	}

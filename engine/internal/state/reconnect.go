@@ -56,7 +56,7 @@ func (w *Walker) comesBack(r referent, restored *Copy) bool {
 // isFreed reports whether r is a resource that has been freed.
 func isFreed(r referent) bool {
 	type freeable interface{ Freed() bool }
-	if r.at == nil || r.typ.Kind() != reflect.Pointer || !r.typ.Implements(reflect.TypeFor[freeable]()) || !IsResource(r.typ.Elem()) {
+	if r.at == nil || r.typ.Kind() != reflect.Pointer || !r.typ.Implements(reflect.TypeFor[freeable]()) || !isResource(r.typ.Elem()) {
 		return false
 	}
 	return reflect.NewAt(r.typ.Elem(), r.at).Interface().(freeable).Freed()

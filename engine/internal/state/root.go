@@ -65,7 +65,7 @@ func (r Root) Covers(other Root) bool {
 	if r.encoded != nil || other.encoded != nil || offset >= r.plan.size {
 		return false
 	}
-	_, ok := r.plan.stepsTo(nil, offset, other.plan)
+	_, ok := r.plan.stepsTo(nil, offset, other.plan.typ)
 	return ok
 }
 

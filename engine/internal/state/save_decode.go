@@ -335,7 +335,7 @@ func (d *decoder) place(l reference) bool {
 			in = in.enter(root.name, root.name == "", e, f)
 		}
 	case inSystem:
-		if system, ok := d.holders[r.home.index].variable(d.w.plans); ok && !IsResource(system.plan.typ) {
+		if system, ok := d.holders[r.home.index].variable(d.w.plans); ok && !system.plan.resource {
 			in = &scope{extent: system, owner: system.plan.name}
 		}
 	case inAllocation:

@@ -95,7 +95,7 @@ func (e *encoder) settle(r region, in homeKind, hosts, systems []region) bool {
 		}
 		return false
 	}
-	path, ok := host.plan.stepsTo(nil, r.from-host.from, r.plan)
+	path, ok := host.plan.stepsTo(nil, r.from-host.from, r.plan.typ)
 	if ok {
 		e.records[r.index].home = home{in, host.index, path}
 	}
@@ -117,7 +117,7 @@ func (e *encoder) settleTogether(regions []region) (n int) {
 	for _, r := range regions[:n] {
 		offset := r.from - all.from
 		first := []step{{index: int(offset / all.plan.size)}}
-		if path, ok := all.plan.stepsTo(first, offset%all.plan.size, r.plan); ok && r.to <= all.to {
+		if path, ok := all.plan.stepsTo(first, offset%all.plan.size, r.plan.typ); ok && r.to <= all.to {
 			e.records[r.index].home = home{inAllocation, len(e.allocations), path}
 		}
 	}

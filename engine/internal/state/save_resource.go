@@ -26,7 +26,7 @@ func (w *Walker) originsIn(holders []Holder) map[referent][]origin {
 	all := map[referent][]origin{}
 	for i, h := range holders {
 		for _, o := range h.Origins.links {
-			if o.owner, o.referent.at = i, w.renewed(o.referent.at); o.inState && len(all[o.referent]) < mostPlaces {
+			if o.owner, o.referent.at = i, w.renewed(o.referent.at); o.value != nil && len(all[o.referent]) < mostPlaces {
 				all[o.referent] = append(all[o.referent], o)
 			}
 		}
@@ -44,7 +44,7 @@ func placesOf(origins []origin, t trust) (places []savedPlace) {
 // findPlaces looks for what the copies refer to. It follows a Capture of the live state,
 // whose blocks it stays out of, since steps change where their links lead.
 func (d *Draft) findPlaces(w *Walker) {
-	var wanted []addressRange
+	var wanted memory
 	want := func(r referent) {
 		if r.at = w.renewed(r.at); d.places[r] == nil && w.names[r] == "" {
 			d.places[r], wanted = &savedResource{kind: byPlace, label: w.labelOf(r)}, append(wanted, rangeOf(r.at, 1))
@@ -61,13 +61,13 @@ func (d *Draft) findPlaces(w *Walker) {
 		}
 	}
 	if len(wanted) > 0 {
-		d.searchFor(w, mergeRanges(wanted))
+		d.searchFor(w, wanted.merged())
 	}
 }
 
 // searchFor notes the places of the wanted resources. A marked trail has gone into a
 // block of the state.
-func (d *Draft) searchFor(w *Walker, wanted []addressRange) {
+func (d *Draft) searchFor(w *Walker, wanted memory) {
 	atStart := map[unsafe.Pointer]referent{}
 	for _, h := range d.holders {
 		for _, o := range h.Origins.links {
@@ -76,7 +76,7 @@ func (d *Draft) searchFor(w *Walker, wanted []addressRange) {
 			}
 		}
 	}
-	roots, throughState := rootMemory(rootsOf(d.holders)), map[*trail]bool{}
+	roots, throughState := memory{}.with(rootsOf(d.holders)), map[*trail]bool{}
 	note := func(r referent, t *trail) {
 		found := d.places[r]
 		if found == nil || len(found.places) == mostPlaces {
@@ -85,13 +85,13 @@ func (d *Draft) searchFor(w *Walker, wanted []addressRange) {
 		p := savedPlace{t.place(), byFields}
 		if t.passes(func(t *trail) bool { return throughState[t] }) {
 			p.trust = byStart
-		} else if t.passes(func(t *trail) bool { return t.step.field == "" }) {
+		} else if t.passes(func(t *trail) bool { return t.step.field == "" && !t.step.root }) {
 			p.trust = byIndex
 		}
 		found.places = append(found.places, p)
 	}
 	w.search(d.holders, 0, func(t *trail) bool {
-		if !t.copied && overlaps(wanted, rangeOf(t.at, 1)) {
+		if !t.copied && wanted.overlaps(rangeOf(t.at, 1)) {
 			note(referent{typ: reflect.PointerTo(t.plan.typ), at: t.at}, &trail{holder: t.holder, step: step{field: addressStep}, before: t})
 		}
 		if t.leadsOn() {
@@ -105,7 +105,7 @@ func (d *Draft) searchFor(w *Walker, wanted []addressRange) {
 			note(r, t)
 		}
 		numbers, only := w.numbers(t.spot)
-		return !only || overlaps(wanted, numbers)
+		return !only || wanted.overlaps(numbers)
 	})
 }
 
@@ -161,7 +161,7 @@ func (f finder) spotAt(p place, atStart bool) (s spot, ok bool) {
 			e, _ = f.changes.resolve(in, root, true)
 		case i == 0:
 			e, _ = h.variable(f.w.plans)
-		case s.plan.kind == structKind && IsResource(s.plan.typ):
+		case s.plan.kind == structKind && s.plan.resource:
 			// Its fields are the engine's, which a save from another machine must not reach.
 		case s.plan.kind == structKind:
 			e, _ = f.changes.resolve(in, step, true)
@@ -173,8 +173,9 @@ func (f finder) spotAt(p place, atStart bool) (s spot, ok bool) {
 			return spot{}, false
 		}
 		s.plan, s.at = e.plan, e.at
-		if n := slices.IndexFunc(h.Origins.links, func(o origin) bool { return atStart && o.inState && o.plan == s.plan && o.at == s.at && !o.copied }); n >= 0 {
-			s.at = h.Origins.links[n].value.Addr().UnsafePointer()
+		if n := slices.IndexFunc(h.Origins.links, func(o origin) bool { return atStart && o.value != nil && o.plan == s.plan && o.at == s.at && !o.copied }); n >= 0 {
+			s.at = reflect.New(s.plan.typ).UnsafePointer()
+			s.plan.value(s.at).Set(reflect.ValueOf(h.Origins.links[n].value))
 		}
 		in = &scope{extent: e, owner: ownerName(e.plan, join(in.owner, step))}
 	}
@@ -246,7 +247,7 @@ func (f finder) candidates(r *savedResource) []candidate {
 		return all
 	}
 	same := inPlaces(func(p savedPlace, c candidate) bool {
-		if origins := f.origins[c.referent]; r.kind == madeByStart && origins != nil && origins[0].filled {
+		if origins := f.origins[c.referent]; r.kind == madeByStart && origins == nil {
 			return false
 		}
 		return r.kind < byPlace || p.trust == byStartAlone || f.labelOf(c) == r.label

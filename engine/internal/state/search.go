@@ -1,13 +1,10 @@
 package state
 
 import (
-	"cmp"
 	"fmt"
 	"iter"
 	"reflect"
 	"slices"
-	"strconv"
-	"strings"
 	"unsafe"
 )
 
@@ -61,27 +58,6 @@ func (s spot) copyValue() reflect.Value {
 	return value
 }
 
-// A step goes into a field or, if there is none, to an element of an array.
-type step struct {
-	field string
-	index int
-}
-
-// The steps of a search that are not the names of fields. A map's key is in square brackets.
-const (
-	systemStep  = "system"
-	rootStep    = "root " // and its name
-	targetStep  = "*"     // of a pointer or an interface
-	addressStep = "&"
-)
-
-func (s step) String() string {
-	if s.field == "" {
-		return "[" + strconv.Itoa(s.index) + "]"
-	}
-	return s.field
-}
-
 // A trail is the way to a spot.
 type trail struct {
 	spot
@@ -89,12 +65,6 @@ type trail struct {
 	step   step
 	before *trail
 	marked bool // A search may set it, and the trails that go on from here inherit it.
-}
-
-// A place is a way from a system to one of the things that it holds.
-type place struct {
-	holder int
-	steps  []string
 }
 
 func (t *trail) place() place {
@@ -111,71 +81,56 @@ func (t *trail) passes(condition func(*trail) bool) bool {
 	return t != nil && (condition(t) || t.before.passes(condition))
 }
 
-// String spells the place as Go would, without its system.
-func (p place) String() (path string) {
-	for i, step := range p.steps {
-		switch {
-		case i == 0 && step == systemStep, step == targetStep, step == addressStep:
-		case strings.HasPrefix(step, "["):
-			path += step
-		default:
-			path = join(path, strings.TrimPrefix(step, rootStep))
-		}
-	}
-	return path
-}
-
-// search visits the variables that the holders lead to, nearest first. It
-// goes on into or through one if visit returns true. It gives up after a number of
-// variables, unless that is 0.
+// search visits the variables that the holders lead to, nearest first. It goes on into or
+// through one if visit returns true. It gives up after a number of variables, unless that
+// is 0. Visit may keep the trail of a link, or one that the search goes on from.
 func (w *Walker) search(holders []Holder, limit int, visit func(*trail) bool) {
 	w.prepare()
 	w.entries = w.entries[:0]
-	var queue []*trail
 	var from *trail
-	var room []trail // They are allocated in batches.
-	var holder int
-	visited := map[spot]bool{}
+	var holder, met int
+	// The trails are allocated in batches, and the first few of the queue not at all.
+	queue, room, visited := make([]*trail, 0, 32), []trail(nil), w.visited
+	defer clear(visited)
+	if limit == 0 { // A long search would leave the walker's map slow to clear.
+		visited = map[spot]bool{}
+	}
 	add := func(step step, s spot) bool {
-		// A field can be met twice only if its struct is.
-		if from == nil || from.plan.isLink() || s.plan.kind == structKind {
+		// A field can be met twice only if its struct is, and numbers lead to nothing else.
+		if from == nil || from.plan.isLink() || s.plan.kind == structKind && !s.plan.plain() {
 			if visited[s] {
 				return true
 			}
 			visited[s] = true
 		}
-		if len(room) == cap(room) {
-			room = make([]trail, 0, min(8+len(queue), 256))
+		if len(room) == 0 {
+			room = make([]trail, min(8+len(queue), 256))
 		}
-		if limit > 0 && len(queue) >= limit {
-			return false
+		room[0] = trail{s, holder, step, from, from != nil && from.marked}
+		goesOn := visit(&room[0])
+		if goesOn {
+			queue = append(queue, &room[0])
 		}
-		room = append(room, trail{s, holder, step, from, from != nil && from.marked})
-		queue = append(queue, &room[len(room)-1])
-		return true
+		if goesOn || s.plan.isLink() {
+			room = room[1:]
+		}
+		met++
+		return limit == 0 || met < limit
 	}
-	for i := range holders {
-		holder = i
-		w.starts(&holders[i], add)
-	}
-	for next := 0; next < len(queue); next++ {
-		if from, holder = queue[next], queue[next].holder; visit(from) {
-			w.inner(from.spot, add)
+	for holder = range holders {
+		// The engine's own systems are resources, whose fields other goroutines may be using.
+		if system, ok := holders[holder].variable(w.plans); ok && !system.plan.resource {
+			add(step{field: systemStep}, spot{plan: system.plan, at: system.at})
+		}
+		for _, r := range holders[holder].Roots {
+			if r.plan != nil {
+				add(step{field: r.Name, root: true}, spot{plan: r.plan, at: r.at})
+			}
 		}
 	}
-}
-
-// starts yields the spots at which a search of a holder starts. The engine's own
-// systems are resources, whose fields other goroutines may be using.
-func (w *Walker) starts(h *Holder, yield func(step, spot) bool) {
-	system, ok := h.variable(w.plans)
-	if ok && !IsResource(system.plan.typ) && !yield(step{field: systemStep}, spot{plan: system.plan, at: system.at}) {
-		return
-	}
-	for _, r := range h.Roots {
-		if r.plan != nil && !yield(step{field: rootStep + r.Name}, spot{plan: r.plan, at: r.at}) {
-			return
-		}
+	for next := 0; next < len(queue) && (limit == 0 || met < limit); next++ {
+		from, holder = queue[next], queue[next].holder
+		w.inner(from.spot, add)
 	}
 }
 
@@ -265,7 +220,7 @@ func (w *Walker) Resources(holders []Holder) iter.Seq[any] {
 	return func(yield func(any) bool) {
 		more := true
 		w.search(holders, 0, func(t *trail) bool {
-			if more && t.leadsOn() && t.plan.typ.Kind() == reflect.Pointer && IsResource(t.plan.typ.Elem()) {
+			if more && t.leadsOn() && t.plan.typ.Kind() == reflect.Pointer && isResource(t.plan.typ.Elem()) {
 				more = yield(t.plan.value(t.at).Interface())
 			}
 			return more && w.hasLinks(t.spot)
@@ -282,44 +237,7 @@ func Holds[T comparable](w *Walker, roots []Root, value T) (held bool) {
 	return held
 }
 
-type addressRange struct{ from, to uintptr }
-
-func rangeOf(at unsafe.Pointer, size uintptr) addressRange {
-	return addressRange{uintptr(at), uintptr(at) + size}
-}
-
-func (r addressRange) contains(other addressRange) bool {
-	return other.from >= r.from && other.to <= r.to
-}
-
-// mergeRanges sorts ranges, and joins those that overlap.
-func mergeRanges(ranges []addressRange) (merged []addressRange) {
-	slices.SortFunc(ranges, func(a, b addressRange) int { return cmp.Compare(a.from, b.from) })
-	for _, r := range ranges {
-		if last := len(merged) - 1; last >= 0 && r.from < merged[last].to {
-			merged[last].to = max(merged[last].to, r.to)
-		} else if r.to > r.from {
-			merged = append(merged, r)
-		}
-	}
-	return merged
-}
-
-// overlaps reports whether any of some merged ranges has a part of another.
-func overlaps(ranges []addressRange, other addressRange) bool {
-	i, _ := slices.BinarySearchFunc(ranges, other.from+1, func(r addressRange, at uintptr) int { return cmp.Compare(r.to, at) })
-	return i < len(ranges) && ranges[i].from < other.to
-}
-
-// rootMemory returns where the roots' variables lie, and the libraries of encoded ones.
-func rootMemory(roots []Root) (ranges []addressRange) {
-	for _, r := range roots {
-		ranges = append(ranges, r.memory())
-	}
-	return mergeRanges(ranges)
-}
-
 // within reports whether the variable is state, given the memory of the state.
-func (s spot) within(state []addressRange) bool {
-	return !s.leftOut && overlaps(state, rangeOf(s.at, s.plan.size))
+func (s spot) within(state memory) bool {
+	return !s.leftOut && state.overlaps(rangeOf(s.at, s.plan.size))
 }

@@ -54,6 +54,7 @@ type Walker struct {
 	later   []int         // the maps whose keys have no order
 	ranked  []rankedEntry // the entries of one of those
 	scratch Copy
+	visited map[spot]bool // by a search that has a limit
 	mapWord unsafe.Pointer
 	mapIter reflect.MapIter
 }
@@ -112,7 +113,7 @@ const (
 
 func (w *Walker) prepare() {
 	if w.plans == nil {
-		w.plans, w.table, w.running = plans{}, make([]slot, 64), map[extent]int{}
+		w.plans, w.table, w.running, w.visited = plans{}, make([]slot, 64), map[extent]int{}, map[spot]bool{}
 	}
 }
 
