@@ -9,10 +9,9 @@ import (
 	"time"
 )
 
-// These three are agreed with package app, whose live.go is the game's side.
+// These two are agreed with package app, whose live.go is the game's side.
 const (
 	liveVariable  = "ISOTICK_LIVE"
-	handoffFile   = "handoff.json"
 	restartStatus = 75
 )
 
@@ -29,9 +28,10 @@ type game struct {
 	exited  chan int // gets its status
 }
 
-func start(program string, flags []string, folder string) (*game, error) {
+// start runs a game, which keeps its place in the file named handoff, and in others beside it.
+func start(program string, flags []string, handoff string) (*game, error) {
 	command := exec.Command(program, flags...)
-	command.Env, command.Stdout, command.Stderr = append(os.Environ(), liveVariable+"="+folder), os.Stdout, os.Stderr
+	command.Env, command.Stdout, command.Stderr = append(os.Environ(), liveVariable+"="+handoff), os.Stdout, os.Stderr
 	input, err := command.StdinPipe()
 	if err == nil {
 		err = command.Start()

@@ -110,10 +110,13 @@ func (s *supervisor) finishBuild(b build) error {
 	return os.RemoveAll(filepath.Dir(old))
 }
 
+// handoff is the file in which one process tells the next where to go on.
+func (s *supervisor) handoff() string { return filepath.Join(s.folder, "handoff") }
+
 // startOver forgets the input so far.
 func (s *supervisor) startOver() error {
 	s.stopGame()
-	if err := os.Remove(filepath.Join(s.folder, handoffFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := os.Remove(s.handoff()); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return s.startGame()
@@ -121,7 +124,7 @@ func (s *supervisor) startOver() error {
 
 func (s *supervisor) startGame() (err error) {
 	if s.program != "" {
-		s.game, err = start(s.program, s.flags, s.folder)
+		s.game, err = start(s.program, s.flags, s.handoff())
 	}
 	return err
 }

@@ -88,8 +88,8 @@ func (a *App) Launch(systems ...engine.System) {
 		}
 	}()
 	var err error
-	if folder := os.Getenv(liveVariable); folder != "" {
-		err = a.runLive(ctx, folder, systems)
+	if path := os.Getenv(liveVariable); path != "" {
+		err = a.runLive(ctx, path, systems)
 	} else {
 		err = a.Run(ctx, systems...)
 	}

@@ -1,9 +1,7 @@
 package app
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"image"
 	"slices"
@@ -12,8 +10,6 @@ import (
 	"github.com/isotick/isotick/engine"
 	"github.com/isotick/isotick/engine/app/internal/footage"
 	"github.com/isotick/isotick/engine/internal/score"
-	"github.com/isotick/isotick/platform"
-	"github.com/isotick/isotick/render/opengl"
 	"github.com/isotick/isotick/timing"
 )
 
@@ -25,46 +21,37 @@ type export struct {
 	clock   *timing.Resampler // from frames to nanoseconds
 	sampler *timing.Resampler // from frames to samples
 	sound   score.Capture
-	samples [][2]float32
 }
 
-// newExport checks a's export, and makes its folder.
-func newExport(a *App) (*export, error) {
-	if a.RealTime {
-		return nil, errors.New("an export runs on a virtual clock: leave out -realtime")
+// openExport makes the folder of an export, if one was asked for, and adds what that
+// needs to the run's config.
+func (r *run) openExport() (err error) {
+	if r.ExportDir == "" {
+		return nil
 	}
-	if a.TakeControl {
-		return nil, errors.New("an export has no player, and would never end: leave out -take-control")
+	c, e := &r.config, &export{rate: timing.Hz(60)}
+	if !c.Settings.FrameCap.IsZero() {
+		e.rate = c.Settings.FrameCap
 	}
-	e := &export{rate: timing.Hz(60)}
-	if limit := a.Config.Settings.FrameCap; !limit.IsZero() {
-		e.rate = limit
+	frames := timing.Counter{Frequency: uint64(e.rate.Num)} // A frame is rate.Den of its ticks.
+	if e.clock, err = timing.NewResampler(frames, timing.Hz(int(time.Second))); err != nil {
+		return err
 	}
-	var errClock, errSampler error
-	e.clock, errClock = e.perFrame(int(time.Second))
-	e.sampler, errSampler = e.perFrame(score.Rate)
-	if err := cmp.Or(errClock, errSampler); err != nil {
-		return nil, err
+	if e.sampler, err = timing.NewResampler(frames, timing.Hz(score.Rate)); err != nil {
+		return err
 	}
-	var err error
-	e.files, err = footage.Create(a.ExportDir, score.Rate)
-	return e, err
-}
+	if e.files, err = footage.Create(r.ExportDir, score.Rate); err != nil {
+		return err
+	}
+	r.export = e
+	r.atEnd(e.files.Close)
 
-// perFrame returns a resampler to which a frame is rate.Den ticks, and whose
-// events come the given number of times a second.
-func (e *export) perFrame(hz int) (*timing.Resampler, error) {
-	return timing.NewResampler(timing.Counter{Frequency: uint64(e.rate.Num)}, timing.Hz(hz))
-}
-
-// configure returns c with what an export needs.
-func (e *export) configure(c engine.Config) engine.Config {
 	c.NoQuantize, c.LockSpeed = true, false // The clock has no jitter to remove.
 	unpace(&c.Settings)
 	size, _ := c.Window().Size() // The config has been validated.
 	// The capture starts first, so that no sound device is opened.
 	c.Global = slices.Concat([]engine.System{&e.sound}, c.Global, []engine.System{&overruler{size}})
-	return c
+	return nil
 }
 
 // An overruler is a system that undoes whatever the game's Update hooks ask of
@@ -83,9 +70,9 @@ func unpace(s *engine.Settings) {
 	s.NoVsync, s.FrameCap, s.Cadence, s.LowLatency, s.Paused = true, timing.Rate{}, 1, false, false
 }
 
-// play runs the loop until it ends, ctx is done or there are as many frames as
-// a positive limit says.
-func (e *export) play(ctx context.Context, loop *engine.Loop, window platform.Window, gl *opengl.Renderer, limit int) error {
+// exportFrames runs the loop until it ends, ctx is done or there are as many frames as were asked for.
+func (r *run) exportFrames(ctx context.Context, loop *engine.Loop) error {
+	e := r.export
 	if ctx.Err() != nil { // It was cancelled during the seek, so this is not the place to start.
 		return nil
 	}
@@ -101,32 +88,27 @@ func (e *export) play(ctx context.Context, loop *engine.Loop, window platform.Wi
 		if e.files.Frames() == 0 {
 			e.sound.Begin()
 		}
-		picture, err := gl.Screenshot()
+		picture, err := r.gl.Screenshot()
 		if err != nil {
 			return err
 		}
-		last = !running || ctx.Err() != nil || e.files.Frames()+1 == limit
+		last = !running || ctx.Err() != nil || e.files.Frames()+1 == r.Frames
 
 		// The sounds that start during this picture are known only after the next frame's steps.
 		frame := uint64(e.rate.Den)
-		window.Sleep(time.Duration(e.clock.Add(frame)))
+		r.window.Sleep(time.Duration(e.clock.Add(frame)))
 		running = loop.Frame()
-		count := int(e.sampler.Add(frame))
-		e.samples = slices.Grow(e.samples[:0], count)[:count]
-		e.sound.Read(e.samples)
-		if err := e.files.Add(picture, e.samples); err != nil {
+		samples := make([][2]float32, e.sampler.Add(frame))
+		e.sound.Read(samples)
+		if err := e.files.Add(picture, samples); err != nil {
 			return err
 		}
 	}
-	return nil
+	return e.files.Flush()
 }
 
-// finish completes the files after a run, and says what they hold if all went well.
-func (e *export) finish(wentWell bool) error {
-	if err := e.files.Close(); err != nil || !wentWell {
-		return err
-	}
+// String says what the files hold.
+func (e *export) String() string {
 	frames := e.files.Frames()
-	fmt.Printf("exported: %d frames at %v a second, and %.3f s of sound\n", frames, e.rate, float64(frames)/e.rate.Float())
-	return nil
+	return fmt.Sprintf("exported: %d frames at %v a second, and %.3f s of sound", frames, e.rate, float64(frames)/e.rate.Float())
 }

@@ -3,33 +3,86 @@ package app
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 )
 
-// files are a run's input and outputs. Each is nil if it was not asked for.
-type files struct {
-	replay                                         *os.File
-	screenshot, trace, record, cpuProfile, goTrace *output
-	opened                                         []*output
+// openFiles opens the replay and the outputs that were asked for.
+func (r *run) openFiles() error {
+	if r.ScreenshotFile != "" && !strings.EqualFold(filepath.Ext(r.ScreenshotFile), ".png") {
+		return fmt.Errorf("the screenshot %s will be a PNG: end its name in .png", r.ScreenshotFile)
+	}
+	if r.ReplayFile != "" {
+		file, err := os.Open(r.ReplayFile)
+		if err != nil {
+			return fmt.Errorf("cannot replay: %w: give the path of a file made with -record", err)
+		}
+		r.config.Replay = file
+		r.atEnd(file.Close)
+	}
+	taken := map[string]string{"replay": r.ReplayFile}
+	for _, o := range []*output{
+		{what: "recording", path: r.RecordFile, into: &r.config.Record, mustBeNew: true},
+		{what: "trace", path: r.TraceFile, into: &r.config.Trace},
+		{what: "screenshot", path: r.ScreenshotFile, into: &r.screenshot},
+		{what: "CPU profile", path: r.CPUProfileFile, into: &r.cpuProfile, unchecked: true},
+		{what: "execution trace", path: r.GoTraceFile, into: &r.goTrace, unchecked: true},
+	} {
+		if o.path == "" {
+			continue
+		}
+		if err := o.open(taken); err != nil {
+			return err
+		}
+		*o.into, taken[o.what] = o, o.path
+		r.atEnd(o.close)
+	}
+	return nil
 }
 
 // An output is opened before the run, to be sure that it can be written, but
 // what it held is lost only at the first write. If there is none, it is left as
 // it was found.
 type output struct {
-	what    string
-	file    *os.File
-	info    fs.FileInfo
-	created bool
-	written bool
-	err     error // of the first write that failed
+	what, path string
+	into       *io.Writer // where the run keeps it
+	mustBeNew  bool
+	unchecked  bool // its writer drops errors, so close reports them
+
+	file     *os.File
+	created  bool
+	truncate bool // it is an ordinary file that was there before
+	written  bool
+	err      error // of the first write that failed
+}
+
+// open refuses a file that is one of those taken, whose paths are listed by what they are.
+func (o *output) open(taken map[string]string) (err error) {
+	info, err := os.Stat(o.path)
+	o.created, o.truncate = errors.Is(err, fs.ErrNotExist), err == nil && info.Mode().IsRegular()
+	for what, path := range taken {
+		if other, err := os.Stat(path); o.truncate && err == nil && os.SameFile(info, other) {
+			return fmt.Errorf("the %s would overwrite the %s %s: give each a file of its own", o.what, what, path)
+		}
+	}
+	if o.truncate && o.mustBeNew {
+		return fmt.Errorf("%s exists, and a %s never overwrites a file: choose another name, or remove it", o.path, o.what)
+	}
+	mode := os.O_WRONLY
+	if o.created {
+		mode |= os.O_CREATE | os.O_EXCL
+	}
+	if o.file, err = os.OpenFile(o.path, mode, 0o666); err != nil {
+		return fmt.Errorf("cannot write the %s: %w: name a file in a folder that exists and can be written to", o.what, err)
+	}
+	return nil
 }
 
 func (o *output) Write(p []byte) (n int, err error) {
-	if !o.written && o.info.Mode().IsRegular() {
+	if !o.written && o.truncate {
 		o.err = o.file.Truncate(0)
 	}
 	o.written = true
@@ -39,81 +92,15 @@ func (o *output) Write(p []byte) (n int, err error) {
 	return n, o.err
 }
 
-// incomplete names the output in an error, unless that is nil.
-func (o *output) incomplete(err error) error {
-	if err == nil {
+func (o *output) close() error {
+	err := o.file.Close()
+	switch {
+	case o.created && !o.written:
+		return os.Remove(o.path)
+	case o.unchecked && o.err != nil:
+		err = o.err
+	case err == nil:
 		return nil
 	}
 	return fmt.Errorf("the %s is incomplete: %w", o.what, err)
-}
-
-func (o *output) close() error {
-	err := o.incomplete(o.file.Close())
-	if o.created && !o.written {
-		err = errors.Join(err, os.Remove(o.file.Name()))
-	}
-	return err
-}
-
-func (r *run) openFiles() (err error) {
-	a, f := r.App, &r.files
-	if a.ScreenshotFile != "" && !strings.EqualFold(filepath.Ext(a.ScreenshotFile), ".png") {
-		return fmt.Errorf("the screenshot %s will be a PNG: end its name in .png", a.ScreenshotFile)
-	}
-	if a.ReplayFile != "" {
-		if f.replay, err = os.Open(a.ReplayFile); err != nil {
-			return fmt.Errorf("cannot replay: %w: give the path of a file made with -record", err)
-		}
-		r.atEnd(f.replay.Close)
-	}
-	for _, o := range []struct {
-		into       **output
-		what, path string
-	}{
-		{&f.record, "recording", a.RecordFile},
-		{&f.trace, "trace", a.TraceFile},
-		{&f.screenshot, "screenshot", a.ScreenshotFile},
-		{&f.cpuProfile, "CPU profile", a.CPUProfileFile},
-		{&f.goTrace, "execution trace", a.GoTraceFile},
-	} {
-		if o.path == "" {
-			continue
-		}
-		if *o.into, err = r.create(o.what, o.path); err != nil {
-			return err
-		}
-	}
-	if o := f.record; o != nil && !o.created && o.info.Mode().IsRegular() {
-		return fmt.Errorf("%s exists, and a recording never overwrites a file: choose another name, or remove it", a.RecordFile)
-	}
-	return nil
-}
-
-func (r *run) create(what, path string) (*output, error) {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	created := err == nil
-	if errors.Is(err, fs.ErrExist) {
-		file, err = os.OpenFile(path, os.O_WRONLY, 0)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot write the %s: %w: name a file in a folder that exists and can be written to", what, err)
-	}
-	o := &output{what: what, file: file, created: created}
-	r.atEnd(o.close)
-	if o.info, err = file.Stat(); err != nil || !o.info.Mode().IsRegular() {
-		return o, err
-	}
-	f := &r.files
-	for _, other := range f.opened {
-		if os.SameFile(o.info, other.info) {
-			return nil, fmt.Errorf("the %s and the %s are both %s: give each a file of its own", other.what, what, path)
-		}
-	}
-	if f.replay != nil {
-		if info, err := f.replay.Stat(); err == nil && os.SameFile(o.info, info) {
-			return nil, fmt.Errorf("the %s would overwrite the replay %s: choose another name", what, path)
-		}
-	}
-	f.opened = append(f.opened, o)
-	return o, nil
 }

@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/isotick/isotick/engine"
 )
 
 // ParseFlags adds the standard flags to package flag's command line, but for
@@ -49,56 +47,29 @@ func (a *App) ParseFlags(omit ...string) {
 func (a *App) standardFlags() *flag.FlagSet {
 	fs := new(flag.FlagSet)
 	c, s := &a.Config, &a.Config.Settings
-	// setting defines a flag that sets part of the config. The part is checked
-	// alone, so that the flag is blamed for its own value and no other.
-	setting := func(name, usage string, set func(c *engine.Config, value string) error) {
+	// setting defines a flag that is blamed if the config is valid before it, and not after.
+	setting := func(name, usage string, parse func(value []byte) error) {
 		fs.Func(name, usage, func(value string) error {
-			alone := engine.Config{StallLimit: c.StallLimit}
-			if err := set(&alone, value); err != nil {
+			wasValid := c.Validate() == nil
+			if err := parse([]byte(value)); err != nil || !wasValid {
 				return err
 			}
-			if err := alone.Validate(); err != nil {
-				return err
-			}
-			return set(c, value)
+			return c.Validate()
 		})
 	}
-	setting("size", "the window's size, as `WxH`", setSize)
-	setting("rate", "steps a second, in `HZ`: 60, 59.94 or 60000/1001 (a replay keeps its own)", func(c *engine.Config, value string) error {
-		return c.StepRate.UnmarshalText([]byte(value))
-	})
-	setting("fps", "cap the frame rate at `N` a second", func(c *engine.Config, value string) error {
-		return c.Settings.FrameCap.UnmarshalText([]byte(value))
-	})
-	setting("cadence", "show each frame for `N` refreshes", func(c *engine.Config, value string) (err error) {
-		c.Settings.Cadence, err = count(value)
-		return err
-	})
-	setting("speed", "the game's speed, as a `RATIO`: 2, 0.25 or 1/3", func(c *engine.Config, value string) error {
-		return c.Settings.Speed.UnmarshalText([]byte(value))
-	})
-	setting("sync-test", "roll back `N` ticks after every step, and name any field that then differs", func(c *engine.Config, value string) (err error) {
-		c.SyncTest, err = count(value)
-		return err
-	})
-	fs.Func("seek", "start the replay at `WHERE`: a time such as 10m, or a tick", func(value string) error {
-		return a.Seek.UnmarshalText([]byte(value))
-	})
+	setting("size", "the window's size, as `WxH`", a.parseSize)
+	setting("rate", "steps a second, in `HZ`: 60, 59.94 or 60000/1001 (a replay keeps its own)", c.StepRate.UnmarshalText)
+	setting("fps", "cap the frame rate at `N` a second", s.FrameCap.UnmarshalText)
+	setting("cadence", "show each frame for `N` refreshes", counts(&s.Cadence))
+	setting("speed", "the game's speed, as a `RATIO`: 2, 0.25 or 1/3", s.Speed.UnmarshalText)
+	setting("sync-test", "roll back `N` ticks after every step, and name any field that then differs", counts(&c.SyncTest))
+	setting("seek", "start the replay at `WHERE`: a time such as 10m, or a tick", a.Seek.UnmarshalText)
+	setting("seed", "seed the random source with `N` (a replay keeps its own)", a.parseSeed)
+	setting("frames", "stop after `N` frames", counts(&a.Frames))
 	fs.BoolFunc("vsync", "wait for the display; -vsync=false does not (default true)", turnsOff(&s.NoVsync))
 	fs.BoolFunc("check", "stop a replay where it differs; -check=false only says where (default true)", turnsOff(&c.NoCheck))
 	fs.BoolVar(&a.TakeControl, "take-control", a.TakeControl, "go on playing from the replay's end, or from -seek")
 	fs.BoolFunc("reports", "ask the system when frames were shown; -reports=false does not (default true)", turnsOff(&s.NoReports))
-	fs.Func("seed", "seed the random source with `N` (a replay keeps its own)", func(value string) (err error) {
-		if c.Seed, err = strconv.ParseUint(value, 10, 64); err != nil {
-			return errors.New("want a whole number from 0 to 18446744073709551615")
-		}
-		a.seeded = true
-		return nil
-	})
-	fs.Func("frames", "stop after `N` frames", func(value string) (err error) {
-		a.Frames, err = count(value)
-		return err
-	})
 	fs.BoolVar(&s.Fullscreen, "fullscreen", s.Fullscreen, "start in fullscreen")
 	fs.BoolVar(&s.LowLatency, "low-latency", s.LowLatency, "poll input just in time for each refresh")
 	fs.BoolVar(&s.Overlay, "overlay", s.Overlay, "show the timing overlay")
@@ -115,23 +86,33 @@ func (a *App) standardFlags() *flag.FlagSet {
 	return fs
 }
 
-func count(value string) (int, error) {
-	n, err := strconv.Atoi(value)
-	if err != nil || n < 0 {
-		return 0, errors.New("want a whole number, 0 or more")
-	}
-	return n, nil
-}
-
-func setSize(c *engine.Config, value string) error {
-	w, h, _ := strings.Cut(strings.NewReplacer("X", "x", "×", "x").Replace(value), "x")
+func (a *App) parseSize(value []byte) error {
+	w, h, _ := strings.Cut(strings.NewReplacer("X", "x", "×", "x").Replace(string(value)), "x")
 	width, errWidth := strconv.Atoi(w)
 	height, errHeight := strconv.Atoi(h)
 	if errWidth != nil || errHeight != nil || width < 1 || height < 1 {
 		return errors.New("want a width and a height above 0, such as 1280x720")
 	}
-	c.Width, c.Height = width, height
+	a.Config.Width, a.Config.Height = width, height
 	return nil
+}
+
+func (a *App) parseSeed(value []byte) (err error) {
+	if a.Config.Seed, err = strconv.ParseUint(string(value), 10, 64); err != nil {
+		return errors.New("want a whole number from 0 to 18446744073709551615")
+	}
+	a.seeded = true
+	return nil
+}
+
+// counts returns the parser of a flag that sets n.
+func counts(n *int) func([]byte) error {
+	return func(value []byte) (err error) {
+		if *n, err = strconv.Atoi(string(value)); err != nil || *n < 0 {
+			return errors.New("want a whole number, 0 or more")
+		}
+		return nil
+	}
 }
 
 // turnsOff returns the parser of a flag that is on by default, and that sets off when it is false.

@@ -10,7 +10,6 @@ import (
 	"image"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -26,7 +25,7 @@ import (
 )
 
 // This file is a game's side of cmd/live, which starts a new process for each build.
-// cmd/live names a folder in liveVariable, where each process leaves its input for the
+// cmd/live names a file in liveVariable, where each process leaves a handoff for the
 // next. It writes quoted lines to the game's standard input, for the game to show, and
 // closes that to stop the game. A game that wants to be started again exits with
 // restartStatus.
@@ -61,18 +60,18 @@ type live struct {
 }
 
 // runLive is Run under cmd/live.
-func (a *App) runLive(ctx context.Context, folder string, systems []engine.System) error {
+func (a *App) runLive(ctx context.Context, path string, systems []engine.System) error {
 	if a.RecordFile != "" || a.Config.Record != nil || a.ExportDir != "" {
 		return errors.New("cmd/live keeps a recording of its own: leave out -record and -export")
 	}
-	l := &live{path: filepath.Join(folder, "handoff.json"), recording: filepath.Join(folder, "a.replay")}
+	l := &live{path: path, recording: path + ".a.replay"}
 	if data, err := os.ReadFile(l.path); !errors.Is(err, fs.ErrNotExist) {
 		if err := errors.Join(err, json.Unmarshal(data, &l.handoff)); err != nil {
 			return err
 		}
 	}
 	if l.Input == l.recording {
-		l.recording = filepath.Join(folder, "b.replay")
+		l.recording = path + ".b.replay"
 	}
 	file, err := os.Create(l.recording)
 	if err != nil {

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"image/png"
+	"io"
 	"math/rand/v2"
-	"os"
 	"runtime/pprof"
 	"runtime/trace"
 	"slices"
@@ -35,17 +35,14 @@ const (
 // reads no flags and handles no signals. Whatever happens, a panic included,
 // files are completed and the desktop is restored.
 func (a *App) Run(ctx context.Context, systems ...engine.System) (err error) {
-	if err := a.Config.Validate(); err != nil {
+	if err := cmp.Or(a.Config.Validate(), a.checkCombination()); err != nil {
 		return err
 	}
-	switch {
-	case a.ReplayFile != "" || a.Config.Replay != nil:
-	case a.Seek != (replay.Position{}) || a.TakeControl:
-		return errors.New("only a replay can seek, or hand the game over: give -replay FILE too")
-	case a.ExportDir != "":
-		return errors.New("an export is made from a recording: name one with -replay")
+	r := run{App: a, config: a.Config}
+	r.config.Warn = r.warn
+	if r.config.Seed == 0 && !a.seeded && (!a.Headless || a.RealTime) {
+		r.config.Seed = rand.Uint64()
 	}
-	r := run{App: a}
 	defer func() {
 		for _, release := range slices.Backward(r.releases) {
 			if releaseErr := release(); releaseErr != nil {
@@ -53,20 +50,10 @@ func (a *App) Run(ctx context.Context, systems ...engine.System) (err error) {
 			}
 		}
 	}()
-	if err := r.openFiles(); err != nil {
-		return err
-	}
-	if a.ExportDir != "" {
-		if r.export, err = newExport(a); err != nil {
+	for _, open := range []func() error{r.openFiles, r.openExport, r.openDisplay, r.startProfiles} {
+		if err := open(); err != nil {
 			return err
 		}
-		r.atEnd(func() error { return r.export.finish(err == nil) })
-	}
-	if err := r.openDisplay(); err != nil {
-		return err
-	}
-	if err := r.startProfiles(); err != nil {
-		return err
 	}
 	err = r.play(ctx, systems)
 	if errors.Is(err, replay.ErrForeign) || errors.Is(err, replay.ErrDamaged) || errors.Is(err, replay.ErrNewer) {
@@ -75,13 +62,34 @@ func (a *App) Run(ctx context.Context, systems ...engine.System) (err error) {
 	return err
 }
 
+// checkCombination refuses settings that make no sense together.
+func (a *App) checkCombination() error {
+	replays, exports := a.ReplayFile != "" || a.Config.Replay != nil, a.ExportDir != ""
+	switch {
+	case !replays && (a.Seek != replay.Position{} || a.TakeControl):
+		return errors.New("only a replay can seek, or hand the game over: give -replay FILE too")
+	case exports && !replays:
+		return errors.New("an export is made from a recording: name one with -replay")
+	case exports && a.RealTime:
+		return errors.New("an export runs on a virtual clock: leave out -realtime")
+	case exports && a.TakeControl:
+		return errors.New("an export has no player, and would never end: leave out -take-control")
+	}
+	return nil
+}
+
 // run holds what one run has opened.
 type run struct {
 	*App
-	files  files
-	export *export // nil unless one was asked for
-	window platform.Window
-	gl     *opengl.Renderer // nil if headless, unless for a screenshot or an export
+	config engine.Config // the App's, with what the run adds
+
+	// Each of these is nil if it was not asked for.
+	screenshot, cpuProfile, goTrace io.Writer
+	export                          *export
+
+	window   platform.Window
+	gl       *opengl.Renderer // nil if headless, unless for a screenshot or an export
+	renderer render.Renderer  // what the loop is given of gl
 
 	// releases undo all that, and are called in reverse.
 	releases []func() error
@@ -92,89 +100,20 @@ type run struct {
 
 func (r *run) atEnd(release func() error) { r.releases = append(r.releases, release) }
 
-func (r *run) openDisplay() (err error) {
-	config, virtual := r.Config.Window(), r.Headless || r.export != nil
-	if !virtual || r.ScreenshotFile != "" || r.export != nil {
-		onDesktop := config
-		if virtual { // The window is there for its GL context, and for Raw hooks that bind it.
-			onDesktop = platform.Config{Width: config.Width, Height: config.Height, Invisible: true}
-		}
-		window, err := desktop.Open(onDesktop)
-		switch {
-		case err != nil && r.export != nil:
-			return fmt.Errorf("an export needs OpenGL, though it shows no window: %w", err)
-		case err != nil && r.Headless:
-			return fmt.Errorf("a screenshot needs OpenGL, even when headless: %w", err)
-		case err != nil:
-			return err
-		}
-		r.window = window
-		r.atEnd(window.Close)
-		if r.live != nil && !r.live.Window.Empty() {
-			window.SetPosition(r.live.Window.Min)
-		}
-		if r.gl, err = opengl.New(); err != nil {
-			return err
-		}
-		r.atEnd(func() error { r.gl.Close(); return nil })
-		r.gl.SetOffscreen(virtual)
-	}
-	if virtual {
-		r.window, err = headless.New(r.virtualDisplay(config))
-	}
-	return err
-}
-
-func (r *run) virtualDisplay(window platform.Config) headless.Config {
-	if r.export != nil {
-		return headless.Config{Window: window, Sync: headless.SyncOff}
-	}
-	if !r.RealTime {
-		return headless.Config{Window: window, Cost: func(int) time.Duration { return virtualCost }}
-	}
-	c := headless.Config{Window: window, RealTime: true}
-	// A step rate that no display has gets the default of 60 frames a second.
-	if rate := r.Config.StepRate; !rate.IsZero() && rate.Float() >= timing.MinRefreshHz && rate.Float() <= timing.MaxRefreshHz {
-		c.Refresh = rate
-	}
-	return c
-}
-
 func (r *run) startProfiles() error {
-	if out := r.files.cpuProfile; out != nil {
-		if err := pprof.StartCPUProfile(out); err != nil {
+	if r.cpuProfile != nil {
+		if err := pprof.StartCPUProfile(r.cpuProfile); err != nil {
 			return err
 		}
-		r.atEnd(func() error { pprof.StopCPUProfile(); return out.incomplete(out.err) })
+		r.atEnd(func() error { pprof.StopCPUProfile(); return nil })
 	}
-	if out := r.files.goTrace; out != nil {
-		if err := trace.Start(out); err != nil {
+	if r.goTrace != nil {
+		if err := trace.Start(r.goTrace); err != nil {
 			return err
 		}
-		r.atEnd(func() error { trace.Stop(); return out.incomplete(out.err) })
+		r.atEnd(func() error { trace.Stop(); return nil })
 	}
 	return nil
-}
-
-func (r *run) config() engine.Config {
-	c := r.Config
-	c.Warn = r.warn
-	if c.Seed == 0 && !r.seeded && (!r.Headless || r.RealTime) {
-		c.Seed = rand.Uint64()
-	}
-	if r.files.record != nil {
-		c.Record = r.files.record
-	}
-	if r.files.trace != nil {
-		c.Trace = r.files.trace
-	}
-	if r.files.replay != nil {
-		c.Replay = r.files.replay
-	}
-	if r.export != nil {
-		return r.export.configure(c)
-	}
-	return c
 }
 
 // warn passes a warning on, and keeps those that belong in the run's last words.
@@ -188,28 +127,11 @@ func (r *run) warn(err error) {
 	if _, ok := errors.AsType[*replay.DivergenceError](err); ok || errors.Is(err, replay.ErrUnchecked) {
 		r.verdict = err
 	}
-	if r.Config.Warn != nil {
-		r.Config.Warn(err)
-	} else {
-		fmt.Fprintln(os.Stderr, "warning:", err)
-	}
-}
-
-// renderer returns what the loop is to draw with, which may be nil.
-func (r *run) renderer() render.Renderer {
-	switch {
-	case r.gl == nil:
-		return nil
-	case r.Headless || r.export != nil:
-		// This hides GPUTime, since the real GPU's speed must not change a virtual run.
-		return struct{ render.Renderer }{r.gl}
-	}
-	return r.gl
+	report.OrPrint(r.Config.Warn)(err)
 }
 
 func (r *run) play(ctx context.Context, systems []engine.System) (err error) {
-	c := r.config()
-	loop, err := engine.New(r.window, r.renderer(), c, systems...)
+	loop, err := engine.New(r.window, r.renderer, r.config, systems...)
 	if err != nil {
 		return err
 	}
@@ -219,36 +141,33 @@ func (r *run) play(ctx context.Context, systems []engine.System) (err error) {
 		return err
 	}
 	if r.export != nil {
-		err = r.export.play(ctx, loop, r.window, r.gl, r.Frames)
+		err = r.exportFrames(ctx, loop)
 	} else {
 		r.runFrames(ctx, loop)
 	}
-	if r.files.screenshot != nil {
-		r.gl.SetOffscreen(true) // The window may be covered.
-		if loop.Redraw() == nil {
-			err = errors.Join(err, r.screenshot())
-		}
+	if r.screenshot != nil {
+		err = errors.Join(err, r.saveScreenshot(loop))
 	}
 	var outcome string
-	if r.live == nil && (loop.Stats().Replaying || c.Record != nil) {
+	if r.live == nil && (loop.Stats().Replaying || r.config.Record != nil) {
 		outcome = r.outcome(loop)
 	}
-	if err = errors.Join(loop.Close(), err); err == nil && outcome != "" {
-		fmt.Println(outcome)
+	if err = errors.Join(loop.Close(), err); err != nil {
+		return err
 	}
-	return err
+	fmt.Print(outcome)
+	if r.export != nil {
+		fmt.Println(r.export)
+	}
+	return nil
 }
 
 // goToStart seeks in a replay, and hands it over, as far as that was asked for.
 func (r *run) goToStart(ctx context.Context, loop *engine.Loop) error {
-	start := r.Seek
-	if r.TakeControl {
-		start = cmp.Or(start, replay.End())
-	}
-	if start == (replay.Position{}) {
+	if r.Seek == (replay.Position{}) && !r.TakeControl {
 		return nil
 	}
-	if err := loop.Seek(ctx, start); err != nil || !r.TakeControl || ctx.Err() != nil {
+	if err := loop.Seek(ctx, cmp.Or(r.Seek, replay.End())); err != nil || !r.TakeControl || ctx.Err() != nil {
 		return err
 	}
 	return loop.TakeControl()
@@ -258,7 +177,7 @@ func (r *run) runFrames(ctx context.Context, loop *engine.Loop) {
 	frame := loop.Frame
 	if r.live != nil {
 		frame = func() bool { return r.live.frame(ctx, loop, r.window) }
-	} else if r.Headless && !r.RealTime && loop.Stats().Replaying && r.Frames == 0 && r.TraceFile == "" && r.Config.Trace == nil {
+	} else if r.Headless && !r.RealTime && loop.Stats().Replaying && r.Frames == 0 && r.config.Trace == nil {
 		steps := replayBatch
 		if r.Config.SyncTest > 0 {
 			steps = 1 // It must see what each Update and Draw does.
@@ -270,6 +189,7 @@ func (r *run) runFrames(ctx context.Context, loop *engine.Loop) {
 	}
 }
 
+// outcome is the line that says what came of a recording or a replay.
 func (r *run) outcome(loop *engine.Loop) string {
 	stats, what := loop.Stats(), "replay matched"
 	switch difference, differs := errors.AsType[*replay.DivergenceError](r.verdict); {
@@ -282,13 +202,63 @@ func (r *run) outcome(loop *engine.Loop) string {
 	case r.verdict != nil:
 		what = "replay ended, and nothing was checked"
 	}
-	return fmt.Sprintf("%s: %d ticks, final hash %016x", what, stats.Ticks-timing.Tick(stats.Predicted), loop.Hash())
+	return fmt.Sprintf("%s: %d ticks, final hash %016x\n", what, stats.Ticks-timing.Tick(stats.Predicted), loop.Hash())
 }
 
-func (r *run) screenshot() error {
+// openDisplay opens the window, or the virtual display with OpenGL if that is needed.
+func (r *run) openDisplay() (err error) {
+	window := r.Config.Window()
+	if !r.Headless && r.export == nil {
+		return r.openDesktop(window)
+	}
+	if r.screenshot != nil || r.export != nil {
+		// This window is there for its GL context, and for Raw hooks that bind it.
+		if err := r.openDesktop(platform.Config{Width: window.Width, Height: window.Height, Invisible: true}); err != nil {
+			return fmt.Errorf("an export or a screenshot needs OpenGL, even when no window is shown: %w", err)
+		}
+		r.gl.SetOffscreen(true)
+		// This hides GPUTime, since the real GPU's speed must not change a virtual run.
+		r.renderer = struct{ render.Renderer }{r.gl}
+	}
+	virtual := headless.Config{Window: window, RealTime: r.RealTime}
+	switch rate := r.Config.StepRate; {
+	case r.export != nil:
+		virtual.Sync = headless.SyncOff
+	case !r.RealTime:
+		virtual.Cost = func(int) time.Duration { return virtualCost }
+	case rate.Float() >= timing.MinRefreshHz && rate.Float() <= timing.MaxRefreshHz:
+		virtual.Refresh = rate // A step rate that no display has gets the default of 60 frames a second.
+	}
+	r.window, err = headless.New(virtual)
+	return err
+}
+
+func (r *run) openDesktop(c platform.Config) error {
+	window, err := desktop.Open(c)
+	if err != nil {
+		return err
+	}
+	r.atEnd(window.Close)
+	if r.live != nil && !r.live.Window.Empty() {
+		window.SetPosition(r.live.Window.Min)
+	}
+	if r.gl, err = opengl.New(); err != nil {
+		return err
+	}
+	r.window, r.renderer = window, r.gl
+	r.atEnd(func() error { r.gl.Close(); return nil })
+	return nil
+}
+
+// saveScreenshot saves nothing if the run has failed, which closing the loop will report.
+func (r *run) saveScreenshot(loop *engine.Loop) error {
+	r.gl.SetOffscreen(true) // The window may be covered.
+	if failed := loop.Redraw() != nil; failed {
+		return nil
+	}
 	picture, err := r.gl.Screenshot()
 	if err == nil {
-		err = png.Encode(r.files.screenshot, picture)
+		err = png.Encode(r.screenshot, picture)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot save the screenshot: %w", err)

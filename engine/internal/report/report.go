@@ -58,6 +58,14 @@ type Written struct{ Path string }
 
 func (w *Written) Error() string { return "a crash report has been saved as " + w.Path }
 
+// OrPrint returns warn, or if that is nil, a function that prints a warning on standard error.
+func OrPrint(warn func(error)) func(error) {
+	if warn != nil {
+		return warn
+	}
+	return func(err error) { fmt.Fprintln(os.Stderr, "warning:", err) }
+}
+
 // RecordingIn returns the recording in a report. Any other file, it returns as it is.
 func RecordingIn(file io.Reader) (io.Reader, error) {
 	whole, ok := file.(seekableFile)

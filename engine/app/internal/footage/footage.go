@@ -3,6 +3,7 @@
 package footage
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -66,7 +67,7 @@ func (w *Writer) Frames() int { return w.frames }
 // picture, so an error in saving that may come from a later call.
 func (w *Writer) Add(picture image.Image, samples [][2]float32) error {
 	if err := w.wait(runtime.GOMAXPROCS(0) - 1); err != nil {
-		return incomplete(err)
+		return err
 	}
 	if err := w.sound.add(samples); err != nil {
 		return incomplete(err)
@@ -90,23 +91,24 @@ func (w *Writer) save(name string, picture image.Image) error {
 // wait returns when at most the given number of pictures are still being saved.
 func (w *Writer) wait(most int) (first error) {
 	for ; len(w.saving) > most; w.saving = w.saving[1:] {
-		if err := <-w.saving[0]; first == nil {
-			first = err
-		}
+		first = cmp.Or(first, <-w.saving[0])
 	}
-	return first
+	return incomplete(first)
 }
+
+// Flush waits until all the pictures have been saved.
+func (w *Writer) Flush() error { return w.wait(0) }
 
 // Close completes the files. If there was no frame, it leaves nothing behind.
 func (w *Writer) Close() error {
-	err := errors.Join(w.wait(0), w.sound.file.Close())
+	err := errors.Join(w.Flush(), incomplete(w.sound.file.Close()))
 	if w.frames == 0 {
 		err = errors.Join(err, os.Remove(w.sound.file.Name()))
 		if w.madeDir {
 			_ = os.Remove(w.dir) // This fails, rightly, if it holds another output of the run.
 		}
 	}
-	return incomplete(err)
+	return err
 }
 
 func incomplete(err error) error {
