@@ -57,12 +57,10 @@ type Window struct {
 	swaps   uint64
 	reports []platform.Presentation
 
-	bounds     image.Rectangle // in the system's own window coordinates
-	asked      image.Rectangle // the bounds asked for since the last Poll, or else empty
-	windowed   image.Rectangle // the bounds to return to from fullscreen, or else empty
-	covered    image.Rectangle // the monitor that an ordinary window was made to cover
-	scale      float32         // pixels per window unit
-	borderless bool
+	bounds  image.Rectangle // in the system's own window coordinates
+	wanted  image.Rectangle // the bounds asked for since the last Poll, or to return to from fullscreen; or else zero
+	covered image.Rectangle // the monitor's bounds in fullscreen, or else empty
+	scale   float32         // pixels per window unit
 
 	monitorChecked timing.Reading
 	moved          bool // the window or the monitors changed since then
@@ -101,6 +99,8 @@ func Open(c platform.Config) (*Window, error) {
 	}
 	runtime.LockOSThread()
 	w := &Window{pads: pads{read: readGamepad}}
+	// The window is made with these. The others are applied to it.
+	w.settings = platform.Settings{Title: c.Title, Borderless: c.Borderless, Monitor: c.Monitor, GamepadMappings: c.GamepadMappings}
 	if err := w.open(c, size); err != nil {
 		w.terminate()
 		return nil, err
@@ -113,19 +113,13 @@ func (w *Window) open(c platform.Config, size image.Point) error {
 		return fmt.Errorf("cannot reach a display (%w): run on a desktop, or under xvfb-run", err)
 	}
 	asked := size
-	if all := screens(); (c.Fit || c.Width == 0) && !c.Invisible && len(all) > 0 {
-		chosen := 0
-		if c.Monitor >= 1 && c.Monitor <= len(all) {
-			chosen = c.Monitor - 1
-		}
-		size = fitted(size, all[chosen])
+	if s, found := w.chosenScreen(); found && (c.Fit || c.Width == 0) && !c.Invisible {
+		size = fitted(size, s)
 	}
 	if err := attempt(func() error { return w.create(c, size) }); err != nil {
 		return fmt.Errorf("cannot open a window with OpenGL 4.1 core (%w): update the graphics driver, or install Mesa", err)
 	}
 	w.counter = timing.Counter{Frequency: glfw.GetTimerFrequency(), Bits: 64}
-	w.settings = platform.Settings{Title: c.Title, Monitor: c.Monitor, GamepadMappings: c.GamepadMappings}
-	w.borderless = c.Borderless
 	if err := attempt(func() error {
 		w.listen()
 		w.openSystem()
@@ -214,6 +208,9 @@ func (w *Window) Apply(s platform.Settings) error {
 		}
 		if s.Icon != old.Icon {
 			w.applyIcon()
+		}
+		if s.Borderless != old.Borderless {
+			w.glfw.SetAttrib(glfw.Decorated, flag(!s.Borderless))
 		}
 		if s.Cursor != old.Cursor {
 			w.applyCursorMode()

@@ -28,7 +28,9 @@ const focusDelay = time.Second
 func (w *Window) Poll(p platform.Poll) []platform.Event {
 	// Callbacks also run inside other GLFW calls, so some events may be waiting.
 	w.events, w.delivered = append(w.events[:0], w.events[w.delivered:]...), 0
-	w.asked = image.Rectangle{}
+	if w.covered.Empty() {
+		w.wanted = image.Rectangle{}
+	}
 	w.stamps.previousPoll, w.pollBegan = w.pollBegan, w.Now()
 	w.stamps.waiting = w.system.appendStamps(w.stamps.waiting[:0])
 	if p.Wait > 0 {
@@ -66,7 +68,9 @@ func (w *Window) emit(e platform.Event) {
 func (w *Window) listen() {
 	g := w.glfw
 	g.SetKeyCallback(func(_ *glfw.Window, key glfw.Key, scancode int, action glfw.Action, held glfw.ModifierKey) {
-		w.keyChanged(key, scancode, action, held)
+		if key >= 0 && int(key) < len(keys) && keys[key] != 0 {
+			w.emit(w.buttonEvent(keys[key], scancode, action, held))
+		}
 	})
 	g.SetMouseButtonCallback(func(_ *glfw.Window, button glfw.MouseButton, action glfw.Action, held glfw.ModifierKey) {
 		w.emit(w.buttonEvent(platform.MouseLeft+platform.Control(button), mouseCode(button), action, held))

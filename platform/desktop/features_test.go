@@ -268,7 +268,7 @@ func testKeys(t *testing.T, w *watched) {
 	}
 	want := []string{
 		fmt.Sprint("V ", platform.ModControl), "V 0", fmt.Sprint("Z ", platform.ModControl|platform.ModShift|platform.ModSuper),
-		fmt.Sprint("X ", platform.ModAlt), fmt.Sprint("MouseLeft ", platform.ModShift), "World1 0", "World2 0",
+		fmt.Sprint("X ", platform.ModAlt), fmt.Sprint("MouseLeft ", platform.ModShift), "World1 0",
 	}
 	if !slices.Equal(presses, want) {
 		t.Errorf("the presses are %q, want %q", presses, want)

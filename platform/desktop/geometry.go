@@ -1,6 +1,7 @@
 package desktop
 
 import (
+	"cmp"
 	"image"
 	"math"
 	"slices"
@@ -20,8 +21,8 @@ func (w *Window) watchGeometry() {
 	w.glfw.SetFramebufferSizeCallback(func(_ *glfw.Window, width, height int) {
 		w.resized(image.Pt(width, height), w.scale)
 	})
-	w.glfw.SetContentScaleCallback(func(_ *glfw.Window, scale, _ float32) {
-		w.resized(w.state.Framebuffer, scale)
+	w.glfw.SetContentScaleCallback(func(_ *glfw.Window, x, y float32) {
+		w.resized(w.state.Framebuffer, usableScale(x, y))
 		w.applySizeLimit()
 	})
 	glfw.SetMonitorCallback(func(*glfw.Monitor, glfw.PeripheralEvent) { w.moved = true })
@@ -51,8 +52,7 @@ func (w *Window) setBounds(r image.Rectangle) {
 
 // measure asks for the geometry that the callbacks then keep up to date.
 func (w *Window) measure() {
-	scale, _ := w.glfw.GetContentScale()
-	w.resized(image.Pt(w.glfw.GetFramebufferSize()), scale)
+	w.resized(image.Pt(w.glfw.GetFramebufferSize()), usableScale(w.glfw.GetContentScale()))
 	bounds := image.Rectangle{Max: image.Pt(w.glfw.GetSize())}
 	if windowSystem != wayland {
 		bounds = bounds.Add(image.Pt(w.glfw.GetPos()))
@@ -63,9 +63,6 @@ func (w *Window) measure() {
 // resized derives window units from pixels. GLFW's own window size is no use
 // for that: it is scaled on macOS and Wayland, but in pixels elsewhere.
 func (w *Window) resized(pixels image.Point, scale float32) {
-	if !(scale > 0) {
-		scale = 1
-	}
 	w.scale = scale
 	w.state.Framebuffer, w.state.Size = pixels, scaled(pixels, 1/float64(scale))
 }
@@ -86,7 +83,7 @@ const roomShare = 0.9
 func fitted(size image.Point, s screen) image.Point {
 	room := scaled(s.workArea().Size(), roomShare)
 	if windowSystem != cocoa {
-		room = scaled(room, 1/float64(s.scale()))
+		room = scaled(room, 1/float64(usableScale(s.GetContentScale())))
 	}
 	shrink := min(1, float64(room.X)/float64(size.X), float64(room.Y)/float64(size.Y))
 	return atLeast(scaled(size, shrink), image.Pt(1, 1))
@@ -106,12 +103,10 @@ func (w *Window) SetSize(size image.Point) error {
 
 // resize takes a size in the system's own units.
 func (w *Window) resize(size image.Point) {
-	if !w.windowed.Empty() {
-		w.windowed = sized(w.windowed, size)
-		return
+	w.wanted = sized(w.restingBounds(), size)
+	if w.covered.Empty() {
+		w.glfw.SetSize(size.X, size.Y)
 	}
-	w.asked = sized(w.restingBounds(), size)
-	w.glfw.SetSize(size.X, size.Y)
 	if windowSystem == wayland { // There GLFW does not call back with a size that it was given.
 		w.measure()
 	}
@@ -130,20 +125,11 @@ func (w *Window) SetPosition(position image.Point) {
 
 // restingBounds are the window's when it is not fullscreen. They include what has
 // just been asked for, which X11 confirms only later.
-func (w *Window) restingBounds() image.Rectangle {
-	for _, r := range [...]image.Rectangle{w.windowed, w.asked} {
-		if !r.Empty() {
-			return r
-		}
-	}
-	return w.bounds
-}
+func (w *Window) restingBounds() image.Rectangle { return cmp.Or(w.wanted, w.bounds) }
 
 func (w *Window) move(to image.Point) {
-	if !w.windowed.Empty() {
-		w.windowed = moved(w.windowed, to)
-	} else if windowSystem != wayland {
-		w.asked = moved(w.restingBounds(), to)
+	w.wanted = moved(w.restingBounds(), to)
+	if w.covered.Empty() && windowSystem != wayland {
 		w.glfw.SetPos(to.X, to.Y)
 	}
 }
@@ -167,52 +153,47 @@ func (w *Window) applySizeLimit() {
 	}
 }
 
-// place gives the window its frame, and enters or leaves fullscreen, as the
-// settings say.
+// place enters or leaves fullscreen, as the settings say.
 func (w *Window) place() {
-	if w.borderless != w.settings.Borderless {
-		w.borderless = w.settings.Borderless
-		w.glfw.SetAttrib(glfw.Decorated, flag(!w.borderless))
-	}
 	if w.settings.Fullscreen {
 		w.cover()
-	} else if !w.windowed.Empty() {
-		w.SetPosition(w.windowed.Min) // Its monitor may have gone.
-		r := w.windowed
-		w.asked, w.windowed, w.covered = r, image.Rectangle{}, image.Rectangle{}
-		w.glfw.SetMonitor(nil, r.Min.X, r.Min.Y, r.Dx(), r.Dy(), glfw.DontCare)
+	} else if !w.covered.Empty() {
+		w.SetPosition(w.wanted.Min) // Its monitor may have gone.
+		w.covered = image.Rectangle{}
+		w.makeOrdinary(w.wanted)
 		w.measure()
 	}
 	// Some drivers forget the interval at any change of mode or monitor.
 	w.system.setSwapInterval(flag(!w.settings.NoVsync))
 }
 
+// makeOrdinary gives the window these bounds, and no monitor of its own.
+func (w *Window) makeOrdinary(r image.Rectangle) {
+	w.glfw.SetMonitor(nil, r.Min.X, r.Min.Y, r.Dx(), r.Dy(), glfw.DontCare)
+}
+
 // cover makes the window fill the chosen monitor, unless it does already.
 func (w *Window) cover() {
 	s, found := w.chosenScreen()
-	if !found || w.state.Minimized && !w.windowed.Empty() {
+	// A minimized window on Windows has no bounds to return to, so it waits until it is restored.
+	if !found || w.state.Minimized && (!w.covered.Empty() || w.restingBounds().Empty()) {
 		return
 	}
 	// On X11 and Wayland, fullscreen is an ordinary window in any case, and only
 	// a window that asks for it may cover the desktop's panels.
 	ordinary := w.settings.Borderless && (windowSystem == win32 || windowSystem == cocoa)
-	if ordinary && w.covered == s.bounds || !ordinary && s.is(w.glfw.GetMonitor()) {
+	if ordinary && w.covered == s.bounds && !w.fills(s) || !ordinary && w.fills(s) {
 		return
 	}
-	if w.windowed.Empty() {
-		w.measure()
-		w.windowed = w.restingBounds()
-	}
+	w.measure()
+	w.wanted, w.covered = w.restingBounds(), s.bounds
 	if ordinary {
-		w.covered = s.bounds
-		w.glfw.SetMonitor(nil, s.bounds.Min.X, s.bounds.Min.Y, s.bounds.Dx(), s.bounds.Dy(), glfw.DontCare)
+		w.makeOrdinary(s.bounds)
 	} else {
-		w.covered = image.Rectangle{}
 		// Many X11 window managers ignore the choice of monitor, and fill the one
 		// that the window is on.
 		if windowSystem == x11 && w.settings.Monitor != 0 && !w.bounds.In(s.bounds) {
-			r := centred(w.windowed, s.bounds)
-			w.glfw.SetMonitor(nil, r.Min.X, r.Min.Y, r.Dx(), r.Dy(), glfw.DontCare)
+			w.makeOrdinary(centred(w.wanted, s.bounds))
 		}
 		// Asking for the mode that the monitor is in keeps GLFW from changing it.
 		w.glfw.SetMonitor(s.Monitor, 0, 0, s.bounds.Dx(), s.bounds.Dy(), s.hz)

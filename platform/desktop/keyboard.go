@@ -9,27 +9,11 @@ import (
 	"github.com/isotick/isotick/platform"
 )
 
-// isISOKey reports whether c is the extra key beside the left Shift of ISO
-// keyboards. GLFW calls it World1 on X11 and macOS, and World2 elsewhere. The
-// window reports it as both, so that a binding to either works everywhere.
-func isISOKey(c platform.Control) bool { return c == platform.KeyWorld1 || c == platform.KeyWorld2 }
-
-func (w *Window) keyChanged(key glfw.Key, scancode int, action glfw.Action, held glfw.ModifierKey) {
-	if key < 0 || int(key) >= len(keys) || keys[key] == 0 {
-		return
-	}
-	e := w.buttonEvent(keys[key], scancode, action, held)
-	if isISOKey(e.Control) {
-		e.Control = platform.KeyWorld1
-		w.emit(e)
-		e.Control = platform.KeyWorld2
-	}
-	w.emit(e)
-}
-
 // buttonEvent describes a key or a mouse button, whose code is as in a stamp.
 func (w *Window) buttonEvent(c platform.Control, code int, action glfw.Action, held glfw.ModifierKey) platform.Event {
-	e := platform.Event{Kind: platform.EventControl, Control: c, Modifiers: modifiers(held)}
+	// GLFW's modifiers have the same bits as those of package platform, which a test checks.
+	held &= glfw.ModShift | glfw.ModControl | glfw.ModAlt | glfw.ModSuper
+	e := platform.Event{Kind: platform.EventControl, Control: c, Modifiers: platform.Modifiers(held)}
 	switch action {
 	case glfw.Press:
 		e.Value = 1
@@ -38,11 +22,6 @@ func (w *Window) buttonEvent(c platform.Control, code int, action glfw.Action, h
 	}
 	e.At = w.stamps.take(code, action != glfw.Release, w.Now())
 	return e
-}
-
-// modifiers relies on the two sets having the same bits, which a test checks.
-func modifiers(held glfw.ModifierKey) platform.Modifiers {
-	return platform.Modifiers(held & (glfw.ModShift | glfw.ModControl | glfw.ModAlt | glfw.ModSuper))
 }
 
 // typed gives a character the time of the press that typed it.
@@ -63,7 +42,8 @@ func (w *Window) Label(c platform.Control) string {
 		return c.String()
 	}
 	key := glfw.Key(slices.Index(keys[:], c))
-	if isISOKey(c) {
+	// GLFW calls the extra key of an ISO keyboard World1 on X11 and macOS, and World2 elsewhere.
+	if key == glfw.KeyWorld1 || key == glfw.KeyWorld2 {
 		key = glfw.KeyWorld1
 		if glfw.GetKeyScancode(key) < 0 {
 			key = glfw.KeyWorld2

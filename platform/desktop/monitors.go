@@ -2,7 +2,6 @@ package desktop
 
 import (
 	"image"
-	"slices"
 	"time"
 
 	"github.com/go-gl/glfw/v3.3/glfw"
@@ -32,8 +31,11 @@ func screens() (all []screen) {
 	return all
 }
 
-// is compares by value, since the binding makes a new *Monitor at each call.
-func (s screen) is(m *glfw.Monitor) bool { return m != nil && *m == *s.Monitor }
+// fills reports whether GLFW has the window in fullscreen on s. It compares by
+// value, since the binding makes a new *Monitor at each call.
+func (w *Window) fills(s screen) bool {
+	return !w.covered.Empty() && w.glfw.GetMonitor() != nil && *w.glfw.GetMonitor() == *s.Monitor
+}
 
 func (s screen) workArea() image.Rectangle {
 	x, y, width, height := s.GetWorkarea()
@@ -43,9 +45,10 @@ func (s screen) workArea() image.Rectangle {
 	return image.Rect(x, y, x+width, y+height)
 }
 
-func (s screen) scale() float32 {
-	if scale, _ := s.GetContentScale(); scale > 0 {
-		return scale
+// usableScale takes GLFW's content scale, which some systems leave at 0.
+func usableScale(x, _ float32) float32 {
+	if x > 0 {
+		return x
 	}
 	return 1
 }
@@ -65,7 +68,7 @@ func (w *Window) Monitors() []platform.Monitor {
 	if !w.monitorsFresh {
 		var list []platform.Monitor
 		for _, s := range screens() {
-			list = append(list, platform.Monitor{Name: s.GetName(), Bounds: s.bounds, WorkArea: s.workArea(), Scale: s.scale(), Refresh: w.rate(s)})
+			list = append(list, platform.Monitor{Name: s.GetName(), Bounds: s.bounds, WorkArea: s.workArea(), Scale: usableScale(s.GetContentScale()), Refresh: w.rate(s)})
 		}
 		w.monitors, w.monitorsFresh = list, true
 	}
@@ -94,7 +97,7 @@ func (w *Window) findMonitor() {
 	}
 	own := w.ownScreen(all)
 	w.state.Refresh = w.rate(all[own])
-	if windowSystem != wayland || len(all) == 1 || w.glfw.GetMonitor() != nil {
+	if windowSystem != wayland || len(all) == 1 || w.fills(all[own]) {
 		w.state.Monitor = own + 1
 	}
 }
@@ -102,12 +105,11 @@ func (w *Window) findMonitor() {
 // ownScreen returns the index of the screen that shows most of the window. The
 // primary one is first, so it wins when none shows any.
 func (w *Window) ownScreen(all []screen) int {
-	fullscreen := w.glfw.GetMonitor()
-	if i := slices.IndexFunc(all, func(s screen) bool { return s.is(fullscreen) }); i >= 0 {
-		return i
-	}
 	best, bestArea := 0, 0
 	for i, s := range all {
+		if w.fills(s) {
+			return i
+		}
 		overlap := s.bounds.Intersect(w.bounds)
 		if area := overlap.Dx() * overlap.Dy(); area > bestArea {
 			best, bestArea = i, area
