@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/isotick/isotick/engine/internal/gate"
-	"github.com/isotick/isotick/engine/internal/overlay"
 	"github.com/isotick/isotick/engine/internal/runner"
 	"github.com/isotick/isotick/engine/replay"
 )
@@ -29,7 +29,8 @@ func (l *Loop) Seek(ctx context.Context, to replay.Position) error {
 		return err
 	}
 	if at := l.run.Ticks(); at < target && l.replay.Done() && to != replay.End() {
-		l.run.Fail(fmt.Errorf("cannot seek to tick %d: the recording ends at tick %d, after %s", target, at, overlay.ClockText(nil, at, l.config.StepRate)))
+		length := (time.Duration(at) * l.config.StepRate.Period()).Truncate(100 * time.Millisecond)
+		l.run.Fail(fmt.Errorf("cannot seek to tick %d: the recording ends at tick %d, after %v", target, at, length))
 	}
 	l.schedule.Loaded()
 	return l.run.Err()

@@ -126,6 +126,7 @@ func (o *Overlay) Draw(f *render.Frame, s *Figures) {
 	f.RoundRect(mgl32.Vec2{inset, inset}, mgl32.Vec2{width + 2*inset, height}, 6, panel)
 
 	o.status(s)
+	o.knowledge(s)
 	o.graph(s)
 	o.totals(s)
 	if s.Link != nil {
@@ -144,11 +145,10 @@ func (o *Overlay) status(s *Figures) {
 		o.put(0, ink)
 	}
 	if t.Reported.IsZero() {
-		o.add("no rate reported").putRight(width, dim)
+		o.add("no rate reported").endLine(dim)
 	} else {
-		o.add("reported ").number(t.Reported.Float(), 0).add(" Hz").putRight(width, dim)
+		o.add("reported ").number(t.Reported.Float(), 0).add(" Hz").endLine(dim)
 	}
-	o.y += lineHeight
 
 	if o.showing.span > 0 {
 		o.number(float64(o.showing.frames)/o.showing.span.Seconds(), 1).add(" fps")
@@ -162,15 +162,12 @@ func (o *Overlay) status(s *Figures) {
 	o.put(0, ink)
 	switch {
 	case s.Overloaded:
-		o.add("overloaded").putRight(width, bad)
+		o.add("overloaded").endLine(bad)
 	case s.Paused:
-		o.add("paused").putRight(width, bad)
+		o.add("paused").endLine(bad)
 	default:
-		o.add("speed ").number(s.Speed.Float(), 2).putRight(width, dim)
+		o.add("speed ").number(s.Speed.Float(), 2).endLine(dim)
 	}
-	o.y += lineHeight
-	o.knowledge(s)
-	o.y += lineHeight + inset/2
 }
 
 // knowledge says how frames get their time, and what is known of their fate.
@@ -186,6 +183,7 @@ func (o *Overlay) knowledge(s *Figures) {
 	if s.Source != schedule.FromClock {
 		o.add("late ").number(float64(s.Late), 0).putRight(width, ink)
 	}
+	o.y += lineHeight + inset/2
 }
 
 // graph plots each frame's raw time as a bar and its quantized time as a line,
@@ -222,18 +220,16 @@ func (o *Overlay) graph(s *Figures) {
 func (o *Overlay) totals(s *Figures) {
 	o.add("missed ").number(float64(s.Timing.Missed), 0).put(0, ink)
 	o.add("stalls ").number(float64(s.Timing.Stalls), 0).put(width/3, ink)
-	o.add("dropped ").number(s.Timing.Dropped.Seconds(), 2).add(" s").putRight(width, ink)
-	o.y += lineHeight
+	o.add("dropped ").number(s.Timing.Dropped.Seconds(), 2).add(" s").endLine(ink)
 	o.add("GC cycles ").number(float64(s.GCCycles), 0).put(0, ink)
-	o.add("tick ").number(float64(s.Ticks), 0).putRight(width, ink)
-	o.y += lineHeight
+	o.add("tick ").number(float64(s.Ticks), 0).endLine(ink)
 	if late := &o.lastLate; late.lateCause == "" {
 		o.add("no frame has been late").put(0, dim)
 	} else {
 		o.add("last late: ").add(late.lateCause[:min(len(late.lateCause), 29)]).put(0, bad)
-		o.number(late.Raw.Seconds()*1000, 0).add(" ms").putRight(width, bad)
+		o.number(late.Raw.Seconds()*1000, 0).add(" ms")
 	}
-	o.y += lineHeight
+	o.endLine(bad)
 }
 
 // link is the line for an online match.
@@ -242,8 +238,7 @@ func (o *Overlay) link(l *runner.Link) {
 	if l.Waiting {
 		o.add("waiting").put(width/2, bad)
 	}
-	o.add("rollback ").number(float64(l.Rollback), 0).putRight(width, ink)
-	o.y += lineHeight
+	o.add("rollback ").number(float64(l.Rollback), 0).endLine(ink)
 }
 
 func (o *Overlay) costs(systems []meter.Cost) {
@@ -284,12 +279,18 @@ func (o *Overlay) milliseconds(d time.Duration) *Overlay { return o.number(d.Sec
 // pending is the text added so far. Frame.Text does not keep it.
 func (o *Overlay) pending() string { return unsafe.String(unsafe.SliceData(o.text), len(o.text)) }
 
+func (o *Overlay) pendingWidth() float32 { return o.f.Font().Measure(o.pending(), textSize).X() }
+
 // put draws the text added so far, from x.
 func (o *Overlay) put(x float32, c render.Color) {
 	o.f.Text(o.pending(), mgl32.Vec2{2*inset + x, o.y}, textSize, c)
 	o.text = o.text[:0]
 }
 
-func (o *Overlay) putRight(x float32, c render.Color) {
-	o.put(x-o.f.Font().Measure(o.pending(), textSize).X(), c)
+func (o *Overlay) putRight(x float32, c render.Color) { o.put(x-o.pendingWidth(), c) }
+
+// endLine draws the text added so far against the right edge, and goes to the next line.
+func (o *Overlay) endLine(c render.Color) {
+	o.putRight(width, c)
+	o.y += lineHeight
 }

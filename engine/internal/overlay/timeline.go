@@ -2,7 +2,6 @@ package overlay
 
 import (
 	"image"
-	"strconv"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -22,36 +21,33 @@ type Timeline struct {
 // DrawTimeline draws a timeline along the bottom of a window of the given size.
 func (o *Overlay) DrawTimeline(f *render.Frame, window image.Point, t Timeline) {
 	const height = 3*inset + lineHeight + 6
-	now, width := t.Now, float32(window.X)-4*inset
-	corner := mgl32.Vec2{2 * inset, float32(window.Y) - height}
-	f.RoundRect(corner.Sub(mgl32.Vec2{inset, inset}), mgl32.Vec2{width + 2*inset, height}, 6, panel)
+	o.f, o.y = f, float32(window.Y)-height
+	width := float32(window.X) - 4*inset
+	f.RoundRect(mgl32.Vec2{inset, o.y - inset}, mgl32.Vec2{width + 2*inset, height}, 6, panel)
 
-	o.text = ClockText(o.text[:0], now, t.Rate)
-	bar := corner.Add(mgl32.Vec2{0, lineHeight + inset})
+	o.clock(t.Now, t.Rate)
+	bar := mgl32.Vec2{2 * inset, o.y + lineHeight + inset}
 	f.RoundRect(bar, mgl32.Vec2{width, 6}, 3, dim.Fade(0.35))
 	if t.Last > 0 {
-		o.text = ClockText(append(o.text, " / "...), t.Last, t.Rate)
-		played := width * min(float32(now)/float32(t.Last), 1)
+		o.add(" / ").clock(t.Last, t.Rate)
+		played := width * min(float32(t.Now)/float32(t.Last), 1)
 		f.RoundRect(bar, mgl32.Vec2{played, 6}, 3, good)
 		f.Circle(bar.Add(mgl32.Vec2{played, 3}), 6, ink)
 	}
-	o.text = strconv.AppendUint(append(o.text, "    tick "...), uint64(now), 10)
-	place := o.pending()
-	f.Text(place, corner, textSize, ink)
+	taken := o.add("    tick ").number(float64(t.Now), 0).pendingWidth()
+	o.put(0, ink)
 
 	note, color := "F4 take control    F5 F7 step    F6 pause    F8 slow    F9 F10 jump", dim
 	if t.Refusal != "" {
 		note, color = t.Refusal, bad
 	}
-	x := max(width-f.Font().Measure(note, textSize).X(), f.Font().Measure(place, textSize).X()+2*inset)
-	f.Text(note, corner.Add(mgl32.Vec2{x, 0}), textSize, color)
-	o.text = o.text[:0]
+	o.add(note)
+	o.put(max(width-o.pendingWidth(), taken+2*inset), color)
 }
 
-// ClockText appends the game time of a tick, in the form 12:05.3.
-func ClockText(text []byte, tick timing.Tick, rate timing.Rate) []byte {
+// clock adds the game time of a tick, in the form 12:05.3.
+func (o *Overlay) clock(tick timing.Tick, rate timing.Rate) {
 	tenths := uint64(float64(tick) * 10 / rate.Float())
-	seconds := tenths / 10 % 60
-	text = strconv.AppendUint(text, tenths/600, 10)
-	return append(text, ':', byte('0'+seconds/10), byte('0'+seconds%10), '.', byte('0'+tenths%10))
+	o.number(float64(tenths/600), 0).add(":")
+	o.number(float64(tenths%600/100), 0).number(float64(tenths%100)/10, 1)
 }

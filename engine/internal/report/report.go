@@ -1,5 +1,5 @@
 // Package report reads and writes crash reports. A report is a ZIP file, so that a
-// player can see what is in it before sending it.
+// player can see what is in it before sending it. The package also prints warnings.
 package report
 
 import (
