@@ -3,13 +3,12 @@ package engine
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"os"
 
 	"github.com/isotick/isotick/engine/internal/meter"
 	"github.com/isotick/isotick/engine/internal/overlay"
 	"github.com/isotick/isotick/engine/internal/playback"
 	"github.com/isotick/isotick/engine/internal/plug"
+	"github.com/isotick/isotick/engine/internal/report"
 	"github.com/isotick/isotick/engine/internal/runner"
 	"github.com/isotick/isotick/engine/internal/schedule"
 	"github.com/isotick/isotick/engine/internal/tracer"
@@ -62,9 +61,7 @@ type Loop struct {
 // Unless it returns an error, the loop must be closed. The window and the
 // renderer remain the caller's to close, after the loop.
 func New(w platform.Window, r render.Renderer, c Config, systems ...System) (*Loop, error) {
-	if c.Warn == nil {
-		c.Warn = func(err error) { fmt.Fprintln(os.Stderr, "warning:", err) }
-	}
+	c.Warn = report.OrPrint(c.Warn)
 	if err := c.Validate(); err != nil {
 		return nil, err
 	}
