@@ -156,9 +156,10 @@ func TestCapStartsByItselfWhenVsyncDoesNotBlock(t *testing.T) {
 		fps      float64
 	}{
 		{display: headless.Config{Unreported: true}, fps: 60},
-		{display: headless.Config{Refresh: timing.Hz(144), Cost: constant(ms)}, fps: 144},
+		{display: headless.Config{Refresh: timing.Hz(144), Reports: true, Cost: constant(ms)}, fps: 144},
+		{display: headless.Config{Refresh: timing.Hz(144), Cost: constant(ms)}, fps: 2 * 144},
 		{display: headless.Config{Unreported: true, Cost: newLoad(1, ms, 2*ms).cost}, swapCost: 6 * ms, fps: 60},
-		{display: headless.Config{Cost: constant(ms)}, swapCost: ms, settings: engine.Settings{LowLatency: true}, fps: 60},
+		{display: headless.Config{Cost: constant(ms)}, swapCost: ms, settings: engine.Settings{LowLatency: true}, fps: 2 * 60},
 		{display: headless.Config{Cost: constant(2 * ms)}, settings: engine.Settings{NoVsync: true}, fps: 500},
 	} {
 		c.display.Sync = headless.SyncOff

@@ -124,17 +124,38 @@ func (r *contestant) runEngine(t *testing.T) {
 	}
 }
 
+// judge runs a contest, and fails if the engine shows clearly fewer frames.
+func (c contest) judge(t *testing.T) {
+	t.Helper()
+	plain, ours := c.enter(t), c.enter(t)
+	plain.runPlain()
+	ours.runEngine(t)
+	if d := c.display; float64(ours.shown) < 0.95*float64(plain.shown) {
+		t.Errorf("seed %d: %d frames, and a plain loop has %d: %v Hz as %v, sync %d, queue %d, reports %v, waits in render %v, CPU %.2f, GPU %.2f, step %v, lie %q",
+			d.Seed, ours.shown, plain.shown, d.Refresh, d.Reported, d.Sync, d.Queue, d.Reports, d.WaitsInRender, c.cpu, c.gpu, c.step, c.lie)
+	}
+}
+
 func TestTheDefaultShowsAPlainLoopsFrames(t *testing.T) {
 	for seed := range uint64(*plainSeeds) {
+		newContest(seed).judge(t)
+	}
+}
+
+// Only a light game starts the automatic cap, which is the default's one way to sleep.
+func TestTheAutomaticCapCostsAMailboxNoFrames(t *testing.T) {
+	for seed := range uint64(*plainSeeds / 3) {
 		c := newContest(seed)
-		plain, ours := c.enter(t), c.enter(t)
-		plain.runPlain()
-		ours.runEngine(t)
-		if float64(ours.shown) < 0.95*float64(plain.shown) {
-			d := c.display
-			t.Errorf("seed %d: %d frames, and a plain loop has %d: %v Hz as %v, sync %d, queue %d, reports %v, waits in render %v, CPU %.2f, GPU %.2f, step %v, lie %q",
-				seed, ours.shown, plain.shown, d.Refresh, d.Reported, d.Sync, d.Queue, d.Reports, d.WaitsInRender, c.cpu, c.gpu, c.step, c.lie)
-		}
+		c.display.Sync, c.display.Reported = headless.SyncMailbox, timing.Rate{}
+		c.cpu, c.gpu, c.step, c.spread = c.cpu/4, 0.1+c.gpu/4, 0, 0.4
+		c.judge(t)
+	}
+}
+
+func TestCostlyStepsKeepTheRateThatTheGPUAllows(t *testing.T) {
+	for step := 9 * ms; step < 13*ms; step += ms / 2 {
+		display := headless.Config{Refresh: timing.Hz(120), Deadline: ms, WaitsInRender: true, Reports: true, Noise: 2 * noise}
+		contest{display: display, cpu: 0.3, gpu: 1, step: step, spread: 0.02, burst: 3, timer: 40 * ms}.judge(t)
 	}
 }
 

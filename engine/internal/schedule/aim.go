@@ -50,7 +50,17 @@ func (s *Schedule) mayAim() bool { return s.options.Vsync && !s.config.Timing.No
 
 // interval returns the time between frames at the cadence.
 func (s *Schedule) interval() time.Duration {
-	return time.Duration(max(s.options.Cadence, 1)) * s.display.period
+	return time.Duration(max(s.options.Cadence, 1)) * s.display.period / time.Duration(s.framesToARefresh())
+}
+
+// framesToARefresh is 2 while a cap stands in for vsync, and no reports show when a monitor refreshes. With one
+// frame to each, those that end near a refresh would fall on either side of it, and leave some refreshes with none.
+func (s *Schedule) framesToARefresh() int64 {
+	unseen := s.clock.began-s.display.latest.At > longestReportDelay || !s.display.believed
+	if unseen && s.vsync.ignored && s.options.Cadence <= 1 && !s.state.Refresh.IsZero() {
+		return 2
+	}
+	return 1
 }
 
 // cappedRefreshes returns the most refreshes that a frame lasts by the cadence and the cap.
@@ -171,7 +181,7 @@ func (s *Schedule) cap() timing.Rate {
 	if !s.aim.held || d.onGrid && !s.vsync.ignored || o.Cap.Period() > s.interval() {
 		return o.Cap
 	}
-	return timing.Rate{Num: d.nominal.Num, Den: d.nominal.Den * int64(max(o.Cadence, 1))}
+	return timing.Rate{Num: d.nominal.Num * s.framesToARefresh(), Den: d.nominal.Den * int64(max(o.Cadence, 1))}
 }
 
 // frameLength returns how long frames are meant to last.

@@ -62,6 +62,7 @@ func (s *Schedule) settleReported() {
 		if f.reported == 0 {
 			continue
 		}
+		s.vsync.observeShown(f.reported-d.latest.At > s.frameLength()*3/2)
 		d.latest = ShownFrame{f.frame, f.reported, f.reported - f.polled}
 		s.checkTimer(d.latest.Latency)
 		// Some systems tell only of their latest frame. One that it passed over had the only refresh that was free.

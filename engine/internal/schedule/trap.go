@@ -22,7 +22,11 @@ type trap struct {
 	ahead     time.Duration // what the last frame played in advance
 }
 
-func (s *Schedule) hasCostlySteps() bool { return s.steps.took > s.display.period/2 }
+// hasCostlySteps is true also after a frame that happened to have no step. Otherwise the
+// frame after that would be planned in another way, which could give it two.
+func (s *Schedule) hasCostlySteps() bool {
+	return max(s.steps.took, s.costs.step.typical) > s.display.period/2
+}
 
 // escapeTrap lengthens a frame if that gets the game out of the trap, and shortens the next to match.
 func (s *Schedule) escapeTrap(f *timing.Frame) {

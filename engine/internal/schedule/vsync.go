@@ -17,6 +17,8 @@ const (
 	trials, evenTrials = 10, 6
 	// verdictLife is how long a cap stands before it is tried again.
 	verdictLife = 9 * time.Second
+	// maxLostShare is the share of frames that may be reported late before the cap is blamed.
+	maxLostShare = 0.02
 )
 
 // vsync finds out whether anything in a frame waits for the display, when frames come faster than any
@@ -37,6 +39,7 @@ type vsync struct {
 	freeFrames int
 	cappedWait cost
 	lastWait   time.Duration
+	lostShare  float64 // of about the last 128 frames
 }
 
 // inDoubt reports whether even frames may only be those of a steady renderer.
@@ -82,13 +85,22 @@ func (v *vsync) observe(returned, inDriver, fastest time.Duration) {
 	}
 }
 
-// observeCapped takes in a frame while the cap stands in. The cap ends if frames have come to wait in
-// the driver for longer than they did at the verdict, or have so little time to spare that it could cost a refresh.
+// observeShown takes in a frame that was reported, and whether a refresh before it had no new frame.
+func (v *vsync) observeShown(late bool) {
+	if v.lostShare -= v.lostShare / 128; late && v.ignored {
+		v.lostShare += 1.0 / 128
+	}
+}
+
+// observeCapped takes in a frame while the cap stands in. The cap ends if it has cost frames, if frames have come to wait
+// in the driver for longer than they did at the verdict, or if they have so little time to spare that it could cost a refresh.
 func (v *vsync) observeCapped(now, inDriver, spare time.Duration, mayRunFree bool) {
 	slow, before := 2*v.inDriver+time.Millisecond, v.lastWait
 	v.lastWait = inDriver
 	v.cappedWait.add(inDriver)
 	switch {
+	case v.lostShare > maxLostShare:
+		*v = vsync{returned: now, expires: now + verdictLife}
 	case v.cappedWait.typical > spare, v.freeFrames == 1 && min(inDriver, before) > slow:
 		if *v = (vsync{returned: now}); !mayRunFree {
 			v.expires = now + verdictLife // Such a load is likely to come again.
