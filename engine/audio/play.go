@@ -1,6 +1,7 @@
 package audio
 
 import (
+	"cmp"
 	"errors"
 	"time"
 
@@ -35,33 +36,23 @@ type Voice uint64
 //
 // From per-frame code it is always RealTime, and the voice is not for steps to keep.
 func (s *Sound) Play(caller Caller, options ...Option) Voice {
-	if s == nil {
-		caller.Fail(score.ErrNotLoaded)
-		return 0
-	}
-	r, err := request(options)
-	voice, err := score.Of(caller).Play(s.scoreSound, r, err)
+	voice, err := score.Of(caller).Play(cmp.Or(s, &Sound{}).scoreSound, request(options...))
 	caller.Fail(err)
 	return Voice(voice)
 }
 
 // Set changes the voice's [Volume], [Pan] or [Pitch], over the time of a [Fade].
 func (v Voice) Set(caller Caller, options ...Option) {
-	r, err := request(options)
-	if r.Loop || r.RealTime || r.Group != "" {
-		err = errors.New("the options Loop, RealTime and In are only for Play")
-	}
-	caller.Fail(err)
-	if err == nil {
-		score.Of(caller).Change(score.Voice(v), r.Change)
+	if r := request(options...); r.Loop || r.RealTime || r.Group.Or("") != "" {
+		caller.Fail(errors.New("the options Loop, RealTime and In are only for Play"))
+	} else {
+		caller.Fail(score.Of(caller).Change(score.Voice(v), r))
 	}
 }
 
 // Stop fades the voice out. A fade of 0 is as quick as can be without a click.
 func (v Voice) Stop(caller Caller, fade time.Duration) {
-	r, _ := request([]Option{Fade(fade)})
-	r.Stop = true
-	score.Of(caller).Change(score.Voice(v), r.Change)
+	caller.Fail(score.Of(caller).Change(score.Voice(v), score.Request{Stop: true, Fade: Fade(fade).sets.Fade}))
 }
 
 // A Group is the name of some sounds that share a volume, such as "music". There
@@ -74,9 +65,5 @@ const Master Group = ""
 // SetVolume changes the group's volume over the time of fade. It is cheap to set
 // the same volume again in every frame.
 func (g Group) SetVolume(caller Caller, volume float32, fade time.Duration) {
-	r, err := request([]Option{Volume(volume), Fade(fade)})
-	if err == nil {
-		err = score.Of(caller).ChangeGroup(string(g), r.Change)
-	}
-	caller.Fail(err)
+	caller.Fail(score.Of(caller).ChangeGroup(string(g), request(Volume(volume), Fade(fade))))
 }

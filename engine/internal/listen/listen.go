@@ -24,10 +24,11 @@ type StepListener interface {
 }
 
 // A Keeper is a StepListener with state of its own, which is no part of the game's, but
-// which saves and a replay's keyframes hold for it. A run has at most one: its sound.
+// which saves and marks hold for it. A run has at most one: its sound.
 type Keeper interface {
-	// Bookmark returns a function that is called after each Jumped of a seek to this tick.
-	Bookmark() (resume func())
+	// Mark returns its state, which a Jump back to this place will carry. It may reuse
+	// the memory of what it returned earlier, if that is not nil.
+	Mark(earlier any) any
 	// Save returns what a save of the game is to hold.
 	Save() []byte
 	// Load is given that when a save has been loaded, before the step's hooks run. It is
@@ -87,6 +88,8 @@ type Jump struct {
 	To timing.Tick
 	// Restored is whether the run has gone to a mark. A Seek may just run on from the present.
 	Restored bool
+	// Mark is what the Keeper gave for that mark, or nil if the run had no Keeper then.
+	Mark any
 }
 
 // A Reason says why the run has jumped.

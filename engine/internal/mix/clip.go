@@ -59,10 +59,3 @@ type Reader interface {
 	Read(out []Sample) (int, error)
 	Close() error
 }
-
-// longClip is the length from which a sound counts as lasting.
-const longClip = 2 * Rate
-
-// Lasting reports whether a playback goes on for long enough that it must be
-// kept in its place in the game. A short one is simply played whole.
-func (c *Clip) Lasting(loop bool) bool { return loop || c.Open != nil || len(c.Samples) > longClip }

@@ -13,6 +13,9 @@ type Command struct {
 	Settings
 	// Playback is for Start. Its Group is also the one of SetGroupVolume.
 	Playback
+	// From is for Start: the clip's first sample to play, counted through any loops.
+	From int64
+	Feed *Feed // if the clip is streamed
 	// Speed is for SetSpeed, and Length for Hold.
 	Speed  float64
 	Length int64
@@ -50,12 +53,21 @@ type Settings struct {
 
 // A Playback is what is fixed when a voice starts.
 type Playback struct {
-	Clip *Clip
-	Feed *Feed // if the clip is streamed
-	// From is the clip's first sample to play, counted through any loops.
-	From  int64
+	Clip  *Clip
 	Group uint8
 	Loop  bool
 	// RealTime makes the voice ignore the game's pause and speed.
 	RealTime bool
 }
+
+// longClip is the length from which a sound counts as lasting.
+const longClip = 2 * Rate
+
+// Lasting reports whether a playback goes on for long enough that it must be
+// kept in its place in the game. A short one is simply played whole.
+func (p *Playback) Lasting() bool {
+	return p.Loop || p.Clip.Open != nil || len(p.Clip.Samples) > longClip
+}
+
+// KeepsPlace reports whether a playback is lasting, and follows the game's time.
+func (p *Playback) KeepsPlace() bool { return !p.RealTime && p.Lasting() }

@@ -99,10 +99,12 @@ func (f *Feed) copy(out []Sample, from int64, wait bool) {
 	}
 }
 
-// Close stops the decoder, without waiting for it. Any goroutine may call it.
+// Close stops the decoder, without waiting for it. Any goroutine may call it, also on a nil feed.
 func (f *Feed) Close() {
-	f.closed.Store(true)
-	signal(f.room)
+	if f != nil {
+		f.closed.Store(true)
+		signal(f.room)
+	}
 }
 
 // Closed reports whether the feed has been closed.

@@ -208,14 +208,12 @@ func TestLastingSoundsPlayBeyondTheLimitOfVoices(t *testing.T) {
 }
 
 func TestSendNeverWaitsForAMixerThatHasStopped(t *testing.T) {
-	m, taken := NewMixer(), 0
+	m := NewMixer()
 	for range 3 * queueSize {
-		if m.Send(Command{Kind: Stop}) {
-			taken++
-		}
+		m.Send(Command{Kind: Stop})
 	}
-	if run(m, 1); taken != queueSize || m.Full() {
-		t.Errorf("%d commands were taken", taken)
+	if out := run(m, 1, start(0, Playback{Clip: steady(9)})); out[0][0] != 0.5 {
+		t.Error("the command after them was lost")
 	}
 }
 
@@ -242,19 +240,21 @@ func (r *sliceReader) Close() error {
 	return nil
 }
 
-func streamed(whole *Clip, r *sliceReader) Playback {
+func streamed(at int64, whole *Clip, r *sliceReader) Command {
 	r.closed = make(chan struct{})
 	clip := &Clip{Samples: whole.Samples[:1000], Open: func(from int64, _ bool) Reader {
 		r.samples = whole.Samples[from:]
 		return r
 	}}
-	return Playback{Clip: clip, Feed: NewFeed(clip, 0, false)}
+	c := start(at, Playback{Clip: clip})
+	c.Feed = NewFeed(clip, 0, false)
+	return c
 }
 
 func TestAStreamSoundsAsTheWholeClipDoes(t *testing.T) {
 	for _, pitch := range []float32{1, 0.9, 3} {
 		r, whole := &sliceReader{err: errors.New("the disk is gone")}, ruler()
-		a, b := start(5, streamed(whole, r)), start(5, Playback{Clip: whole})
+		a, b := streamed(5, whole, r), start(5, Playback{Clip: whole})
 		a.Pitch, b.Pitch = pitch, pitch
 		m := NewMixer()
 		m.Patient = true
@@ -266,7 +266,7 @@ func TestAStreamSoundsAsTheWholeClipDoes(t *testing.T) {
 
 func TestASlowDecoderLeavesAGapAndIsStoppedWithItsVoice(t *testing.T) {
 	m, r := NewMixer(), &sliceReader{slow: make(chan struct{})}
-	if out := run(m, 2000, start(0, streamed(ruler(), r))); position(out[999]) != 999 || out[1000] != (Sample{}) {
+	if out := run(m, 2000, streamed(0, ruler(), r)); position(out[999]) != 999 || out[1000] != (Sample{}) {
 		t.Error("the beginning should play, and then nothing")
 	}
 	close(r.slow)

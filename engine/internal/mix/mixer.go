@@ -1,8 +1,10 @@
 package mix
 
 import (
+	"cmp"
 	"math"
 	"slices"
+	"sync"
 	"sync/atomic"
 )
 
@@ -16,7 +18,7 @@ const (
 	// carried out at once, and is not late.
 	Now int64 = -1 << 62
 
-	// queueSize is how many commands can wait for a device that is not asking for samples.
+	// queueSize is how many commands can wait before any memory is allocated for more.
 	queueSize = 1 << 11
 	// block is the most samples that are mixed with the same settings. Gains
 	// move in a straight line within it.
@@ -30,14 +32,16 @@ const (
 	limiterRelease = 2.0 / Rate
 )
 
-// A Mixer turns commands into samples. The game's goroutine may call Send, Full,
+// A Mixer turns commands into samples. The game's goroutine may call Send,
 // SetHorizon and Trouble, and one other goroutine the rest.
 type Mixer struct {
 	// Patient makes Mix wait for decoders, so that its result depends on the
 	// commands alone. That is for exports: a device cannot wait.
 	Patient bool
 
-	queue   chan Command
+	sending sync.Mutex // guards the queue, and is never held while mixing
+	queue   []Command
+
 	pending []Command // in order of At
 	now     int64     // the next sample to mix
 	speed   float64
@@ -57,7 +61,7 @@ type Mixer struct {
 
 // NewMixer returns a mixer at sample 0 of its timeline.
 func NewMixer() *Mixer {
-	m := &Mixer{queue: make(chan Command, queueSize), pending: make([]Command, 0, queueSize), voices: make([]voice, 0, MaxLasting), speed: 1, limit: 1}
+	m := &Mixer{queue: make([]Command, 0, queueSize), pending: make([]Command, 0, queueSize), voices: make([]voice, 0, MaxLasting+MaxVoices), speed: 1, limit: 1}
 	for i := range m.groups {
 		m.groups[i].jump(1)
 	}
@@ -66,18 +70,12 @@ func NewMixer() *Mixer {
 	return m
 }
 
-// Send passes a command to the mixer, and reports false if there is no room,
-// because nothing has been mixed for a long time. It never waits.
-func (m *Mixer) Send(c Command) bool {
-	if m.Full() {
-		return false
-	}
-	m.queue <- c // Nothing else sends, so there is still room.
-	return true
+// Send passes a command to the mixer. It does not wait for that to be mixed.
+func (m *Mixer) Send(c Command) {
+	m.sending.Lock()
+	defer m.sending.Unlock()
+	m.queue = append(m.queue, c)
 }
-
-// Full reports whether Send would fail.
-func (m *Mixer) Full() bool { return len(m.queue) == queueSize }
 
 // SetHorizon gives the sample by which the game will have been heard from again,
 // unless it has stalled. Voices that keep their place in the game wait there,
@@ -104,6 +102,10 @@ func (m *Mixer) MoveTo(to int64) {
 
 // Mix overwrites out with the timeline's next samples.
 func (m *Mixer) Mix(out []Sample) {
+	m.sending.Lock()
+	m.pending, m.queue = append(m.pending, m.queue...), m.queue[:0]
+	m.sending.Unlock()
+	slices.SortStableFunc(m.pending, func(a, b Command) int { return cmp.Compare(a.At, b.At) })
 	clear(out)
 	for len(out) > 0 {
 		m.gameIsAway = m.now > m.horizon.Load()
@@ -117,13 +119,6 @@ func (m *Mixer) Mix(out []Sample) {
 // obey carries out the commands that are due, and returns the number of samples
 // until the next.
 func (m *Mixer) obey() int64 {
-	for len(m.queue) > 0 && len(m.pending) < cap(m.pending) {
-		c, place := <-m.queue, len(m.pending)
-		for place > 0 && m.pending[place-1].At > c.At {
-			place--
-		}
-		m.pending = slices.Insert(m.pending, place, c)
-	}
 	done := 0
 	for ; done < len(m.pending) && m.pending[done].At <= m.now; done++ {
 		m.carryOut(&m.pending[done])
@@ -177,16 +172,7 @@ func (m *Mixer) start(c *Command, late float64) {
 		m.lateInARow.Store(0)
 	}
 	v := newVoice(c)
-	if late > stale && !v.lasting() {
-		return
-	}
-	if len(m.voices) == cap(m.voices) {
-		// There is no room for any to fade out.
-		m.voices = slices.DeleteFunc(m.voices, func(v voice) bool { return v.gaveWay })
-	}
-	if len(m.voices) == cap(m.voices) {
-		m.refused.Add(1)
-		v.close()
+	if late > stale && !v.Lasting() {
 		return
 	}
 	v.slip(-late * v.speed(m.speed))
@@ -200,6 +186,7 @@ func (m *Mixer) start(c *Command, late float64) {
 
 // makeRoom ends the short sound that will be missed least, if too many are playing.
 // That is the one with the lowest volume, times the share of it that is still to come.
+// If there is none, and too many lasting ones, the newest is left out.
 func (m *Mixer) makeRoom() {
 	playing, weakest, least := 0, -1, float32(math.MaxFloat32)
 	for i := range m.voices {
@@ -207,7 +194,7 @@ func (m *Mixer) makeRoom() {
 		if v.gaveWay {
 			continue
 		}
-		if playing++; v.lasting() {
+		if playing++; v.Lasting() {
 			continue
 		}
 		importance := v.volume.target * (1 - float32(v.whole)/float32(len(v.Clip.Samples)))
@@ -219,6 +206,10 @@ func (m *Mixer) makeRoom() {
 		}
 	}
 	switch {
+	case weakest < 0 && playing > MaxLasting:
+		m.refused.Add(1)
+		m.voices[len(m.voices)-1].feed.Close()
+		m.voices = m.voices[:len(m.voices)-1]
 	case playing <= MaxVoices || weakest < 0:
 	case m.voices[weakest].whole == 0: // None of it has been heard, so it cannot click.
 		m.voices = slices.Delete(m.voices, weakest, weakest+1)
@@ -240,7 +231,7 @@ func (m *Mixer) mixBlock(out []Sample) {
 		if v := &m.voices[i]; v.mix(m, out) {
 			i++
 		} else {
-			v.close()
+			v.feed.Close()
 			m.voices = slices.Delete(m.voices, i, i+1)
 		}
 	}

@@ -15,6 +15,7 @@ const (
 type voice struct {
 	id uint64
 	Playback
+	feed              *Feed // if the clip is streamed
 	covered, stopping bool
 	gaveWay           bool // it is fading out, to make room for another
 
@@ -32,7 +33,7 @@ type voice struct {
 }
 
 func newVoice(c *Command) voice {
-	v := voice{id: c.Voice, Playback: c.Playback, covered: c.Covered, whole: c.From, lastSpeed: 1}
+	v := voice{id: c.Voice, Playback: c.Playback, feed: c.Feed, covered: c.Covered, whole: c.From, lastSpeed: 1}
 	v.pan.jump(c.Pan)
 	v.pitch.jump(c.Pitch)
 	v.gate.jump(1)
@@ -59,12 +60,6 @@ func (v *voice) stop(fade int64) {
 	v.volume.left = min(v.volume.left, max(fade, declick))
 }
 
-func (v *voice) close() {
-	if v.Feed != nil {
-		v.Feed.Close()
-	}
-}
-
 // speed returns how fast the voice's time passes, given the game's speed.
 func (v *voice) speed(game float64) float64 {
 	switch {
@@ -76,13 +71,9 @@ func (v *voice) speed(game float64) float64 {
 	return game
 }
 
-func (v *voice) lasting() bool { return v.Clip.Lasting(v.Loop) }
-
-func (v *voice) keepsPlace() bool { return !v.RealTime && v.lasting() }
-
 // slip notes that the voice is ahead of the game, if it is one that keeps its place.
 func (v *voice) slip(samples float64) {
-	if v.keepsPlace() {
+	if v.KeepsPlace() {
 		v.ahead += samples
 	}
 }
@@ -93,7 +84,7 @@ func (v *voice) mix(m *Mixer, out []Sample) bool {
 	if speed > 0 {
 		v.lastSpeed = speed
 	}
-	if m.gameIsAway && v.keepsPlace() {
+	if m.gameIsAway && v.KeepsPlace() {
 		// It falls behind, until the game says how much of this time was lost.
 		v.ahead -= float64(len(out)) * speed
 		speed = 0
@@ -155,14 +146,14 @@ func (v *voice) regainPlace(speed float64, samples int) int {
 func (v *voice) move(by uint64) {
 	by += uint64(v.fraction)
 	v.whole, v.fraction = v.whole+int64(by>>fractionBits), uint32(by)
-	if v.Feed != nil {
-		v.Feed.release(v.whole - tapsBefore)
+	if v.feed != nil {
+		v.feed.release(v.whole - tapsBefore)
 	}
 }
 
 func (v *voice) ended() bool {
-	if v.Feed != nil {
-		return v.whole >= v.Feed.end.Load()
+	if v.feed != nil {
+		return v.whole >= v.feed.end.Load()
 	}
 	return !v.Loop && v.whole >= int64(len(v.Clip.Samples))
 }
@@ -170,8 +161,8 @@ func (v *voice) ended() bool {
 // window returns n samples of the playback. Those outside it are silent.
 func (v *voice) window(m *Mixer, from int64, n int) []Sample {
 	out := m.scratch[:n]
-	if v.Feed != nil {
-		v.Feed.copy(out, from, m.Patient)
+	if v.feed != nil {
+		v.feed.copy(out, from, m.Patient)
 		return out
 	}
 	for filled := 0; filled < n; {

@@ -12,7 +12,7 @@ type Mark struct {
 	snapshot   sim.Snapshot
 	files      []fileJob
 	recordings *recordings // as they were; nil unless MarkForSeek has set it
-	resume     func()      // brings back a listener's state; nil unless MarkForSeek has set it
+	kept       any         // the state of the listener that is a Keeper
 }
 
 // Ticks returns the run's tick count at the mark.
@@ -25,15 +25,15 @@ func (m *Mark) Size() int { return m.snapshot.Size() }
 // be copied, and does not end the run.
 func (r *Runner) Mark(m *Mark) error {
 	m.files = append(m.files[:0], r.files.pending...)
+	if r.keeper != nil {
+		m.kept = r.keeper.Mark(m.kept)
+	}
 	return r.sim.Capture(&m.snapshot)
 }
 
 // MarkForSeek is Mark for a place that a seek may come back to, long afterwards. It also
-// remembers the sounds that are playing, and how far the recordings have got.
+// remembers how far the recordings have got.
 func (r *Runner) MarkForSeek(m *Mark) error {
-	if r.keeper != nil {
-		m.resume = r.keeper.Bookmark()
-	}
 	if r.maySeek {
 		m.recordings = new(r.recordings.fork())
 	}
@@ -48,13 +48,12 @@ func (r *Runner) Compare(m *Mark) error { return r.sim.Compare(&m.snapshot) }
 // no mark it starts from the present, and with no step the run stays at the mark.
 // It reports whether the run has not failed.
 func (r *Runner) Rerun(from *Mark, why listen.Reason, step func() (more bool)) bool {
+	jump := listen.Jump{Why: why}
 	if from != nil {
 		r.restore(from, why)
+		jump.Restored, jump.Mark = true, from.kept
 	}
-	r.tellJumped(why, from != nil)
-	if from != nil && from.resume != nil {
-		from.resume()
-	}
+	r.tellJumped(jump)
 	for step != nil && !r.Failed() && step() {
 		continue
 	}

@@ -86,7 +86,7 @@ func New(c Config) *Runner {
 }
 
 // Listen adds a listener, for the rest of the run. If it is a [listen.Keeper], saves
-// and the marks for seeks hold its state.
+// and marks hold its state.
 func (r *Runner) Listen(l listen.StepListener) {
 	r.listeners = append(r.listeners, l)
 	if keeper, ok := l.(listen.Keeper); ok {

@@ -75,7 +75,7 @@ func (r *Runner) TotalHash() uint64 {
 
 func (r *Runner) tellStepped() {
 	if r.sim.Restored() {
-		r.tellJumped(listen.Rewind, false)
+		r.tellJumped(listen.Jump{Why: listen.Rewind})
 	}
 	step := &r.stepped
 	*step = listen.Step{Tick: r.sim.Ticks(), Pass: r.pass, Clock: r.sim.Global().Clock(), Scenes: step.Scenes[:0]}
@@ -90,9 +90,10 @@ func (r *Runner) tellStepped() {
 	}
 }
 
-func (r *Runner) tellJumped(why listen.Reason, restored bool) {
+func (r *Runner) tellJumped(jump listen.Jump) {
+	jump.To = r.sim.Ticks()
 	for _, l := range r.listeners {
-		l.Jumped(listen.Jump{Why: why, To: r.sim.Ticks(), Restored: restored})
+		l.Jumped(jump)
 	}
 }
 

@@ -2,10 +2,9 @@ package score
 
 import (
 	"cmp"
-	"slices"
+	"sort"
 
 	"github.com/isotick/isotick/engine/internal/listen"
-	"github.com/isotick/isotick/engine/internal/mix"
 	"github.com/isotick/isotick/timing"
 )
 
@@ -23,48 +22,75 @@ func sceneAt(stack []listen.Scene, height int) listen.Scene {
 
 // Jumped follows the run to another tick, or notes that a step has rewound the game.
 func (s *Score) Jumped(j listen.Jump) {
-	switch j.Why {
-	case listen.Rewind:
+	if j.Why == listen.Rewind {
 		s.rewound = true
-	case listen.Rollback, listen.SyncTest:
-		s.undoAfter(j.To)
-	case listen.Seek:
-		s.soughtSinceSend = true
-		if j.Restored {
-			s.leaveAll(j.To)
+	}
+	for i := range s.tracks {
+		if t := &s.tracks[i]; j.Why == listen.Seek && t.Lasting() && !t.perFrame {
+			s.sendStop(t, s.timeline.sample(), 0) // If it is still playing, it starts again from its new place.
 		}
+	}
+	if j.Restored {
+		s.goBack(j)
 	}
 }
 
-// undoAfter takes back what the steps after a tick have asked for. The mixer is not
-// told until they have run again, so what they ask for a second time is heard only once.
-func (s *Score) undoAfter(tick timing.Tick) {
-	s.tick, s.top = tick, listen.Scene{}
-	for _, g := range s.groups {
-		g.forgetAfter(tick)
-	}
-	for _, t := range s.tracks {
-		if t.born > tick && t.current() != nil {
-			t.undone, s.undone = true, append(s.undone, t)
-		}
-		t.forgetAfter(tick)
-	}
-	slices.SortStableFunc(s.undone, func(a, b *track) int { return cmp.Compare(a.born, b.born) })
+// A mark is what the game wanted to be heard at one tick.
+type mark struct {
+	cues    []cue
+	volumes []state // of the groups that there were
 }
 
-// leaveAll takes back all that steps have asked for. A bookmark then brings back its part.
-func (s *Score) leaveAll(tick timing.Tick) {
-	s.tick, s.top, s.undone = tick, listen.Scene{}, s.undone[:0]
-	for _, g := range s.groups {
-		volume := state{Settings: mix.Settings{Volume: 1}}
-		if g.frameChanged { // It is the viewer's own setting.
-			volume.Settings = g.current().Settings
-		}
-		g.states, g.frameChangeTick = append(g.states[:0], volume), 0
+// Mark returns the sounds and the groups' volumes as they are now, for a jump to bring
+// back. It reuses the memory of an earlier mark, unless that is nil.
+func (s *Score) Mark(earlier any) any {
+	m, ok := earlier.(*mark)
+	if !ok {
+		m = new(mark)
 	}
-	for _, t := range s.tracks {
-		if !t.perFrame {
-			t.states, t.undone = t.states[:0], false
+	m.cues, m.volumes, s.undoable = m.cues[:0], m.volumes[:0], undoableSteps
+	for t := range s.playing() {
+		if !t.perFrame && !s.over(t) {
+			m.cues = append(m.cues, t.cue)
+		}
+	}
+	for i := range s.groups {
+		m.volumes = append(m.volumes, s.groups[i].state)
+	}
+	return m
+}
+
+// goBack takes back what the steps after a mark have asked for. The mixer is not told
+// until they have run again, so what they ask for a second time is heard only once.
+// After a seek it is to be heard again, so that forgets what has been played.
+func (s *Score) goBack(j listen.Jump) {
+	s.tick, s.top = j.To, listen.Scene{}
+	m, ok := j.Mark.(*mark)
+	if !ok {
+		m = new(mark) // The run had no score then.
+	}
+	for i := range s.groups {
+		g, volume := &s.groups[i], plain
+		if i < len(m.volumes) {
+			volume = m.volumes[i]
+		}
+		if j.Why == listen.Seek && g.state == g.byFrame { // It is the viewer's own setting.
+			volume = state{Settings: g.Settings}
+			g.byFrame = volume
+		} else if j.Why == listen.Seek {
+			g.byFrame = state{}
+		}
+		g.restore(volume)
+	}
+	s.forget(func(t *track) bool {
+		t.undone = t.undone || t.born > j.To && !t.perFrame
+		return j.Why == listen.Seek && !t.perFrame
+	})
+	for _, c := range m.cues {
+		if i, found := sort.Find(len(s.tracks), func(i int) int { return cmp.Compare(c.id, s.tracks[i].id) }); found {
+			s.tracks[i].restore(c.state)
+		} else if c.Lasting() {
+			s.insert(i, c, true)
 		}
 	}
 }
@@ -73,16 +99,16 @@ func (s *Score) leaveAll(tick timing.Tick) {
 // going back to a snapshot. Their voices have gone from its state, so it could
 // never stop them.
 func (s *Score) followRewind(clock timing.Tick) {
-	for _, t := range s.tracks {
-		if t.clock > clock && !t.RealTime && t.lasting() && t.playing() != nil {
+	for t := range s.playing() {
+		if t.clock > clock && t.KeepsPlace() {
 			t.end(s.tick)
 		}
 	}
 }
 
-func (t *track) end(tick timing.Tick) {
-	ended := t.edit(tick)
-	ended.stopped, ended.fade = true, endFade
+func (s *state) end(tick timing.Tick) {
+	s.edit(tick)
+	s.stopped, s.fade = true, endFade
 }
 
 // followScenes pauses, resumes and ends sounds, after a step that has changed
@@ -93,20 +119,17 @@ func (s *Score) followScenes(stack []listen.Scene) {
 		return
 	}
 	s.top = top
-	for _, t := range s.tracks {
-		current := t.playing()
-		if current == nil || current.scene == (listen.Scene{}) {
-			continue
-		}
-		covered, gone := current.scene != top, current.scene != sceneAt(stack, current.scene.Height)
+	for t := range s.playing() {
+		covered, gone := t.scene != top, t.scene != sceneAt(stack, t.scene.Height)
 		switch {
-		case gone && (t.lasting() || current.Covered):
+		case t.scene == listen.Scene{}:
+		case gone && (t.Lasting() || t.Covered):
 			t.end(s.tick)
-		case gone, covered && t.born == s.tick && !t.lasting():
+		case gone, covered && t.born == s.tick && !t.Lasting():
 			// It plays to its end, as the sound of choosing from a menu, or of
 			// opening one, must.
 			t.edit(s.tick).scene = listen.Scene{}
-		case covered != current.Covered:
+		case covered != t.Covered:
 			t.edit(s.tick).Covered = covered
 		}
 	}

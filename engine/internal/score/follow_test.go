@@ -90,7 +90,7 @@ func TestScenesThatGetTheSameVoiceEachStopTheirOwnSound(t *testing.T) {
 	r.step(listen.Played, func() { below = r.play(wind, onTheLeft) })
 	r.scenes, r.hook.SceneClock = append(r.scenes, listen.Scene{Height: 2, Pushed: 2}), 0
 	r.step(listen.Played, func() { above = r.play(wind, onTheRight) })
-	r.step(listen.Played, func() { r.Change(above, stop) })
+	r.step(listen.Played, func() { r.set(above, stop) })
 	r.scenes = r.scenes[:1]
 	if r.settle(); above != below {
 		t.Fatal("the voices differ, so this shows nothing")
@@ -98,35 +98,34 @@ func TestScenesThatGetTheSameVoiceEachStopTheirOwnSound(t *testing.T) {
 	r.expect("back in the first scene", 0.25, 0)
 }
 
-func TestASeekToABookmarkBringsBackItsSoundsAndVolumes(t *testing.T) {
+func TestASeekToAMarkBringsBackItsSoundsAndVolumes(t *testing.T) {
 	r, song := newRun(t), ruler()
 	var voice Voice
 	r.script = func(tick timing.Tick) {
 		switch tick {
 		case 10:
-			voice = r.play(song, Request{Group: "music"})
+			voice = r.play(song, Request{Group: Given("music")})
 		case 50:
 			_ = r.ChangeGroup("music", volume(2))
 		case 100:
-			r.Change(voice, stop)
+			r.set(voice, stop)
 		}
 	}
-	var bookmarks []func()
+	var marks []any
 	for tick := range timing.Tick(4) {
 		r.runTo(40*tick, listen.Played)
-		bookmarks = append(bookmarks, r.Bookmark())
+		marks = append(marks, r.Mark(nil))
 	}
 	// After this long, the song's track has been forgotten.
 	r.runTo(3*undoableSteps, listen.Played)
 	for _, c := range []struct {
-		bookmark int
-		want     float32
+		mark int
+		want float32
 	}{{2, 2 * 0.0805}, {0, 0.0005}, {3, 0}, {1, 0.0405}, {2, 2 * 0.0805}} {
-		r.jump(listen.Seek, timing.Tick(40*c.bookmark))
-		bookmarks[c.bookmark]()
+		r.jumpTo(marks[c.mark], listen.Seek, timing.Tick(40*c.mark))
 		r.step(listen.Skipped)
 		r.settle()
-		if c.bookmark == 1 {
+		if c.mark == 1 {
 			c.want *= 2 // It has just passed the change of volume.
 		}
 		r.expect("after a seek", c.want, c.want)
@@ -142,9 +141,9 @@ func TestTenHoursOfChangesNeedBoundedMemory(t *testing.T) {
 	var voice Voice
 	r.step(listen.Played, func() { voice = r.play(motor, loop) })
 	r.script = func(tick timing.Tick) {
-		r.Change(voice, volume(float32(tick%100)/100))
+		r.set(voice, volume(float32(tick%100)/100))
 		if _ = r.ChangeGroup("", volume(float32(tick%7))); tick%600 == 0 {
-			r.Change(voice, stop)
+			r.set(voice, stop)
 			voice = r.play(motor, loop)
 			r.play(click, Request{})
 		}

@@ -6,40 +6,12 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"weak"
 
 	"github.com/isotick/isotick/engine/internal/listen"
 	"github.com/isotick/isotick/engine/internal/mix"
 	"github.com/isotick/isotick/timing"
 )
-
-// cues returns the lasting sounds that steps have played, and that are still playing.
-func (s *Score) cues() (list []cue) {
-	for _, t := range s.tracks {
-		if now := t.playing(); now != nil && t.lasting() && !t.perFrame && (t.Loop || now.positionAt(s.tick) < float64(t.length)) {
-			list = append(list, cue{t.origin, *now})
-		}
-	}
-	return list
-}
-
-// Bookmark returns a function that brings back the lasting sounds and the groups'
-// volumes as they are now, after a seek has come back to this tick.
-func (s *Score) Bookmark() (resume func()) {
-	cues, volumes := s.cues(), make([]state, len(s.groups))
-	for i, g := range s.groups {
-		volumes[i] = *g.current()
-	}
-	return func() {
-		for _, c := range cues {
-			s.start(c, listen.Skipped)
-		}
-		for i, volume := range volumes {
-			if g := s.groups[i]; !g.frameChanged {
-				g.states[0] = volume
-			}
-		}
-	}
-}
 
 // A savedSound is a cue as a save holds it. The names of its fields are part of that format.
 type savedSound struct {
@@ -58,11 +30,14 @@ func (v savedSound) valid() bool {
 		v.Position >= 0 && v.Position < 1<<53
 }
 
+// inSaves reports whether a save holds the sound while it plays, and so whether a load ends it.
+func (c *cue) inSaves() bool { return c.Lasting() && !c.perFrame && !c.outsideSaves }
+
 // Save returns the list of the lasting sounds that are playing.
 func (s *Score) Save() []byte {
 	list := []savedSound{}
-	for _, c := range s.cues() {
-		if !c.outsideSaves {
+	for c := range s.playing() {
+		if c.inSaves() && c.positionAt(s.tick) < float64(c.length) {
 			list = append(list, savedSound{
 				Name: c.Clip.Name, Group: s.groupNames[c.Group], Voice: c.voice, Loop: c.Loop, RealTime: c.RealTime,
 				Volume: c.Volume, Pan: c.Pan, Pitch: c.Pitch, Scene: c.scene.Height, Position: c.positionAt(s.tick + 1), Clock: c.clock,
@@ -84,28 +59,26 @@ func (s *Score) Load(data []byte, resources iter.Seq[any]) {
 	} else {
 		cues = s.savedCues(data, resources)
 	}
-	running := slices.DeleteFunc(slices.Clone(s.tracks), func(t *track) bool {
-		return !t.lasting() || t.perFrame || t.outsideSaves || t.playing() == nil || t.over(s.tick, s.timeline.reached())
-	})
-	for _, c := range cues {
-		same := slices.IndexFunc(running, func(t *track) bool { return t.RealTime && t.playsAs(c.origin) })
-		if same < 0 {
-			// A save of an earlier snapshot lists sounds that were played after it.
-			if c.RealTime || c.clock <= call.Clock {
-				s.start(c, call.Pass)
-			}
+	for t := range s.playing() {
+		if !t.inSaves() || s.over(t) {
 			continue
 		}
-		// Music that does not follow the game goes on through the load, without a break.
-		now := running[same].edit(s.tick)
-		now.voice, now.startVoice, now.voiceUnknown, now.Settings = c.voice, c.startVoice, c.voiceUnknown, c.Settings
-		running = slices.Delete(running, same, same+1)
-	}
-	for _, t := range running {
-		if data != nil {
+		if i := slices.IndexFunc(cues, t.playsAs); i >= 0 && t.RealTime {
+			// Music that does not follow the game goes on through the load, without a break.
+			now, c := t.edit(s.tick), cues[i]
+			now.voice, now.startVoice, now.voiceUnknown, now.Settings = c.voice, c.startVoice, c.voiceUnknown, c.Settings
+			cues = slices.Delete(cues, i, i+1)
+		} else if data != nil {
 			t.end(s.tick)
 		}
 	}
+	for _, c := range cues {
+		// A save of an earlier snapshot lists sounds that were played after it.
+		if c.RealTime || c.clock <= call.Clock {
+			s.start(c, call.Pass)
+		}
+	}
+	s.loadStarts = nil
 }
 
 // guessVoices gives the sounds that a load's Start hooks have played the voices that
@@ -127,7 +100,7 @@ func (s *Score) savedCues(data []byte, resources iter.Seq[any]) (cues []cue) {
 	}
 	for resource := range resources {
 		if sound, ok := resource.(interface{ heldClip() *mix.Clip }); ok && sound.heldClip() != nil {
-			s.noteClip(sound.heldClip())
+			s.lastingClips[sound.heldClip().Name] = weak.Make(sound.heldClip())
 		}
 	}
 	for _, v := range list {
@@ -140,15 +113,15 @@ func (s *Score) savedCues(data []byte, resources iter.Seq[any]) (cues []cue) {
 			s.warn(fmt.Errorf("sound %q was playing when the game was saved, and cannot go on: %w", v.Name, err))
 			continue
 		}
-		c := s.newCue(mix.Playback{Clip: clip, Group: group, Loop: v.Loop, RealTime: v.RealTime}, v.Voice, v.Clock)
-		c.Settings = mix.Settings{Volume: v.Volume, Pan: v.Pan, Pitch: v.Pitch}
+		c := s.newCue(mix.Playback{Clip: clip, Group: group, Loop: v.Loop, RealTime: v.RealTime}, v.Clock)
+		c.voice, c.Settings = v.Voice, mix.Settings{Volume: v.Volume, Pan: v.Pan, Pitch: v.Pitch}
 		if v.Scene > 0 {
 			c.scene = listen.Scene{Height: v.Scene, Pushed: s.tick}
 		}
 		if !v.RealTime || !v.Loop { // Background music begins again, which a stream can do at once.
 			c.position = v.Position
 		}
-		if i := slices.IndexFunc(s.loadStarts, func(played cue) bool { return played.playsAs(c.origin) }); i >= 0 {
+		if i := slices.IndexFunc(s.loadStarts, c.playsAs); i >= 0 {
 			c.startVoice = s.loadStarts[i].voice
 			s.loadStarts = slices.Delete(s.loadStarts, i, i+1)
 		}

@@ -22,16 +22,16 @@ func TestALoadPlaysWhatWasPlayingAndNothingElse(t *testing.T) {
 	motor, alarm, title := hum("motor", 100), hum("alarm", 100), hum("title", 100)
 	var stopped, ringing Voice
 	save := saveAfter(t, func(r *run) { stopped = r.play(motor, onTheLeft) }, func(r *run) {
-		r.Change(stopped, stop)
+		r.set(stopped, stop)
 		ringing = r.play(alarm, onTheRight)
-		r.Change(ringing, volume(2))
+		r.set(ringing, volume(2))
 	})
 	r := newRun(t)
 	r.step(listen.Played, func() { r.play(title, music) })
 	r.load(listen.Played, save, func() { r.play(motor, onTheLeft) }, "another resource", &alarm)
 	r.settle()
 	r.expect("after the load", 0, 0.5)
-	r.step(listen.Played, func() { r.Change(ringing, stop) })
+	r.step(listen.Played, func() { r.set(ringing, stop) })
 	r.settle()
 	r.expect("once the saved voice has been stopped", 0, 0)
 }
@@ -52,7 +52,7 @@ func TestTwoCarsThatShareAMotorKeepTheirOwnVoices(t *testing.T) {
 		}
 		r.settle()
 		r.expect(name+": after the load", 0.25, 0.25)
-		r.step(listen.Played, func() { r.Change(right, stop) })
+		r.step(listen.Played, func() { r.set(right, stop) })
 		r.settle()
 		r.expect(name+": with the right one stopped", 0.25, 0)
 	}
@@ -60,10 +60,10 @@ func TestTwoCarsThatShareAMotorKeepTheirOwnVoices(t *testing.T) {
 
 func TestASaveWithNoListStillControlsALoopFromTheMiddleOfAScene(t *testing.T) {
 	r, motor := newRun(t), hum("motor", 100)
-	r.load(listen.Played, nil, func() { r.Change(r.play(motor, loop), volume(2)) })
+	r.load(listen.Played, nil, func() { r.set(r.play(motor, loop), volume(2)) })
 	r.settle()
 	r.expect("after the load", 0.5, 0.5)
-	r.step(listen.Played, func() { r.Change(name("motor", 77), stop) })
+	r.step(listen.Played, func() { r.set(name("motor", 77), stop) })
 	r.settle()
 	r.expect("once it has been stopped", 0, 0)
 }
@@ -93,13 +93,13 @@ func TestBackgroundMusicPlaysThroughALoad(t *testing.T) {
 		r.hook.OutsideSaves = true
 		r.play(radio, onTheLeft)
 		r.hook.OutsideSaves = false
-		r.tracks[1].states[0].scene = listen.Scene{} // It is a global system's.
+		r.tracks[1].scene = listen.Scene{} // It is a global system's.
 	})
 	r.runTo(100, listen.Played)
 	r.load(listen.Played, save, func() { r.play(theme, music) })
 	r.settle()
 	r.expect("after the load", 0.25+0.1095, 0.1095)
-	r.step(listen.Played, func() { r.Change(saved, stop) })
+	r.step(listen.Played, func() { r.set(saved, stop) })
 	r.settle()
 	r.expect("once the saved voice has been stopped", 0.25, 0)
 	if string(r.Save()) != "[]" {

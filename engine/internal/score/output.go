@@ -82,7 +82,8 @@ type Capture struct {
 func (c *Capture) Start(t *engine.Tick) error {
 	s := Of(t)
 	c.score, s.mixer = s, mix.NewMixer()
-	s.mixer.Patient, s.timeline.begun, s.timeline.unanchored = true, true, true
+	s.mixer.Patient = true
+	s.timeline.begun, s.timeline.running, s.timeline.unanchored = true, true, true
 	return nil
 }
 

@@ -18,49 +18,6 @@ import (
 // replay, in a step that is run again, and on another peer.
 type Voice uint64
 
-// A Change has new settings for a sound. Those that are not set stay as they are.
-type Change struct {
-	Volume, Pan, Pitch          float32
-	SetVolume, SetPan, SetPitch bool
-	Stop                        bool
-	// Fade is the number of samples that the change takes.
-	Fade int64
-}
-
-func (c Change) applied(s mix.Settings) mix.Settings {
-	if c.SetVolume {
-		s.Volume = c.Volume
-	}
-	if c.SetPan {
-		s.Pan = c.Pan
-	}
-	if c.SetPitch {
-		s.Pitch = c.Pitch
-	}
-	return s
-}
-
-// These bound a sound's settings. The least pitch is 1/MaxPitch.
-const (
-	MaxVolume = 16
-	MaxPitch  = 16
-)
-
-// A Sound is embedded in an audio.Sound. It lets this package get at the clip, and no game.
-type Sound struct{ clip *mix.Clip }
-
-// NewSound returns the sound that plays a clip.
-func NewSound(clip *mix.Clip) Sound { return Sound{clip} }
-
-func (s *Sound) heldClip() *mix.Clip { return s.clip }
-
-// A Request says how to play a sound.
-type Request struct {
-	Change
-	Group          string
-	Loop, RealTime bool
-}
-
 // name makes a voice from a sound's name and a number, with FNV-1a. Its upper half
 // depends on the sound alone, and it is never 0.
 func name(sound string, number uint64) Voice {
@@ -87,27 +44,34 @@ func stepVoice(sound string, sceneClock timing.Tick, taken []Voice) Voice {
 	return voice
 }
 
-// ErrNotLoaded is the error for a sound that has no clip.
-var ErrNotLoaded = errors.New("a sound was played that has not been loaded")
+// A Sound is embedded in an audio.Sound. It lets this package get at the clip, and no game.
+type Sound struct{ clip *mix.Clip }
 
-// Play notes a sound that a hook has started. If the request comes with a mistake,
-// it returns that, with the sound's name.
-func (s *Score) Play(sound Sound, r Request, mistake error) (Voice, error) {
+// NewSound returns the sound that plays a clip.
+func NewSound(clip *mix.Clip) Sound { return Sound{clip} }
+
+func (s *Sound) heldClip() *mix.Clip { return s.clip }
+
+// plain is how a sound or a group starts, unless it is told otherwise.
+var plain = state{Settings: mix.Settings{Volume: 1, Pitch: 1}}
+
+// Play notes a sound that a hook has started.
+func (s *Score) Play(sound Sound, r Request) (Voice, error) {
 	clip, call := sound.clip, s.enterHook()
 	if clip == nil {
-		return 0, ErrNotLoaded
+		return 0, errors.New("a sound was played that has not been loaded")
 	}
-	group, err := s.group(r.Group)
-	if err = cmp.Or(mistake, err); err != nil {
+	group, err := s.group(r.Group.value)
+	if err = cmp.Or(r.check(), err); err != nil {
 		return 0, fmt.Errorf("sound %q: %w", clip.Name, err)
 	}
+	perFrame := call.Kind == listen.PerFrame
+	c := s.newCue(mix.Playback{Clip: clip, Group: group, Loop: r.Loop, RealTime: r.RealTime || perFrame}, call.Clock)
 	// What the Start hooks of a loaded game play once was heard before the save.
-	if call.Kind == listen.Reviving || call.Kind == listen.Loading && !clip.Lasting(r.Loop) {
+	if call.Kind == listen.Reviving || call.Kind == listen.Loading && !c.Lasting() {
 		return 0, nil
 	}
-	perFrame := call.Kind == listen.PerFrame
-	c := s.newCue(mix.Playback{Clip: clip, Group: group, Loop: r.Loop, RealTime: r.RealTime || perFrame}, 0, call.Clock)
-	c.Settings, c.fade, c.perFrame, c.outsideSaves = r.applied(mix.Settings{Volume: 1, Pitch: 1}), r.Fade, perFrame, call.OutsideSaves
+	c.Settings, c.fade, c.perFrame, c.outsideSaves = r.applied(plain.Settings), r.Fade.value, perFrame, call.OutsideSaves
 	if !c.RealTime {
 		c.scene = call.Scene
 	}
@@ -118,8 +82,8 @@ func (s *Score) Play(sound Sound, r Request, mistake error) (Voice, error) {
 		c.voice = stepVoice(clip.Name, call.SceneClock, s.stepVoices)
 		s.stepVoices = append(s.stepVoices, c.voice)
 	}
-	if c.lasting() {
-		s.noteClip(clip)
+	if c.Lasting() {
+		s.lastingClips[clip.Name] = weak.Make(clip)
 	}
 	if call.Kind == listen.Loading {
 		s.loadStarts = append(s.loadStarts, c) // The load may yet fail, or have its own list.
@@ -129,97 +93,88 @@ func (s *Score) Play(sound Sound, r Request, mistake error) (Voice, error) {
 	return c.voice, nil
 }
 
-func (s *Score) newCue(p mix.Playback, voice Voice, clock timing.Tick) cue {
-	return cue{origin{Playback: p, clock: clock}, state{tick: s.tick, voice: voice, perStep: s.timeline.perStep}}
+func (s *Score) newCue(p mix.Playback, clock timing.Tick) cue {
+	return cue{Playback: p, born: s.tick, clock: clock, state: state{tick: s.tick, perStep: s.timeline.perStep}}
 }
-
-func (s *Score) noteClip(clip *mix.Clip) { s.lastingClips[clip.Name] = weak.Make(clip) }
 
 // start gives a cue its track.
 func (s *Score) start(c cue, pass listen.Pass) {
-	if !s.hasAudience() && !c.endIsKnown() {
+	if t := s.findUndone(c); t != nil {
+		t.restore(c.state)
+		if t.state == t.byFrame {
+			t.byFrame.voice = c.voice
+		}
+		t.born, t.clock, t.voice = c.born, c.clock, c.voice
 		return
 	}
-	t := s.takeUndone(c)
-	if t == nil {
-		t = s.newTrack()
-		t.origin, t.slowest, t.heard = c.origin, c.Pitch, pass == listen.Skipped && !c.perFrame
-		if !c.Loop && c.Clip.Open == nil {
-			t.length = int64(len(c.Clip.Samples))
-		}
-	}
-	if t.born, t.clock = s.tick, c.clock; len(t.states) == 0 {
-		t.states = append(t.states, c.state)
-	}
-	t.current().voice = c.voice
-	if c.perFrame {
-		t.born, t.frameChangeTick = 0, s.tick
+	s.lastID++
+	c.id = s.lastID
+	if t := s.insert(len(s.tracks), c, pass == listen.Skipped && !c.perFrame); t != nil && c.perFrame {
 		s.sendTrack(t, mix.Now)
 	}
+}
+
+// insert makes a track at an index of the list. It returns nil if there is no need to keep one.
+func (s *Score) insert(index int, c cue, heard bool) *track {
+	if !s.hasAudience() && !c.endIsKnown() {
+		return nil
+	}
+	t := track{cue: c, length: math.MaxInt64, heard: heard, sentAt: mix.Now, slowest: c.Pitch}
+	if !c.Loop && c.Clip.Open == nil {
+		t.length = int64(len(c.Clip.Samples))
+	}
+	s.tracks = slices.Insert(s.tracks, index, t)
+	return &s.tracks[index]
 }
 
 // movedWithin is how far a rollback can move a sound, in samples, for it still to be
 // the same event to the player. That is more than most matches ever go back.
 const movedWithin = Rate / 4
 
-// takeUndone returns the track that this sound had before the run went back, or nil.
-// That is the one of the same sound that was played nearest in time.
-func (s *Score) takeUndone(c cue) *track {
-	nearest, least := -1, movedWithin/s.timeline.perStep
-	for i, t := range s.undone {
-		if distance := math.Abs(float64(int64(t.born - s.tick))); distance < least && t.playsAs(c.origin) && !c.perFrame {
-			nearest, least = i, distance
+// findUndone returns the track that this sound had before the run went back, or nil. That
+// is the one of the same sound that was played nearest in time, or the earlier of two.
+func (s *Score) findUndone(c cue) (nearest *track) {
+	least := movedWithin / c.perStep
+	for i := range s.tracks {
+		if t := &s.tracks[i]; t.undone && t.playsAs(c) && !c.perFrame {
+			distance := math.Abs(float64(int64(t.born - c.born)))
+			if distance < least || distance == least && nearest != nil && t.born < nearest.born {
+				nearest, least = t, distance
+			}
 		}
 	}
-	if nearest < 0 {
-		return nil
-	}
-	t := s.undone[nearest]
-	t.undone, s.undone = false, slices.Delete(s.undone, nearest, nearest+1)
-	return t
-}
-
-func (s *Score) newTrack() *track {
-	if len(s.spare) == 0 {
-		s.spare = append(s.spare, new(track))
-	}
-	t := s.spare[len(s.spare)-1]
-	*t = track{states: t.states[:0], length: math.MaxInt64, sentAt: mix.Now}
-	s.spare, s.tracks = s.spare[:len(s.spare)-1], append(s.tracks, t)
-	return t
+	return nearest
 }
 
 // Change notes a change to a sound. One that has ended is left alone.
-func (s *Score) Change(voice Voice, c Change) {
+func (s *Score) Change(voice Voice, r Request) error {
 	call := s.enterHook()
-	if call.Kind == listen.Reviving || voice == 0 {
-		return
+	if err := r.check(); err != nil || call.Kind == listen.Reviving || voice == 0 {
+		return err
 	}
 	if call.Kind == listen.Loading {
 		if i := slices.IndexFunc(s.loadStarts, func(played cue) bool { return played.voice == voice }); i >= 0 {
-			played := &s.loadStarts[i]
-			played.Settings, played.stopped, played.fade = c.applied(played.Settings), c.Stop, max(played.fade, c.Fade)
+			s.loadStarts[i].apply(r)
 		}
-		return
+		return nil
 	}
 	// A game that has gone back in time can have played the same voice twice, so all
 	// the tracks that fit best are changed.
-	best, fitting := sameSound, s.fitting[:0]
-	for _, t := range s.tracks {
-		if fit := t.fit(voice, call.Scene); fit > best {
-			best, fitting = fit, append(fitting[:0], t)
-		} else if fit == best && (best > sameSound || len(fitting) == 0) {
-			fitting = append(fitting, t)
+	best := sameSound
+	for t := range s.playing() {
+		best = max(best, t.fit(voice, call.Scene))
+	}
+	for t := range s.playing() {
+		if t.fit(voice, call.Scene) == best {
+			if t.voiceUnknown {
+				t.edit(s.tick).voice, t.voiceUnknown = voice, false
+			}
+			if s.change(t, r, call); best == sameSound {
+				break
+			}
 		}
 	}
-	for _, t := range fitting {
-		if t.playing().voiceUnknown {
-			now := t.edit(s.tick)
-			now.voice, now.voiceUnknown = voice, false
-		}
-		s.change(t, c, call)
-	}
-	s.fitting = fitting
+	return nil
 }
 
 // A fit says how sure it is that a voice means a track.
@@ -234,26 +189,26 @@ const (
 	sameVoiceAndScene
 )
 
-func (t *track) fit(voice Voice, caller listen.Scene) fit {
-	switch now := t.playing(); {
-	case now == nil:
-	case now.voice == voice && now.scene == caller:
+func (s *state) fit(voice Voice, caller listen.Scene) fit {
+	switch {
+	case s.voice == voice && s.scene == caller:
 		return sameVoiceAndScene
-	case now.voice == voice:
+	case s.voice == voice:
 		return sameVoice
-	case now.startVoice == voice:
+	case s.startVoice == voice:
 		return sameStartVoice
-	case now.voiceUnknown && now.voice>>32 == voice>>32:
+	case s.voiceUnknown && s.voice>>32 == voice>>32:
 		return sameSound
 	}
 	return noFit
 }
 
 // ChangeGroup notes a change to a group's volume.
-func (s *Score) ChangeGroup(group string, c Change) error {
+func (s *Score) ChangeGroup(group string, r Request) error {
+	call := s.enterHook()
 	number, err := s.group(group)
-	if call := s.enterHook(); call.Kind != listen.Reviving && err == nil {
-		s.change(s.groups[number], c, call)
+	if err = cmp.Or(r.check(), err); err == nil && call.Kind != listen.Reviving {
+		s.change(&s.groups[number], r, call)
 	}
 	return err
 }
@@ -268,26 +223,23 @@ func (s *Score) enterHook() listen.Call {
 	return call
 }
 
-func (s *Score) change(t *track, c Change, call listen.Call) {
-	current, inStep := t.playing(), call.Kind != listen.PerFrame
-	if !c.Stop && c.applied(current.Settings) == current.Settings {
-		return
-	}
-	var changed *state
+func (s *Score) change(t *track, r Request, call listen.Call) {
 	switch {
-	case !inStep:
-		changed = t.editForFrame(s.tick)
-		defer s.sendTrack(t, mix.Now)
-	case call.Pass == listen.Repeated && s.tick <= t.frameChangeTick:
-		return
-	default:
-		changed, t.frameChanged = t.edit(s.tick), false
+	case !r.Stop && r.applied(t.Settings) == t.Settings:
+	case call.Kind == listen.PerFrame:
+		t.edit(s.tick).fade = 0 // An earlier change has been sent already, and its fade with it.
+		t.apply(r)
+		t.byFrame = t.state
+		s.sendTrack(t, mix.Now)
+	case call.Pass != listen.Repeated || s.tick > t.byFrame.tick:
+		t.edit(s.tick).apply(r)
 	}
-	changed.Settings, changed.stopped = c.applied(changed.Settings), c.Stop
-	if inStep && !c.Stop {
-		changed.fade = max(changed.fade, c.Fade) // The changes of one step are sent as one.
-	} else {
-		changed.fade = c.Fade
+}
+
+func (s *state) apply(r Request) {
+	s.Settings, s.stopped = r.applied(s.Settings), r.Stop
+	if r.Stop || r.Fade.value > s.fade { // The changes of one step are sent as one.
+		s.fade = r.Fade.value
 	}
 }
 
@@ -299,12 +251,8 @@ func (s *Score) group(name string) (uint8, error) {
 	if len(s.groups) == mix.MaxGroups {
 		return 0, fmt.Errorf("group %q is one too many: there can be %d", name, mix.MaxGroups-1)
 	}
-	return s.addGroup(name), nil
-}
-
-func (s *Score) addGroup(name string) uint8 {
-	number, full := uint8(len(s.groups)), mix.Settings{Volume: 1}
+	number := uint8(len(s.groups))
 	s.groupNames = append(s.groupNames, name)
-	s.groups = append(s.groups, &track{origin: origin{Playback: mix.Playback{Group: number}}, states: []state{{Settings: full}}, sent: full, sentAt: mix.Now})
-	return number
+	s.groups = append(s.groups, track{cue: cue{Playback: mix.Playback{Group: number}, state: plain}, sent: plain.Settings, sentAt: mix.Now})
+	return number, nil
 }

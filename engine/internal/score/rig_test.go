@@ -26,6 +26,8 @@ type run struct {
 	// script is called in every step, for as long as it is set.
 	script func(tick timing.Tick)
 
+	marks [2 * undoableSteps]any // of the latest ticks
+
 	played, warnings []string
 	last             mix.Sample // the one in the middle of the step before the latest
 }
@@ -35,8 +37,9 @@ func newRun(t testing.TB) *run {
 	r := &run{t: t, scenes: []listen.Scene{{Height: 1}}}
 	r.Score = newScore(stoppedClock{}, timing.Hz(60), func() listen.Call { return r.hook }, func(err error) { r.warnings = append(r.warnings, err.Error()) })
 	r.OnPlay = func(name string) { r.played = append(r.played, name) }
-	r.mixer, r.timeline.begun = mix.NewMixer(), true
+	r.mixer, r.timeline.begun, r.timeline.running = mix.NewMixer(), true, true
 	r.Stepped(&listen.Step{Scenes: r.scenes})
+	r.marks[0] = r.Mark(nil)
 	return r
 }
 
@@ -52,6 +55,8 @@ func (r *run) step(pass listen.Pass, actions ...func()) {
 	}
 	r.hook.Kind = listen.PerFrame
 	r.Stepped(&listen.Step{Tick: r.hook.Tick, Pass: pass, Clock: r.hook.Clock, Scenes: r.scenes, Pace: listen.Pace{Speed: 1}})
+	mark := &r.marks[int(r.hook.Tick)%len(r.marks)]
+	*mark = r.Mark(*mark)
 	if pass == listen.Played && r.mixer != nil {
 		var out [stepSamples]mix.Sample
 		r.mixer.Mix(out[:])
@@ -70,16 +75,26 @@ func (r *run) settle() { r.runTo(r.hook.Tick+10, listen.Played) }
 
 // jump takes the run to a tick, with the clocks where they were then in a game that has not loaded.
 func (r *run) jump(why listen.Reason, to timing.Tick) {
+	r.jumpTo(r.marks[int(to)%len(r.marks)], why, to)
+}
+
+func (r *run) jumpTo(mark any, why listen.Reason, to timing.Tick) {
 	r.hook.Tick, r.hook.Clock, r.hook.SceneClock = to, to, to
-	r.Jumped(listen.Jump{Why: why, To: to, Restored: true})
+	r.Jumped(listen.Jump{Why: why, To: to, Restored: true, Mark: mark})
 }
 
 func (r *run) play(sound Sound, request Request) Voice {
-	voice, err := r.Play(sound, request, nil)
+	voice, err := r.Play(sound, request)
 	if err != nil {
 		r.t.Fatal(err)
 	}
 	return voice
+}
+
+func (r *run) set(voice Voice, request Request) {
+	if err := r.Change(voice, request); err != nil {
+		r.t.Fatal(err)
+	}
 }
 
 // load is a step that begins with a load. Start stands for the new systems' Start hooks.
@@ -118,11 +133,11 @@ func ruler() Sound {
 
 var (
 	loop        = Request{Loop: true}
-	onTheLeft   = Request{Loop: true, Change: Change{Pan: -1, SetPan: true}}
-	onTheRight  = Request{Loop: true, Change: Change{Pan: 1, SetPan: true}}
+	onTheLeft   = Request{Loop: true, Pan: Given[float32](-1)}
+	onTheRight  = Request{Loop: true, Pan: Given[float32](1)}
 	music       = Request{Loop: true, RealTime: true}
-	stop        = Change{Stop: true}
+	stop        = Request{Stop: true}
 	doesNothing = func() {}
 )
 
-func volume(v float32) Change { return Change{Volume: v, SetVolume: true} }
+func volume(v float32) Request { return Request{Volume: Given(v)} }

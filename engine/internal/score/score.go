@@ -2,16 +2,16 @@
 // each step its sample on the timeline, and sends commands to a mixer, which is
 // package mix. It is a listener, so it is told of every step and jump of the run.
 //
-// Each sound that is played has a track, which is its recent history. Hooks only
-// change that history. After a step that the player is to hear, the score compares
-// each track with what the mixer was last sent, and sends the difference. That one
-// comparison serves ordinary play, rollback, the sync test, seeking and loading, and
-// is why none of them plays a sound twice.
+// Each sound that is played has a track, which says how the game wants it now. Hooks
+// only change that, and a mark holds a copy for the run to go back to. After a step that
+// the player is to hear, the score compares each track with what the mixer was last sent,
+// and sends the difference. That one comparison serves ordinary play, rollback, the sync
+// test, seeking and loading, and is why none of them plays a sound twice.
 //
-//	play.go      what hooks ask for
-//	track.go     the history of one sound
-//	follow.go    what scenes, rewinds and rollbacks do to sounds
-//	keep.go      what saves and a replay's keyframes hold
+//	play.go      what hooks ask for, with request.go for their options
+//	track.go     what is known of one sound
+//	follow.go    what scenes, rewinds, rollbacks and seeks do to sounds
+//	keep.go      what saves hold
 //	send.go      the comparison with the mixer
 //	timeline.go  the sample of each step
 //	output.go    the samples, for a device or an export
@@ -32,8 +32,8 @@ import (
 const Rate = mix.Rate
 
 const (
-	// undoableSteps is for how many steps a track's history is kept. It is well
-	// beyond what rollback and the sync test go back.
+	// undoableSteps is for how many steps a track that is over is remembered, in a run
+	// that can go back. It is well beyond what rollback and the sync test go back.
 	undoableSteps = 1024
 	// sweepEvery is the number of steps and frames between searches for tracks
 	// that are over.
@@ -55,13 +55,12 @@ type Score struct {
 	output   *Output    // nil unless a device does
 	timeline timeline
 
-	tracks, spare []*track
-	undone        []*track // those whose step has been undone, and which may be played again
-	fitting       []*track // scratch space for Change
-	groups        []*track // by their number in the mixer
-	groupNames    []string
-	playbacks     uint64 // how many the mixer has been given
-	framePlays    uint64 // how many per-frame code has asked for
+	tracks     []track // in order of id
+	groups     []track // by their number in the mixer
+	groupNames []string
+	lastID     uint64
+	framePlays uint64      // how many sounds per-frame code has asked for
+	undoable   timing.Tick // undoableSteps once the run has been marked, and until then 0
 	// lastingClips are those that have been played, for a load to find by name.
 	lastingClips map[string]weak.Pointer[mix.Clip]
 
@@ -70,9 +69,7 @@ type Score struct {
 	loadStarts []cue        // the lasting sounds that the Start hooks of its load have played
 	rewound    bool         // it has turned the game's clock back
 	top        listen.Scene // after the last step; zero if it must be looked at again
-	// soughtSinceSend is set from a seek until the mixer has been brought up to date.
-	soughtSinceSend bool
-	sweeps          int
+	sweeps     int
 
 	warnedLate, warnedCrowded bool
 }
@@ -91,8 +88,9 @@ func Of(h plug.Holder) *Score {
 }
 
 func newScore(clock listen.Clock, stepRate timing.Rate, call func() listen.Call, warn func(error)) *Score {
-	s := &Score{call: call, warn: warn, timeline: newTimeline(clock, stepRate), tick: call().Tick, lastingClips: map[string]weak.Pointer[mix.Clip]{}}
-	s.addGroup("") // the master
+	s := &Score{call: call, warn: warn, tick: call().Tick, lastingClips: map[string]weak.Pointer[mix.Clip]{}}
+	s.timeline = newTimeline(clock, stepRate, s.send)
+	_, _ = s.group("") // The master is the first, so there is room.
 	return s
 }
 
@@ -103,13 +101,24 @@ func (s *Score) hasAudience() bool { return s.mixer != nil || s.OnPlay != nil ||
 // Silence lets go of the mixer, and stops every decoder.
 func (s *Score) Silence() {
 	s.mixer, s.output = nil, nil
-	s.tracks = slices.DeleteFunc(s.tracks, func(t *track) bool {
-		if t.feed != nil {
-			t.feed.Close()
-		}
-		t.playback = 0
+	s.forget(func(t *track) bool {
+		t.feed.Close()
+		t.inMixer = false
 		return !t.endIsKnown()
 	})
+}
+
+// forget removes the tracks for which a function is true, and stops their decoders.
+func (s *Score) forget(unwanted func(*track) bool) {
+	kept := s.tracks[:0]
+	for i := range s.tracks {
+		if t := &s.tracks[i]; unwanted(t) {
+			t.feed.Close()
+		} else {
+			kept = append(kept, *t)
+		}
+	}
+	s.tracks = slices.Delete(s.tracks, len(kept), len(s.tracks))
 }
 
 // Stepped follows what a step has done to the game, and has its sounds heard if it is played.
@@ -121,25 +130,24 @@ func (s *Score) Stepped(step *listen.Step) {
 	}
 	s.stepVoices, s.loadStarts, s.rewound = s.stepVoices[:0], nil, false
 	if step.Pass == listen.Played && s.tick > 0 && s.hasAudience() {
-		s.timeline.step(step.Pace, s.send)
-		s.sendChanges()
+		s.timeline.step(step.Pace)
+		s.sendChanges(s.timeline.sample())
 	}
 	s.sweep()
 }
 
 // Advanced brings the mixer up to date with a frame's steps.
 func (s *Score) Advanced(pace listen.Pace) {
-	s.timeline.pace = pace
 	s.sweep()
 	if !s.hasAudience() {
 		return
 	}
 	if s.timeline.begun {
-		s.sendChanges()
+		s.sendChanges(s.timeline.sample())
 	} else if pace.Paused {
-		s.sendWithoutSteps()
+		s.sendChanges(mix.Now)
 	}
-	s.timeline.frame(s.send)
+	s.timeline.frame(pace)
 	if s.output != nil {
 		s.applyOffset()
 		s.mixer.SetHorizon(int64(s.timeline.reached()) + longestFrame)
@@ -155,16 +163,15 @@ func (s *Score) Advanced(pace listen.Pace) {
 func (s *Score) applyOffset() {
 	l := &s.timeline
 	shift := l.pace.Offset - l.appliedOffset
-	if shift == 0 || !l.begun || l.sentSpeed == 0 {
+	if shift == 0 || !l.running {
 		return
 	}
-	inRhythm := slices.ContainsFunc(s.tracks, func(t *track) bool {
-		keepsPlace := t.lasting() && !t.RealTime && !t.over(s.tick, l.reached())
-		return !t.perFrame && t.playback != 0 && (keepsPlace || float64(t.began) > l.reached()-Rate)
+	inRhythm := slices.ContainsFunc(s.tracks, func(t track) bool {
+		return !t.perFrame && t.inMixer && (t.KeepsPlace() && !s.over(&t) || float64(t.began) > l.reached()-Rate)
 	})
 	if late, _ := s.mixer.Trouble(); !inRhythm || late > 1 {
 		l.appliedOffset += shift
-		l.putOff(mix.Samples(shift), s.send)
+		l.putOff(mix.Samples(shift))
 	}
 }
 
@@ -174,20 +181,11 @@ func (s *Score) sweep() {
 	if s.sweeps%sweepEvery != 0 {
 		return
 	}
-	final := s.tick - min(s.tick, undoableSteps) // No step before this one will run again.
-	s.undone = slices.DeleteFunc(s.undone, func(t *track) bool { return t.born < final })
-	s.tracks = slices.DeleteFunc(s.tracks, func(t *track) bool {
+	final := s.tick - min(s.tick, s.undoable) // No step before this one will run again.
+	s.forget(func(t *track) bool {
 		s.checkFeed(t)
-		t.forgetBefore(final)
-		if t.mayChangeFrom(final) || !t.over(s.tick, s.timeline.reached()) {
-			return false
-		}
-		s.spare = append(s.spare, t)
-		return true
+		return (t.perFrame || t.tick < final) && s.over(t)
 	})
-	for _, g := range s.groups {
-		g.forgetBefore(final)
-	}
 }
 
 // checkFeed learns what has become of a track's decoder.

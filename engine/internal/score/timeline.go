@@ -19,14 +19,14 @@ const maxSlew, maxSlewShare = Rate / 1000, 0.011
 // pause, a stall or a freeze, and to tell the device where the timeline stands.
 type timeline struct {
 	clock listen.Clock
+	send  func(mix.Command)
 	pace  listen.Pace // as last told
 	// perStep is the length of a step, in samples of game time.
 	perStep float64
 
 	begun      bool    // the last step has a sample
 	last, next float64 // the samples of the last step, and of the one to come
-	speed      float64 // at which the step between them passes
-	sentSpeed  float64 // what the mixer was last sent: that, or 0 for a pause
+	running    bool    // the mixer has been sent the pace's speed, and no pause since
 
 	// The window's clock: a recent reading, and the time from the start until then.
 	reading timing.Reading
@@ -41,12 +41,12 @@ type timeline struct {
 	appliedOffset time.Duration
 }
 
-func newTimeline(clock listen.Clock, rate timing.Rate) timeline {
+func newTimeline(clock listen.Clock, rate timing.Rate, send func(mix.Command)) timeline {
 	perStep := Rate * float64(rate.Den) / float64(rate.Num)
-	return timeline{clock: clock, perStep: perStep, next: perStep, speed: 1, sentSpeed: 1, reading: clock.Now()}
+	return timeline{clock: clock, send: send, perStep: perStep, next: perStep, pace: listen.Pace{Speed: 1}, reading: clock.Now()}
 }
 
-func (l *timeline) stepLength() float64 { return l.perStep / l.speed }
+func (l *timeline) stepLength() float64 { return l.perStep / l.pace.Speed }
 
 // sample returns that of the last step.
 func (l *timeline) sample() int64 { return int64(math.Round(l.last)) }
@@ -60,63 +60,54 @@ func (l *timeline) at(r timing.Reading) float64 {
 func (l *timeline) reached() float64 { return max(l.last, mix.Samples(l.elapsed)-l.offset) }
 
 // step gives a sample to the step that has just run.
-func (l *timeline) step(pace listen.Pace, send func(mix.Command) bool) {
-	l.pace = pace
-	l.followSpeed(send)
+func (l *timeline) step(pace listen.Pace) {
+	l.setPace(pace)
 	if !l.begun {
-		l.appliedOffset = l.pace.Offset
+		l.appliedOffset = pace.Offset
 	}
 	if pace.Timed {
-		l.follow(pace.Seen, send)
+		l.follow()
 	}
 	l.begun, l.last, l.next = true, l.next, l.next+l.stepLength()
-	if l.sentSpeed != l.speed {
-		l.sendSpeed(l.speed, l.sample(), send)
+	if !l.running {
+		l.running = true
+		l.send(mix.Command{Kind: mix.SetSpeed, At: l.sample(), Speed: l.pace.Speed})
 	}
 }
 
 // frame follows what a frame's steps, or the player, have done to time.
-func (l *timeline) frame(send func(mix.Command) bool) {
+func (l *timeline) frame(pace listen.Pace) {
 	now := l.clock.Now()
 	l.reading, l.elapsed = now, l.elapsed+l.clock.Counter().Duration(l.reading, now)
-	l.followSpeed(send)
+	l.setPace(pace)
 	switch {
-	case !l.begun || l.sentSpeed == 0:
-	case l.pace.Paused:
-		l.sendSpeed(0, int64(math.Round(l.next)), send)
-	case l.pace.Timed && !l.unanchored:
-		l.follow(l.pace.Seen, send)
+	case !l.running:
+	case pace.Paused:
+		l.running = false
+		l.send(mix.Command{Kind: mix.SetSpeed, At: int64(math.Round(l.next)), Speed: 0})
+	case pace.Timed && !l.unanchored:
+		l.follow()
 	}
 }
 
-// followSpeed applies a new speed from the last step on.
-func (l *timeline) followSpeed(send func(mix.Command) bool) {
-	speed := l.pace.Speed
-	if speed == l.speed {
-		return
+// setPace notes a pace, and applies a new speed from the last step on.
+func (l *timeline) setPace(pace listen.Pace) {
+	if l.running && pace.Speed != l.pace.Speed {
+		l.send(mix.Command{Kind: mix.SetSpeed, At: l.sample(), Speed: pace.Speed})
 	}
-	l.next += l.perStep/speed - l.stepLength()
-	l.speed = speed
-	if l.begun && l.sentSpeed != 0 {
-		l.sendSpeed(speed, l.sample(), send)
-	}
-}
-
-func (l *timeline) sendSpeed(speed float64, at int64, send func(mix.Command) bool) {
-	if sent := send(mix.Command{Kind: mix.SetSpeed, At: at, Speed: speed}); sent {
-		l.sentSpeed = speed
-	}
+	l.next += l.perStep/pace.Speed - l.stepLength()
+	l.pace = pace
 }
 
 // follow brings the next step's sample into line with when that step is to be seen.
-func (l *timeline) follow(seen timing.Reading, send func(mix.Command) bool) {
-	gap := l.at(seen) - mix.Samples(l.pace.Offset-l.appliedOffset) - l.next
+func (l *timeline) follow() {
+	gap := l.at(l.pace.Seen) - mix.Samples(l.pace.Offset-l.appliedOffset) - l.next
 	switch {
 	case l.unanchored:
 		l.offset, l.unanchored = l.offset+gap, false
 	case !l.begun:
 		l.next += gap
-	case l.sentSpeed == 0:
+	case !l.running:
 		l.next += max(gap, 0) // Single steps can come faster than they would have played.
 	case l.pace.Steered:
 		// A match hurries and waits a little all the time, to stay level with its
@@ -125,13 +116,13 @@ func (l *timeline) follow(seen timing.Reading, send func(mix.Command) bool) {
 	case math.Abs(gap) <= maxSlew+maxSlewShare*l.stepLength():
 		l.offset += gap
 	default:
-		l.putOff(gap, send)
+		l.putOff(gap)
 	}
 }
 
 // putOff makes the next step later, and has the sounds that keep their place wait.
-func (l *timeline) putOff(samples float64, send func(mix.Command) bool) {
+func (l *timeline) putOff(samples float64) {
 	samples = math.Round(samples)
 	l.next += samples
-	send(mix.Command{Kind: mix.Hold, At: l.sample(), Length: int64(samples)})
+	l.send(mix.Command{Kind: mix.Hold, At: l.sample(), Length: int64(samples)})
 }

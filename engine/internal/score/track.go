@@ -1,33 +1,30 @@
 package score
 
 import (
-	"cmp"
+	"iter"
 	"math"
-	"slices"
 
 	"github.com/isotick/isotick/engine/internal/listen"
 	"github.com/isotick/isotick/engine/internal/mix"
 	"github.com/isotick/isotick/timing"
 )
 
-// A cue is a sound as it stands at one tick. A track can be started from it.
+// A cue is a sound as the game wants it at one tick. It is a plain value, so a mark can hold a copy.
 type cue struct {
-	origin
-	state
-}
-
-// An origin is what is fixed when a sound is played.
-type origin struct {
+	id uint64 // numbers the run's tracks in order, and is the mixer's name for this one
 	mix.Playback
 	perFrame     bool // per-frame code played it
 	outsideSaves bool // a load leaves alone the code that played it
-	// clock is the global systems' when it was played. Unlike a tick, a rewind turns it back.
-	clock timing.Tick
+	// born is the tick at which it was played, and clock is the global systems' then.
+	// Unlike a tick, a rewind turns that back.
+	born, clock timing.Tick
+
+	state
 }
 
-// A state is how a sound stands from one tick on.
+// A state is the part of a cue that changes.
 type state struct {
-	tick timing.Tick
+	tick timing.Tick // of the latest change
 	// voice is what the game knows it by. After a load, it also answers to startVoice,
 	// which a Start hook was given for it, and may have put in a field that is not saved.
 	voice, startVoice Voice
@@ -45,28 +42,35 @@ type state struct {
 	position, perStep float64
 }
 
-// A track is the history of one sound that was played, or of a group's volume.
+// A track is a sound that was played, or a group's volume. Its cue goes back with the run, and the rest does not.
 type track struct {
-	origin
-	born timing.Tick
+	cue
 	// undone is set while the run is back before the step that played it, or has gone another way.
 	undone bool
-	// states are in order of their ticks. There are none if a seek has left it behind.
-	states []state
-	// frameChangeTick is the step after which per-frame code last changed it. To run
-	// that step again must not undo the change.
-	frameChangeTick timing.Tick
-	frameChanged    bool  // no step has changed it since
-	length          int64 // in samples; the greatest int64 for a loop, and while unknown
+	// byFrame is how per-frame code last left it, or zero. To run the steps before
+	// that again must not undo the change.
+	byFrame state
+	length  int64 // in samples; the greatest int64 for a loop, and while unknown
 
 	// The rest is what the mixer has been sent.
-	heard    bool   // it has been started, or was passed over on purpose
-	playback uint64 // the mixer's name for it, or 0 if it is not playing
-	sent     mix.Settings
-	sentAt   int64   // the sample of the latest command
-	began    int64   // the sample at which it was started
-	slowest  float32 // its lowest pitch
-	feed     *mix.Feed
+	heard   bool // it has been started, or was passed over on purpose
+	inMixer bool // it has been started, and not stopped since
+	sent    mix.Settings
+	sentAt  int64   // the sample of the latest command
+	began   int64   // the sample at which it was started
+	slowest float32 // its lowest pitch
+	feed    *mix.Feed
+}
+
+// playing yields the tracks that the game has played and not stopped.
+func (s *Score) playing() iter.Seq[*track] {
+	return func(yield func(*track) bool) {
+		for i := range s.tracks {
+			if t := &s.tracks[i]; !t.undone && !t.stopped && !yield(t) {
+				return
+			}
+		}
+	}
 }
 
 // positionAt returns the sample that has been reached at another tick.
@@ -77,92 +81,46 @@ func (s *state) positionAt(tick timing.Tick) float64 {
 	return max(s.position+float64(int64(tick-s.tick))*s.perStep*float64(s.Pitch), 0)
 }
 
-func (o *origin) lasting() bool { return o.Clip.Lasting(o.Loop) }
+// edit brings the state to a tick, at which it is to be changed.
+func (s *state) edit(tick timing.Tick) *state {
+	if s.tick < tick {
+		s.tick, s.position, s.fade = tick, s.positionAt(tick), 0
+	}
+	return s
+}
 
 // playsAs reports whether two sounds were played in the same way. Their clips go by name,
 // since a step that is run again may load its own.
-func (o *origin) playsAs(other origin) bool {
-	return o.Clip.Name == other.Clip.Name && o.Group == other.Group && o.Loop == other.Loop && o.RealTime == other.RealTime
+func (c *cue) playsAs(other cue) bool {
+	return c.Clip.Name == other.Clip.Name && c.Group == other.Group && c.Loop == other.Loop && c.RealTime == other.RealTime
 }
 
 // endIsKnown reports whether this is a lasting sound of which the steps alone say when it
 // ends. With no audience, only those are kept track of, since a save is to hold them.
-func (o *origin) endIsKnown() bool {
-	return !o.perFrame && (o.Loop || o.lasting() && !o.RealTime && o.Clip.Open == nil)
+func (c *cue) endIsKnown() bool {
+	return !c.perFrame && (c.Loop || c.KeepsPlace() && c.Clip.Open == nil)
 }
 
-// after returns the index of the first state that is later than a tick.
-func (t *track) after(tick timing.Tick) int {
-	if n := len(t.states); n == 0 || t.states[n-1].tick <= tick {
-		return n
-	}
-	i, _ := slices.BinarySearchFunc(t.states, tick+1, func(s state, tick timing.Tick) int { return cmp.Compare(s.tick, tick) })
-	return i
-}
-
-// current returns the latest state, or nil if the sound has not been played after all.
-func (t *track) current() *state {
-	if len(t.states) == 0 || t.undone {
-		return nil
-	}
-	return &t.states[len(t.states)-1]
-}
-
-// playing returns what current does, but nil too if the sound has been stopped.
-func (t *track) playing() *state {
-	if s := t.current(); s != nil && !s.stopped {
-		return s
-	}
-	return nil
-}
-
-// edit returns the track's state from a tick on, to be changed.
-func (t *track) edit(tick timing.Tick) *state {
-	if s := *t.current(); s.tick < tick {
-		s.tick, s.position, s.fade = tick, s.positionAt(tick), 0
-		t.states = append(t.states, s)
-	}
-	return t.current()
-}
-
-// editForFrame is edit for per-frame code, whose change replaces the whole history.
-func (t *track) editForFrame(tick timing.Tick) *state {
-	t.states, t.frameChanged, t.frameChangeTick = append(t.states[:0], *t.edit(tick)), true, tick
-	return &t.states[0]
-}
-
-func (t *track) forgetAfter(tick timing.Tick) {
-	t.states = t.states[:t.after(max(tick, t.frameChangeTick))]
-}
-
-func (t *track) forgetBefore(tick timing.Tick) {
-	// Waiting until half can go keeps the copying in proportion.
-	if old := t.after(tick) - 1; old > len(t.states)/2 {
-		t.states = slices.Delete(t.states, 0, old)
+// restore gives the track another state, unless per-frame code has changed it since.
+func (t *track) restore(to state) {
+	t.state, t.undone = to, false
+	if t.byFrame != (state{}) && to.tick <= t.byFrame.tick {
+		t.state = t.byFrame
 	}
 }
 
-// mayChangeFrom reports whether to run the steps again from a tick on could change the track.
-func (t *track) mayChangeFrom(tick timing.Tick) bool {
-	if t.undone {
-		return t.born >= tick
-	}
-	return !t.perFrame && len(t.states) > 0 && t.current().tick >= tick
-}
-
-// over reports whether the track has ended, by a tick and the timeline's sample.
-// It allows a second more, for a sound that started late.
-func (t *track) over(tick timing.Tick, now float64) bool {
-	switch s := t.playing(); {
+// over reports whether a track has ended. It allows a second more, for a sound that started late.
+func (s *Score) over(t *track) bool {
+	switch {
 	case t.feed != nil:
 		return false
-	case s == nil:
-		return t.playback == 0 || !t.lasting() && !t.sent.Covered
+	case t.undone || t.stopped:
+		return !t.inMixer || !t.Lasting() && !t.sent.Covered
 	case t.length == math.MaxInt64:
 		return false
 	case t.RealTime:
-		return t.heard && now > float64(t.began)+float64(t.length)/float64(t.slowest)+Rate
+		return t.heard && s.timeline.reached() > float64(t.began)+float64(t.length)/float64(t.slowest)+Rate
 	default:
-		return s.positionAt(tick) > float64(t.length)+Rate
+		return t.positionAt(s.tick) > float64(t.length)+Rate
 	}
 }
