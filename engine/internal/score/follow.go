@@ -26,8 +26,8 @@ func (s *Score) Jumped(j listen.Jump) {
 		s.rewound = true
 	}
 	for i := range s.tracks {
-		if t := &s.tracks[i]; j.Why == listen.Seek && t.Lasting() && !t.perFrame {
-			s.sendStop(t, s.timeline.sample(), 0) // If it is still playing, it starts again from its new place.
+		if t := &s.tracks[i]; j.Why == listen.Seek && !t.endsSoon() && !t.perFrame {
+			s.sendStop(t, s.timeline.sample(), 0) // If it is lasting and still plays, it starts again from its new place.
 		}
 	}
 	if j.Restored {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/isotick/isotick/engine/internal/listen"
+	"github.com/isotick/isotick/engine/internal/mix"
 	"github.com/isotick/isotick/timing"
 )
 
@@ -129,6 +130,43 @@ func TestASeekToAMarkBringsBackItsSoundsAndVolumes(t *testing.T) {
 			c.want *= 2 // It has just passed the change of volume.
 		}
 		r.expect("after a seek", c.want, c.want)
+	}
+}
+
+func TestASeekLeavesNoPausedSoundInTheMixer(t *testing.T) {
+	r := newRun(t)
+	r.step(listen.Played, func() { r.play(hum("coin", Rate), Request{}) })
+	r.scenes = append(r.scenes, listen.Scene{Height: 2, Pushed: 2})
+	r.settle()
+	r.jump(listen.Seek, 0)
+	r.scenes = r.scenes[:1]
+	r.settle()
+	// If the mixer still had the voice, this would make it heard.
+	r.mixer.Send(mix.Command{Kind: mix.Change, Voice: r.lastID, Settings: plain.Settings})
+	r.settle()
+	r.expect("after the seek", 0, 0)
+}
+
+func TestGoingBackKeepsWhatPerFrameCodeHasChanged(t *testing.T) {
+	for why, want := range map[listen.Reason]float32{listen.Rollback: 0.75, listen.Seek: 0.375} {
+		r, motor := newRun(t), hum("motor", 100)
+		var voice Voice
+		r.script = func(tick timing.Tick) {
+			if tick == 8 {
+				voice = r.play(motor, loop)
+			} else if tick == 9 {
+				r.set(voice, volume(0.5))
+			}
+		}
+		r.runTo(10, listen.Played)
+		r.set(voice, volume(1)) // A seek starts the sound afresh, and keeps only the groups' volumes.
+		_ = r.ChangeGroup("", volume(3))
+		for _, to := range []timing.Tick{5, 8} {
+			r.jump(why, to)
+			r.runTo(10, listen.Repeated)
+		}
+		r.settle()
+		r.expect("after two jumps", want, want)
 	}
 }
 

@@ -31,7 +31,7 @@ func (s *Score) sendTrack(t *track, at int64) {
 		s.sendSettings(t, mix.SetGroupVolume, at)
 	case t.undone:
 		// To cut a short sound off would be more noticeable than to let it end.
-		if t.Lasting() || t.sent.Covered {
+		if !t.endsSoon() {
 			s.sendStop(t, at, endFade)
 		}
 	case t.stopped:

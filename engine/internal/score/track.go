@@ -109,13 +109,16 @@ func (t *track) restore(to state) {
 	}
 }
 
+// endsSoon reports whether the mixer can be left to finish the sound, with no further word.
+func (t *track) endsSoon() bool { return !t.Lasting() && !t.sent.Covered }
+
 // over reports whether a track has ended. It allows a second more, for a sound that started late.
 func (s *Score) over(t *track) bool {
 	switch {
 	case t.feed != nil:
 		return false
 	case t.undone || t.stopped:
-		return !t.inMixer || !t.Lasting() && !t.sent.Covered
+		return !t.inMixer || t.endsSoon()
 	case t.length == math.MaxInt64:
 		return false
 	case t.RealTime:
