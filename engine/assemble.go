@@ -117,14 +117,12 @@ func (l *Loop) openOutputs(header tape.Header) {
 	if c.Record != nil {
 		l.run.Record(c.Record, header, maySeek)
 	}
-	if c.Trace != nil {
-		l.trace = tracer.NewFile(c.Trace, l.traceHeader(), c.Warn)
+	if c.Trace != nil || c.CrashReports {
+		l.trace = tracer.New(c.Trace, l.traceHeader(), c.Warn)
 		l.news.listeners = append(l.news.listeners, l.trace)
 	}
 	if c.CrashReports {
 		l.run.KeepInput(header, maySeek)
-		l.recent = new(tracer.Recent)
-		l.news.listeners = append(l.news.listeners, l.recent)
 	}
 }
 

@@ -45,8 +45,7 @@ type Loop struct {
 	meters  *meter.Meters
 	costs   []SystemCost // for Stats
 	overlay overlay.Overlay
-	trace   *tracer.File   // nil unless asked for
-	recent  *tracer.Recent // likewise, for crash reports
+	trace   *tracer.Tracer // nil unless a trace or crash reports were asked for
 	// owesReport is set while a crash is to be reported: that is done once, and not in a replay.
 	owesReport bool
 }

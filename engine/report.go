@@ -16,7 +16,7 @@ import (
 // disk, and that time is not played. It needs [Config.CrashReports].
 func (u *Update) Report(reason string) (path string, err error) {
 	l := u.loop
-	if l.recent == nil {
+	if !l.config.CrashReports {
 		return "", errors.New("a report needs Config.CrashReports")
 	}
 	l.schedule.Loaded()
@@ -59,7 +59,7 @@ func (l *Loop) reportCrash(cause string) {
 
 func (l *Loop) writeReport(cause string) (path string, err error) {
 	text := func(w io.Writer) error { return l.describe(w, cause) }
-	frames := func(w io.Writer) error { return l.recent.Write(w, l.traceHeader()) }
+	frames := func(w io.Writer) error { return l.trace.WriteLatest(w, l.traceHeader()) }
 	folder, err := l.run.Dir()
 	if err == nil {
 		path, err = report.Write(folder, text, l.run.WriteKeptInput, frames)
