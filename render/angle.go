@@ -39,8 +39,4 @@ func (a Angle) sincos() (sin, cos float32) {
 	return math.Float32frombits(math.Float32bits(sin) ^ sign), math.Float32frombits(math.Float32bits(cos) ^ sign)
 }
 
-// finite reports whether x is neither NaN nor infinite. A sum is finite only
-// if its terms are, so one call checks all of a draw call's numbers.
-func finite(x float32) bool { return x*0 == 0 }
-
 func abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }

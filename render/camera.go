@@ -1,15 +1,13 @@
 package render
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/isotick/isotick/render/internal/drawlist"
 )
-
-var errNotFinite = errors.New("a number is NaN or infinite")
 
 // Camera is a view of a 2D world. Build it each frame from [Smooth] values, and
 // what it follows stays still on the screen.
@@ -19,12 +17,7 @@ type Camera struct {
 	Rotation Angle      // of the camera: the world seems to turn the other way
 }
 
-func (c Camera) zoom() float32 {
-	if c.Zoom == 0 {
-		return 1
-	}
-	return c.Zoom
-}
+func (c Camera) zoom() float32 { return cmp.Or(c.Zoom, 1) }
 
 // ToWorld returns the point of the world that is at p on a screen of the given size.
 //
@@ -46,17 +39,13 @@ func rotated(p mgl32.Vec2, a Angle) mgl32.Vec2 {
 
 // SetCamera makes 2D positions and sizes those of the world that c looks at.
 func (f *Frame) SetCamera(c Camera) {
-	motion := f.motion
-	f.takeMotion()
-	switch {
-	case !finite(c.Center[0] + c.Center[1] + c.Zoom + float32(c.Rotation)):
-		f.fail("SetCamera", errNotFinite)
-	case c.Zoom < 0:
-		f.fail("SetCamera", fmt.Errorf("Camera.Zoom is %g: it must be positive", c.Zoom))
-	default:
+	motion, err := f.takeMotion(), checkFinite(c.Center[0]+c.Center[1]+c.Zoom+float32(c.Rotation))
+	if err == nil && c.Zoom < 0 {
+		err = fmt.Errorf("Camera.Zoom is %g: it must be positive", c.Zoom)
+	}
+	if !f.failed("SetCamera", err) {
 		c.Zoom = c.zoom()
-		f.camera, f.cameraMotion = c, motion
-		f.view, f.open = 0, nil
+		f.camera, f.cameraMotion, f.view, f.open = c, motion, 0, nil
 	}
 }
 
@@ -65,12 +54,12 @@ func (f *Frame) ResetCamera() {
 	f.camera, f.view, f.open = Camera{}, 0, nil
 }
 
-// viewIndex returns the place in the list of the current 2D view.
-func (f *Frame) viewIndex() int32 {
+// currentView returns the list's entry for the 2D view, which it adds if need be.
+func (f *Frame) currentView() *drawlist.View {
 	if f.view == 0 {
 		f.addView()
 	}
-	return f.view - 1
+	return &f.list().Views[f.view-1]
 }
 
 func (f *Frame) addView() {
@@ -86,10 +75,4 @@ func (f *Frame) addView() {
 	l := f.list()
 	l.Views = append(l.Views, v)
 	f.view = int32(len(l.Views))
-}
-
-// pixel returns the side of a pixel in the current units.
-func (f *Frame) pixel() float32 {
-	i := f.viewIndex()
-	return f.list().Views[i].Pixel
 }

@@ -12,8 +12,8 @@ import (
 
 // pushedClip is one call of PushClip.
 type pushedClip struct {
-	target *drawlist.Texture // nil for the screen
-	clip   int32             // its index in the list, plus one
+	target *Texture // nil for the screen
+	clip   int32    // its index in the list, plus one
 }
 
 // PushClip confines drawing to a rectangle, given as for Rect, until the matching
@@ -24,19 +24,17 @@ type pushedClip struct {
 // now. Its edges snap to pixels, and are never blurred.
 func (f *Frame) PushClip(pos, size mgl32.Vec2) {
 	clip, err := f.narrowedClip(pos, pos.Add(size))
-	if err != nil {
-		f.fail("PushClip", err)
-	}
+	f.failed("PushClip", err)
 	l := f.list()
 	l.Clips = append(l.Clips, clip)
-	f.clips = append(f.clips, pushedClip{f.targetData(), int32(len(l.Clips))})
+	f.clips = append(f.clips, pushedClip{f.target, int32(len(l.Clips))})
 	f.findClip()
 }
 
 // PopClip undoes the last PushClip.
 func (f *Frame) PopClip() {
 	if len(f.clips) == 0 {
-		f.fail("PopClip", errors.New("there is no PushClip to undo in this scene"))
+		f.failed("PopClip", errors.New("there is no PushClip to undo in this scene"))
 		return
 	}
 	f.clips = f.clips[:len(f.clips)-1]
@@ -47,7 +45,7 @@ func (f *Frame) PopClip() {
 func (f *Frame) findClip() {
 	f.clip, f.open = 0, nil
 	for i := len(f.clips) - 1; i >= 0 && f.clip == 0; i-- {
-		if f.clips[i].target == f.targetData() {
+		if f.clips[i].target == f.target {
 			f.clip = f.clips[i].clip
 		}
 	}
@@ -56,19 +54,15 @@ func (f *Frame) findClip() {
 // narrowedClip returns the part of the present clip that is in the rectangle
 // with the opposite corners a and b. After an error, it is empty.
 func (f *Frame) narrowedClip(a, b mgl32.Vec2) (drawlist.Clip, error) {
-	if !finite(a[0] + a[1] + b[0] + b[1]) {
-		return drawlist.Clip{}, errNotFinite
-	}
-	units, pixels := f.canvas()
+	view := f.currentView()
+	units, pixels := view.Size, view.Pixels
 	clip := drawlist.Clip{Box: image.Rect(0, 0, int(pixels[0]), int(pixels[1]))}
 	if f.clip != 0 {
 		clip = f.list().Clips[f.clip-1]
 	}
-	if clip.Box.Empty() {
-		return drawlist.Clip{}, nil
+	if err := checkFinite(a[0] + a[1] + b[0] + b[1]); err != nil || clip.Box.Empty() {
+		return drawlist.Clip{}, err
 	}
-	index := f.viewIndex()
-	view := &f.list().Views[index]
 	sin, cos := math.Sincos(float64(view.Rotation))
 	for axis, direction := range [2][2]float64{{cos, -sin}, {sin, cos}} {
 		// At the pixel (px, py), this coordinate of the world is x×px + y×py + origin.

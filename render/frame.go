@@ -1,8 +1,10 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -49,7 +51,7 @@ type pen struct {
 	layer  int
 	font   *Font
 	shader *Shader
-	target *Target
+	target *Texture // of the Target that is set
 	// open is the texture of the last command, if more sprites can join it
 	// without a look at the state.
 	open *Texture
@@ -58,7 +60,6 @@ type pen struct {
 	camera       Camera // its Zoom is 0 while there is none
 	cameraMotion Motion
 	motion       Motion // of the next call
-	moving       bool   // whether motion is worth recording
 	blend        Blend
 
 	// The list's entries for this state, as an index plus one: each is made
@@ -100,41 +101,6 @@ func (f *Frame) BeginOverlay(m Moment) {
 	f.overlay = true
 }
 
-// A BadCall is a call of a Frame's method that was skipped, such as one with a NaN
-// for a position, a freed resource, or a region outside its texture. The loop warns
-// of it once and plays on, but package enginetest fails the test.
-type BadCall struct {
-	Method string
-	Err    error
-}
-
-func (b BadCall) Error() string { return fmt.Sprintf("render: Frame.%s: %v", b.Method, b.Err) }
-
-func (b BadCall) Unwrap() error { return b.Err }
-
-// Err returns the first [BadCall] since Begin or TakeBadCall, or nil.
-func (f *Frame) Err() error {
-	if f.bad.Err == nil {
-		return nil
-	}
-	return f.bad
-}
-
-// TakeBadCall returns what Err would, if there is any, and forgets it. It is for the
-// loop to call after each Draw hook.
-func (f *Frame) TakeBadCall() (call BadCall, found bool) {
-	if f.bad.Err != nil {
-		call, f.bad = f.bad, BadCall{}
-	}
-	return call, call.Err != nil
-}
-
-func (f *Frame) fail(call string, err error) {
-	if f.bad.Err == nil {
-		f.bad = BadCall{call, err}
-	}
-}
-
 // Size returns the size of the screen in its units, or of the target that is set.
 func (f *Frame) Size() mgl32.Vec2 {
 	size, _ := f.canvas()
@@ -145,7 +111,7 @@ func (f *Frame) Size() mgl32.Vec2 {
 func (f *Frame) canvas() (units, pixels mgl32.Vec2) {
 	switch {
 	case f.target != nil:
-		size := vec(f.target.texture.size)
+		size := vec(f.target.size)
 		return size, size
 	case f.overlay:
 		return f.viewport.window, vec(f.viewport.framebuffer)
@@ -177,7 +143,7 @@ const (
 // SetBlend chooses the blend mode, BlendAlpha at first.
 func (f *Frame) SetBlend(b Blend) {
 	if b >= Blend(drawlist.Blends) {
-		f.fail("SetBlend", fmt.Errorf("there is no blend mode %d", b))
+		f.failed("SetBlend", fmt.Errorf("there is no blend mode %d", b))
 	} else if b != f.blend {
 		f.blend, f.open = b, nil
 	}
@@ -187,75 +153,53 @@ func (f *Frame) SetBlend(b Blend) {
 // allows. The fill lies beneath every layer of this scene, and hides the scenes
 // before it. The screen starts each frame black.
 func (f *Frame) Clear(c Color) {
-	if f.target != nil && f.targetData() == nil {
-		f.fail("Clear", f.target.texture.usable())
-		return
+	if cmd := f.command("Clear", drawlist.State{Kind: drawlist.Clear}, nil, 0); cmd != nil {
+		cmd.Layer, cmd.Color = math.MinInt, c.premultiplied()
 	}
-	l := f.list()
-	order := f.order(drawlist.PhaseClear)
-	order.Layer = math.MinInt
-	l.Commands = append(l.Commands, drawlist.Command{
-		Order: order,
-		State: drawlist.State{Kind: drawlist.Clear, Target: f.targetData(), Clip: f.clip, Rehearsed: f.rehearsing},
-		Color: c.premultiplied(),
-	})
-	f.open = nil
 }
 
-func (f *Frame) order(phase drawlist.Phase) drawlist.Order {
-	o := drawlist.Order{Pass: drawlist.ScreenPass, Scene: f.scene, Layer: f.layer, Phase: phase}
+// command completes a call's state from the pen, and returns the command to which
+// the element at index first belongs: the last one, if it has the same state and
+// order, or else a new and empty one. If the target or the shader cannot be used,
+// it fails the call and returns nil.
+func (f *Frame) command(call string, s drawlist.State, shader *Shader, first int) *drawlist.Command {
+	l, order := f.list(), drawlist.Order{Pass: drawlist.ScreenPass, Scene: f.scene, Layer: f.layer}
+	f.currentView()
+	if s.Kind.OnStage() {
+		order.Layer, s.Stage = 0, f.stage-1
+	}
 	if f.target != nil {
-		o.Pass = f.targets - 1
+		if f.failed(call, cmp.Or(f.target.usable(), f.checkFeedback(s.Texture))) {
+			return nil
+		}
+		order.Pass, s.Target = f.targets-1, f.target.data
 	} else if f.overlay {
-		o.Pass = drawlist.OverlayPass
+		order.Pass = drawlist.OverlayPass
 	}
-	return o
-}
-
-// state returns the state for a command that uses texture, which may be nil.
-// It reports false, having failed the call, if something in it cannot be used.
-func (f *Frame) state(call string, kind drawlist.Kind, texture *drawlist.Texture) (drawlist.State, bool) {
-	s := drawlist.State{Kind: kind, Texture: texture, Target: f.targetData(), Blend: drawlist.Blend(f.blend), View: f.viewIndex(), Clip: f.clip, Rehearsed: f.rehearsing}
-	var err error
-	switch {
-	case f.target != nil && s.Target == nil:
-		err = f.target.texture.usable()
-	case texture != nil && texture == s.Target:
-		err = errFeedback(texture)
-	case f.shader != nil:
-		s.Shader = f.shader.data
-		s.Uniforms, err = f.snapshot(f.shader)
+	if shader != nil {
+		if f.failed(call, f.takeSnapshot(shader)) {
+			return nil
+		}
+		s.Shader, s.Uniforms = shader.data, f.uniforms.at
 	}
-	if err != nil {
-		f.fail(call, err)
-	}
-	return s, err == nil
-}
-
-// command returns the command to which the element at index first belongs: the
-// last one, if it has the same state and order, or else a new and empty one.
-func (f *Frame) command(order drawlist.Order, s drawlist.State, first int) *drawlist.Command {
-	l := f.list()
+	s.Blend, s.View, s.Clip, s.Rehearsed = drawlist.Blend(f.blend), f.view-1, f.clip, f.rehearsing
 	f.open = nil
 	if n := len(l.Commands); n > 0 {
 		if last := &l.Commands[n-1]; last.State == s && last.Order == order && s.Joins() && !s.Surface.Translucent {
 			return last
 		}
 	}
-	l.Commands = append(l.Commands, drawlist.Command{
-		Order: order, State: s, Range: drawlist.Range{First: int32(first)}, Motion: int32(len(l.Motions)),
-	})
-	return &l.Commands[len(l.Commands)-1]
+	cmd := extend(&l.Commands)
+	*cmd = drawlist.Command{Order: order, State: s, Range: drawlist.Range{First: int32(first)}, Motion: int32(len(l.Motions))}
+	return cmd
 }
 
 // extend adds an element to a slice, for the caller to fill in whole.
 func extend[T any](s *[]T) *T {
 	n := len(*s)
-	if n < cap(*s) {
-		*s = (*s)[:n+1]
-	} else {
-		var zero T
-		*s = append(*s, zero)
+	if n == cap(*s) {
+		*s = slices.Grow(*s, 1)
 	}
+	*s = (*s)[:n+1]
 	return &(*s)[n]
 }

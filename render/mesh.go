@@ -3,7 +3,6 @@ package render
 import (
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -25,9 +24,8 @@ type Geometry struct {
 type Mesh struct {
 	_ struct{} `state:"resource"` // State refers to it, and never copies it.
 
-	data    *drawlist.Mesh // nil once freed
-	name    string
-	cleanup runtime.Cleanup
+	data *drawlist.Mesh // nil once freed
+	name string
 }
 
 // NewMesh checks and copies g. The name is for errors.
@@ -45,7 +43,6 @@ func NewMesh(name string, g Geometry) (*Mesh, error) {
 		g.Normals = g.meanNormals()
 	}
 	data := &drawlist.Mesh{Vertices: make([]drawlist.MeshVertex, len(g.Positions)), Indices: g.Indices}
-	data.Name = name
 	for i, p := range g.Positions {
 		v := drawlist.MeshVertex{Position: p, Normal: g.Normals[i], Color: White.packed()}
 		if g.UVs != nil {
@@ -54,14 +51,14 @@ func NewMesh(name string, g Geometry) (*Mesh, error) {
 		if g.Colors != nil {
 			v.Color = g.Colors[i].packed()
 		}
-		if !finite(p[0] + p[1] + p[2] + v.Normal[0] + v.Normal[1] + v.Normal[2] + v.UV[0] + v.UV[1]) {
-			return nil, fmt.Errorf("render: %s: vertex %d: %w", name, i, errNotFinite)
+		if err := checkFinite(p[0] + p[1] + p[2] + v.Normal[0] + v.Normal[1] + v.Normal[2] + v.UV[0] + v.UV[1]); err != nil {
+			return nil, fmt.Errorf("render: %s: vertex %d: %w", name, i, err)
 		}
 		data.Vertices[i], data.Holes = v, data.Holes || v.Color>>24 != 255
 	}
 	m := &Mesh{data: data, name: name}
-	m.cleanup = drawlist.FreeWith(m, &data.Resource)
-	data.Announce()
+	drawlist.Own(m, &data.Resource, name)
+	data.Announce(drawlist.News{Mesh: data})
 	return m, nil
 }
 
@@ -107,19 +104,8 @@ func (g Geometry) meanNormals() []mgl32.Vec3 {
 
 // Free releases the mesh, as [Texture.Free] does.
 func (m *Mesh) Free() {
-	if m != nil && m.data != nil {
-		m.cleanup.Stop()
+	if !m.Freed() {
 		m.data.Free()
 		m.data = nil
 	}
-}
-
-func (m *Mesh) usable() error {
-	if m == nil {
-		return errors.New("the mesh is nil")
-	}
-	if m.data == nil {
-		return errUnusable(m.name, "Mesh")
-	}
-	return nil
 }

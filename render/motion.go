@@ -21,7 +21,7 @@ type Motion struct {
 // 180 * Degree is that of film, and a full turn leaves no gap between frames.
 func (f *Frame) SetShutter(a Angle) {
 	if !(a >= 0 && a <= fullTurn*1.0001) {
-		f.fail("SetShutter", fmt.Errorf("the angle is %g radians: use 0 to 360 * render.Degree", a))
+		f.failed("SetShutter", fmt.Errorf("the angle is %g radians: use 0 to 360 * render.Degree", a))
 		return
 	}
 	f.shutter, f.view, f.open = a, 0, nil
@@ -35,11 +35,12 @@ func (f *Frame) SetShutter(a Angle) {
 // Whatever is drawn without it is still in the world, and is blurred only by
 // the camera's motion.
 func (f *Frame) Moving(m Motion) *Frame {
-	if !finite(m.Move[0] + m.Move[1] + float32(m.Turn) + m.Grow) {
-		f.fail("Moving", errNotFinite)
+	if f.failed("Moving", checkFinite(m.Move[0]+m.Move[1]+float32(m.Turn)+m.Grow)) {
 		m = Motion{}
 	}
-	f.motion, f.moving = m, f.exposure() > 0 && m != Motion{}
+	if f.motion = m; f.blurs(m) {
+		f.open = nil
+	}
 	return f
 }
 
@@ -47,12 +48,13 @@ func (f *Frame) Moving(m Motion) *Frame {
 // moment shown, so it is the same whichever way time runs.
 func (f *Frame) exposure() float32 { return abs(f.Advance) * float32(f.shutter) * (1 / fullTurn) }
 
-// takeMotion ends the effect of Moving. It returns the motion, and whether
-// there is any to record.
-func (f *Frame) takeMotion() (Motion, bool) {
-	m, moving := f.motion, f.moving
-	f.motion, f.moving = Motion{}, false
-	return m, moving
+// blurs reports whether a motion is worth recording.
+func (f *Frame) blurs(m Motion) bool { return f.exposure() > 0 && m != Motion{} }
+
+// takeMotion ends the effect of Moving, and returns the motion.
+func (f *Frame) takeMotion() (m Motion) {
+	m, f.motion = f.motion, Motion{}
+	return m
 }
 
 // swept returns the part of m that happens while the shutter is open.
@@ -64,7 +66,11 @@ func (f *Frame) swept(m Motion, pivot mgl32.Vec2) drawlist.Motion {
 	return drawlist.Motion{Pivot: pivot, Move: m.Move.Mul(t), Turn: float32(m.Turn) * t, Grow: m.Grow * t}
 }
 
-func (f *Frame) addMotion(m Motion, pivot mgl32.Vec2) {
-	l := f.list()
-	l.Motions = append(l.Motions, f.swept(m, pivot))
+// flatCommand is command for a 2D call with a motion, which it records once.
+func (f *Frame) flatCommand(call string, kind drawlist.Kind, texture *drawlist.Texture, first int, m Motion, pivot mgl32.Vec2) *drawlist.Command {
+	cmd := f.command(call, drawlist.State{Kind: kind, Texture: texture, Moving: f.blurs(m)}, f.shader, first)
+	if cmd != nil && cmd.Moving {
+		*extend(&f.list().Motions) = f.swept(m, pivot)
+	}
+	return cmd
 }

@@ -118,10 +118,10 @@ func (p *Pose) seenFrom(origin, fine mgl32.Vec3) mgl32.Mat4 {
 	return m
 }
 
-func (p *Pose) finite() bool {
-	var sum float32
+// sum adds up the pose's numbers, for checkFinite.
+func (p *Pose) sum() (sum float32) {
 	for i := range p.matrix {
 		sum += p.matrix[i] + p.rate[i]
 	}
-	return finite(sum)
+	return sum
 }

@@ -17,33 +17,27 @@ type Canvas struct {
 
 type hook func(Canvas)
 
-func (h hook) Call(c drawlist.Canvas) { h(Canvas(c)) }
+func (h hook) Call(size image.Point, matrix mgl32.Mat4) { h(Canvas{size, matrix}) }
 
 // Raw has the renderer call fn at this point in the drawing order, to make its
 // own GL calls. The blend mode is set, for premultiplied colour, and no program
 // or vertex array is bound. The scissor box is round the clip. fn may leave any
 // state changed, but must not alter objects that it did not make, nor use the
 // frame. Without a renderer, fn is not called.
-func (f *Frame) Raw(fn func(Canvas)) {
-	if s, ok := f.state("Raw", drawlist.Raw, nil); ok {
-		f.addHook("Raw", f.order(drawlist.Phase2D), s, fn)
-	}
-}
+func (f *Frame) Raw(fn func(Canvas)) { f.addHook("Raw", drawlist.Raw, fn) }
 
 // Raw3D is Raw for the 3D camera, with its depth buffer. fn is called after the
 // opaque meshes and before the translucent ones.
 func (f *Frame) Raw3D(fn func(Canvas)) {
-	if s, order, ok := f.onStage("Raw3D", drawlist.Raw3D, nil); ok {
-		f.addHook("Raw3D", order, s, fn)
+	if !f.failed("Raw3D", f.checkStage()) {
+		f.addHook("Raw3D", drawlist.Raw3D, fn)
 	}
 }
 
-func (f *Frame) addHook(call string, order drawlist.Order, s drawlist.State, fn hook) {
-	if fn == nil {
-		f.fail(call, errors.New("the function is nil"))
-		return
+func (f *Frame) addHook(call string, kind drawlist.Kind, fn hook) {
+	if l := f.list(); fn == nil {
+		f.failed(call, errors.New("the function is nil"))
+	} else if f.command(call, drawlist.State{Kind: kind}, f.shader, len(l.Hooks)) != nil {
+		l.Hooks = append(l.Hooks, fn)
 	}
-	l := f.list()
-	f.command(order, s, len(l.Hooks)).Count++
-	l.Hooks = append(l.Hooks, fn)
 }

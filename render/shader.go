@@ -1,10 +1,9 @@
 package render
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"io/fs"
-	"runtime"
 	"slices"
 
 	"github.com/isotick/isotick/render/internal/drawlist"
@@ -29,8 +28,6 @@ type Shader struct {
 	name     string
 	uniforms []uniform
 	version  uint64 // changes with uniforms
-	cleanup  runtime.Cleanup
-	unwatch  func()
 }
 
 type uniform struct {
@@ -58,10 +55,7 @@ func LoadShader(fsys fs.FS, vertex, fragment string) (*Shader, error) {
 	if err != nil {
 		return nil, err
 	}
-	if fragment == "" {
-		return newShader(vertex, source)
-	}
-	return newShader(fragment, source)
+	return newShader(cmp.Or(fragment, vertex), source)
 }
 
 func readSource(fsys fs.FS, vertex, fragment string) (*drawlist.Source, error) {
@@ -87,10 +81,8 @@ func newShader(name string, source *drawlist.Source) (*Shader, error) {
 	if *source == (drawlist.Source{}) {
 		return nil, fmt.Errorf("render: %s has neither a vertex nor a fragment part", name)
 	}
-	s := &Shader{data: &drawlist.Shader{Loaded: source}, name: name}
-	s.data.Name = name
-	s.data.Source.Store(source)
-	s.cleanup = drawlist.FreeWith(s, &s.data.Resource)
+	s := &Shader{data: drawlist.NewShader(source), name: name}
+	drawlist.Own(s, &s.data.Resource, name)
 	return s, nil
 }
 
@@ -127,25 +119,10 @@ func (s *Shader) uniform(name string) *uniform {
 
 // Free releases the shader, as [Texture.Free] does, and ends its Watch.
 func (s *Shader) Free() {
-	if s == nil || s.data == nil {
-		return
+	if !s.Freed() {
+		s.data.Free()
+		s.data, s.uniforms = nil, nil
 	}
-	if s.unwatch != nil {
-		s.unwatch()
-	}
-	s.cleanup.Stop()
-	s.data.Free()
-	s.data, s.uniforms, s.unwatch = nil, nil, nil
-}
-
-func (s *Shader) usable() error {
-	if s == nil {
-		return errors.New("the shader is nil")
-	}
-	if s.data == nil {
-		return errUnusable(s.name, "Shader")
-	}
-	return nil
 }
 
 // SetShader draws what follows with s, or with nil, as at first, the standard shader.
@@ -155,16 +132,8 @@ func (f *Frame) SetShader(s *Shader) { f.shader, f.open = s, nil }
 // of this layer) with the result of s, whose texel function reads that picture.
 // Higher layers are drawn over the result. Several calls make a chain.
 func (f *Frame) PostProcess(s *Shader) {
-	if err := s.usable(); err != nil {
-		f.fail("PostProcess", err)
-		return
-	}
-	previous := f.shader
-	f.shader = s
-	state, ok := f.state("PostProcess", drawlist.Post, nil)
-	f.shader = previous
-	if ok {
-		f.command(f.order(drawlist.PhasePost), state, 0)
+	if !f.failed("PostProcess", s.usable()) {
+		f.command("PostProcess", drawlist.State{Kind: drawlist.Post}, s, 0)
 	}
 }
 
@@ -175,29 +144,22 @@ type snapshot struct {
 	at      drawlist.Range
 }
 
-// snapshot returns the place in the list of the present values of s's uniforms.
-func (f *Frame) snapshot(s *Shader) (drawlist.Range, error) {
-	if err := s.usable(); err != nil {
-		return drawlist.Range{}, err
-	}
-	if f.uniforms.shader == s && f.uniforms.version == s.version {
-		return f.uniforms.at, nil
+// takeSnapshot makes f.uniforms the place in the list of the present values of s's uniforms.
+func (f *Frame) takeSnapshot(s *Shader) error {
+	if err := s.usable(); err != nil || f.uniforms.shader == s && f.uniforms.version == s.version {
+		return err
 	}
 	l := f.list()
 	at := drawlist.Range{First: int32(len(l.Uniforms)), Count: int32(len(s.uniforms))}
 	for _, u := range s.uniforms {
-		entry := drawlist.Uniform{Name: u.name, Values: drawlist.Range{First: int32(len(l.Values)), Count: int32(len(u.values))}}
-		if u.texture != nil {
-			err := u.texture.usable()
-			if entry.Texture = u.texture.data; err == nil && entry.Texture == f.targetData() {
-				err = errFeedback(entry.Texture)
-			}
-			if err != nil {
-				return drawlist.Range{}, fmt.Errorf("uniform %q of %s: %w", u.name, s.name, err)
-			}
+		texture, err := u.texture.optional()
+		if err = cmp.Or(err, f.checkFeedback(texture)); err != nil {
+			return fmt.Errorf("uniform %q of %s: %w", u.name, s.name, err)
 		}
-		l.Uniforms, l.Values = append(l.Uniforms, entry), append(l.Values, u.values...)
+		values := drawlist.Range{First: int32(len(l.Values)), Count: int32(len(u.values))}
+		l.Uniforms = append(l.Uniforms, drawlist.Uniform{Name: u.name, Values: values, Texture: texture})
+		l.Values = append(l.Values, u.values...)
 	}
 	f.uniforms = snapshot{s, s.version, at}
-	return at, nil
+	return nil
 }

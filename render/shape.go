@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -63,25 +64,16 @@ func (b box) outlined(width float32) box {
 }
 
 func (f *Frame) box(call string, b box, c Color) {
-	motion, moving := f.takeMotion()
-	if !finite(b.center[0] + b.center[1] + b.half[0] + b.half[1] + b.radius + b.stroke) {
-		f.fail(call, errNotFinite)
+	motion, l := f.takeMotion(), f.list()
+	if f.failed(call, checkFinite(b.center[0]+b.center[1]+b.half[0]+b.half[1]+b.radius+b.stroke)) || b.half[0] <= 0 || b.half[1] <= 0 {
 		return
 	}
-	if b.half[0] <= 0 || b.half[1] <= 0 {
+	cmd := f.flatCommand(call, drawlist.Shapes, nil, len(l.Shapes), motion, b.center)
+	if cmd == nil {
 		return
 	}
-	s, ok := f.state(call, drawlist.Shapes, nil)
-	if !ok {
-		return
-	}
-	s.Moving = moving
-	l := f.list()
-	f.command(f.order(drawlist.Phase2D), s, len(l.Shapes)).Count++
-	if moving {
-		f.addMotion(motion, b.center)
-	}
-	pixel := f.pixel() // a margin for the soft edge
+	cmd.Count++
+	pixel := f.currentView().Pixel // a margin for the soft edge
 	w, h := b.half[0]+pixel, b.half[1]+pixel
 	v := drawlist.ShapeVertex{Half: b.half, Radius: max(0, min(b.radius, b.half[0], b.half[1])), Stroke: b.stroke, Color: c.packed()}
 	shape := extend(&l.Shapes)
@@ -95,37 +87,22 @@ func (f *Frame) box(call string, b box, c Color) {
 // Polygon fills a convex polygon, or any other, such as a star, whose whole
 // outline can be seen from the mean of its points. It does not keep points.
 func (f *Frame) Polygon(points []mgl32.Vec2, c Color) {
-	motion, moving := f.takeMotion()
+	motion, l := f.takeMotion(), f.list()
 	if len(points) < 3 {
 		return
 	}
-	var center mgl32.Vec2
+	var sum mgl32.Vec2
 	for _, p := range points {
-		center = center.Add(p.Sub(points[0]))
+		sum = sum.Add(p.Sub(points[0]))
 	}
-	center = points[0].Add(center.Mul(1 / float32(len(points))))
-	if !finite(center[0] + center[1]) {
-		f.fail("Polygon", errNotFinite)
+	o := outline{points, points[0].Add(sum.Mul(1 / float32(len(points)))), f.currentView().Pixel}
+	if f.failed("Polygon", cmp.Or(checkFinite(o.center[0]+o.center[1]), o.checkVisibleFromCenter())) {
 		return
 	}
-	s, ok := f.state("Polygon", drawlist.Polygon, nil)
-	if !ok {
-		return
-	}
-	o := outline{points, center, f.pixel()}
-	if !o.visibleFromCenter() {
-		f.fail("Polygon", errors.New("the polygon is too concave: draw it in convex parts"))
-		return
-	}
-	s.Moving = moving
-	l := f.list()
-	cmd := f.command(f.order(drawlist.Phase2D), s, len(l.Shapes))
-	if moving {
-		f.addMotion(motion, center)
-	}
+	cmd := f.flatCommand("Polygon", drawlist.Polygon, nil, len(l.Shapes), motion, o.center)
 	for i := range points {
-		if wedge, ok := o.wedge(i, c.packed()); ok {
-			l.Shapes = append(l.Shapes, wedge)
+		if cmd != nil && o.depth(i) != 0 {
+			l.Shapes = append(l.Shapes, o.wedge(i, c.packed()))
 			cmd.Count++
 		}
 	}
@@ -146,13 +123,16 @@ func (o outline) at(i int) mgl32.Vec2 {
 
 func cross(a, b mgl32.Vec2) float32 { return a[0]*b[1] - a[1]*b[0] }
 
-func (o outline) visibleFromCenter() bool {
+func (o outline) checkVisibleFromCenter() error {
 	var clockwise, anticlockwise float32
 	for i := range o.points {
 		area := cross(o.at(i), o.at(i+1))
 		clockwise, anticlockwise = clockwise+max(area, 0), anticlockwise-min(area, 0)
 	}
-	return min(clockwise, anticlockwise) <= max(1e-3*max(clockwise, anticlockwise), o.pixel*o.pixel)
+	if min(clockwise, anticlockwise) <= max(1e-3*max(clockwise, anticlockwise), o.pixel*o.pixel) {
+		return nil
+	}
+	return errors.New("the polygon is too concave: draw it in convex parts")
 }
 
 // depth returns the distance from the centre to the line from point i to the
@@ -178,14 +158,10 @@ func (o outline) stretch(i int) float32 {
 	return 1 + 0.5*o.pixel/max(min(o.depth(before), o.depth(after)), o.pixel/2)
 }
 
-func (o outline) wedge(i int, color uint32) (drawlist.Shape, bool) {
-	depth := o.depth(i)
-	if depth == 0 {
-		return drawlist.Shape{}, false
-	}
+func (o outline) wedge(i int, color uint32) drawlist.Shape {
 	// The wedge is part of a box whose middle is well behind the centre. The box
 	// is only just wider, or a thin polygon's soft edge would run on past its ends.
-	along := o.at(i + 1).Sub(o.at(i)).Normalize()
+	depth, along := o.depth(i), o.at(i+1).Sub(o.at(i)).Normalize()
 	a, b := o.at(i).Dot(along), o.at(i+1).Dot(along)
 	left, right, behind := min(a, 0), max(b, 0), 2*o.pixel
 	v := drawlist.ShapeVertex{
@@ -198,5 +174,5 @@ func (o outline) wedge(i int, color uint32) (drawlist.Shape, bool) {
 		wedge[1+j].Pos = o.center.Add(o.at(i + j).Mul(k))
 		wedge[1+j].Local = v.Local.Add(mgl32.Vec2{across, depth}.Mul(k))
 	}
-	return wedge, true
+	return wedge
 }

@@ -34,29 +34,33 @@ func (s Sprite) Size() mgl32.Vec2 {
 // Sprite draws s with its origin at pos, its colours multiplied by tint.
 // Sprites of one texture that follow each other in a layer are drawn as a batch.
 func (f *Frame) Sprite(s Sprite, pos, size mgl32.Vec2, rotation Angle, tint Color) {
-	if !finite(pos[0] + pos[1] + size[0] + size[1] + s.Origin[0] + s.Origin[1] + float32(rotation)) {
-		f.takeMotion()
-		f.fail("Sprite", errNotFinite)
+	motion, t, l := f.takeMotion(), s.Texture, f.list()
+	if f.failed("Sprite", checkFinite(pos[0]+pos[1]+size[0]+size[1]+s.Origin[0]+s.Origin[1]+float32(rotation))) {
 		return
 	}
-	t := s.Texture
+	if t.Freed() {
+		f.failed("Sprite", t.usable())
+		return
+	}
 	cropped := s.Region.Min.X|s.Region.Min.Y|s.Region.Max.X|s.Region.Max.Y != 0
-	if cropped && t != nil && !t.holds(&s.Region) && t.data != nil && !t.wrap(&s.Region) {
-		f.takeMotion()
-		f.fail("Sprite", fmt.Errorf("region %v is empty or outside %s, which is %d×%d", s.Region, t.name, t.size.X, t.size.Y))
+	if cropped && !t.holds(&s.Region) && f.failed("Sprite", t.wrap(&s.Region)) {
 		return
 	}
-	if (t != f.open || t == nil || t.data == nil || f.moving) && !f.openSprites(t, pos) {
-		return
+	if t != f.open {
+		cmd := f.flatCommand("Sprite", drawlist.Sprites, t.data, len(l.Quads), motion, pos)
+		if cmd == nil {
+			return
+		}
+		if !cmd.Moving && f.shader == nil && f.target == nil { // those can change without the frame being told
+			f.open = t
+		}
 	}
-	f.motion = Motion{}
-	l := f.list()
 	cmd := &l.Commands[len(l.Commands)-1]
 	cmd.Count++
 	x0, y0, x1, y1 := 0, 0, t.size.X, t.size.Y
 	if cropped {
 		x0, y0, x1, y1 = s.Region.Min.X, s.Region.Min.Y, s.Region.Max.X, s.Region.Max.Y
-		cmd.Cropped = !t.repeat
+		cmd.Cropped = !t.data.Repeat
 	}
 	if s.FlipX {
 		x0, x1 = x1, x0
@@ -82,41 +86,19 @@ func (f *Frame) Sprite(s Sprite, pos, size mgl32.Vec2, rotation Angle, tint Colo
 // holds reports whether r is a region that can be drawn.
 func (t *Texture) holds(r *image.Rectangle) bool {
 	low, high := 0, t.size
-	if t.repeat {
+	if t.data.Repeat {
 		low, high = math.MinInt16, image.Pt(math.MaxInt16, math.MaxInt16)
 	}
 	return low <= r.Min.X && r.Min.X < r.Max.X && r.Max.X <= high.X && low <= r.Min.Y && r.Min.Y < r.Max.Y && r.Max.Y <= high.Y
 }
 
 // wrap moves a region of a texture that repeats back by whole tiles, so that it
-// can scroll for ever, and reports whether it can then be drawn.
-func (t *Texture) wrap(r *image.Rectangle) bool {
+// can scroll for ever. It returns an error if it still cannot be drawn.
+func (t *Texture) wrap(r *image.Rectangle) error {
 	wrapped := r.Sub(r.Min).Add(r.Min.Mod(image.Rectangle{Max: t.size}))
-	if !t.repeat || !t.holds(&wrapped) {
-		return false
+	if !t.data.Repeat || !t.holds(&wrapped) {
+		return fmt.Errorf("region %v is empty or outside %s, which is %d×%d", *r, t.name, t.size.X, t.size.Y)
 	}
 	*r = wrapped
-	return true
-}
-
-// openSprites makes the last command one that takes a sprite of t, and records
-// the sprite's motion.
-func (f *Frame) openSprites(t *Texture, pivot mgl32.Vec2) bool {
-	motion, moving := f.takeMotion()
-	if err := t.usable(); err != nil {
-		f.fail("Sprite", err)
-		return false
-	}
-	s, ok := f.state("Sprite", drawlist.Sprites, t.data)
-	if !ok {
-		return false
-	}
-	s.Moving = moving
-	f.command(f.order(drawlist.Phase2D), s, len(f.list().Quads))
-	if moving {
-		f.addMotion(motion, pivot)
-	} else if f.shader == nil && f.target == nil { // those can change without the frame being told
-		f.open = t
-	}
-	return true
+	return nil
 }

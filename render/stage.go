@@ -27,7 +27,7 @@ func (c Camera3D) filled() Camera3D {
 
 func (c Camera3D) validate() error {
 	switch {
-	case !c.Pose.finite() || !finite(c.Near+c.Far):
+	case checkFinite(c.Pose.sum()+c.Near+c.Far) != nil:
 		return errNotFinite
 	case !(c.FOV > 0 && c.FOV < 180*Degree):
 		return fmt.Errorf("Camera3D.FOV is %g radians: use less than 180 * render.Degree", c.FOV)
@@ -76,8 +76,7 @@ func (c Camera3D) Ray(p, screen mgl32.Vec2) mgl32.Vec3 {
 // SetCamera3D chooses the camera for the meshes that follow. Each call starts
 // with a clear depth buffer, so its meshes cover those of the calls before.
 func (f *Frame) SetCamera3D(c Camera3D) {
-	if err := c.filled().validate(); err != nil {
-		f.fail("SetCamera3D", err)
+	if f.failed("SetCamera3D", c.filled().validate()) {
 		return
 	}
 	lens, view := c.projection(f.Size()), c.view()
@@ -102,8 +101,7 @@ type Light struct {
 // from above and in front, with a grey ambient.
 func (f *Frame) SetLight(light Light) {
 	toward, color, ambient := light.Direction.Mul(-1), light.Color.linear(), light.Ambient.linear()
-	if !finite(toward.LenSqr() + color.LenSqr() + ambient.LenSqr()) {
-		f.fail("SetLight", errNotFinite)
+	if f.failed("SetLight", checkFinite(toward.LenSqr()+color.LenSqr()+ambient.LenSqr())) {
 		return
 	}
 	if toward.LenSqr() == 0 {
@@ -132,36 +130,27 @@ type Material struct {
 // after the others, farthest first.
 func (f *Frame) Mesh(m *Mesh, material Material, pose Pose, tint Color) {
 	f.takeMotion()
-	var texture *drawlist.Texture
-	err := m.usable()
-	if material.Texture != nil {
-		err, texture = cmp.Or(err, material.Texture.usable()), material.Texture.data
-	}
-	if err == nil && (!pose.finite() || !finite(material.Gloss)) {
-		err = errNotFinite
-	}
-	if err != nil {
-		f.fail("Mesh", err)
-		return
-	}
-	s, order, ok := f.onStage("Mesh", drawlist.Meshes, texture)
-	if !ok {
+	texture, err := material.Texture.optional()
+	if f.failed("Mesh", cmp.Or(m.usable(), err, checkFinite(pose.sum()+material.Gloss), f.checkStage())) {
 		return
 	}
 	if f.light == 0 {
 		f.SetLight(Light{Direction: mgl32.Vec3{-1, -3, -2}, Color: RGB(0xececec), Ambient: RGB(0x707070)})
 	}
 	l := f.list()
-	stage := &l.Stages[s.Stage]
+	stage := &l.Stages[f.stage-1]
 	matrix := pose.seenFrom(stage.Eye, stage.FineEye)
-	s.Mesh, s.Light = m.data, f.light-1
+	s := drawlist.State{Kind: drawlist.Meshes, Mesh: m.data, Texture: texture, Light: f.light - 1}
 	s.Surface = drawlist.Surface{
 		Gloss: unit(material.Gloss), Shutter: max(f.exposure(), 0), Unlit: material.Unlit, TwoSided: material.TwoSided,
 		Translucent: material.Translucent || tint.A < 1 || f.blend != BlendAlpha,
 		Mirrored:    matrix.Mat3().Det() < 0,
 	}
+	cmd := f.command("Mesh", s, f.shader, len(l.Instances))
+	if cmd == nil {
+		return
+	}
 	stage.Blurs = stage.Blurs || s.Surface.Shutter > 0 && (stage.Moves || pose.moves)
-	cmd := f.command(order, s, len(l.Instances))
 	cmd.Count++
 	if s.Surface.Translucent {
 		cmd.Depth = matrix.Col(3).Vec3().Len()
@@ -174,15 +163,9 @@ func (f *Frame) Mesh(m *Mesh, material Material, pose Pose, tint Color) {
 	}
 }
 
-// onStage is state for a command that is seen through the 3D camera.
-func (f *Frame) onStage(call string, kind drawlist.Kind, texture *drawlist.Texture) (drawlist.State, drawlist.Order, bool) {
-	order := f.order(drawlist.Phase3D)
-	order.Layer = 0
+func (f *Frame) checkStage() error {
 	if f.stage == 0 {
-		f.fail(call, errors.New("there is no camera: call SetCamera3D first"))
-		return drawlist.State{}, order, false
+		return errors.New("there is no camera: call SetCamera3D first")
 	}
-	s, ok := f.state(call, kind, texture)
-	s.Stage = f.stage - 1
-	return s, order, ok
+	return nil
 }

@@ -22,7 +22,7 @@ func NewTarget(width, height int, opts TextureOptions) (*Target, error) {
 		return nil, err
 	}
 	t.data.Format = drawlist.Drawn
-	t.data.Announce()
+	t.data.Announce(drawlist.News{Texture: t.data})
 	return &Target{texture: t}, nil
 }
 
@@ -40,28 +40,23 @@ func (t *Target) Free() {
 // the screen. It resets both cameras. Targets are drawn in the order in which
 // they were set, and all before the screen.
 func (f *Frame) SetTarget(t *Target) {
+	var texture *Texture
 	if t != nil {
-		if t.texture == nil {
-			f.fail("SetTarget", errUnusable("", "Target"))
+		if texture = t.texture; f.failed("SetTarget", checkData(texture, "", "Target")) {
 			return
 		}
-		if err := t.texture.usable(); err != nil {
-			f.fail("SetTarget", err)
-		}
+		f.failed("SetTarget", texture.usable())
 		f.targets++
 	}
-	f.target, f.stage, f.uniforms = t, 0, snapshot{}
+	f.target, f.stage, f.uniforms = texture, 0, snapshot{}
 	f.ResetCamera()
 	f.findClip()
 }
 
-func (f *Frame) targetData() *drawlist.Texture {
-	if f.target == nil {
-		return nil
+// checkFeedback refuses to draw with the texture of the target that is set.
+func (f *Frame) checkFeedback(t *drawlist.Texture) error {
+	if t != nil && f.target != nil && t == f.target.data {
+		return fmt.Errorf("%s cannot be drawn into itself", t.Name)
 	}
-	return f.target.texture.data
-}
-
-func errFeedback(t *drawlist.Texture) error {
-	return fmt.Errorf("%s cannot be drawn into itself", t.Name)
+	return nil
 }

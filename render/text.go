@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -51,27 +52,16 @@ func (f *Frame) Text(s string, pos mgl32.Vec2, size float32, c Color) {
 
 // text adds a quad for each glyph of s, aligned in box.
 func (f *Frame) text(call, s string, box TextBox, wrap bool, size float32, c Color) {
-	motion, moving := f.takeMotion()
+	motion, l := f.takeMotion(), f.list()
 	font, sum := f.Font(), box.Pos.Add(box.Size).Add(box.Align)
 	face := font.load()
-	var state drawlist.State
-	var ok bool
-	switch {
-	case face == nil:
-		f.fail(call, errUnusable(font.name, "Font"))
-	case !finite(sum[0]+sum[1]) || !finite(size):
-		f.fail(call, errNotFinite)
-	case size > 0:
-		state, ok = f.state(call, drawlist.Sprites, nil)
-	}
-	if !ok {
+	if f.failed(call, cmp.Or(checkData(face, font.name, "Font"), checkFinite(sum[0]+sum[1]), checkFinite(size))) || size <= 0 {
 		return
 	}
-	state.Moving = moving
 	workBefore, color, pivot := face.Work, c.packed(), box.Pos.Add(box.Size.Mul(0.5))
 	text := face.Fill(s, wrap, box.Size[0]/size)
 	if text.Err != nil {
-		f.fail(call, fmt.Errorf("%s: %w", font.name, text.Err))
+		f.failed(call, fmt.Errorf("%s: %w", font.name, text.Err))
 		return
 	}
 	if text.Missing != 0 && !font.warned && f.Warn != nil {
@@ -79,7 +69,7 @@ func (f *Frame) text(call, s string, box TextBox, wrap bool, size float32, c Col
 		f.Warn(fmt.Errorf("render: %s has no %#U, so it draws a box for that and any other character that it lacks: "+
 			"add a font that has it with Font.WithFallbacks", font.name, text.Missing))
 	}
-	l, rasterSize := f.list(), glyph.RasterSize(size/f.pixel())
+	rasterSize := glyph.RasterSize(size / f.currentView().Pixel)
 	pen, _ := box.place(face, text, size)
 	var cmd *drawlist.Command
 	for _, line := range text.Lines {
@@ -88,19 +78,17 @@ func (f *Frame) text(call, s string, box TextBox, wrap bool, size float32, c Col
 			g := &line.Glyphs[i]
 			p, err := face.Picture(g, rasterSize)
 			if err != nil {
-				f.fail(call, fmt.Errorf("%s has a damaged glyph: %w", font.name, err))
+				f.failed(call, fmt.Errorf("%s has a damaged glyph: %w", font.name, err))
 			}
 			if p.Page == nil {
 				continue
 			}
-			if p.Page != state.Texture {
-				state.Texture = p.Page
-				cmd = f.command(f.order(drawlist.Phase2D), state, len(l.Quads))
+			if cmd == nil || cmd.Texture != p.Page || cmd.Moving {
+				if cmd = f.flatCommand(call, drawlist.Sprites, p.Page, len(l.Quads), motion, pivot); cmd == nil {
+					return
+				}
 			}
 			cmd.Count++
-			if state.Moving {
-				f.addMotion(motion, pivot)
-			}
 			y := g.Y + face.Ascent
 			left, right := pen[0]+(g.X+p.Min[0])*size, pen[0]+(g.X+p.Max[0])*size
 			top, bottom := pen[1]+(y+p.Min[1])*size, pen[1]+(y+p.Max[1])*size

@@ -2,6 +2,7 @@ package render
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -9,7 +10,6 @@ import (
 	_ "image/jpeg" // for LoadTexture
 	_ "image/png"  // for LoadTexture
 	"io/fs"
-	"runtime"
 
 	"github.com/isotick/isotick/render/internal/drawlist"
 )
@@ -41,11 +41,9 @@ type TextureOptions struct {
 type Texture struct {
 	_ struct{} `state:"resource"` // State refers to it, and never copies it.
 
-	data    *drawlist.Texture // nil once freed
-	name    string
-	size    image.Point
-	repeat  bool
-	cleanup runtime.Cleanup
+	data *drawlist.Texture // nil once freed
+	name string
+	size image.Point
 }
 
 // NewTexture copies any image. The texture's top left is (0, 0), whatever the
@@ -67,9 +65,7 @@ func NewTexture(img image.Image, opts TextureOptions) (*Texture, error) {
 // An image that is too large is refused before it is decoded. Colour profiles
 // and EXIF orientation are ignored.
 func LoadTexture(fsys fs.FS, name string, opts TextureOptions) (*Texture, error) {
-	if opts.Name == "" {
-		opts.Name = name
-	}
+	opts.Name = cmp.Or(opts.Name, name)
 	file, err := readFile(fsys, "texture", name)
 	if err != nil {
 		return nil, err
@@ -91,21 +87,6 @@ func LoadTexture(fsys fs.FS, name string, opts TextureOptions) (*Texture, error)
 	return NewTexture(img, opts)
 }
 
-// readFile reads a resource's file, which must not be empty.
-func readFile(fsys fs.FS, what, name string) ([]byte, error) {
-	if fsys == nil {
-		return nil, fmt.Errorf("render: %s %q: the file system is nil", what, name)
-	}
-	file, err := fs.ReadFile(fsys, name)
-	if err != nil {
-		return nil, fmt.Errorf("render: %s %q: %w", what, name, err)
-	}
-	if len(file) == 0 {
-		return nil, fmt.Errorf("render: %s %q: the file is empty", what, name)
-	}
-	return file, nil
-}
-
 func checkSize(name string, size image.Point) error {
 	if min(size.X, size.Y) < 1 || max(size.X, size.Y) > MaxTextureSize {
 		return fmt.Errorf("render: %s is %d×%d: each side must be 1 to %d", name, size.X, size.Y, MaxTextureSize)
@@ -125,14 +106,13 @@ func newTexture(what string, size image.Point, opts TextureOptions) (*Texture, e
 		return nil, fmt.Errorf("render: %s: there is no filter %d", name, opts.Filter)
 	}
 	data := &drawlist.Texture{Size: size, Filter: drawlist.Filter(opts.Filter), Repeat: opts.Repeat}
-	data.Name = name
-	t := &Texture{data: data, name: name, size: size, repeat: opts.Repeat}
-	t.cleanup = drawlist.FreeWith(t, &data.Resource)
+	t := &Texture{data: data, name: name, size: size}
+	drawlist.Own(t, &data.Resource, name)
 	return t, nil
 }
 
 func (t *Texture) copy(img image.Image, at image.Point) {
-	defer t.data.Announce()
+	defer t.data.Announce(drawlist.News{Texture: t.data})
 	t.data.Pixels.Lock()
 	defer t.data.Pixels.Unlock()
 	part := image.Rectangle{at, at.Add(img.Bounds().Size())}
@@ -168,27 +148,16 @@ func (t *Texture) Write(img image.Image, at image.Point) error {
 // frame. Calls already made still draw; later ones are errors. A resource that
 // is dropped without Free is freed when the garbage collector finds it.
 func (t *Texture) Free() {
-	if t != nil && t.data != nil {
-		t.cleanup.Stop()
+	if !t.Freed() {
 		t.data.Free()
 		t.data = nil
 	}
 }
 
-func (t *Texture) usable() error {
+// optional returns the data of a texture that may be nil, for white.
+func (t *Texture) optional() (*drawlist.Texture, error) {
 	if t == nil {
-		return errors.New("the texture is nil")
+		return nil, nil
 	}
-	if t.data == nil {
-		return errUnusable(t.name, "Texture")
-	}
-	return nil
-}
-
-// errUnusable describes a resource that has no data: it has a name if it had some.
-func errUnusable(name, kind string) error {
-	if name == "" {
-		return fmt.Errorf("the %s is a zero value: make it with New%[1]s", kind)
-	}
-	return fmt.Errorf("%s was freed", name)
+	return t.data, t.usable()
 }

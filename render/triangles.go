@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -22,72 +23,47 @@ type Vertex struct {
 // Triangles keeps neither slice. Calls with one texture that follow each other
 // in a layer are drawn as a batch.
 func (f *Frame) Triangles(texture *Texture, vertices []Vertex, indices []uint32) {
-	motion, moving := f.takeMotion()
+	motion, l := f.takeMotion(), f.list()
+	first := len(l.Triangles)
+	triangles, mean, err := appendTriangles(l.Triangles, vertices, indices)
+	data, textureErr := texture.optional()
+	if f.failed("Triangles", cmp.Or(err, textureErr)) || len(triangles) == first {
+		return
+	}
+	if cmd := f.flatCommand("Triangles", drawlist.Triangles, data, first, motion, mean); cmd != nil {
+		cmd.Count += int32(len(triangles) - first)
+		l.Triangles = triangles
+	}
+}
+
+// appendTriangles also returns the mean of the new corners. It looks only at the vertices
+// that are used, since a UI library draws many small parts of one long slice.
+func appendTriangles(triangles []drawlist.Triangle, vertices []Vertex, indices []uint32) (_ []drawlist.Triangle, mean mgl32.Vec2, _ error) {
 	corners := len(indices)
 	if indices == nil {
 		corners = len(vertices)
 	}
-	var data *drawlist.Texture
-	err := checkTriangles(vertices, indices, corners)
-	if err == nil && texture != nil {
-		data, err = texture.data, texture.usable()
-	}
-	if err != nil {
-		f.fail("Triangles", err)
-		return
-	}
-	s, ok := f.state("Triangles", drawlist.Triangles, data)
-	if !ok || corners == 0 {
-		return
-	}
-	s.Moving = moving
-	l := f.list()
-	f.command(f.order(drawlist.Phase2D), s, len(l.Triangles)).Count += int32(corners / 3)
-	for first := 0; first < corners; first += 3 {
-		triangle := extend(&l.Triangles)
-		for corner := range triangle {
-			i := first + corner
-			if indices != nil {
-				i = int(indices[i])
-			}
-			v := &vertices[i]
-			triangle[corner] = drawlist.TriangleVertex{Pos: v.Pos, UV: v.UV, Color: v.Color.packed()}
-		}
-	}
-	if moving {
-		f.addMotion(motion, meanPosition(l.Triangles[len(l.Triangles)-corners/3:]))
-	}
-}
-
-// checkTriangles looks only at the vertices that are used, since a UI library
-// draws many small parts of one long slice.
-func checkTriangles(vertices []Vertex, indices []uint32, corners int) error {
 	if corners%3 != 0 {
-		return fmt.Errorf("there are %d corners, which is not three to a triangle", corners)
+		return nil, mean, fmt.Errorf("there are %d corners, which is not three to a triangle", corners)
 	}
-	for corner := range corners {
-		i := corner
-		if indices != nil {
-			if uint64(indices[corner]) >= uint64(len(vertices)) {
-				return fmt.Errorf("index %d, at indices[%d], is out of range for %d vertices", indices[corner], corner, len(vertices))
-			}
-			i = int(indices[corner])
-		}
-		if v := &vertices[i]; !finite(v.Pos[0] + v.Pos[1] + v.UV[0] + v.UV[1]) {
-			return fmt.Errorf("vertex %d: %w", i, errNotFinite)
-		}
-	}
-	return nil
-}
-
-// meanPosition returns the mean of the corners of some triangles.
-func meanPosition(triangles []drawlist.Triangle) mgl32.Vec2 {
 	var x, y float64
-	for i := range triangles {
-		for _, v := range triangles[i] {
-			x, y = x+float64(v.Pos[0]), y+float64(v.Pos[1])
+	for corner := range corners {
+		i := uint64(corner)
+		if indices != nil {
+			i = uint64(indices[corner])
 		}
+		if i >= uint64(len(vertices)) {
+			return nil, mean, fmt.Errorf("index %d, at indices[%d], is out of range for %d vertices", i, corner, len(vertices))
+		}
+		v := &vertices[i]
+		if err := checkFinite(v.Pos[0] + v.Pos[1] + v.UV[0] + v.UV[1]); err != nil {
+			return nil, mean, fmt.Errorf("vertex %d: %w", i, err)
+		}
+		if corner%3 == 0 {
+			extend(&triangles)
+		}
+		triangles[len(triangles)-1][corner%3] = drawlist.TriangleVertex{Pos: v.Pos, UV: v.UV, Color: v.Color.packed()}
+		x, y = x+float64(v.Pos[0]), y+float64(v.Pos[1])
 	}
-	corners := float64(3 * len(triangles))
-	return mgl32.Vec2{float32(x / corners), float32(y / corners)}
+	return triangles, mgl32.Vec2{float32(x / float64(corners)), float32(y / float64(corners))}, nil
 }

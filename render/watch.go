@@ -1,21 +1,19 @@
 package render
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
-	"slices"
 	"sync"
 	"time"
-
-	"github.com/fsnotify/fsnotify"
 
 	"github.com/isotick/isotick/render/internal/drawlist"
 )
 
-// settleTime is how long a save is given to finish: editors write in steps.
-const settleTime = 40 * time.Millisecond
+// watchPeriod is how often a watched shader's files are read.
+const watchPeriod = 80 * time.Millisecond
 
 // Watch reloads the shader whenever one of its files is saved. dir is the folder
 // on disk that the files' names are relative to, so a game can load from an
@@ -25,101 +23,46 @@ const settleTime = 40 * time.Millisecond
 // kept, and report is given the error, with its file and line. It may be called
 // on any goroutine, one call at a time. With nil, errors go to standard error.
 func (s *Shader) Watch(dir string, report func(error)) error {
-	if err := s.usable(); err != nil {
+	dir, err := filepath.Abs(dir)
+	if err = errors.Join(s.usable(), err); err != nil {
 		return fmt.Errorf("render: Shader.Watch: %w", err)
 	}
-	w := &watch{shader: s.data, dir: dir}
-	if err := w.open(); err != nil {
-		return fmt.Errorf("render: watching %s: %w", s.name, err)
+	if _, err := reread(s.data, dir); errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("render: watching %s in %s: %w", s.name, dir, err)
 	}
 	if report == nil {
 		report = func(err error) { fmt.Fprintln(os.Stderr, err) }
 	}
 	var oneAtATime sync.Mutex
-	w.report = func(err error) {
+	reportInTurn := func(err error) {
 		oneAtATime.Lock()
 		defer oneAtATime.Unlock()
 		report(err)
 	}
-	if s.unwatch != nil {
-		s.unwatch()
-	}
-	cleanup := runtime.AddCleanup(s, (*watch).close, w)
-	s.data.Report, s.unwatch = w.report, func() { cleanup.Stop(); w.close() }
-	go w.run()
+	s.data.Report.Store(&reportInTurn)
+	go watch(s.data, dir, &reportInTurn)
 	return nil
 }
 
-type watch struct {
-	shader *drawlist.Shader
-	dir    string
-	paths  []string
-	events *fsnotify.Watcher
-	report func(error)
+func reread(s *drawlist.Shader, dir string) (*drawlist.Source, error) {
+	return readSource(os.DirFS(dir), s.Loaded.Vertex.Name, s.Loaded.Fragment.Name)
 }
 
-func (w *watch) open() (err error) {
-	if w.dir, err = filepath.Abs(w.dir); err != nil {
-		return err
-	}
-	source := w.shader.Source.Load()
-	for _, name := range []string{source.Vertex.Name, source.Fragment.Name} {
-		if name == "" {
-			continue
+// watch runs until the shader is freed, or is watched anew. Editors save in steps,
+// so it acts on what it finds only when it finds the same for a second time.
+func watch(s *drawlist.Shader, dir string, report *func(error)) {
+	var last string
+	for repeats := 0; !s.Freed() && s.Report.Load() == report; repeats++ {
+		source, err := reread(s, dir)
+		switch found := fmt.Sprint(source, err); {
+		case found != last:
+			last, repeats = found, 0
+		case repeats > 1:
+		case err != nil:
+			(*report)(err)
+		case *source != *s.Source.Load():
+			s.Source.Store(source)
 		}
-		// The file that a link leads to is the one that is saved.
-		path, err := filepath.EvalSymlinks(filepath.Join(w.dir, filepath.FromSlash(name)))
-		if err != nil {
-			return err
-		}
-		w.paths = append(w.paths, path)
-	}
-	if w.events, err = fsnotify.NewWatcher(); err != nil {
-		return err
-	}
-	for _, path := range w.paths {
-		// Many editors save by replacing the file, which only its folder sees.
-		if err := w.events.Add(filepath.Dir(path)); err != nil {
-			w.close()
-			return err
-		}
-	}
-	return nil
-}
-
-func (w *watch) close() { _ = w.events.Close() } // nothing is lost if it fails
-
-func (w *watch) run() {
-	settled := time.NewTimer(0) // the files may already differ from what was loaded
-	defer settled.Stop()
-	for {
-		select {
-		case event, ok := <-w.events.Events:
-			if !ok {
-				return
-			}
-			if slices.Contains(w.paths, event.Name) {
-				settled.Reset(settleTime)
-			}
-		case err, ok := <-w.events.Errors:
-			if !ok {
-				return
-			}
-			w.report(fmt.Errorf("render: watching %s: %w", w.shader.Name, err))
-		case <-settled.C:
-			w.reload()
-		}
-	}
-}
-
-func (w *watch) reload() {
-	old := w.shader.Source.Load()
-	source, err := readSource(os.DirFS(w.dir), old.Vertex.Name, old.Fragment.Name)
-	switch {
-	case w.shader.Freed():
-	case err != nil:
-		w.report(err)
-	case *source != *old:
-		w.shader.Source.Store(source)
+		time.Sleep(watchPeriod)
 	}
 }

@@ -83,26 +83,22 @@ func (r *Renderer) draw2D(commands []drawlist.Command) int {
 	}
 	var quads int32
 	run := span(commands, func(next *drawlist.Command) bool {
-		joins := next.Phase == drawlist.Phase2D && next.Kind != drawlist.Raw && !next.Moving &&
+		joins := next.Kind.IsFlat() && !next.Moving &&
 			next.Blend == drawlist.BlendAlpha && next.Clip == c.Clip && r.list.Views[next.View] == *view
 		if joins {
 			quads += next.Count
 		}
 		return joins
 	})
-	switch {
-	case quads > 1 && r.smears < maxSmears:
+	if quads > 1 && r.smears < maxSmears {
 		r.smears++
 		r.smear(commands[:run], cameraPath(view))
 		return run
-	case run > 0:
-		for i := range run {
-			r.drawBlurred(commands[i : i+1])
-		}
-		return run
 	}
-	r.drawBlurred(commands[:1])
-	return 1
+	for i := range max(run, 1) {
+		r.drawBlurred(commands[i : i+1])
+	}
+	return max(run, 1)
 }
 
 // drawBlurred draws a single command with blur.
@@ -212,15 +208,13 @@ func (r *Renderer) smear(commands []drawlist.Command, way path) {
 	if p == nil {
 		return
 	}
-	for i, location := range [...]int32{p.at.open, p.at.close} {
+	for i, name := range [...]string{"isoOpen", "isoClose"} {
 		s := way[i].inverse()
-		gl.Uniform4f(location, float32(real(s.scale)), float32(imag(s.scale)), float32(real(s.shift)), float32(imag(s.shift)))
+		gl.Uniform4f(p.at(name), float32(real(s.scale)), float32(imag(s.scale)), float32(real(s.shift)), float32(imag(s.shift)))
 	}
-	r.bindTexture(imageUnit, layer.images[0])
-	r.setBlend(commands[0].Blend)
 	r.smearClip = dest.clipWithin(area)
 	r.canvas.clip = &r.smearClip
-	r.drawScreen()
+	r.drawScreen(layer.images[0], commands[0].Blend)
 	r.canvas.clip = dest.clip
 }
 

@@ -49,17 +49,15 @@ func (c *canvas) scissor() {
 	gl.Scissor(box(area))
 }
 
-// startClip applies the canvas's clip to the bound program's draw calls, until
-// endClip. It is off between them, since it would also cut copies and clears.
-func (r *Renderer) startClip() {
+// setClip turns the canvas's clip on or off for the bound program's draw calls.
+// It is off between them, since it would also cut copies and clears.
+func (r *Renderer) setClip(on bool) {
 	clip := r.canvas.clip
 	if clip == nil {
 		return
 	}
 	r.canvas.scissor()
-	if clip.NumEdges == 0 {
-		return
-	}
+	enable(gl.SCISSOR_TEST, on)
 	// The edges are in pixels from the top left, and clip.glsl takes them in clip space.
 	halfWidth, halfHeight, down := float64(r.canvas.area.Dx())/2, float64(r.canvas.area.Dy())/2, -1.0
 	if r.canvas.topDown {
@@ -68,18 +66,9 @@ func (r *Renderer) startClip() {
 	for i, e := range clip.Edges[:clip.NumEdges] {
 		x, y := e.X*halfWidth, e.Y*halfHeight
 		r.clipEdges[i] = mgl32.Vec3{float32(x), float32(down * y), float32(x + y + e.Offset)}
-		gl.Enable(gl.CLIP_DISTANCE0 + uint32(i))
+		enable(gl.CLIP_DISTANCE0+uint32(i), on)
 	}
-	gl.Uniform3fv(r.bound.program.at.clipEdges, int32(clip.NumEdges), &r.clipEdges[0][0])
-}
-
-func (r *Renderer) endClip() {
-	if clip := r.canvas.clip; clip != nil {
-		gl.Disable(gl.SCISSOR_TEST)
-		for i := range uint32(clip.NumEdges) {
-			gl.Disable(gl.CLIP_DISTANCE0 + i)
-		}
-	}
+	gl.Uniform3fv(r.program.at("isoClipEdges"), int32(clip.NumEdges), &r.clipEdges[0][0])
 }
 
 // clear fills the canvas, as far as its clip allows.
@@ -91,11 +80,7 @@ func (r *Renderer) clear(red, green, blue, alpha float32) {
 		gl.Disable(gl.SCISSOR_TEST)
 	} else if r.standard(variant{job: drawCopy}) != nil {
 		// Only drawing obeys clip planes, so draw white, multiplied by the colour.
-		r.bindTexture(imageUnit, r.texture(r.white).id)
-		gl.Enable(gl.BLEND)
 		gl.BlendColor(red, green, blue, alpha)
-		gl.BlendFunc(gl.CONSTANT_COLOR, gl.ZERO)
-		r.bound.blend = 0
-		r.drawScreen()
+		r.drawScreen(r.texture(r.white).id, clearBlend)
 	}
 }

@@ -59,17 +59,3 @@ func (d *debugger) check() error {
 	}
 	return err
 }
-
-// allocated reports whether the GL calls just made for something found memory.
-// Unlike other errors, that one is looked for even when not debugging.
-func (r *Renderer) allocated(name string) bool {
-	code := gl.GetError()
-	switch {
-	case code == gl.OUT_OF_MEMORY:
-		r.fail(fmt.Errorf("opengl: there is no video memory left for %s", name))
-		return false
-	case code != gl.NO_ERROR && r.debug.on:
-		r.fail(cmp.Or(r.debug.check(), fmt.Errorf("opengl: GL error %#04x", code)))
-	}
-	return true
-}

@@ -5,7 +5,7 @@ import "io/fs"
 // TrustTimestamps has GPUTime use the driver's timestamps, right or wrong.
 func (r *Renderer) TrustTimestamps() {
 	r.timer.asked = true
-	r.timer.start()
+	r.timer.start(&r.own)
 }
 
 // UseGLSL replaces the standard shaders' files. Call it before anything is drawn.

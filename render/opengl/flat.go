@@ -11,10 +11,10 @@ import (
 	"github.com/isotick/isotick/render/internal/drawlist"
 )
 
-// viewKey tells one setting of the view uniforms from another.
-type viewKey struct {
-	frame uint64
-	index int32
+// viewState is all that the view uniforms depend on.
+type viewState struct {
+	drawlist.View
+	topDown bool
 }
 
 // viewAxes returns the columns of the matrix from the world, about the view's
@@ -32,21 +32,20 @@ func (r *Renderer) viewMatrix(v *drawlist.View) mgl32.Mat4 {
 	return mgl32.Mat2(r.viewAxes(v)).Mat4().Mul4(mgl32.Translate3D(-v.Center[0], -v.Center[1], 0))
 }
 
-func (r *Renderer) setView(p *program, index int32) {
-	if key := (viewKey{r.frame, index}); p.view != key {
-		p.view = key
-		r.sendView(p, &r.list.Views[index])
+// setView gives the bound program a view, unless it has it already.
+func (r *Renderer) setView(v *drawlist.View) {
+	p, state := r.program, viewState{*v, r.canvas.topDown}
+	if p.view == state {
+		return
 	}
-}
-
-func (r *Renderer) sendView(p *program, v *drawlist.View) {
+	p.view = state
 	axes := r.viewAxes(v)
-	gl.Uniform4f(p.at.axes, axes[0], axes[1], axes[2], axes[3])
-	gl.Uniform2f(p.at.center, v.Center[0], v.Center[1])
-	gl.Uniform1f(p.at.pixel, v.Pixel)
-	gl.Uniform2f(p.at.screenSize, v.Size[0], v.Size[1])
-	gl.Uniform1ui(p.at.seconds, uint32(v.Time/time.Second))
-	gl.Uniform1f(p.at.milliseconds, float32(float64(v.Time%time.Second)/float64(time.Millisecond)))
+	gl.Uniform4f(p.at("isoAxes"), axes[0], axes[1], axes[2], axes[3])
+	gl.Uniform2f(p.at("isoCenter"), v.Center[0], v.Center[1])
+	gl.Uniform1f(p.at("isoPixel"), v.Pixel)
+	gl.Uniform2f(p.at("screenSize"), v.Size[0], v.Size[1])
+	gl.Uniform1ui(p.at("isoSeconds"), uint32(v.Time/time.Second))
+	gl.Uniform1f(p.at("isoMilliseconds"), float32(float64(v.Time%time.Second)/float64(time.Millisecond)))
 }
 
 // useTextured is use for a command that draws its texture, or white if it has none.
@@ -55,9 +54,9 @@ func (r *Renderer) useTextured(c *drawlist.Command, v variant) *program {
 	v.options |= pixelArt.when(src.Filter == drawlist.FilterPixelArt)
 	p := r.use(c, v)
 	if p != nil {
-		r.bindTexture(imageUnit, r.texture(src).id)
-		r.bound.image = kindOf(src)
-		gl.Uniform2f(p.at.imageSize, float32(src.Size.X), float32(src.Size.Y))
+		bindTexture(imageUnit, r.texture(src).id)
+		p.image = kindOf(src)
+		gl.Uniform2f(p.at("isoImageSize"), float32(src.Size.X), float32(src.Size.Y))
 	}
 	return p
 }
@@ -84,9 +83,10 @@ func (r *Renderer) drawSharp(c *drawlist.Command, blend drawlist.Blend) {
 	case c.Kind == drawlist.Triangles:
 		r.drawTriangles(r.triangles.array, c.Range)
 	case touch:
+		gl.ActiveTexture(gl.TEXTURE0 + imageUnit)
 		gl.BindTexture(gl.TEXTURE_BUFFER, r.seamTexture)
-		gl.TexBuffer(gl.TEXTURE_BUFFER, gl.RGBA32F, r.seamBuffer)
-		r.drawQuads(r.touchingShapes, c.Range)
+		gl.TexBuffer(gl.TEXTURE_BUFFER, gl.RGBA32F, r.touching.buffer)
+		r.drawQuads(r.touching.array, c.Range)
 		gl.BindTexture(gl.TEXTURE_BUFFER, 0)
 	default:
 		r.drawQuads(r.shapes.array, c.Range)
@@ -96,16 +96,12 @@ func (r *Renderer) drawSharp(c *drawlist.Command, blend drawlist.Blend) {
 // postProcess copies the canvas, and draws it back through a shader.
 func (r *Renderer) postProcess(c *drawlist.Command) {
 	copied := r.copyCanvas()
-	if copied == nil {
-		return
-	}
-	p := r.use(c, variant{drawPost, bottomUp.when(!r.canvas.topDown)})
-	if p == nil {
+	if copied == nil || r.use(c, variant{drawPost, bottomUp.when(!r.canvas.topDown)}) == nil {
 		return
 	}
 	v := &r.list.Views[c.View]
-	r.sendView(p, &drawlist.View{Size: v.Size, Center: v.Size.Mul(0.5), Zoom: 1, Time: v.Time}) // the camera has no part in it
-	r.bindTexture(imageUnit, copied.images[0])
+	r.setView(&drawlist.View{Size: v.Size, Center: v.Size.Mul(0.5), Zoom: 1, Time: v.Time}) // the camera has no part in it
+	bindTexture(imageUnit, copied.images[0])
 	r.setBlend(drawlist.BlendReplace)
 	r.drawQuads(r.noVertices, drawlist.Range{Count: 1})
 }

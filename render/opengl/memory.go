@@ -5,13 +5,9 @@ import (
 	"sync"
 )
 
-const (
-	// leastGrowth is the growth of video memory, in bytes, that is always allowed
-	// between two garbage collections.
-	leastGrowth = 64 << 20
-	// programBytes is a guess at what a driver holds for a linked program.
-	programBytes = 256 << 10
-)
+// leastGrowth is the growth of video memory, in bytes, that is always allowed
+// between two garbage collections.
+const leastGrowth = 64 << 20
 
 // collector runs Go's garbage collector as video memory grows. A resource that a
 // game drops is freed only when that finds it, and it looks at Go's heap alone,
@@ -33,9 +29,8 @@ func (c *collector) notice(held int64) {
 
 // collect deletes the GL objects of what was freed, or has long been unused.
 func (r *Renderer) collect() {
-	held := collect(r.textures, r.closed) + collect(r.meshes, r.closed) + collect(r.shaders, r.closed)
-	r.collector.notice(held)
-	r.dropSurfaces(func(s *surface) bool { return r.closed || r.frame-s.used > surfaceLife && !r.expects(s) })
+	r.collector.notice(collect(r.textures, r.closed) + collect(r.meshes, r.closed) + collect(r.shaders, r.closed))
+	r.dropSurfaces(func(s *surface) bool { return r.closed || r.isIdle(s, surfaceLife) })
 }
 
 // resource is a texture, a mesh or a shader of the game's.
@@ -47,7 +42,7 @@ type resource interface {
 // glCopy is what GL holds for a resource.
 type glCopy interface {
 	delete()
-	bytes() int64
+	bytes() int
 }
 
 // collect deletes the copies of freed resources, or all of them, and returns the
@@ -58,14 +53,8 @@ func collect[R resource, C glCopy](copies map[R]C, all bool) (bytes int64) {
 			held.delete()
 			delete(copies, original)
 		} else {
-			bytes += held.bytes()
+			bytes += int64(held.bytes())
 		}
 	}
 	return bytes
 }
-
-func (t *texture) bytes() int64 { return t.size }
-
-func (m *mesh) bytes() int64 { return int64(m.size) }
-
-func (s *shader) bytes() int64 { return int64(len(s.builds)) * programBytes }

@@ -10,12 +10,12 @@
 package opengl
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
 	"io/fs"
 	"os"
-	"time"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 	"github.com/go-gl/mathgl/mgl32"
@@ -45,43 +45,42 @@ type Renderer struct {
 
 	hooksUseWindow bool // a Raw hook has gone back to framebuffer 0 from the offscreen one
 
-	prepared   uint64 // the number of the latest news that Prepare has dealt with
+	nextNews   uint64 // the number of the first that Prepare has not dealt with
 	warmUps    warmUps
 	rehearsing bool
 	scratch    *drawlist.Texture // stands for every target in a rehearsal or a warm-up
 	delays     *drawlist.Delays  // of the frame in hand
-	firstDraw  time.Duration     // when the present draw call began, if it is the first of its kind; otherwise 0
 
-	sorter drawlist.Sorter
-	seams  drawlist.Seams
-	list   *drawlist.List // being played
-	canvas canvas
-	bound  bindings
+	sorter  drawlist.Sorter
+	seams   drawlist.Seams
+	list    *drawlist.List // being played
+	canvas  canvas
+	program *program // the one that is bound, or nil
+	blend   drawlist.Blend
 
-	quads, shapes           stream
-	triangles, swept        stream
-	seamBuffer, seamTexture uint32 // the table of seams
-	touchingShapes          uint32 // a vertex array of the shapes and their first neighbours
-	quadIndices             uint32
-	instances               uint32
-	noVertices              uint32 // a vertex array for shaders that make their own
-	sweptQuads              []sweptQuad
-	smearClip               drawlist.Clip // the pixels that the present smear can reach
-	smears                  int           // the layers blurred as one in this frame
-	white                   *drawlist.Texture
+	own              objects
+	quads, shapes    stream
+	triangles, swept stream
+	touching         stream // the table of seams, read beside the shapes
+	seamTexture      uint32 // the same buffer, for looking up
+	instances        uint32
+	noVertices       uint32 // a vertex array for shaders that make their own
+	sweptQuads       []sweptQuad
+	smearClip        drawlist.Clip // the pixels that the present smear can reach
+	smears           int           // the layers blurred as one in this frame
+	white            *drawlist.Texture
+	builtIn          *drawlist.Shader
 
 	// Whatever GL is given the address of escapes, so these live here.
-	binding     int32
-	integers    []int32       // a uniform's value
-	camera      [2]mgl32.Mat4 // the stage's matrix and its rate, the way up of the canvas
-	attachments [2]uint32
-	clipEdges   [drawlist.MaxEdges]mgl32.Vec3
+	binding   int32
+	integers  []int32       // a uniform's value
+	camera    [2]mgl32.Mat4 // the stage's matrix and its rate, the way up of the canvas
+	clipEdges [drawlist.MaxEdges]mgl32.Vec3
 
-	programs map[variant]*program
 	shaders  map[*drawlist.Shader]*shader
 	textures map[*drawlist.Texture]*texture
 	meshes   map[*drawlist.Mesh]*mesh
-	surfaces []*surface
+	surfaces map[surfaceKey]*surface
 
 	collector collector
 }
@@ -106,15 +105,16 @@ func New() (*Renderer, error) {
 		maxSamples: integer(gl.MAX_SAMPLES),
 		white:      &drawlist.Texture{Size: image.Pt(1, 1), Pix: []byte{255, 255, 255, 255}},
 		scratch:    &drawlist.Texture{Size: image.Pt(1, 1), Format: drawlist.Drawn},
-		warmUps:    warmUps{known: map[warmUp]bool{}},
-		programs:   map[variant]*program{},
+		builtIn:    drawlist.NewShader(new(drawlist.Source)),
 		shaders:    map[*drawlist.Shader]*shader{},
 		textures:   map[*drawlist.Texture]*texture{},
 		meshes:     map[*drawlist.Mesh]*mesh{},
+		surfaces:   map[surfaceKey]*surface{},
 	}
 	if os.Getenv("ISOTICK_GL_DEBUG") == "1" {
 		r.debug.start()
 	}
+	r.builtIn.Name = "the built-in shader"
 	r.white.Changed(image.Rect(0, 0, 1, 1))
 	r.makeStreams()
 	r.warmUps.plan()
@@ -133,10 +133,11 @@ func (r *Renderer) Render(f *render.Frame) error {
 	if r.closed {
 		return errClosed
 	}
-	r.timer.beginFrame()
+	r.timer.read()
+	r.timer.stamp(0)
 	r.begin(drawlist.Of(f))
 	r.draw(r.sorter.Sort(r.list))
-	r.timer.endFrame()
+	r.timer.stamp(1)
 	r.end()
 	r.fail(r.debug.check())
 	return r.err
@@ -145,7 +146,7 @@ func (r *Renderer) Render(f *render.Frame) error {
 // begin takes the context over, to work for a frame.
 func (r *Renderer) begin(l *drawlist.List) {
 	r.list, r.delays, r.screen, r.canvas, r.err = l, &l.Delays, l.Screen.Size(), canvas{}, nil
-	r.resetState()
+	resetState()
 }
 
 func (r *Renderer) end() {
@@ -163,7 +164,7 @@ func (r *Renderer) draw(l *drawlist.List) {
 	upload(r.triangles.buffer, l.Triangles)
 	upload(r.instances, l.Instances)
 	r.seams.Find(l)
-	upload(r.seamBuffer, r.seams.Table)
+	upload(r.touching.buffer, r.seams.Table)
 
 	// A rehearsal is drawn in the window itself, so that the driver prepares for just
 	// that framebuffer. The frame proper then covers it.
@@ -192,11 +193,7 @@ func (r *Renderer) playPasses(commands []drawlist.Command) {
 	}
 }
 
-func (r *Renderer) fail(err error) {
-	if r.err == nil {
-		r.err = err
-	}
-}
+func (r *Renderer) fail(err error) { r.err = cmp.Or(r.err, err) }
 
 // span returns how many commands at the start pass a test.
 func span(commands []drawlist.Command, test func(*drawlist.Command) bool) int {
@@ -248,7 +245,7 @@ func (r *Renderer) play(commands []drawlist.Command) {
 		case drawlist.Sprites, drawlist.Shapes, drawlist.Polygon, drawlist.Triangles:
 			done = r.draw2D(commands)
 		case drawlist.Meshes, drawlist.Raw3D:
-			done = span(commands, func(next *drawlist.Command) bool { return next.Phase == drawlist.Phase3D && next.Stage == c.Stage })
+			done = span(commands, func(next *drawlist.Command) bool { return next.Kind.OnStage() && next.Stage == c.Stage })
 			blurs := r.list.Stages[c.Stage].Blurs
 			if r.drawStage(commands[:done], blurs); r.list.Views[c.View].RehearsesBlur {
 				r.drawStage(commands[:done], !blurs)
@@ -262,13 +259,6 @@ func (r *Renderer) play(commands []drawlist.Command) {
 	}
 }
 
-// Finish waits until the GPU has done all that it was given.
-func (r *Renderer) Finish() {
-	if !r.closed {
-		gl.Finish()
-	}
-}
-
 // Close deletes the renderer's GL objects. Call it before the window is closed.
 // The game's resources stay valid for another renderer, though targets lose
 // their content. Close may be called twice.
@@ -278,9 +268,5 @@ func (r *Renderer) Close() {
 	}
 	r.closed = true
 	r.collect()
-	for _, p := range r.programs {
-		p.delete()
-	}
-	r.deleteStreams()
-	r.timer.delete()
+	r.own.delete()
 }

@@ -52,7 +52,7 @@ func (r *Renderer) Screenshot() (*image.RGBA, error) {
 	if r.shown.X <= 0 || r.shown.Y <= 0 {
 		return nil, errors.New("opengl: there is no picture: nothing was rendered, or the window has no pixels")
 	}
-	r.resetState()
+	resetState()
 	gl.BindFramebuffer(gl.FRAMEBUFFER, r.output)
 	img := image.NewRGBA(image.Rectangle{Max: r.shown})
 	gl.ReadPixels(0, 0, int32(r.shown.X), int32(r.shown.Y), gl.RGBA, gl.UNSIGNED_BYTE, address(img.Pix))

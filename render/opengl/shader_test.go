@@ -175,6 +175,11 @@ func TestReloadOnSave(t *testing.T) {
 	check(t, os.WriteFile(path+"~", paint("0, 0, 1"), 0o600))
 	check(t, os.Rename(path+"~", path))
 	until("a save by renaming", func(p picture) bool { return p.RGBAAt(4, 4).B == 255 }).want(4, 4, blue)
+
+	check(t, os.RemoveAll(dir))
+	check(t, os.Mkdir(dir, 0o700))
+	check(t, os.WriteFile(path, paint("1, 0, 0"), 0o600))
+	until("a new folder", func(p picture) bool { return p.RGBAAt(4, 4).R == 255 }).want(4, 4, red)
 }
 
 func TestShaderTimeStaysFine(t *testing.T) {

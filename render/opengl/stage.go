@@ -2,7 +2,7 @@ package opengl
 
 import (
 	"image"
-	"unsafe"
+	"math"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 	"github.com/go-gl/mathgl/mgl32"
@@ -56,7 +56,7 @@ func (r *Renderer) drawStage(commands []drawlist.Command, blurs bool) {
 			gl.DrawBuffer(gl.COLOR_ATTACHMENT0)
 			r.setSurface(drawlist.Surface{TwoSided: true})
 			r.callHook(c, r.camera[0].Mul4(mgl32.Translate3D(stage.Eye.Mul(-1).Elem())))
-			r.drawOnStage(drawn)
+			drawOnStage(drawn)
 		}
 	}
 	r.canvas.clip = nil
@@ -74,10 +74,10 @@ func (r *Renderer) drawStage(commands []drawlist.Command, blurs bool) {
 	}
 	r.setCanvas(dest)
 	if p := r.standard(variant{job: finish}); p != nil {
-		gl.Uniform1i(p.at.tile, int32(blurTile(flat.size)))
-		r.bindTexture(imageUnit, flat.images[0])
-		r.setBlend(blend)
-		r.drawScreen()
+		gl.Uniform1i(p.at("isoTile"), int32(blurTile(flat.size)))
+		gl.Uniform1i(p.at("isoVelocities"), velocitiesUnit)
+		gl.Uniform1i(p.at("isoReach"), reachUnit)
+		r.drawScreen(flat.images[0], blend)
 	}
 }
 
@@ -90,7 +90,7 @@ func (r *Renderer) startStage(s *surface, commands []drawlist.Command) drawlist.
 		beneath = r.copyCanvas()
 	}
 	r.setCanvas(s.canvas(r.canvas))
-	r.drawOnStage(s)
+	drawOnStage(s)
 	gl.ClearColor(0, 0, 0, 0)
 	gl.Clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT)
 	if beneath == nil || r.standard(variant{job: drawCopy}) == nil {
@@ -98,46 +98,33 @@ func (r *Renderer) startStage(s *surface, commands []drawlist.Command) drawlist.
 	}
 	gl.Disable(gl.DEPTH_TEST)
 	gl.DrawBuffer(gl.COLOR_ATTACHMENT0)
-	r.bindTexture(imageUnit, beneath.images[0])
-	r.setBlend(drawlist.BlendReplace)
-	r.drawScreen()
-	r.drawOnStage(s)
+	r.drawScreen(beneath.images[0], drawlist.BlendReplace)
+	drawOnStage(s)
 	return drawlist.BlendReplace
 }
 
-// drawOnStage sets the state in which meshes are drawn on s, which is bound.
-func (r *Renderer) drawOnStage(s *surface) {
-	r.attachments = [2]uint32{gl.COLOR_ATTACHMENT0, gl.COLOR_ATTACHMENT1}
-	gl.DrawBuffers(s.colors(), &r.attachments[0])
-	gl.Enable(gl.DEPTH_TEST)
-}
+var colorAttachments = [...]uint32{gl.COLOR_ATTACHMENT0, gl.COLOR_ATTACHMENT1}
 
-// colors returns how many colour attachments a stage's surface has.
-func (s *surface) colors() int32 {
-	if s.purpose == forBlurred {
-		return 2
-	}
-	return 1
+// drawOnStage sets the state in which meshes are drawn on s, which is bound.
+func drawOnStage(s *surface) {
+	gl.DrawBuffers(int32(len(formats[s.purpose].colors)), &colorAttachments[0])
+	gl.Enable(gl.DEPTH_TEST)
 }
 
 // resolve averages the samples of one surface into another.
 func resolve(from, to *surface) {
 	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, from.framebuffer)
 	gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, to.framebuffer)
-	for i := range uint32(from.colors()) {
-		gl.ReadBuffer(gl.COLOR_ATTACHMENT0 + i)
-		gl.DrawBuffer(gl.COLOR_ATTACHMENT0 + i)
+	for i := range formats[from.purpose].colors {
+		gl.ReadBuffer(colorAttachments[i])
+		gl.DrawBuffer(colorAttachments[i])
 		blit(image.Rectangle{Max: from.size})
 	}
 }
 
 func (r *Renderer) setSurface(s drawlist.Surface) {
 	gl.DepthMask(!s.Translucent)
-	if s.TwoSided {
-		gl.Disable(gl.CULL_FACE)
-	} else {
-		gl.Enable(gl.CULL_FACE)
-	}
+	enable(gl.CULL_FACE, !s.TwoSided)
 	if s.Mirrored != r.canvas.topDown {
 		gl.FrontFace(gl.CW)
 	} else {
@@ -145,8 +132,17 @@ func (r *Renderer) setSurface(s drawlist.Surface) {
 	}
 }
 
+// lighting tells one setting of the camera's and the light's uniforms from another.
+type lighting struct {
+	frame        uint64
+	stage, light int32
+}
+
 func (r *Renderer) drawMeshes(c *drawlist.Command, stage *drawlist.Stage, blurred bool) {
-	m := r.mesh(c.Mesh)
+	for r.copyMesh(c.Mesh, math.MaxInt) {
+		continue
+	}
+	m := r.meshes[c.Mesh]
 	if m == nil {
 		return
 	}
@@ -157,36 +153,33 @@ func (r *Renderer) drawMeshes(c *drawlist.Command, stage *drawlist.Stage, blurre
 	if p == nil {
 		return
 	}
-	light, size := &r.list.Lights[c.Light], r.canvas.area.Size()
-	gl.UniformMatrix4fv(p.at.camera, 1, false, &r.camera[0][0])
-	gl.UniformMatrix4fv(p.at.cameraRate, 1, false, &r.camera[1][0])
-	gl.Uniform3fv(p.at.eye, 1, &stage.Eye[0])
-	gl.Uniform3fv(p.at.toLight, 1, &light.Toward[0])
-	gl.Uniform3fv(p.at.light, 1, &light.Color[0])
-	gl.Uniform3fv(p.at.ambient, 1, &light.Ambient[0])
-	gl.Uniform1f(p.at.gloss, c.Surface.Gloss)
-	gl.Uniform3f(p.at.streak, c.Surface.Shutter*float32(size.X)/2, c.Surface.Shutter*float32(size.Y)/2, float32(2*reachTiles*blurTile(size)))
+	if now := (lighting{r.frame, c.Stage, c.Light}); p.lighting != now {
+		p.lighting = now
+		light := &r.list.Lights[c.Light]
+		gl.UniformMatrix4fv(p.at("isoCamera"), 1, false, &r.camera[0][0])
+		gl.UniformMatrix4fv(p.at("isoCameraRate"), 1, false, &r.camera[1][0])
+		gl.Uniform3fv(p.at("eye"), 1, &stage.Eye[0])
+		gl.Uniform3fv(p.at("toLight"), 1, &light.Toward[0])
+		gl.Uniform3fv(p.at("isoLight"), 1, &light.Color[0])
+		gl.Uniform3fv(p.at("isoAmbient"), 1, &light.Ambient[0])
+	}
+	size := r.canvas.area.Size()
+	gl.Uniform1f(p.at("isoGloss"), c.Surface.Gloss)
+	gl.Uniform3f(p.at("isoStreak"), c.Surface.Shutter*float32(size.X)/2, c.Surface.Shutter*float32(size.Y)/2, float32(2*reachTiles*blurTile(size)))
 
 	r.setSurface(c.Surface)
 	if !c.Surface.Translucent {
 		r.setBlend(drawlist.BlendReplace)
 	} else if r.setBlend(c.Blend); blurred {
 		gl.BlendFunci(1, gl.ONE, gl.ONE_MINUS_SRC_ALPHA)
-		r.bound.blend = 0
 	}
 
 	// GL 4.1 has no base instance, so the attributes move instead.
-	r.bindVertices(m.array)
-	gl.BindBuffer(gl.ARRAY_BUFFER, r.instances)
-	var rows [instanceAttributes]attribute
-	for i := range rows {
-		rows[i] = attribute{4, gl.FLOAT, uintptr(i) * unsafe.Sizeof(mgl32.Vec4{})}
-	}
-	const stride = unsafe.Sizeof(drawlist.Instance{})
-	describe(firstInstanceAttribute, stride, uintptr(c.First)*stride, rows[:]...)
-	r.beginDraw(0)
-	gl.DrawElementsInstanced(gl.TRIANGLES, int32(len(c.Mesh.Indices)), gl.UNSIGNED_INT, nil, c.Count)
-	r.endDraw()
+	gl.BindVertexArray(m.array)
+	describe(len(meshLayout), r.instances, c.First, instanceLayout)
+	r.drawCall(0, func() {
+		gl.DrawElementsInstanced(gl.TRIANGLES, int32(len(c.Mesh.Indices)), gl.UNSIGNED_INT, nil, c.Count)
+	})
 }
 
 // findStreaks runs the passes that gather.frag needs, and binds their results.
@@ -195,7 +188,6 @@ func (r *Renderer) findStreaks(s *surface) bool {
 	tile := blurTile(s.size)
 	size := s.size.Add(image.Pt(tile-1, tile-1)).Div(tile)
 	input := s.images[1]
-	r.setBlend(drawlist.BlendReplace)
 	for _, pass := range [...]struct {
 		purpose purpose
 		job     job
@@ -205,12 +197,11 @@ func (r *Renderer) findStreaks(s *surface) bool {
 			return false
 		}
 		r.setCanvas(output.canvas(r.canvas))
-		gl.Uniform1i(p.at.tile, int32(tile))
-		r.bindTexture(imageUnit, input)
-		r.drawScreen()
+		gl.Uniform1i(p.at("isoTile"), int32(tile))
+		r.drawScreen(input, drawlist.BlendReplace)
 		input = output.images[0]
 	}
-	r.bindTexture(velocitiesUnit, s.images[1])
-	r.bindTexture(reachUnit, input)
+	bindTexture(velocitiesUnit, s.images[1])
+	bindTexture(reachUnit, input)
 	return true
 }

@@ -12,15 +12,6 @@ import (
 // textureUnits is how many GL 4.1 gives each stage.
 const textureUnits = 16
 
-// bindings remembers GL's state, to spare calls. Zero is unknown.
-type bindings struct {
-	program  *program
-	vertices uint32
-	blend    drawlist.Blend // plus one
-	textures [textureUnits]uint32
-	image    textureKind // of the texture that the program was last given to draw
-}
-
 // canvas is a part of a framebuffer to draw on.
 type canvas struct {
 	framebuffer uint32
@@ -32,7 +23,7 @@ type canvas struct {
 
 // resetState puts all the state that drawing depends on into a known condition,
 // whatever a hook or the host has done to it.
-func (r *Renderer) resetState() {
+func resetState() {
 	for _, feature := range [...]uint32{
 		gl.CULL_FACE, gl.DEPTH_TEST, gl.DEPTH_CLAMP, gl.STENCIL_TEST, gl.SCISSOR_TEST,
 		gl.RASTERIZER_DISCARD, gl.PRIMITIVE_RESTART, gl.FRAMEBUFFER_SRGB, gl.COLOR_LOGIC_OP, gl.DITHER,
@@ -64,8 +55,9 @@ func (r *Renderer) resetState() {
 	gl.PixelStorei(gl.PACK_ALIGNMENT, 4)
 	gl.BindBuffer(gl.PIXEL_UNPACK_BUFFER, 0)
 	gl.BindBuffer(gl.PIXEL_PACK_BUFFER, 0)
-	gl.ActiveTexture(gl.TEXTURE0)
-	r.bound = bindings{}
+	for unit := range uint32(textureUnits) {
+		gl.BindSampler(unit, 0)
+	}
 }
 
 // unbind puts the renderer's objects out of harm's way.
@@ -73,12 +65,8 @@ func (r *Renderer) unbind() {
 	gl.UseProgram(0)
 	gl.BindVertexArray(0)
 	gl.BindBuffer(gl.ARRAY_BUFFER, 0)
-	for unit, id := range r.bound.textures {
-		if id != 0 {
-			r.bindTexture(unit, 0)
-		}
-	}
-	r.bound = bindings{}
+	bindTexture(0, 0)
+	r.program = nil
 }
 
 func (r *Renderer) setCanvas(c canvas) {
@@ -91,47 +79,40 @@ func box(r image.Rectangle) (x, y, width, height int32) {
 	return int32(r.Min.X), int32(r.Min.Y), int32(r.Dx()), int32(r.Dy())
 }
 
+// clearBlend draws white as GL's constant colour, over whatever was there.
+const clearBlend = drawlist.Blends
+
+// blendFactors has each blend mode's factors: for the colour that is drawn and the
+// one beneath it, and then for their alphas.
+var blendFactors = [...][4]uint32{
+	drawlist.BlendAlpha: {gl.ONE, gl.ONE_MINUS_SRC_ALPHA, gl.ONE, gl.ONE_MINUS_SRC_ALPHA},
+	// Light added to a transparent target still adds when that is drawn.
+	drawlist.BlendAdd: {gl.ONE, gl.ONE, gl.ZERO, gl.ONE},
+	// Where a target is transparent, there is nothing to darken.
+	drawlist.BlendMultiply: {gl.DST_COLOR, gl.ONE_MINUS_SRC_ALPHA, gl.ZERO, gl.ONE},
+	drawlist.BlendScreen:   {gl.ONE, gl.ONE_MINUS_SRC_COLOR, gl.ONE, gl.ONE_MINUS_SRC_ALPHA},
+	drawlist.BlendReplace:  {gl.ONE, gl.ZERO, gl.ONE, gl.ZERO},
+	clearBlend:             {gl.CONSTANT_COLOR, gl.ZERO, gl.CONSTANT_COLOR, gl.ZERO},
+}
+
 func (r *Renderer) setBlend(b drawlist.Blend) {
-	if r.bound.blend == b+1 {
-		return
-	}
-	r.bound.blend = b + 1
-	gl.Enable(gl.BLEND)
-	switch b {
-	case drawlist.BlendAlpha:
-		gl.BlendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA)
-	case drawlist.BlendAdd: // light added to a transparent target still adds when that is drawn
-		gl.BlendFuncSeparate(gl.ONE, gl.ONE, gl.ZERO, gl.ONE)
-	case drawlist.BlendMultiply: // where a target is transparent, there is nothing to darken
-		gl.BlendFuncSeparate(gl.DST_COLOR, gl.ONE_MINUS_SRC_ALPHA, gl.ZERO, gl.ONE)
-	case drawlist.BlendScreen:
-		gl.BlendFuncSeparate(gl.ONE, gl.ONE_MINUS_SRC_COLOR, gl.ONE, gl.ONE_MINUS_SRC_ALPHA)
-	case drawlist.BlendReplace:
-		gl.Disable(gl.BLEND)
+	r.blend = b
+	enable(gl.BLEND, b != drawlist.BlendReplace)
+	gl.BlendFuncSeparate(blendFactors[b][0], blendFactors[b][1], blendFactors[b][2], blendFactors[b][3])
+}
+
+func enable(feature uint32, on bool) {
+	if on {
+		gl.Enable(feature)
+	} else {
+		gl.Disable(feature)
 	}
 }
 
-func (r *Renderer) bindVertices(array uint32) {
-	if r.bound.vertices != array {
-		r.bound.vertices = array
-		gl.BindVertexArray(array)
-	}
-}
-
-// bindTexture leaves unit 0 active.
-func (r *Renderer) bindTexture(unit int, id uint32) {
-	if r.bound.textures[unit] == id && id != 0 {
-		return
-	}
-	r.bound.textures[unit] = id
-	gl.BindSampler(uint32(unit), 0)
-	if unit == 0 {
-		gl.BindTexture(gl.TEXTURE_2D, id)
-		return
-	}
+// bindTexture leaves the unit active.
+func bindTexture(unit int32, id uint32) {
 	gl.ActiveTexture(gl.TEXTURE0 + uint32(unit))
 	gl.BindTexture(gl.TEXTURE_2D, id)
-	gl.ActiveTexture(gl.TEXTURE0)
 }
 
 // callHook runs the game's own GL calls, and then takes the context back.
@@ -139,9 +120,9 @@ func (r *Renderer) callHook(c *drawlist.Command, matrix mgl32.Mat4) {
 	r.setBlend(c.Blend)
 	r.unbind()
 	r.canvas.scissor() // even with no clip, so that a clear spares the black bars
-	r.list.Hooks[c.First].Call(drawlist.Canvas{Size: r.canvas.area.Size(), Matrix: matrix})
+	r.list.Hooks[c.First].Call(r.canvas.area.Size(), matrix)
 	r.noticeWindowBound()
-	r.resetState()
+	resetState()
 	r.setCanvas(r.canvas)
 	buffer := uint32(gl.COLOR_ATTACHMENT0)
 	if r.canvas.framebuffer == 0 {

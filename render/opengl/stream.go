@@ -1,6 +1,7 @@
 package opengl
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
@@ -11,22 +12,47 @@ import (
 // batchQuads is the most quads that 16-bit indices reach.
 const batchQuads = 1 << 14
 
-// stream is a buffer of vertices that is filled afresh each frame.
-type stream struct{ array, buffer uint32 }
-
-// attribute is a field of a vertex. Bytes are read as fractions of 255.
+// attribute is a field of a vertex: some numbers of one of GL's types.
 type attribute struct {
-	size   int32
-	kind   uint32
-	offset uintptr
+	count, bytes int32
+	kind         uint32
 }
 
-// describe points consecutive attributes, from first, at the bound buffer.
-func describe(first uint32, stride, start uintptr, attributes ...attribute) {
-	for i, a := range attributes {
-		gl.EnableVertexAttribArray(first + uint32(i))
-		gl.VertexAttribPointerWithOffset(first+uint32(i), a.size, a.kind, a.kind == gl.UNSIGNED_BYTE, int32(stride), start+a.offset)
+func floats(count int32) attribute { return attribute{count, 4 * count, gl.FLOAT} }
+
+// The layout of each kind of vertex lists its fields in order. They have no gaps between them.
+var (
+	color          = attribute{4, 4, gl.UNSIGNED_BYTE} // read as fractions of 255
+	quadLayout     = []attribute{floats(2), color, {4, 8, gl.SHORT}}
+	shapeLayout    = []attribute{floats(2), color, floats(4), floats(2)}
+	triangleLayout = []attribute{floats(2), color, floats(2)}
+	sweptLayout    = []attribute{floats(2), color, floats(4), floats(2), floats(4)}
+	meshLayout     = []attribute{floats(3), color, floats(3), floats(2)}
+	instanceLayout = slices.Repeat([]attribute{floats(4)}, 7)
+)
+
+// describe points consecutive attributes, from first, at a buffer's elements from start on.
+func describe(first int, buffer uint32, start int32, layout []attribute) {
+	var stride int32
+	for _, a := range layout {
+		stride += a.bytes
 	}
+	gl.BindBuffer(gl.ARRAY_BUFFER, buffer)
+	offset := uintptr(start) * uintptr(stride)
+	for i, a := range layout {
+		gl.EnableVertexAttribArray(uint32(first + i))
+		gl.VertexAttribPointerWithOffset(uint32(first+i), a.count, a.kind, a == color, stride, offset)
+		offset += uintptr(a.bytes)
+	}
+}
+
+// newArray makes a vertex array that reads two buffers, and leaves all three bound.
+func (o *objects) newArray(indices, vertices uint32, layout []attribute) uint32 {
+	array := o.add(gl.GenVertexArrays, gl.DeleteVertexArrays)
+	gl.BindVertexArray(array)
+	gl.BindBuffer(gl.ELEMENT_ARRAY_BUFFER, indices)
+	describe(0, vertices, 0, layout)
+	return array
 }
 
 func address[T any](s []T) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(s)) }
@@ -41,99 +67,51 @@ func upload[T any](buffer uint32, data []T) {
 	}
 }
 
-func generate(gen func(n int32, ids *uint32)) uint32 {
-	var id uint32
-	gen(1, &id)
-	return id
-}
-
-func release(del func(n int32, ids *uint32), ids ...uint32) { del(int32(len(ids)), &ids[0]) }
+// stream is a buffer of vertices that is filled afresh each frame.
+type stream struct{ array, buffer uint32 }
 
 func (r *Renderer) makeStreams() {
-	indices := make([]uint16, 0, 6*batchQuads)
+	quadIndices, indices := r.own.newBuffer(), make([]uint16, 0, 6*batchQuads)
 	for quad := range uint16(batchQuads) {
 		v := 4 * quad
 		indices = append(indices, v, v+1, v+2, v, v+2, v+3)
 	}
-	r.quadIndices, r.instances = generate(gl.GenBuffers), generate(gl.GenBuffers)
-	r.seamBuffer, r.seamTexture = generate(gl.GenBuffers), generate(gl.GenTextures)
-	r.noVertices = generate(gl.GenVertexArrays)
-	gl.BindVertexArray(r.noVertices)
-	gl.BindBuffer(gl.ELEMENT_ARRAY_BUFFER, r.quadIndices)
+	r.noVertices = r.own.newArray(quadIndices, 0, nil)
 	gl.BufferData(gl.ELEMENT_ARRAY_BUFFER, byteSize(indices), address(indices), gl.STATIC_DRAW)
-
-	var q drawlist.Vertex
-	r.quads = r.newStream(unsafe.Sizeof(q),
-		attribute{2, gl.FLOAT, unsafe.Offsetof(q.X)},
-		attribute{4, gl.UNSIGNED_BYTE, unsafe.Offsetof(q.Color)},
-		attribute{4, gl.SHORT, unsafe.Offsetof(q.Region)})
-	var s drawlist.ShapeVertex
-	shape := []attribute{
-		{2, gl.FLOAT, unsafe.Offsetof(s.Pos)},
-		{4, gl.UNSIGNED_BYTE, unsafe.Offsetof(s.Color)},
-		{4, gl.FLOAT, unsafe.Offsetof(s.Half)}, // with Radius and Stroke
-		{2, gl.FLOAT, unsafe.Offsetof(s.Local)},
+	newStream := func(layout []attribute) stream {
+		buffer := r.own.newBuffer()
+		return stream{r.own.newArray(quadIndices, buffer, layout), buffer}
 	}
-	r.shapes = r.newStream(unsafe.Sizeof(s), shape...)
+	r.quads, r.shapes = newStream(quadLayout), newStream(shapeLayout)
+	r.triangles, r.swept = newStream(triangleLayout), newStream(sweptLayout)
+	r.instances, r.seamTexture = r.own.newBuffer(), r.own.add(gl.GenTextures, gl.DeleteTextures)
 	// The table of seams starts with a number for each vertex. The shader cannot look
 	// that up by gl_VertexID, in which Apple's driver for AMD leaves out the base vertex.
-	r.touchingShapes = r.newArray(r.shapes.buffer, unsafe.Sizeof(s), shape...)
-	gl.BindBuffer(gl.ARRAY_BUFFER, r.seamBuffer)
-	describe(uint32(len(shape)), unsafe.Sizeof(float32(0)), 0, attribute{1, gl.FLOAT, 0})
-	var t drawlist.TriangleVertex
-	r.triangles = r.newStream(unsafe.Sizeof(t),
-		attribute{2, gl.FLOAT, unsafe.Offsetof(t.Pos)},
-		attribute{4, gl.UNSIGNED_BYTE, unsafe.Offsetof(t.Color)},
-		attribute{2, gl.FLOAT, unsafe.Offsetof(t.UV)})
-	var w sweptVertex
-	r.swept = r.newStream(unsafe.Sizeof(w),
-		attribute{2, gl.FLOAT, unsafe.Offsetof(w.pos)},
-		attribute{4, gl.UNSIGNED_BYTE, unsafe.Offsetof(w.color)},
-		attribute{4, gl.FLOAT, unsafe.Offsetof(w.detail)},
-		attribute{2, gl.FLOAT, unsafe.Offsetof(w.middle)},
-		attribute{4, gl.FLOAT, unsafe.Offsetof(w.path)})
+	r.touching = stream{r.own.newArray(quadIndices, r.shapes.buffer, shapeLayout), r.own.newBuffer()}
+	describe(len(shapeLayout), r.touching.buffer, 0, []attribute{floats(1)})
 	gl.BindVertexArray(0)
 }
 
-func (r *Renderer) newStream(stride uintptr, attributes ...attribute) stream {
-	buffer := generate(gl.GenBuffers)
-	return stream{r.newArray(buffer, stride, attributes...), buffer}
-}
-
-// newArray makes a vertex array that reads quads from a buffer, and leaves it bound.
-func (r *Renderer) newArray(buffer uint32, stride uintptr, attributes ...attribute) uint32 {
-	array := generate(gl.GenVertexArrays)
-	gl.BindVertexArray(array)
-	gl.BindBuffer(gl.ELEMENT_ARRAY_BUFFER, r.quadIndices)
-	gl.BindBuffer(gl.ARRAY_BUFFER, buffer)
-	describe(0, stride, 0, attributes...)
-	return array
-}
-
-func (r *Renderer) deleteStreams() {
-	release(gl.DeleteVertexArrays, r.quads.array, r.shapes.array, r.triangles.array, r.swept.array, r.touchingShapes, r.noVertices)
-	release(gl.DeleteBuffers, r.quads.buffer, r.shapes.buffer, r.triangles.buffer, r.swept.buffer, r.quadIndices, r.instances, r.seamBuffer)
-	release(gl.DeleteTextures, r.seamTexture)
-}
-
 func (r *Renderer) drawQuads(array uint32, quads drawlist.Range) {
-	r.bindVertices(array)
-	r.beginDraw(array)
-	for first := quads.First; first < quads.End(); first += batchQuads {
-		if first > quads.First {
-			gl.Flush() // so that one full batch is drawn while the driver prepares the next
+	gl.BindVertexArray(array)
+	r.drawCall(array, func() {
+		for first := quads.First; first < quads.End(); first += batchQuads {
+			if first > quads.First {
+				gl.Flush() // so that one full batch is drawn while the driver prepares the next
+			}
+			gl.DrawElementsBaseVertex(gl.TRIANGLES, 6*min(quads.End()-first, batchQuads), gl.UNSIGNED_SHORT, nil, 4*first)
 		}
-		gl.DrawElementsBaseVertex(gl.TRIANGLES, 6*min(quads.End()-first, batchQuads), gl.UNSIGNED_SHORT, nil, 4*first)
-	}
-	r.endDraw()
+	})
 }
 
 func (r *Renderer) drawTriangles(array uint32, which drawlist.Range) {
-	r.bindVertices(array)
-	r.beginDraw(array)
-	gl.DrawArrays(gl.TRIANGLES, 3*which.First, 3*which.Count)
-	r.endDraw()
+	gl.BindVertexArray(array)
+	r.drawCall(array, func() { gl.DrawArrays(gl.TRIANGLES, 3*which.First, 3*which.Count) })
 }
 
-// drawScreen covers the canvas, with a program whose vertex stage is screen.vert.
-func (r *Renderer) drawScreen() { r.drawTriangles(r.noVertices, drawlist.Range{Count: 1}) }
+// drawScreen covers the canvas with a texture, by a program whose vertex stage is screen.vert.
+func (r *Renderer) drawScreen(texture uint32, blend drawlist.Blend) {
+	bindTexture(imageUnit, texture)
+	r.setBlend(blend)
+	r.drawTriangles(r.noVertices, drawlist.Range{Count: 1})
+}

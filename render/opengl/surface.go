@@ -3,7 +3,6 @@ package opengl
 import (
 	"fmt"
 	"image"
-	"slices"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
@@ -13,117 +12,108 @@ import (
 // surfaceLife is the number of frames for which an unused surface is kept.
 const surfaceLife = 600
 
-// purpose is what a surface is for, which decides what it has.
+// purpose is what a surface is for.
 type purpose uint8
 
 const (
-	forLayer   purpose = iota // colour
-	forStage                  // colour and depth
-	forBlurred                // colour, depth and velocity
-	forTiles                  // velocity, in place of colour
-	forReach                  // the same
-	forOutput                 // colour, depth and stencil, as a window has
+	forLayer purpose = iota
+	forStage
+	forBlurred // a stage with velocities
+	forTiles
+	forReach
+	forOutput
 )
+
+// formats has what the surfaces for each purpose hold.
+var formats = [...]struct {
+	colors                 []uint32
+	depth, depthAttachment uint32
+}{
+	forLayer:   {colors: []uint32{gl.RGBA8}},
+	forStage:   {[]uint32{gl.RGBA8}, gl.DEPTH_COMPONENT24, gl.DEPTH_ATTACHMENT},
+	forBlurred: {[]uint32{gl.RGBA8, gl.RGBA16F}, gl.DEPTH_COMPONENT24, gl.DEPTH_ATTACHMENT},
+	forTiles:   {colors: []uint32{gl.RGBA16F}},
+	forReach:   {colors: []uint32{gl.RGBA16F}},
+	forOutput:  {[]uint32{gl.RGBA8}, gl.DEPTH24_STENCIL8, gl.DEPTH_STENCIL_ATTACHMENT}, // as a window has
+}
 
 type surfaceKind struct {
 	purpose purpose
 	samples int // 0 unless multisampled
 }
 
-// surface is an off-screen framebuffer that the renderer borrows within a frame.
-type surface struct {
+type surfaceKey struct {
 	surfaceKind
-	size          image.Point
-	used          uint64      // the last frame
-	rehearsedOn   image.Point // the size of the screen when a rehearsal last used it
-	framebuffer   uint32
-	images        [2]uint32 // colour and velocity, unless multisampled
-	renderbuffers [3]uint32 // the same if multisampled, and depth
+	size image.Point
 }
 
-func (s *surface) delete() {
-	gl.DeleteFramebuffers(1, &s.framebuffer)
-	gl.DeleteTextures(int32(len(s.images)), &s.images[0])
-	gl.DeleteRenderbuffers(int32(len(s.renderbuffers)), &s.renderbuffers[0])
+// surface is an off-screen framebuffer that the renderer borrows within a frame.
+type surface struct {
+	objects
+	surfaceKey
+	used        uint64      // the last frame
+	rehearsedOn image.Point // the size of the screen when a rehearsal last used it
+	images      [2]uint32   // of its colours, unless it is multisampled
+}
+
+// isIdle reports whether a surface has been unused for over some frames. One that the
+// game has rehearsed with is never idle, and nor is the one for the game's meshes.
+func (r *Renderer) isIdle(s *surface, frames uint64) bool {
+	forMeshes := s.surfaceKind == surfaceKind{purpose: forStage} && s.size == r.screen && r.warmUps.meshes
+	rehearsed := s.rehearsedOn == r.screen && s.rehearsedOn != image.Point{}
+	return r.frame-s.used > frames && !forMeshes && !rehearsed
 }
 
 func (r *Renderer) dropSurfaces(drop func(*surface) bool) {
-	r.surfaces = slices.DeleteFunc(r.surfaces, func(s *surface) bool {
-		if !drop(s) {
-			return false
+	for key, s := range r.surfaces {
+		if drop(s) {
+			s.delete()
+			delete(r.surfaces, key)
 		}
-		s.delete()
-		return true
-	})
+	}
 }
 
 // surface returns a surface with any content, or nil after an error.
 func (r *Renderer) surface(kind surfaceKind, size image.Point) *surface {
-	for _, s := range r.surfaces {
-		if s.surfaceKind == kind && s.size == size {
-			return r.borrow(s)
+	key := surfaceKey{kind, size}
+	s := r.surfaces[key]
+	if s == nil {
+		defer charge(&r.delays.Upload, drawlist.Now())
+		// A window being resized has a new size each frame.
+		r.dropSurfaces(func(old *surface) bool { return old.purpose == kind.purpose && r.isIdle(old, 1) })
+		if s = newSurface(key); !r.made(&s.objects, fmt.Sprintf("a %d×%d buffer", size.X, size.Y)) {
+			return nil
 		}
+		r.surfaces[key] = s
 	}
-	defer charge(&r.delays.Upload, drawlist.Now())
-	// A window being resized has a new size each frame.
-	r.dropSurfaces(func(s *surface) bool { return s.purpose == kind.purpose && r.frame-s.used > 1 && !r.expects(s) })
-
-	s := &surface{surfaceKind: kind, size: size, framebuffer: generate(gl.GenFramebuffers)}
-	gl.BindFramebuffer(gl.FRAMEBUFFER, s.framebuffer)
-	switch kind.purpose {
-	case forTiles, forReach:
-		r.attach(s, 0, gl.RGBA16F)
-	case forOutput:
-		s.attachRenderbuffer(2, gl.DEPTH_STENCIL_ATTACHMENT, gl.DEPTH24_STENCIL8)
-		r.attach(s, 0, gl.RGBA8)
-	case forBlurred:
-		r.attach(s, 1, gl.RGBA16F)
-		fallthrough
-	case forStage:
-		s.attachRenderbuffer(2, gl.DEPTH_ATTACHMENT, gl.DEPTH_COMPONENT24)
-		fallthrough
-	case forLayer:
-		r.attach(s, 0, gl.RGBA8)
-	}
-	name := fmt.Sprintf("a %d×%d buffer", size.X, size.Y)
-	ok := r.allocated(name) && r.complete(name)
-	gl.BindFramebuffer(gl.FRAMEBUFFER, r.canvas.framebuffer)
-	if !ok {
-		s.delete()
-		return nil
-	}
-	r.surfaces = append(r.surfaces, s)
-	return r.borrow(s)
-}
-
-func (r *Renderer) borrow(s *surface) *surface {
 	if s.used = r.frame; r.rehearsing {
 		s.rehearsedOn = r.screen
 	}
 	return s
 }
 
-// expects reports whether to keep a surface however long it is unused, because
-// the game has rehearsed with it, or has meshes to draw on it.
-func (r *Renderer) expects(s *surface) bool {
-	forMeshes := s.surfaceKind == surfaceKind{purpose: forStage} && s.size == r.screen && r.warmUps.meshes
-	return forMeshes || s.rehearsedOn == r.screen && s.rehearsedOn != image.Point{}
-}
-
-func (r *Renderer) attach(s *surface, index, format uint32) {
-	if s.samples > 0 {
-		s.attachRenderbuffer(index, gl.COLOR_ATTACHMENT0+index, format)
-		return
+func newSurface(key surfaceKey) *surface {
+	s, format := &surface{surfaceKey: key}, formats[key.purpose]
+	s.bindNewFramebuffer()
+	if format.depth != 0 {
+		s.attachRenderbuffer(format.depthAttachment, format.depth)
 	}
-	s.images[index] = r.newImage(s.size, int32(format), gl.RGBA, drawlist.FilterLinear)
-	gl.FramebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0+index, gl.TEXTURE_2D, s.images[index], 0)
+	for i, color := range format.colors {
+		if attachment := gl.COLOR_ATTACHMENT0 + uint32(i); s.samples > 0 {
+			s.attachRenderbuffer(attachment, color)
+		} else {
+			s.images[i] = s.newImage(s.size, int32(color), gl.RGBA, drawlist.FilterLinear, false)
+			gl.FramebufferTexture2D(gl.FRAMEBUFFER, attachment, gl.TEXTURE_2D, s.images[i], 0)
+		}
+	}
+	return s
 }
 
-func (s *surface) attachRenderbuffer(index, attachment, format uint32) {
-	gl.GenRenderbuffers(1, &s.renderbuffers[index])
-	gl.BindRenderbuffer(gl.RENDERBUFFER, s.renderbuffers[index])
+func (s *surface) attachRenderbuffer(attachment, format uint32) {
+	id := s.add(gl.GenRenderbuffers, gl.DeleteRenderbuffers)
+	gl.BindRenderbuffer(gl.RENDERBUFFER, id)
 	gl.RenderbufferStorageMultisample(gl.RENDERBUFFER, int32(s.samples), format, int32(s.size.X), int32(s.size.Y))
-	gl.FramebufferRenderbuffer(gl.FRAMEBUFFER, attachment, gl.RENDERBUFFER, s.renderbuffers[index])
+	gl.FramebufferRenderbuffer(gl.FRAMEBUFFER, attachment, gl.RENDERBUFFER, id)
 }
 
 // canvas returns all of s, the same way up as another canvas.

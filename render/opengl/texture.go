@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"image"
 	"math"
-	"time"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
@@ -13,158 +12,110 @@ import (
 
 // texture is GL's copy of a texture or a target.
 type texture struct {
+	objects
 	id           uint32
-	framebuffer  uint32 // of a target
-	size         int64  // in bytes, roughly
-	staleMipmaps bool   // of a target
-
-	version uint64 // of the original: no row here is older than this
-	// A pass over the rows brings the copy up to passVersion.
-	passVersion uint64
-	row         int // the next that it will look at
+	rows         []uint64 // the original's version of each row that is here
+	version      uint64   // the original's, when all the rows were last here
+	staleMipmaps bool     // of a target
 }
 
-func (t *texture) delete() {
-	release(gl.DeleteTextures, t.id)
-	release(gl.DeleteFramebuffers, t.framebuffer)
-}
-
-// texture returns an up-to-date copy of src, or after an error a white texture.
+// texture returns an up-to-date copy of src, or after an error an empty one.
 // It may change what is bound to unit 0.
 func (r *Renderer) texture(src *drawlist.Texture) *texture {
+	for r.copyTexture(src, math.MaxInt) {
+		continue
+	}
 	t := r.textures[src]
 	if t == nil {
-		if t = r.newTexture(src); t == nil {
-			return r.whiteInstead(src)
-		}
-	}
-	for t.version != src.Version() {
-		r.uploadRows(t, src, math.MaxInt)
+		return new(texture)
 	}
 	if t.staleMipmaps {
-		r.bindTexture(0, t.id)
+		bindTexture(0, t.id)
 		gl.GenerateMipmap(gl.TEXTURE_2D)
 		t.staleMipmaps = false
 	}
 	return t
 }
 
-func (r *Renderer) whiteInstead(failed *drawlist.Texture) *texture {
-	if failed == r.white {
-		return &texture{}
+// copyTexture does the next piece of the work of copying src: it finds room, or
+// copies a run of changed rows of about limit bytes at most, or makes the mipmaps.
+// It reports false if there was nothing to do, or after an error.
+func (r *Renderer) copyTexture(src *drawlist.Texture, limit int) bool {
+	t := r.textures[src]
+	if t != nil && t.version == src.Version {
+		return false
 	}
-	return r.texture(r.white)
-}
-
-// uploadRows goes on with a pass that copies the rows that have changed, for about
-// limit bytes.
-func (r *Renderer) uploadRows(t *texture, src *drawlist.Texture, limit int) {
-	defer charge(r.delayFor(src), drawlist.Now())
-	if t.row == 0 {
-		t.passVersion = src.Version()
+	delay, internal, format := &r.delays.Upload, int32(gl.RGBA8), uint32(gl.RGBA)
+	if src.Format == drawlist.Coverage {
+		delay, internal, format = &r.delays.Glyphs, gl.R8, gl.RED
 	}
-	r.bindTexture(0, t.id)
-	_, format := formatOf(src)
-	for stride := len(src.Pix) / src.Size.Y; t.row < src.Size.Y && limit > 0; {
-		first := t.row
-		for ; t.row < src.Size.Y && src.Rows[t.row] > t.version && limit > 0; t.row++ {
-			limit -= stride
-		}
-		if t.row == first {
-			t.row++ // It has not changed.
-		} else {
-			gl.TexSubImage2D(gl.TEXTURE_2D, 0, 0, int32(first), int32(src.Size.X), int32(t.row-first), format, gl.UNSIGNED_BYTE, address(src.Pix[first*stride:]))
-		}
+	defer charge(delay, drawlist.Now())
+	if t == nil {
+		return r.addTexture(src, internal, format)
 	}
-	if t.row < src.Size.Y {
-		return
+	stride, first := len(src.Pix)/src.Size.Y, 0
+	for first < len(t.rows) && t.rows[first] == src.Rows[first] {
+		first++
 	}
-	t.version, t.row = t.passVersion, 0
-	if src.Filter == drawlist.FilterMipmap {
+	end := first
+	for ; end < len(t.rows) && t.rows[end] != src.Rows[end] && (end-first)*stride < limit; end++ {
+		t.rows[end] = src.Rows[end]
+	}
+	bindTexture(0, t.id)
+	if first < end {
+		gl.TexSubImage2D(gl.TEXTURE_2D, 0, 0, int32(first), int32(src.Size.X), int32(end-first), format, gl.UNSIGNED_BYTE, address(src.Pix[first*stride:]))
+	} else if t.version = src.Version; src.Filter == drawlist.FilterMipmap {
 		gl.GenerateMipmap(gl.TEXTURE_2D)
 	}
+	return true
 }
 
-// delayFor returns the delay to which work on a texture belongs.
-func (r *Renderer) delayFor(src *drawlist.Texture) *time.Duration {
-	if src.Format == drawlist.Coverage {
-		return &r.delays.Glyphs
-	}
-	return &r.delays.Upload
-}
-
-func formatOf(src *drawlist.Texture) (internal int32, format uint32) {
-	if src.Format == drawlist.Coverage {
-		return gl.R8, gl.RED
-	}
-	return gl.RGBA8, gl.RGBA
-}
-
-// newTexture finds room for src, but copies no pixels. It returns nil after an error.
-func (r *Renderer) newTexture(src *drawlist.Texture) *texture {
-	defer charge(r.delayFor(src), drawlist.Now())
+// addTexture finds room for src, but copies no pixels. It reports false after an error.
+func (r *Renderer) addTexture(src *drawlist.Texture, internal int32, format uint32) bool {
 	if max(src.Size.X, src.Size.Y) > r.maxSize {
 		r.fail(fmt.Errorf("opengl: %s is %d×%d, and this driver's limit is %d", src.Name, src.Size.X, src.Size.Y, r.maxSize))
-		return nil
+		return false
 	}
-	internal, format := formatOf(src)
-	t := &texture{id: r.newImage(src.Size, internal, format, src.Filter), size: 4 * int64(src.Size.X) * int64(src.Size.Y)}
-	t.staleMipmaps = src.Filter == drawlist.FilterMipmap && src.Version() == 0 // There are no rows to wait for.
-	if src.Repeat {
-		gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, gl.REPEAT)
-		gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl.REPEAT)
-	}
-	if src.Format == drawlist.Coverage {
+	t := &texture{rows: make([]uint64, src.Size.Y)}
+	t.id = t.newImage(src.Size, internal, format, src.Filter, src.Repeat)
+	switch src.Format {
+	case drawlist.Coverage:
 		for _, part := range [...]uint32{gl.TEXTURE_SWIZZLE_G, gl.TEXTURE_SWIZZLE_B, gl.TEXTURE_SWIZZLE_A} {
 			gl.TexParameteri(gl.TEXTURE_2D, part, gl.RED)
 		}
-	}
-	ok := r.allocated(src.Name)
-	if ok && src.Format == drawlist.Drawn {
-		t.framebuffer = generate(gl.GenFramebuffers)
-		gl.BindFramebuffer(gl.FRAMEBUFFER, t.framebuffer)
+	case drawlist.Drawn:
+		t.bindNewFramebuffer()
 		gl.FramebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, t.id, 0)
-		if ok = r.complete(src.Name); ok {
-			gl.ClearColor(0, 0, 0, 0)
-			gl.Clear(gl.COLOR_BUFFER_BIT)
-		}
-		gl.BindFramebuffer(gl.FRAMEBUFFER, r.canvas.framebuffer)
+		gl.ClearColor(0, 0, 0, 0)
+		gl.Clear(gl.COLOR_BUFFER_BIT)
+		t.staleMipmaps = src.Filter == drawlist.FilterMipmap
 	}
-	if !ok {
-		t.delete()
-		r.bound.textures = [textureUnits]uint32{}
-		return nil
+	if r.made(&t.objects, src.Name) {
+		r.textures[src] = t
 	}
-	r.textures[src] = t
-	return t
+	return r.textures[src] != nil
 }
 
-// newImage makes a clamped texture with any content, and leaves it bound to unit 0.
-func (r *Renderer) newImage(size image.Point, internal int32, format uint32, filter drawlist.Filter) uint32 {
-	id := generate(gl.GenTextures)
-	r.bound.textures = [textureUnits]uint32{} // id may be that of one since deleted
-	r.bindTexture(0, id)
+// filters has GL's settings for each filter.
+var filters = [...]struct{ minify, magnify int32 }{
+	drawlist.FilterLinear:   {gl.LINEAR, gl.LINEAR},
+	drawlist.FilterMipmap:   {gl.LINEAR_MIPMAP_LINEAR, gl.LINEAR},
+	drawlist.FilterPixelArt: {gl.LINEAR, gl.LINEAR},
+	drawlist.FilterNearest:  {gl.NEAREST, gl.NEAREST},
+}
+
+// newImage makes a texture with any content, and leaves it bound to unit 0.
+func (o *objects) newImage(size image.Point, internal int32, format uint32, filter drawlist.Filter, repeat bool) uint32 {
+	id := o.add(gl.GenTextures, gl.DeleteTextures)
+	o.held += 4 * size.X * size.Y
+	bindTexture(0, id)
 	// The filter comes first, since a driver takes it as a hint of whether mipmaps will follow.
-	minify, magnify := int32(gl.LINEAR), int32(gl.LINEAR)
-	switch filter {
-	case drawlist.FilterMipmap:
-		minify = gl.LINEAR_MIPMAP_LINEAR
-	case drawlist.FilterNearest:
-		minify, magnify = gl.NEAREST, gl.NEAREST
-	}
-	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, minify)
-	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, magnify)
+	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, filters[filter].minify)
+	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, filters[filter].magnify)
 	gl.TexImage2D(gl.TEXTURE_2D, 0, internal, int32(size.X), int32(size.Y), 0, format, gl.UNSIGNED_BYTE, nil)
-	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, gl.CLAMP_TO_EDGE)
-	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE)
-	return id
-}
-
-// complete reports whether the bound framebuffer can be drawn into.
-func (r *Renderer) complete(name string) bool {
-	status := gl.CheckFramebufferStatus(gl.FRAMEBUFFER)
-	if status != gl.FRAMEBUFFER_COMPLETE {
-		r.fail(fmt.Errorf("opengl: the driver cannot draw into %s (status %#04x)", name, status))
+	if !repeat {
+		gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, gl.CLAMP_TO_EDGE)
+		gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE)
 	}
-	return status == gl.FRAMEBUFFER_COMPLETE
+	return id
 }

@@ -13,9 +13,9 @@ const timedFrames = 8
 // timer measures frames with a pair of the GPU's timestamps each. An
 // elapsed-time query would clash with one in the game's own GL calls.
 type timer struct {
-	asked, running  bool
-	queries         [timedFrames][2]uint32 // the start and the end of each frame
-	ended, answered uint64                 // counts of timed frames
+	asked           bool
+	queries         [][2]uint32 // the start and the end of each frame; none until it starts
+	ended, answered uint64      // counts of timed frames
 	newest          time.Duration
 
 	// Whatever GL is given the address of escapes, so these live here.
@@ -29,18 +29,15 @@ type timer struct {
 // It is 0 until a frame has been measured, and always on a driver that has no
 // timestamps or draws with the CPU: Mesa's llvmpipe gives wrong times.
 func (r *Renderer) GPUTime() time.Duration {
-	t := &r.timer
 	if r.closed {
 		return 0
 	}
-	if !t.asked {
-		t.asked = true
-		if hasTrueTimestamps() {
-			t.start()
-		}
+	if !r.timer.asked && hasTrueTimestamps() {
+		r.timer.start(&r.own)
 	}
-	t.read()
-	return t.newest
+	r.timer.asked = true
+	r.timer.read()
+	return r.timer.newest
 }
 
 func hasTrueTimestamps() bool {
@@ -50,25 +47,17 @@ func hasTrueTimestamps() bool {
 	return bits > 0 && !strings.Contains(name, "llvmpipe") && !strings.Contains(name, "softpipe")
 }
 
-func (t *timer) start() {
-	t.running = true
-	gl.GenQueries(2*timedFrames, &t.queries[0][0])
-}
-
-// hasRoom reports whether there is a pair of queries for the present frame.
-func (t *timer) hasRoom() bool { return t.running && t.ended-t.answered < timedFrames }
-
-func (t *timer) beginFrame() {
-	t.read()
-	if t.hasRoom() {
-		gl.QueryCounter(t.queries[t.ended%timedFrames][0], gl.TIMESTAMP)
+func (t *timer) start(owner *objects) {
+	for range timedFrames {
+		t.queries = append(t.queries, [2]uint32{owner.add(gl.GenQueries, gl.DeleteQueries), owner.add(gl.GenQueries, gl.DeleteQueries)})
 	}
 }
 
-func (t *timer) endFrame() {
-	if t.hasRoom() {
-		gl.QueryCounter(t.queries[t.ended%timedFrames][1], gl.TIMESTAMP)
-		t.ended++
+// stamp marks the start of a frame with 0 and its end with 1, if there is a pair of queries for it.
+func (t *timer) stamp(end uint64) {
+	if t.ended-t.answered < uint64(len(t.queries)) {
+		gl.QueryCounter(t.queries[t.ended%timedFrames][end], gl.TIMESTAMP)
+		t.ended += end
 	}
 }
 
@@ -85,11 +74,5 @@ func (t *timer) read() {
 		}
 		// The counter may have wrapped round, which leaves this frame's time unknown.
 		t.newest = max(time.Duration(t.stamps[1]-t.stamps[0]), 0)
-	}
-}
-
-func (t *timer) delete() {
-	if t.running {
-		gl.DeleteQueries(2*timedFrames, &t.queries[0][0])
 	}
 }

@@ -1,10 +1,12 @@
 package opengl
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
@@ -13,40 +15,72 @@ import (
 
 // uniform is one that a game's shader declares and uses.
 type uniform struct {
-	name       string
-	location   int32
-	kind       uint32 // GL's type
-	scalar     uint32 // FLOAT, INT or UNSIGNED_INT
-	components int    // of one element
-	elements   int32
-	array      bool
-	unit       int // of a sampler
+	uniformKind
+	name               string
+	location, elements int32
+	array              bool
+	unit               int32 // of a sampler; otherwise 0
 }
 
-func (u *uniform) classify() error {
-	if u.location < 0 {
-		return fmt.Errorf("uniform %q is in a block, which cannot be set", u.name)
-	}
-	for _, family := range [...]struct {
-		scalar uint32
-		kinds  []uint32
-	}{
-		{gl.FLOAT, []uint32{gl.FLOAT, gl.FLOAT_VEC2, gl.FLOAT_VEC3, gl.FLOAT_VEC4}},
-		{gl.FLOAT, []uint32{gl.BOOL, gl.BOOL_VEC2, gl.BOOL_VEC3, gl.BOOL_VEC4}},
-		{gl.INT, []uint32{gl.INT, gl.INT_VEC2, gl.INT_VEC3, gl.INT_VEC4}},
-		{gl.UNSIGNED_INT, []uint32{gl.UNSIGNED_INT, gl.UNSIGNED_INT_VEC2, gl.UNSIGNED_INT_VEC3, gl.UNSIGNED_INT_VEC4}},
-	} {
-		if i := slices.Index(family.kinds, u.kind); i >= 0 {
-			u.scalar, u.components = family.scalar, i+1
-			return nil
+// uniformKind is one of GL's types that a game can set.
+type uniformKind struct {
+	components int // of one element
+	whole      bool
+	send       func(location, count int32, numbers unsafe.Pointer)
+}
+
+func vectorKind[T float32 | int32 | uint32](components int, send func(int32, int32, *T)) uniformKind {
+	_, isFloat := any(T(0)).(float32)
+	return uniformKind{components, !isFloat, func(location, count int32, numbers unsafe.Pointer) { send(location, count, (*T)(numbers)) }}
+}
+
+func matrixKind(side int, send func(int32, int32, bool, *float32)) uniformKind {
+	return vectorKind(side*side, func(location, count int32, numbers *float32) { send(location, count, false, numbers) })
+}
+
+var uniformKinds = map[uint32]uniformKind{
+	gl.FLOAT: vectorKind(1, gl.Uniform1fv), gl.BOOL: vectorKind(1, gl.Uniform1fv),
+	gl.FLOAT_VEC2: vectorKind(2, gl.Uniform2fv), gl.BOOL_VEC2: vectorKind(2, gl.Uniform2fv),
+	gl.FLOAT_VEC3: vectorKind(3, gl.Uniform3fv), gl.BOOL_VEC3: vectorKind(3, gl.Uniform3fv),
+	gl.FLOAT_VEC4: vectorKind(4, gl.Uniform4fv), gl.BOOL_VEC4: vectorKind(4, gl.Uniform4fv),
+	gl.INT: vectorKind(1, gl.Uniform1iv), gl.UNSIGNED_INT: vectorKind(1, gl.Uniform1uiv),
+	gl.INT_VEC2: vectorKind(2, gl.Uniform2iv), gl.UNSIGNED_INT_VEC2: vectorKind(2, gl.Uniform2uiv),
+	gl.INT_VEC3: vectorKind(3, gl.Uniform3iv), gl.UNSIGNED_INT_VEC3: vectorKind(3, gl.Uniform3uiv),
+	gl.INT_VEC4: vectorKind(4, gl.Uniform4iv), gl.UNSIGNED_INT_VEC4: vectorKind(4, gl.Uniform4uiv),
+	gl.FLOAT_MAT2: matrixKind(2, gl.UniformMatrix2fv),
+	gl.FLOAT_MAT3: matrixKind(3, gl.UniformMatrix3fv),
+	gl.FLOAT_MAT4: matrixKind(4, gl.UniformMatrix4fv),
+}
+
+// findUniforms asks GL for the uniforms of a linked program.
+func (p *program) findUniforms(j job) error {
+	p.declared = declaredUniforms(p.source.Vertex.Text + "\n" + p.source.Fragment.Text)
+	var count, longest, length, lastUnit int32
+	gl.GetProgramiv(p.id, gl.ACTIVE_UNIFORMS, &count)
+	gl.GetProgramiv(p.id, gl.ACTIVE_UNIFORM_MAX_LENGTH, &longest)
+	buffer := make([]byte, longest+1)
+	for i := range uint32(count) {
+		var u uniform
+		var kind uint32
+		gl.GetActiveUniform(p.id, i, longest, &length, &u.elements, &kind, &buffer[0])
+		u.name, u.array = strings.CutSuffix(string(buffer[:length]), "[0]")
+		u.array = u.array || u.elements > 1
+		u.location, u.uniformKind = gl.GetUniformLocation(p.id, &buffer[0]), uniformKinds[kind]
+		switch {
+		case slices.Contains(strings.Fields(ownUniforms), u.name) || u.name == "toLight" && j == drawMeshes:
+			p.own[u.name] = u.location
+			continue
+		case u.location < 0:
+			return fmt.Errorf("uniform %q is in a block, which cannot be set", u.name)
+		case kind == gl.SAMPLER_2D && u.elements == 1:
+			if lastUnit++; lastUnit == textureUnits {
+				return fmt.Errorf("it has more than %d textures", textureUnits-1)
+			}
+			u.unit = lastUnit
+		case u.send == nil:
+			return fmt.Errorf("uniform %q has a type that cannot be set: use numbers, vectors, square matrices or a single sampler2D", u.name)
 		}
-	}
-	if i := slices.Index([]uint32{gl.FLOAT_MAT2, gl.FLOAT_MAT3, gl.FLOAT_MAT4}, u.kind); i >= 0 {
-		u.scalar, u.components = gl.FLOAT, (i+2)*(i+2)
-		return nil
-	}
-	if u.kind != gl.SAMPLER_2D || u.elements != 1 {
-		return fmt.Errorf("uniform %q has a type that cannot be set: use numbers, vectors, square matrices or a single sampler2D", u.name)
+		p.uniforms = append(p.uniforms, u)
 	}
 	return nil
 }
@@ -56,18 +90,17 @@ func (u *uniform) classify() error {
 func (r *Renderer) setUniforms(p *program, given drawlist.Range) (err error) {
 	values := r.list.Uniforms[given.First:given.End()]
 	for i := range p.uniforms {
-		if u := &p.uniforms[i]; u.kind == gl.SAMPLER_2D {
+		if u := &p.uniforms[i]; u.unit != 0 {
 			src := r.white
-			if j := slices.IndexFunc(values, func(v drawlist.Uniform) bool { return v.Name == u.name }); j >= 0 && values[j].Texture != nil {
-				src = values[j].Texture
+			if j := slices.IndexFunc(values, func(v drawlist.Uniform) bool { return v.Name == u.name }); j >= 0 {
+				src = cmp.Or(values[j].Texture, src)
 			}
-			r.bindTexture(u.unit, r.texture(src).id)
+			bindTexture(u.unit, r.texture(src).id)
+			gl.Uniform1i(u.location, u.unit)
 		}
 	}
 	for _, v := range values {
-		if mistake := r.setUniform(p, v); err == nil {
-			err = mistake
-		}
+		err = cmp.Or(err, r.setUniform(p, v))
 	}
 	return err
 }
@@ -79,15 +112,22 @@ func (r *Renderer) setUniform(p *program, v drawlist.Uniform) error {
 	}
 	u, numbers := &p.uniforms[i], r.list.Values[v.Values.First:v.Values.End()]
 	switch {
-	case u.kind == gl.SAMPLER_2D && len(numbers) > 0:
+	case u.unit != 0 && len(numbers) > 0:
 		return fmt.Errorf("uniform %q is a texture: use SetTexture", u.name)
-	case u.kind == gl.SAMPLER_2D:
+	case u.unit != 0:
+		return nil
 	case len(numbers) == 0 || len(numbers)%u.components != 0 || len(numbers) > u.components && !u.array:
 		return fmt.Errorf("uniform %q takes %d numbers, and was given %d", u.name, u.components*int(u.elements), len(numbers))
-	default:
-		// GL leaves out the unused end of an array.
-		r.send(u, min(int32(len(numbers)/u.components), u.elements), numbers)
 	}
+	data := address(numbers)
+	if u.whole {
+		r.integers = r.integers[:0]
+		for _, n := range numbers {
+			r.integers = append(r.integers, int32(int64(n)))
+		}
+		data = address(r.integers)
+	}
+	u.send(u.location, min(int32(len(numbers)/u.components), u.elements), data) // GL leaves out the unused end of an array.
 	return nil
 }
 
@@ -112,27 +152,4 @@ func declaredUniforms(text string) []string {
 	text = regexp.MustCompile(`//.*|(?s:/\*.*?\*/)`).ReplaceAllString(text, " ")
 	declarations := regexp.MustCompile(`\buniform\b(?:[^;{]*\{[^}]*\})?[^;]*`).FindAllString(text, -1)
 	return regexp.MustCompile(`\w+`).FindAllString(strings.Join(declarations, " "), -1)
-}
-
-func (r *Renderer) send(u *uniform, count int32, numbers []float32) {
-	switch {
-	case u.kind == gl.FLOAT_MAT2:
-		gl.UniformMatrix2fv(u.location, count, false, &numbers[0])
-	case u.kind == gl.FLOAT_MAT3:
-		gl.UniformMatrix3fv(u.location, count, false, &numbers[0])
-	case u.kind == gl.FLOAT_MAT4:
-		gl.UniformMatrix4fv(u.location, count, false, &numbers[0])
-	case u.scalar == gl.FLOAT:
-		[...]func(int32, int32, *float32){gl.Uniform1fv, gl.Uniform2fv, gl.Uniform3fv, gl.Uniform4fv}[u.components-1](u.location, count, &numbers[0])
-	default:
-		r.integers = r.integers[:0]
-		for _, n := range numbers {
-			r.integers = append(r.integers, int32(int64(n)))
-		}
-		if u.scalar == gl.INT {
-			[...]func(int32, int32, *int32){gl.Uniform1iv, gl.Uniform2iv, gl.Uniform3iv, gl.Uniform4iv}[u.components-1](u.location, count, &r.integers[0])
-		} else {
-			[...]func(int32, int32, *uint32){gl.Uniform1uiv, gl.Uniform2uiv, gl.Uniform3uiv, gl.Uniform4uiv}[u.components-1](u.location, count, (*uint32)(address(r.integers)))
-		}
-	}
 }

@@ -43,8 +43,8 @@ type warmUp struct {
 type warmUps struct {
 	textures                   []textureKind // those that the game has
 	meshes, meshHoles, targets bool          // whether it has any
-	known                      map[warmUp]bool
-	waiting                    []warmUp
+	calls                      []warmUp
+	done                       int // how many of those have been made
 }
 
 func (w *warmUps) addTexture(t *drawlist.Texture) {
@@ -65,8 +65,8 @@ func (w *warmUps) addMesh(m *drawlist.Mesh) {
 func (w *warmUps) plan() {
 	add := func(wanted bool, call warmUp) {
 		for _, call.onTarget = range [...]bool{false, w.targets} {
-			if wanted && !w.known[call] {
-				w.known[call], w.waiting = true, append(w.waiting, call)
+			if wanted && !slices.Contains(w.calls, call) {
+				w.calls = append(w.calls, call)
 			}
 		}
 	}
@@ -90,11 +90,11 @@ func (w *warmUps) plan() {
 
 // warmUpNext makes the next draw call that is waiting, and reports whether there was one.
 func (r *Renderer) warmUpNext() bool {
-	if len(r.warmUps.waiting) == 0 {
+	if r.warmUps.done == len(r.warmUps.calls) {
 		return false
 	}
-	call, frame := r.warmUps.waiting[0], r.list
-	r.warmUps.waiting = r.warmUps.waiting[1:]
+	call, frame := r.warmUps.calls[r.warmUps.done], r.list
+	r.warmUps.done++
 
 	k := call.texture
 	texture := &drawlist.Texture{Size: k.size, Format: k.format, Filter: k.filter, Repeat: k.repeat, Holes: k.holes}
@@ -102,7 +102,7 @@ func (r *Renderer) warmUpNext() bool {
 	defer texture.Free()
 	defer mesh.Free()
 	c := drawlist.Command{
-		Order: drawlist.Order{Pass: drawlist.ScreenPass, Phase: drawlist.Phase3D},
+		Order: drawlist.Order{Pass: drawlist.ScreenPass},
 		State: drawlist.State{Kind: call.kind, Blend: call.blend, Texture: texture, Mesh: mesh},
 		Range: drawlist.Range{Count: 1}, Cropped: call.cropped,
 	}

@@ -68,15 +68,21 @@ type Kind uint8
 // The kinds of command.
 const (
 	Clear     Kind = iota // fills with Command.Color
+	Meshes                // a range of Instances
+	Raw3D                 // one of Hooks, on a stage
 	Sprites               // a range of Quads
 	Shapes                // a range of Shapes
 	Polygon               // a range of Shapes that fit edge to edge, with one Motion
 	Triangles             // a range of Triangles, with one Motion
-	Meshes                // a range of Instances
 	Raw                   // one of Hooks
-	Raw3D                 // one of Hooks, on a stage
 	Post                  // filters what lies beneath through State.Shader
 )
+
+// OnStage reports whether a kind of command is seen through a 3D camera.
+func (k Kind) OnStage() bool { return k == Meshes || k == Raw3D }
+
+// IsFlat reports whether a kind of command draws 2D geometry.
+func (k Kind) IsFlat() bool { return Sprites <= k && k <= Triangles }
 
 // Blend is how a premultiplied colour is combined with what lies beneath.
 type Blend uint8
@@ -97,22 +103,10 @@ const (
 	OverlayPass = math.MaxInt32
 )
 
-// Phase orders the commands of one layer.
-type Phase uint8
-
-// The phases of a layer.
-const (
-	PhaseClear Phase = iota
-	Phase3D
-	Phase2D
-	PhasePost
-)
-
-// Order places a command: by Pass, Scene, Layer and Phase, and then as called.
+// Order places a command: by Pass, Scene and Layer, then by its phase, and then as called.
 type Order struct {
 	Layer       int
 	Pass, Scene int32
-	Phase       Phase
 }
 
 // Range is a run of elements of one of a List's arrays.
@@ -141,7 +135,7 @@ type State struct {
 
 // Joins reports whether neighbouring commands in this state may be made one.
 func (s *State) Joins() bool {
-	return s.Kind == Sprites || s.Kind == Shapes || s.Kind == Meshes || s.MovesAsOne() && !s.Moving
+	return s.Kind == Meshes || s.Kind.IsFlat() && (!s.Moving || !s.MovesAsOne())
 }
 
 // MovesAsOne reports whether a command has one Motion, rather than one for each element.
@@ -158,7 +152,8 @@ type Command struct {
 	Depth   float32    // of a translucent mesh: its distance from the camera
 }
 
-// Vertex is a corner of a Quad.
+// Vertex is a corner of a Quad. The fields of each kind of vertex are in the order
+// of the shaders' attributes.
 type Vertex struct {
 	X, Y   float32
 	Color  uint32 // premultiplied, red in the low byte
@@ -185,11 +180,11 @@ type Quad [4]Vertex
 // ShapeVertex is a corner of a Shape.
 type ShapeVertex struct {
 	Pos    mgl32.Vec2
-	Local  mgl32.Vec2 // Pos in the box's own axes, from its centre
+	Color  uint32
 	Half   mgl32.Vec2 // half the box's size
 	Radius float32    // of its corners
 	Stroke float32    // the width of its outline, inward; 0 fills it
-	Color  uint32
+	Local  mgl32.Vec2 // Pos in the box's own axes, from its centre
 }
 
 // Shape is a quad that encloses a rounded box, corners ordered as a Quad's.
@@ -197,8 +192,9 @@ type Shape [4]ShapeVertex
 
 // TriangleVertex is a corner of a Triangle.
 type TriangleVertex struct {
-	Pos, UV mgl32.Vec2
-	Color   uint32 // premultiplied, red in the low byte
+	Pos   mgl32.Vec2
+	Color uint32 // premultiplied, red in the low byte
+	UV    mgl32.Vec2
 }
 
 // Triangle is a textured triangle in 2D.
@@ -264,11 +260,7 @@ type Uniform struct {
 	Texture *Texture
 }
 
-// Canvas is what a Hook is told.
-type Canvas struct {
-	Size   image.Point
-	Matrix mgl32.Mat4
+// Hook makes the game's own GL calls. It is told the fields of a render.Canvas.
+type Hook interface {
+	Call(size image.Point, matrix mgl32.Mat4)
 }
-
-// Hook makes the game's own GL calls.
-type Hook interface{ Call(Canvas) }

@@ -8,8 +8,9 @@ import (
 )
 
 func countNews() (n int) {
-	for news, next := NewsAfter(0); news.Number < next; news, next = NewsAfter(news.Number) {
-		if news.Texture != nil || news.Mesh != nil {
+	_, next := ReadNews(0)
+	for number := range next {
+		if news, _ := ReadNews(number); news != (News{}) {
 			n++
 		}
 	}
@@ -23,12 +24,12 @@ func TestTheBoardHoldsEachLiveResourceOnceAndNoOther(t *testing.T) {
 		makers.Go(func() {
 			freed, dropped, handle := new(Texture), new(Mesh), new([64]byte)
 			kept[i] = new(Texture)
-			FreeWith(handle, &dropped.Resource)
+			Own(handle, &dropped.Resource, "dropped")
 			makers.Go(freed.Free)
 			for range 3 {
-				kept[i].Announce()
-				freed.Announce()
-				dropped.Announce()
+				kept[i].Announce(News{Texture: kept[i]})
+				freed.Announce(News{Texture: freed})
+				dropped.Announce(News{Mesh: dropped})
 			}
 			countNews()
 		})
@@ -42,7 +43,7 @@ func TestTheBoardHoldsEachLiveResourceOnceAndNoOther(t *testing.T) {
 	for _, texture := range kept {
 		texture.Free()
 	}
-	if news, next := NewsAfter(0); news.Number != next {
-		t.Errorf("the board has %+v after all were freed", news)
+	if n := len(board.news); n != 0 {
+		t.Errorf("the board has %d entries after all were freed", n)
 	}
 }

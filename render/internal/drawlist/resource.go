@@ -14,24 +14,29 @@ import (
 // its data, since a list recorded earlier may still be played; the data goes
 // with the last such list, and a back end drops its copy after each frame.
 type Resource struct {
-	Name  string
-	freed atomic.Bool
-	news  uint64 // the number of its news on the board, which guards it
+	Name    string
+	freed   atomic.Bool
+	cleanup atomic.Pointer[runtime.Cleanup]
+	news    uint64 // the number of its news on the board, which guards it
+}
+
+// Own names r, and has it freed once its public handle is unreachable.
+func Own[T any](handle *T, r *Resource, name string) {
+	r.Name = name
+	r.cleanup.Store(new(runtime.AddCleanup(handle, (*Resource).Free, r)))
 }
 
 // Free tells back ends to drop their copies.
 func (r *Resource) Free() {
+	if cleanup := r.cleanup.Load(); cleanup != nil {
+		cleanup.Stop() // It would hold the data for as long as the game holds the handle.
+	}
 	r.freed.Store(true)
-	r.post(News{})
+	r.Announce(News{})
 }
 
 // Freed reports whether Free was called.
 func (r *Resource) Freed() bool { return r.freed.Load() }
-
-// FreeWith frees r once its public handle is unreachable.
-func FreeWith[T any](handle *T, r *Resource) runtime.Cleanup {
-	return runtime.AddCleanup(handle, (*Resource).Free, r)
-}
 
 // Filter is how a texture is sampled.
 type Filter uint8
@@ -69,21 +74,18 @@ type Texture struct {
 	Pix     []byte
 	Rows    []uint64 // the Version at which each row last changed
 	Holes   bool     // whether some texel of an RGBA texture may be less than opaque
-	version uint64
+	Version uint64   // counts the calls of Changed
 }
-
-// Version counts the calls of Changed.
-func (t *Texture) Version() uint64 { return t.version }
 
 // Changed notes that a part of Pix has been written.
 func (t *Texture) Changed(part image.Rectangle) {
-	t.version++
+	t.Version++
 	if t.Rows == nil {
-		t.Rows = slices.Repeat([]uint64{t.version}, t.Size.Y)
+		t.Rows = slices.Repeat([]uint64{t.Version}, t.Size.Y)
 	}
 	t.Holes = t.Holes && part.Size() != t.Size
 	for y := part.Min.Y; y < part.Max.Y; y++ {
-		t.Rows[y] = t.version
+		t.Rows[y] = t.Version
 		for x := part.Min.X; x < part.Max.X && !t.Holes && t.Format == RGBA; x++ {
 			t.Holes = t.Pix[4*(y*t.Size.X+x)+3] != 255
 		}
@@ -92,9 +94,10 @@ func (t *Texture) Changed(part image.Rectangle) {
 
 // MeshVertex is a vertex of a Mesh.
 type MeshVertex struct {
-	Position, Normal mgl32.Vec3
-	UV               mgl32.Vec2
-	Color            uint32 // premultiplied, red in the low byte
+	Position mgl32.Vec3
+	Color    uint32 // premultiplied, red in the low byte
+	Normal   mgl32.Vec3
+	UV       mgl32.Vec2
 }
 
 // Mesh is a list of triangles.
@@ -117,5 +120,12 @@ type Shader struct {
 	Loaded *Source                // the first Source
 	Source atomic.Pointer[Source] // replaced when a watched file is saved
 	// Report, if set, takes the shader's errors, which then do not fail the frame.
-	Report func(error)
+	Report atomic.Pointer[func(error)]
+}
+
+// NewShader returns a shader at its first source.
+func NewShader(source *Source) *Shader {
+	s := &Shader{Loaded: source}
+	s.Source.Store(source)
+	return s
 }

@@ -20,23 +20,14 @@ type Sorter struct {
 // the result is valid until the next call.
 func (s *Sorter) Sort(l *List) *List {
 	s.own.Reset()
-	s.sorted = List{}
-	inOrder := true
-	for i := 1; i < len(l.Commands) && inOrder; i++ {
-		inOrder = compare(&l.Commands[i-1], &l.Commands[i]) <= 0
-	}
-	if inOrder {
-		return l
-	}
-	s.order = s.order[:0]
+	s.sorted, s.order = *l, s.order[:0]
 	for i := range l.Commands {
 		s.order = append(s.order, int32(i))
 	}
 	slices.SortFunc(s.order, func(a, b int32) int {
 		return cmp.Or(compare(&l.Commands[a], &l.Commands[b]), int(a-b))
 	})
-	s.sorted = *l
-	if len(l.Commands) <= mergeAbove {
+	if len(l.Commands) <= mergeAbove || slices.IsSorted(s.order) {
 		for _, i := range s.order {
 			s.own.Commands = append(s.own.Commands, l.Commands[i])
 		}
@@ -51,22 +42,21 @@ func (s *Sorter) Sort(l *List) *List {
 	return &s.sorted
 }
 
+// phases orders the kinds of command within a layer. The 2D ones are in phase 0.
+var phases = [...]int{Clear: -2, Meshes: -1, Raw3D: -1, Post: 1}
+
 func compare(a, b *Command) int {
 	switch {
 	case a.Rehearsed && !b.Rehearsed:
 		return -1
 	case b.Rehearsed && !a.Rehearsed:
 		return 1
-	case a.Pass != b.Pass:
-		return cmp.Compare(a.Pass, b.Pass)
-	case a.Scene != b.Scene:
-		return cmp.Compare(a.Scene, b.Scene)
-	case a.Layer != b.Layer:
-		return cmp.Compare(a.Layer, b.Layer)
-	case a.Phase != b.Phase || a.Phase != Phase3D:
-		return cmp.Compare(a.Phase, b.Phase)
+	case a.Order != b.Order:
+		return cmp.Or(cmp.Compare(a.Pass, b.Pass), cmp.Compare(a.Scene, b.Scene), cmp.Compare(a.Layer, b.Layer))
+	case !a.Kind.OnStage() || !b.Kind.OnStage():
+		return phases[a.Kind] - phases[b.Kind]
 	}
-	return cmp.Or(cmp.Compare(a.Stage, b.Stage), cmp.Compare(a.class(), b.class()), cmp.Compare(b.Depth, a.Depth))
+	return cmp.Or(cmp.Compare(a.Stage, b.Stage), a.class()-b.class(), cmp.Compare(b.Depth, a.Depth))
 }
 
 // class orders a stage: opaque meshes, raw GL, and then translucent meshes.

@@ -5,7 +5,6 @@ import (
 	"image"
 	"image/draw"
 	"math"
-	"runtime"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-text/typesetting/font"
@@ -39,7 +38,6 @@ type pictureKey struct {
 type atlas struct {
 	name      string
 	pages     []*drawlist.Texture
-	cleanups  []runtime.Cleanup
 	pictures  map[pictureKey]Picture
 	next      image.Point
 	rowHeight int
@@ -168,8 +166,8 @@ func (f *Font) place(size image.Point) (*drawlist.Texture, image.Rectangle) {
 			f.Free()
 		}
 		page := &drawlist.Texture{Size: image.Pt(pageSize, pageSize), Pix: make([]byte, pageSize*pageSize), Format: drawlist.Coverage}
-		page.Name = a.name
-		a.pages, a.cleanups = append(a.pages, page), append(a.cleanups, drawlist.FreeWith(f, &page.Resource))
+		drawlist.Own(f, &page.Resource, a.name)
+		a.pages = append(a.pages, page)
 		a.next, a.rowHeight = image.Point{}, 0
 	}
 	r := image.Rectangle{a.next, a.next.Add(size)}
@@ -179,11 +177,9 @@ func (f *Font) place(size image.Point) (*drawlist.Texture, image.Rectangle) {
 
 // Free releases the pictures.
 func (f *Font) Free() {
-	a := &f.atlas
-	for i, page := range a.pages {
-		a.cleanups[i].Stop()
+	for _, page := range f.atlas.pages {
 		page.Free()
 	}
-	a.pages, a.cleanups = nil, nil
-	clear(a.pictures)
+	f.atlas.pages = nil
+	clear(f.atlas.pictures)
 }
