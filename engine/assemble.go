@@ -148,7 +148,7 @@ func (l *Loop) start(header tape.Header) error {
 	if err := errors.Join(l.controls.apply(l.run.Speed()), l.inputs.rebind(c.Bindings)); err != nil {
 		return err
 	}
-	l.inputs.mail.deliver(&l.inputs.gate.Step)
+	l.inputs.mail.deliver(l.inputs.gate.Step.Contents())
 	l.step() // The clock starts later, so what this loads is not played anyway.
 	l.painter.prepareAll(l.inputs.viewport)
 	return nil

@@ -104,7 +104,7 @@ func (l *Loop) observeWindow() {
 // runUpdates calls the Update hooks, and passes on the settings that they leave.
 func (l *Loop) runUpdates(plan schedule.Plan) {
 	u := &l.caller.update
-	u.Delta, u.Size, u.Replaying = plan.Delta, l.inputs.gate.Frame.Size(), !l.stepsSeePlayer()
+	u.Delta, u.Size, u.Replaying = plan.Delta, l.inputs.gate.Frame.Contents().Size, !l.stepsSeePlayer()
 	l.meters.Update = 0
 	for _, scene := range l.run.Active() {
 		for _, m := range scene.Members() {

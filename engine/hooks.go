@@ -77,8 +77,8 @@ func (c *caller) checkNames(v *gate.View) {
 // showInput brings the Tick up to date with the simulation's input.
 func (c *caller) showInput() {
 	t := &c.tick
-	t.Size, t.Messages = c.run.StepInput().Size(), t.Messages[:0]
-	for _, m := range c.run.StepInput().Messages() {
+	t.Size, t.Messages = c.run.StepInput().Contents().Size, t.Messages[:0]
+	for _, m := range c.run.StepInput().Contents().Messages.All() {
 		t.Messages = append(t.Messages, Message(m))
 	}
 }

@@ -35,14 +35,14 @@ func (m *mailbox) send(name string, data []byte) error {
 
 // deliver moves the waiting messages to the view of the next step. In an
 // online match the view keeps what it has, and the rest waits here.
-func (m *mailbox) deliver(to *gate.View) {
-	if len(to.Messages()) > 0 {
+func (m *mailbox) deliver(to *gate.Input) {
+	if len(to.Messages.All()) > 0 {
 		return
 	}
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	for _, message := range m.waiting.All() {
-		to.Send(message.Name, message.Data)
+		to.Messages.Add(message.Name, message.Data)
 	}
 	m.waiting.Clear()
 }

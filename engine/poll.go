@@ -74,7 +74,7 @@ func (in *inputs) poll(options platform.Poll, toSteps bool) {
 // deliver gives the step that is about to run the messages that wait, and its share
 // of the frame's events.
 func (in *inputs) deliver(s *schedule.Schedule, rate timing.Rate) {
-	in.mail.deliver(&in.gate.Step)
+	in.mail.deliver(in.gate.Step.Contents())
 	turn := gate.Turn{StepsLeft: s.StepsLeft(), Speed: 1}
 	if s.Timed() {
 		turn.Shown, turn.Speed = in.gate.SincePoll(s.StepTime()), s.Speed().Float()
@@ -106,8 +106,7 @@ func (in *inputs) rebind(b input.Bindings) error {
 		in.gate.DeadZone = defaultDeadZone
 	}
 	bound := &gate.Bindings{Text: text}
-	playback.FillBindings(bound, b, &in.gate.Frame)
-	in.gate.Frame.Bind(bound)
-	in.gate.Step.Bind(bound)
+	playback.FillBindings(bound, b)
+	in.gate.Frame.Contents().Bindings, in.gate.Step.Contents().Bindings = bound, bound
 	return nil
 }

@@ -32,6 +32,7 @@ import (
 type State gate.View
 
 func (s *State) view() *gate.View { return (*gate.View)(s) }
+func (s *State) in() *gate.Input  { return s.view().Contents() }
 
 // A Button is the state of a control or an action.
 type Button struct {
@@ -74,35 +75,33 @@ func button(c gate.Cell) Button {
 }
 
 // Control returns the state of a physical control.
-func (s *State) Control(c platform.Control) Button { return button(s.view().Cell(c)) }
+func (s *State) Control(c platform.Control) Button { return button(s.view().Merge(gate.Everybody, c)) }
 
 // Action returns the state of a named action: held if any of its controls is,
 // with the largest of their values and all of their edges. Asking for a name
 // that the bindings lack ends the run with an error.
-func (s *State) Action(name string) Button {
-	return button(s.view().MergeAll(s.view().Action(name).Positive))
-}
+func (s *State) Action(name string) Button { return button(s.view().Action(gate.Everybody, name)) }
 
 // HasAction reports whether the bindings have an action. A replay uses the bindings
 // that were recorded, so a game that gains an action asks this first, and its
 // earlier recordings go on playing.
-func (s *State) HasAction(name string) bool { return s.view().HasAction(name) }
+func (s *State) HasAction(name string) bool {
+	_, ok := s.view().Bound().Actions[name]
+	return ok
+}
 
 // Axis returns the value of a named axis: its positive side less its negative
 // side. That is from -1 to 1, unless the wheel or mouse motion is bound to it.
 // Asking for a name that the bindings lack ends the run with an error.
-func (s *State) Axis(name string) float32 {
-	axis := s.view().Axis(name)
-	return s.view().MergeAll(axis.Positive).Value - s.view().MergeAll(axis.Negative).Value
-}
+func (s *State) Axis(name string) float32 { return s.view().Axis(gate.Everybody, name) }
 
 // AnyPressed returns a control that was pressed, if one was, for "press any
 // key" and for rebinding. A gamepad's control names its pad; On(0) widens it to
 // any pad.
 func (s *State) AnyPressed() (platform.Control, bool) {
-	for _, c := range s.view().Changed() {
-		if s.view().Cell(c).Presses > 0 {
-			return c, true
+	for _, c := range s.in().Controls {
+		if c.Presses > 0 {
+			return c.Control, true
 		}
 	}
 	return 0, false
@@ -110,7 +109,7 @@ func (s *State) AnyPressed() (platform.Control, bool) {
 
 // Cursor returns the pointer's position in screen units, the ones that the game
 // draws in. It stays put while the cursor is captured.
-func (s *State) Cursor() mgl32.Vec2 { return s.view().Cursor() }
+func (s *State) Cursor() mgl32.Vec2 { return s.in().Cursor }
 
 // Motion returns how far the mouse moved, with y down: in window units, or in
 // the mouse's own counts while the cursor is captured.
@@ -125,16 +124,16 @@ func (s *State) Wheel() mgl32.Vec2 {
 }
 
 func (s *State) net(negative, positive platform.Control) float32 {
-	return s.view().Cell(positive).Value - s.view().Cell(negative).Value
+	return s.in().Cell(positive).Value - s.in().Cell(negative).Value
 }
 
 // Text returns the characters typed, in the user's layout. The slice is reused.
-func (s *State) Text() []rune { return s.view().Text() }
+func (s *State) Text() []rune { return s.in().Text }
 
 // Edit returns a line of text with what was typed added to it, and each press or
 // repeat of Backspace applied, in the order in which they came.
 func (s *State) Edit(line string) string {
-	for _, r := range s.view().Edits() {
+	for _, r := range s.in().Edits {
 		if r == gate.Backspace {
 			_, size := utf8.DecodeLastRuneInString(line)
 			line = line[:len(line)-size]
@@ -148,7 +147,7 @@ func (s *State) Edit(line string) string {
 // Dropped returns the paths of the files and folders that were dropped on the
 // window, up to 1 MiB of them. The slice is reused. A recording keeps the paths and not the files, so
 // read a file in per-frame code, and send the steps what they need of it.
-func (s *State) Dropped() []string { return s.view().Dropped() }
+func (s *State) Dropped() []string { return s.in().Dropped }
 
 // Connected reports whether a gamepad is plugged in.
-func (s *State) Connected(pad platform.Pad) bool { return s.view().Pads().Has(pad) }
+func (s *State) Connected(pad platform.Pad) bool { return s.in().Pads.Has(pad) }

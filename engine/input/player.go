@@ -34,9 +34,7 @@ func (s *State) Player(number int) Player {
 func (p Player) Present() bool { return p.state.view().PlayerPresent(p.number) }
 
 // Action is [State.Action] for this player alone.
-func (p Player) Action(name string) Button {
-	return button(p.state.view().PlayerAction(p.number, name))
-}
+func (p Player) Action(name string) Button { return button(p.state.view().Action(p.number, name)) }
 
 // Axis is [State.Axis] for this player alone.
-func (p Player) Axis(name string) float32 { return p.state.view().PlayerAxis(p.number, name) }
+func (p Player) Axis(name string) float32 { return p.state.view().Axis(p.number, name) }

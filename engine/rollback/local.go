@@ -52,11 +52,11 @@ func (m *match) giveInput(view *gate.View) {
 func (l *localInput) take(view *gate.View, warn func(error)) *gate.Player {
 	var p gate.Player
 	view.TakePlayer(l.names, &p)
-	if len(view.Messages()) > 0 && !l.warned {
+	if len(view.Contents().Messages.All()) > 0 && !l.warned {
 		l.warned = true
 		warn(errors.New("a message was sent during an online match: the other peers cannot see it, so it waits until the match ends"))
 	}
-	for i := range l.names.Count() {
+	for i, name := range l.names.All {
 		value, level := &p.Values[i], p.Values[i].Level
 		if l.last.Absent { // Steps have not seen what came before these edges.
 			value.Presses, value.Releases = 0, 0
@@ -65,13 +65,13 @@ func (l *localInput) take(view *gate.View, warn func(error)) *gate.Player {
 			*value, level = gate.Value{}, 0
 		}
 		if l.sample != nil {
-			level = l.sample(l.names.Name(i), level)
+			level = l.sample(name, level)
 		}
 		// Peers refuse a level that is not finite, or is minus zero.
 		if level == 0 || math.IsNaN(float64(level)) || math.IsInf(float64(level), 0) {
 			level = 0
 		}
-		isAction := i < len(l.names.Actions)
+		isAction := i < l.names.Actions
 		if isAction && level != value.Level {
 			*value = gate.Value{Held: level >= 0.5}
 		}

@@ -75,14 +75,13 @@ func (m *match) startFrom(s *Session, start *peers.Start) {
 	terms := s.group.Terms
 	*m = match{
 		session: s, run: s.run, timeline: s.timeline, group: s.group,
-		terms:  gate.NewMatch(s.matches, terms.Players, terms.Seed, s.names),
+		terms:  gate.Match{Number: s.matches, Players: terms.Players, Seed: terms.Seed, Names: s.names, State: start.State}.Bind(),
 		window: timing.Tick(s.options.Window),
 		local:  localInput{names: s.names, sample: s.options.Sample, last: gate.Player{Absent: !s.group.Seated()}},
 		steps:  make([]step, s.options.Window+1),
 		tick:   start.Tick, confirmed: start.Tick, furthest: start.Tick, unrecorded: start.Tick,
 		link: runner.Link{CommitPredicted: m.commitPredicted}, firstNames: map[string]bool{},
 	}
-	m.terms.State = start.State
 	for i := range m.steps {
 		m.steps[i].input = gate.Input{Size: terms.Size, Match: m.terms, Players: make([]gate.Player, terms.Players)}
 	}

@@ -224,15 +224,15 @@ func (s *Session) now() time.Duration {
 func (s *Session) open(u *engine.Update) {
 	conn, run := s.conn, s.port
 	s.conn, s.names = nil, (*gate.View)(u.Input).PlayerNames()
-	if count := s.names.Count(); count > gate.MaxPlayerNames {
+	if count := len(s.names.All); count > gate.MaxPlayerNames {
 		u.Fail(fmt.Errorf("the bindings have %d actions and axes, and a match can have %d", count, gate.MaxPlayerNames))
 	}
-	if run.Policy().Recorded || s.names.Count() > gate.MaxPlayerNames {
+	if run.Policy().Recorded || len(s.names.All) > gate.MaxPlayerNames {
 		s.status = Status{Err: conn.Close()}
 		return
 	}
 	o, names := &s.options, fnv.New64a()
-	fmt.Fprint(names, s.names.Actions, s.names.Axes)
+	fmt.Fprint(names, s.names.All[:s.names.Actions], s.names.All[s.names.Actions:])
 	c := peers.Config{
 		Conn: conn, Host: s.host, Timeout: o.timeout(), Warn: run.Warn, Clock: run.Clock,
 		Identity:   wire.Identity{Game: run.Game, Build: build.ID(), StepRate: run.StepRate, Names: names.Sum64()},

@@ -50,6 +50,7 @@ var layers = []struct {
 	{"engine/internal/state", false},
 	{"engine/input", false},
 	{"engine/internal/gate", false},
+	{"engine/internal/codec", false},
 	{"render/opengl", true},
 	{"platform/desktop", true},
 	{"render", false},

@@ -50,22 +50,16 @@ func (g *Gate) emit(ch change) {
 }
 
 func (v *View) apply(ch *change) {
-	switch c := ch.control; ch.kind {
+	switch c, in := ch.control, &v.in; ch.kind {
 	case setControl:
-		was := v.cells[c]
-		if ch.value == was.Value && ch.held == was.Held {
-			return
-		}
-		cell := v.Edit(c)
-		cell.set(ch.value, ch.held)
-		if ch.held && !was.Held {
-			cell.Modifiers |= ch.modifiers
-		}
-		if c == platform.KeyBackspace && ch.held {
-			v.Type(Backspace)
+		if pressed := v.set(c, ch.value, ch.held); pressed {
+			in.Edit(c).Modifiers |= ch.modifiers
+			if c == platform.KeyBackspace {
+				in.Type(Backspace)
+			}
 		}
 	case moveControl:
-		cell := v.Edit(c)
+		cell := in.Edit(c)
 		cell.Value += ch.value
 		cell.Presses += ch.notches
 		cell.Releases += ch.notches
@@ -73,43 +67,39 @@ func (v *View) apply(ch *change) {
 			cell.Modifiers |= ch.modifiers
 		}
 	case repeatKey:
-		if v.isMuted(c) {
+		if v.muted[c] {
 			return
 		}
-		cell := v.Edit(c)
+		cell := in.Edit(c)
 		cell.Repeats++
 		cell.Modifiers |= ch.modifiers
 		if c == platform.KeyBackspace {
-			v.Type(Backspace)
+			in.Type(Backspace)
 		}
 	case typeChar:
-		if !ch.repeated || !v.isMuted(c) {
-			v.Type(ch.char)
+		if !ch.repeated || !v.muted[c] {
+			in.Type(ch.char)
 		}
 	case moveCursor:
-		v.cursor = ch.cursor
+		in.Cursor = ch.cursor
 	case dropFile:
-		v.Drop(ch.path)
+		in.Drop(ch.path)
 	}
 }
 
-// isMuted reports whether a key's repeats belong to an earlier scene.
-func (v *View) isMuted(key platform.Control) bool { return v.muted[key] && v.cells[key].Presses == 0 }
-
-// MaxDroppedBytes bounds the paths that one view gathers. Each counts for one
-// byte more than its length.
-const MaxDroppedBytes = 1 << 20
-
-// Dropped returns the paths of the files that were dropped on the window.
-func (v *View) Dropped() []string { return v.dropped }
-
-// Drop adds a dropped file, and reports whether there was room.
-func (v *View) Drop(path string) bool {
-	if !v.hasRoomFor(path) {
+// set gives a control a new position, counts any edge, and reports whether that is a press.
+func (v *View) set(c platform.Control, value float32, held bool) (pressed bool) {
+	was := v.in.Cell(c)
+	if value == was.Value && held == was.Held {
 		return false
 	}
-	v.dropped, v.droppedBytes = append(v.dropped, path), v.droppedBytes+len(path)+1
-	return true
+	cell := v.in.Edit(c)
+	cell.Value, cell.Held = value, held
+	if pressed = held && !was.Held; pressed {
+		cell.Presses++
+		v.muted[c] = false
+	} else if was.Held && !held {
+		cell.Releases++
+	}
+	return pressed
 }
-
-func (v *View) hasRoomFor(path string) bool { return v.droppedBytes+len(path) < MaxDroppedBytes }

@@ -10,35 +10,33 @@ import (
 // withheld until its release. A hold that the steps already know of goes on. Call
 // it between the poll and the steps.
 func (g *Gate) Consume(c platform.Control) {
-	c = SameKey(c)
-	g.consume(func(other platform.Control) bool { return other == c || other.On(0) == c })
+	c = sameKey(c)
+	g.consume(func(s ControlState) bool { return s.is(c) })
 }
 
 // ConsumeDevice is Consume for all of a device's controls, and for the keyboard
 // also for all text.
 func (g *Gate) ConsumeDevice(d platform.Device) {
-	g.consume(func(c platform.Control) bool { return c.Device() == d })
+	g.consume(func(s ControlState) bool { return s.Control.Device() == d })
 	if d == platform.DeviceKeyboard {
 		g.queue = slices.DeleteFunc(g.queue, func(ch change) bool { return ch.kind == typeChar })
 		g.consumedText = true
 	}
 }
 
-func (g *Gate) consume(matches func(platform.Control) bool) {
-	for _, c := range g.Frame.changed {
-		if !matches(c) {
-			continue
+func (g *Gate) consume(matches func(ControlState) bool) {
+	for _, s := range g.Frame.in.Controls {
+		if c := s.Control; s.Changed && matches(s) {
+			g.withheld[c] = g.withheld[c] || s.Held && s.Presses > 0
+			g.consumed = append(g.consumed, c)
+			g.unqueue(c)
 		}
-		cell := g.Frame.cells[c]
-		g.withheld[c] = g.withheld[c] || cell.Held && cell.Presses > 0
-		g.consumed = append(g.consumed, c)
-		g.unqueue(c)
 	}
 }
 
 // unqueue takes a control's presses, repeats, characters and movement out of the queue.
 func (g *Gate) unqueue(c platform.Control) {
-	heldFromBefore := g.Step.cells[c].Held
+	heldFromBefore := g.Step.in.Cell(c).Held
 	kept := g.queue[:0]
 	for _, ch := range g.queue {
 		if ch.control == c {
@@ -58,19 +56,16 @@ func (g *Gate) unqueue(c platform.Control) {
 // HideConsumed hides the presses that have been consumed from the rest of the
 // frame too. Call it after each Update hook.
 func (g *Gate) HideConsumed() {
-	v := &g.Frame
+	in := &g.Frame.in
 	for _, c := range g.consumed {
-		cell := v.cells[c]
-		if c < platform.MouseLeft {
-			v.muted[c] = v.isMuted(c)
-		}
-		v.cells[c] = Cell{}
-		if !Relative(c) {
-			v.cells[c] = Cell{Value: cell.Value, Held: cell.Held, Releases: cell.Releases}
+		if cell := in.Edit(c); Relative(c) {
+			*cell = Cell{}
+		} else {
+			*cell = Cell{Value: cell.Value, Held: cell.Held, Releases: cell.Releases}
 		}
 	}
 	if g.consumedText {
-		v.text, v.edits = v.text[:0], v.edits[:0]
+		in.Text, in.Edits = in.Text[:0], in.Edits[:0]
 	}
 	g.consumed, g.consumedText = g.consumed[:0], false
 }

@@ -63,13 +63,13 @@ func (g *Gate) Deliver(turn Turn) {
 	}
 	g.queue = waiting
 
-	for _, c := range g.Step.changed {
-		if cell := &g.Step.cells[c]; cell.Presses > 0 && g.pressedAt[c] != 0 {
-			at := g.SincePoll(g.pressedAt[c])
+	for i := range g.Step.in.Controls {
+		if s := &g.Step.in.Controls[i]; s.Presses > 0 && g.pressedAt[s.Control] != 0 {
+			at := g.SincePoll(g.pressedAt[s.Control])
 			phase := (float64(at) - float64(start)) / float64(max(share, 1))
 			age := (float64(turn.Shown) - float64(at)) * turn.Speed
-			cell.Phase = FromLevel(Level(float32(min(max(phase, 0), 1))))
-			cell.Age = time.Duration(min(max(age, -float64(MaxAge)), float64(MaxAge))).Round(time.Microsecond)
+			s.Phase = FromLevel(Level(float32(min(max(phase, 0), 1))))
+			s.Age = time.Duration(min(max(age, -float64(MaxAge)), float64(MaxAge))).Round(time.Microsecond)
 		}
 	}
 }
@@ -84,7 +84,7 @@ func (g *Gate) Flush() {
 }
 
 func (g *Gate) deliver(ch *change) {
-	if g.Step.cells[ch.control].Presses == 0 {
+	if g.Step.in.Cell(ch.control).Presses == 0 {
 		g.pressedAt[ch.control] = ch.at // It is used only if this change is a press.
 	}
 	g.Step.apply(ch)

@@ -51,26 +51,27 @@ func (g *Gate) Open(presses bool) {
 		return
 	}
 	g.open = true
-	for i := range g.Frame.cells {
-		c, now := platform.Control(i), g.Frame.cells[i]
-		if g.withheld[i] {
+	frame, step := &g.Frame.in, &g.Step.in
+	for c := range platform.Control(numControls) {
+		now := frame.Cell(c)
+		if g.withheld[c] {
 			now = Cell{}
 		}
-		if was := g.Step.cells[i]; Relative(c) || was.Value == now.Value && was.Held == now.Held {
-			continue
+		if now.Held && !presses && !step.Cell(c).Held {
+			step.Edit(c).Held = true
 		}
-		cell := g.Step.Edit(c)
-		cell.Held = cell.Held || now.Held && !presses
-		cell.set(now.Value, now.Held)
+		if !Relative(c) {
+			g.Step.set(c, now.Value, now.Held)
+		}
 	}
-	g.Step.pads, g.Step.cursor, g.Step.size = g.Frame.pads, g.Frame.cursor, g.Frame.size
+	step.Pads, step.Cursor, step.Size = frame.Pads, frame.Cursor, frame.Size
 }
 
 // Resume opens the gate to steps that have had their input from elsewhere, and were
 // left with held. They go on with this machine's bindings.
 func (g *Gate) Resume(held *Input) {
-	held.Bindings = g.Step.bindings
-	g.Step.Load(held)
+	held.Bindings = g.Step.in.Bindings
+	g.Step.in.Set(held)
 	g.Open(false)
 }
 
@@ -79,9 +80,9 @@ func (g *Gate) Shut() { g.open = false }
 
 // Locate sets the size of the screen and the pointer's place on it.
 func (g *Gate) Locate(size, cursor mgl32.Vec2) {
-	g.Frame.size = size
+	g.Frame.in.Size = size
 	if g.open {
-		g.Step.size = size
+		g.Step.in.Size = size
 	}
 	g.Point(cursor, 0)
 	if len(g.queue) == 1 { // Nothing is ahead of it, and the first Start hooks must see it.
@@ -99,7 +100,7 @@ func (g *Gate) Point(cursor mgl32.Vec2, at timing.Reading) {
 // Locate, and any event that makes no sense. It reports false for a dropped file
 // that there is no room for.
 func (g *Gate) Feed(e platform.Event) bool {
-	e.Control = SameKey(e.Control)
+	e.Control = sameKey(e.Control)
 	before := g.keyEvent
 	g.event, g.keyEvent = e, platform.Event{}
 	isKey := e.Control.Device() == platform.DeviceKeyboard
@@ -108,11 +109,11 @@ func (g *Gate) Feed(e platform.Event) bool {
 		if e.Control.Valid() && !Relative(e.Control) && finite(e.Value) {
 			g.control(e.Control, mgl32.Clamp(e.Value, 0, 1))
 		}
-		if isKey && g.Frame.cells[e.Control].Held {
+		if isKey && g.isHeld(e.Control) {
 			g.keyEvent = e
 		}
 	case platform.EventRepeat:
-		if isKey && g.Frame.cells[e.Control].Held {
+		if isKey && g.isHeld(e.Control) {
 			g.emit(change{kind: repeatKey, control: e.Control, modifiers: g.modifiersOf(e.Control)})
 			g.keyEvent = e
 		}
@@ -132,13 +133,15 @@ func (g *Gate) Feed(e platform.Event) bool {
 	case platform.EventBlur:
 		g.release(0, numControls-1)
 	case platform.EventDrop:
-		if !g.Frame.hasRoomFor(e.Path) {
+		if !g.Frame.in.hasRoomFor(e.Path) {
 			return false
 		}
 		g.emit(change{kind: dropFile, path: e.Path})
 	}
 	return true
 }
+
+func (g *Gate) isHeld(c platform.Control) bool { return g.Frame.in.Cell(c).Held }
 
 func finite(x float32) bool { return !math.IsNaN(float64(x)) && !math.IsInf(float64(x), 0) }
 
@@ -175,30 +178,14 @@ func (g *Gate) beyondDeadZone(travel float32) float32 {
 	return mgl32.Clamp((travel-g.DeadZone)/(1-g.DeadZone), 0, 1)
 }
 
-// Level returns the nearest of the Levels to a value from 0 to 1.
-func Level(value float32) uint16 { return uint16(math.Round(float64(value) * Levels)) }
-
-// FromLevel is the inverse of Level.
-func FromLevel(level uint16) float32 { return float32(level) / Levels }
-
 func (g *Gate) set(c platform.Control, value float32) {
 	value = FromLevel(Level(value))
-	was := g.Frame.cells[c]
+	was := g.Frame.in.Cell(c)
 	if value == was.Value {
 		return
 	}
 	held := value >= pressLevel || was.Held && value >= releaseLevel
 	g.emit(change{kind: setControl, control: c, value: value, held: held, modifiers: g.modifiersOf(c)})
-}
-
-func (a *Cell) set(value float32, held bool) {
-	switch {
-	case held && !a.Held:
-		a.Presses++
-	case !held && a.Held:
-		a.Releases++
-	}
-	a.Value, a.Held = value, held
 }
 
 // maxMove keeps a nonsensical event from overflowing a count of notches.
@@ -225,14 +212,14 @@ func (g *Gate) move(negative, positive platform.Control, by float32) {
 }
 
 func (g *Gate) plug(pad platform.Pad, in bool) {
-	pads := g.Frame.pads | 1<<(pad-1)
+	pads := g.Frame.in.Pads | 1<<(pad-1)
 	if !in {
 		pads &^= 1 << (pad - 1)
 		g.release(platform.PadA.On(pad), platform.PadRightStickDown.On(pad))
 	}
-	g.Frame.pads = pads
+	g.Frame.in.Pads = pads
 	if g.open {
-		g.Step.pads = pads
+		g.Step.in.Pads = pads
 	}
 }
 

@@ -32,7 +32,7 @@ func frame(g *Gate, polled time.Duration, steps int, events ...platform.Event) [
 func cellOf(in *Input, c platform.Control) Cell {
 	var v View
 	v.Load(in)
-	return v.Cell(c)
+	return v.Merge(Everybody, c)
 }
 
 func openGate() *Gate {
@@ -59,7 +59,7 @@ func TestEachEdgeReachesOneFrameAndOneStep(t *testing.T) {
 			}
 			now += time.Millisecond
 			inputs := frame(g, now, random.IntN(4)+n/99, events...) // The last frame has a step.
-			inFrames += g.Frame.Cell(platform.KeyA).Presses
+			inFrames += g.Frame.in.Cell(platform.KeyA).Presses
 			for i := range inputs {
 				inSteps += cellOf(&inputs[i], platform.KeyA).Presses
 			}
@@ -118,10 +118,15 @@ func TestTheISOKeyIsOneControlExceptInRecordingsOfVersion1(t *testing.T) {
 	in := &frame(openGate(), 1, 1, key(platform.KeyWorld2, 1, 0))[0]
 	var v View
 	v.Load(in)
-	if len(in.Changed) != 1 || !v.Cell(both[0]).Held || !v.Cell(both[1]).Held || len(v.EachKeyOnce(both)) != 1 {
-		t.Errorf("the input is %+v, and a binding of both names has %v", in.Changed, v.EachKeyOnce(both))
+	presses := func(controls ...platform.Control) uint32 { return v.Merge(Everybody, controls...).Presses }
+	if len(in.Controls) != 1 || presses(both[0]) != 1 || presses(both[1]) != 1 || presses(both...) != 1 {
+		t.Errorf("the input is %+v, and a binding of both names has %d presses", in.Controls, presses(both...))
 	}
-	if v.KeepISOKeysApart(); v.Cell(both[1]).Held || len(v.EachKeyOnce(both)) != 2 {
+	v.KeepISOKeysApart()
+	if presses(both[1]) != 0 {
 		t.Error("the two names are not apart")
+	}
+	if v.in.Edit(both[1]).Presses++; presses(both...) != 2 {
+		t.Error("a binding of both keys does not have the presses of both")
 	}
 }

@@ -1,28 +1,48 @@
+// Package gate holds all that a game can see of the outside. A [Gate] turns a
+// window's events into two [View] values, one for frames and one for steps.
+// Each step takes what the steps' view has gathered as an [Input]. That is exactly
+// what a recording stores, so a replay needs no events, dead zones or devices.
 package gate
 
 import (
+	"slices"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/isotick/isotick/platform"
 )
+
+// Limits on what can gather between two steps. They bound a recording's records.
+const (
+	// MaxText is in runes.
+	MaxText = 1 << 16
+	// MaxDroppedBytes bounds the paths. Each counts for one byte more than its length.
+	MaxDroppedBytes = 1 << 20
+)
+
+// Backspace stands among the Edits for a press or a repeat of that key.
+const Backspace = '\b'
 
 // An Input is all that one step sees of the outside. It is complete: it does
 // not depend on the inputs before it, so it can be kept and given again.
 //
 // Its slices are reused when it is filled again. To keep one, use [Input.Set].
 type Input struct {
-	// Changed has the controls that changed since the step before, in the order
-	// of their first change. Steady has the others that are not at rest.
-	Changed, Steady []ControlState
-	Pads            PadSet
-	Cursor, Size    mgl32.Vec2
-	// Edits is what was typed, with each Backspace in its place.
-	Edits    []rune
-	Dropped  []string
-	Messages Messages
-	Bindings *Bindings
-	// Ended has the background jobs that ended since the step before. It does not
-	// pass through a View.
+	// Controls has those that are not at rest. The ones that have changed since the
+	// step before are in the order of their first change.
+	Controls []ControlState
+	// Pads are the connected gamepads.
+	Pads PadSet
+	// Cursor is the pointer's position, and Size the screen's, in screen units.
+	Cursor, Size mgl32.Vec2
+	// Text is what was typed, and Edits the same with each Backspace in its place.
+	Text, Edits []rune
+	// Dropped has the paths of the files that were dropped on the window.
+	Dropped      []string
+	droppedBytes int // counted against MaxDroppedBytes
+	Messages     Messages
+	Bindings     *Bindings
+	// Ended has the background jobs that ended since the step before.
 	Ended []JobEnd
 
 	// Match is set in a match, and Players then has each player's input. Of the
@@ -30,6 +50,12 @@ type Input struct {
 	Match   *Match
 	Players []Player
 }
+
+// PadSet has bit p-1 set for each pad p.
+type PadSet uint16
+
+// Has reports whether p is in the set.
+func (s PadSet) Has(p platform.Pad) bool { return p != 0 && s>>(p-1)&1 != 0 }
 
 // A JobID numbers a piece of background work, from 1.
 type JobID uint64
@@ -45,71 +71,87 @@ type JobEnd struct {
 
 // A ControlState is a control with its cell.
 type ControlState struct {
+	Cell
 	Control platform.Control
-	Cell    Cell
+	// Changed is set if the cell has been edited since the input last settled.
+	Changed  bool
+	onAnyPad platform.Control // Control.On(0)
 }
 
-// Bindings map the names of actions and axes to their controls. They are never
-// changed once made, so inputs can share them.
-type Bindings struct {
-	Actions, Axes map[string]Binding
-	// Text is the same in the form that a recording keeps.
-	Text []byte
-}
+// is reports whether c names the control, perhaps as that of any gamepad.
+func (s *ControlState) is(c platform.Control) bool { return s.Control == c || s.onAnyPad == c }
 
 // Set makes in a copy of other that shares no changeable memory with it.
 func (in *Input) Set(other *Input) {
-	in.Changed = append(in.Changed[:0], other.Changed...)
-	in.Steady = append(in.Steady[:0], other.Steady...)
-	in.Edits = append(in.Edits[:0], other.Edits...)
-	in.Dropped = append(in.Dropped[:0], other.Dropped...)
+	in.Controls = append(in.Controls[:0], other.Controls...)
+	in.Text, in.Edits = append(in.Text[:0], other.Text...), append(in.Edits[:0], other.Edits...)
+	in.Dropped, in.droppedBytes = append(in.Dropped[:0], other.Dropped...), other.droppedBytes
 	in.Ended = append(in.Ended[:0], other.Ended...)
 	in.Messages.set(&other.Messages)
 	in.Match, in.Players = other.Match, append(in.Players[:0], other.Players...)
 	in.Pads, in.Cursor, in.Size, in.Bindings = other.Pads, other.Cursor, other.Size, other.Bindings
 }
 
-// Take moves what the view has gathered into in, and settles the view.
-func (v *View) Take(in *Input) {
-	in.Changed, in.Steady, in.Ended = in.Changed[:0], in.Steady[:0], in.Ended[:0]
-	for _, c := range v.changed {
-		in.Changed = append(in.Changed, ControlState{c, v.Cell(c)})
-	}
-	for _, c := range v.steady {
-		if !v.listed[c] {
-			in.Steady = append(in.Steady, ControlState{c, v.cells[c]})
+// Settle forgets edges, movement, text, messages and jobs, and keeps what is held.
+func (in *Input) Settle() {
+	held := in.Controls[:0]
+	for _, s := range in.Controls {
+		if !Relative(s.Control) && (s.Value != 0 || s.Held) {
+			s.Cell, s.Changed = Cell{Value: s.Value, Held: s.Held}, false
+			held = append(held, s)
 		}
 	}
-	in.Edits = append(in.Edits[:0], v.edits...)
-	in.Dropped = append(in.Dropped[:0], v.dropped...)
-	in.Messages.set(&v.messages)
-	in.Match, in.Players = v.match, append(in.Players[:0], v.players...)
-	in.Pads, in.Cursor, in.Size, in.Bindings = v.pads, v.cursor, v.size, v.bindings
-	v.Settle()
+	in.Controls, in.Text, in.Edits, in.Ended = held, in.Text[:0], in.Edits[:0], in.Ended[:0]
+	in.Dropped, in.droppedBytes = in.Dropped[:0], 0
+	in.Messages.Clear()
+	for i := range in.Players {
+		in.Players[i].Settle()
+	}
 }
 
-// Load makes the view show exactly in, whatever it showed before.
-func (v *View) Load(in *Input) {
-	v.Settle()
-	for _, c := range v.steady {
-		v.cells[c] = Cell{}
+// Cell returns the state of exactly one control.
+func (in *Input) Cell(c platform.Control) Cell {
+	for i := range in.Controls {
+		if in.Controls[i].Control == c {
+			return in.Controls[i].Cell
+		}
 	}
-	v.steady = v.steady[:0]
-	for _, s := range in.Steady {
-		v.cells[s.Control] = s.Cell
-		v.steady = append(v.steady, s.Control)
-		v.notePad(s.Control)
-	}
-	for _, s := range in.Changed {
-		*v.Edit(s.Control) = s.Cell
-	}
-	for _, r := range in.Edits {
-		v.Type(r)
-	}
-	for _, path := range in.Dropped {
-		v.Drop(path)
-	}
-	v.messages.set(&in.Messages)
-	v.pads, v.cursor, v.size, v.bindings = in.Pads, in.Cursor, in.Size, in.Bindings
-	v.match, v.players = in.Match, append(v.players[:0], in.Players...)
+	return Cell{}
 }
+
+// Edit returns a control's cell, to be changed before the next call.
+func (in *Input) Edit(c platform.Control) *Cell {
+	edited := ControlState{Control: c, Changed: true, onAnyPad: c.On(0)}
+	if i := slices.IndexFunc(in.Controls, func(s ControlState) bool { return s.Control == c }); i >= 0 {
+		if in.Controls[i].Changed {
+			return &in.Controls[i].Cell
+		}
+		edited.Cell = in.Controls[i].Cell
+		in.Controls = slices.Delete(in.Controls, i, i+1)
+	}
+	in.Controls = append(in.Controls, edited)
+	return &in.Controls[len(in.Controls)-1].Cell
+}
+
+// Type adds a character or a Backspace, and reports whether there was room.
+func (in *Input) Type(r rune) bool {
+	if len(in.Edits) == MaxText {
+		return false
+	}
+	in.Edits = append(in.Edits, r)
+	if r != Backspace {
+		in.Text = append(in.Text, r)
+	}
+	return true
+}
+
+// Drop adds a dropped file, and reports whether there was room.
+func (in *Input) Drop(path string) bool {
+	if !in.hasRoomFor(path) {
+		return false
+	}
+	in.Dropped, in.droppedBytes = append(in.Dropped, path), in.droppedBytes+len(path)+1
+	return true
+}
+
+func (in *Input) hasRoomFor(path string) bool { return in.droppedBytes+len(path) < MaxDroppedBytes }

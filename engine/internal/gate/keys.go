@@ -1,14 +1,10 @@
 package gate
 
-import (
-	"slices"
+import "github.com/isotick/isotick/platform"
 
-	"github.com/isotick/isotick/platform"
-)
-
-// SameKey returns KeyWorld1 for KeyWorld2, and any other control as it is. The two
+// sameKey returns KeyWorld1 for KeyWorld2, and any other control as it is. The two
 // are one key, the extra one of an ISO keyboard, which systems number differently.
-func SameKey(c platform.Control) platform.Control {
+func sameKey(c platform.Control) platform.Control {
 	if c == platform.KeyWorld2 {
 		return platform.KeyWorld1
 	}
@@ -18,20 +14,16 @@ func SameKey(c platform.Control) platform.Control {
 // KeepISOKeysApart makes KeyWorld1 and KeyWorld2 two keys, as they are in recordings of version 1.
 func (v *View) KeepISOKeysApart() { v.twoISOKeys = true }
 
-// keyOf returns the control under which the view keeps c.
-func (v *View) keyOf(c platform.Control) platform.Control {
-	if v.twoISOKeys {
-		return c
+// MuteRepeats hides each key's auto-repeats until it is pressed again.
+func (v *View) MuteRepeats() {
+	for c := range platform.MouseLeft {
+		v.muted[c] = true
 	}
-	return SameKey(c)
-}
-
-// EachKeyOnce returns a copy of a binding's controls that does not have the ISO key
-// under both of its names, which would count each press twice.
-func (v *View) EachKeyOnce(controls []platform.Control) []platform.Control {
-	return slices.DeleteFunc(slices.Clone(controls), func(c platform.Control) bool {
-		return v.keyOf(c) != c && slices.Contains(controls, v.keyOf(c))
-	})
+	for i := range v.in.Controls {
+		if s := &v.in.Controls[i]; v.muted[s.Control] {
+			s.Presses, s.Repeats = 0, 0 // The press belongs to the old scene too.
+		}
+	}
 }
 
 // modifiersOf returns the modifiers that go with the event being fed, which is of
@@ -48,7 +40,7 @@ func (g *Gate) modifiersOf(c platform.Control) platform.Modifiers {
 		{platform.ModAlt, platform.KeyLeftAlt, platform.KeyRightAlt},
 		{platform.ModSuper, platform.KeyLeftSuper, platform.KeyRightSuper},
 	} {
-		if g.Frame.cells[m.left].Held || g.Frame.cells[m.right].Held {
+		if g.isHeld(m.left) || g.isHeld(m.right) {
 			held |= m.modifier
 		}
 		if c == m.left || c == m.right {

@@ -2,7 +2,8 @@ package gate
 
 import (
 	"encoding/binary"
-	"math"
+
+	"github.com/isotick/isotick/engine/internal/codec"
 )
 
 const (
@@ -10,7 +11,7 @@ const (
 	MaxPlayers = 4
 	// MaxPlayerNames is how many actions and axes, together, a match can have.
 	MaxPlayerNames = 32
-	// MaxPlayerBytes bounds what [Player.Append] adds.
+	// MaxPlayerBytes bounds what [Player.Code] writes.
 	MaxPlayerBytes = binary.MaxVarintLen32 + MaxPlayerNames*(1+4+2+2)
 )
 
@@ -50,22 +51,12 @@ func (p *Player) Settle() {
 	}
 }
 
-// The flags of an encoded Value. With no flag for its level, that is 0.
-const (
-	valueHeld = 1 << iota
-	valueOne
-	valueMinusOne
-	valueFloat
-	valueEdges
-	valueUnknownFlags = 0xff &^ (valueEdges<<1 - 1)
-)
-
 // presenceChanged follows the bits that say which values have changed.
 const presenceChanged = 1 << MaxPlayerNames
 
-// Append encodes how p differs from before, for packets and recordings alike.
-// docs/formats.md specifies the encoding.
-func (p *Player) Append(b []byte, before *Player) []byte {
+// Code writes or reads how p differs from before, for packets and recordings alike.
+// To be read, p must be equal to before. docs/formats.md specifies the encoding.
+func (p *Player) Code(c *codec.Coder, before *Player) {
 	var changed uint64
 	for i := range p.Values {
 		if p.Values[i] != before.Values[i] {
@@ -75,85 +66,37 @@ func (p *Player) Append(b []byte, before *Player) []byte {
 	if p.Absent != before.Absent {
 		changed |= presenceChanged
 	}
-	b = binary.AppendUvarint(b, changed)
+	if codec.Number(c, &changed, 0, presenceChanged<<1-1); c.Reading && changed >= presenceChanged {
+		p.Absent = !p.Absent
+	}
 	for i := range p.Values {
 		if changed>>i&1 != 0 {
-			b = p.Values[i].append(b)
+			p.Values[i] = p.Values[i].code(c)
 		}
 	}
-	return b
 }
 
-func (v Value) append(b []byte) []byte {
-	flags := len(b)
-	b = append(b, 0)
-	if v.Held {
-		b[flags] |= valueHeld
-	}
-	switch v.Level {
-	case 0:
-	case 1:
-		b[flags] |= valueOne
-	case -1:
-		b[flags] |= valueMinusOne
-	default:
-		b[flags] |= valueFloat
-		b = binary.LittleEndian.AppendUint32(b, math.Float32bits(v.Level))
-	}
-	if v.Presses != 0 || v.Releases != 0 {
-		b[flags] |= valueEdges
-		b = binary.LittleEndian.AppendUint16(b, v.Presses)
-		b = binary.LittleEndian.AppendUint16(b, v.Releases)
-	}
-	return b
-}
-
-// Decode applies to p the difference that Append encoded at the start of b. It
-// returns the rest of b, and whether the encoding was sound.
-func (p *Player) Decode(b []byte) (rest []byte, ok bool) {
-	changed, size := binary.Uvarint(b)
-	if size <= 0 || changed >= presenceChanged<<1 {
-		return nil, false
-	}
-	p.Absent = p.Absent != (changed >= presenceChanged)
-	b, ok, changed = b[size:], true, changed&^presenceChanged
-	for i := 0; ok && changed>>i != 0; i++ {
-		if changed>>i&1 != 0 {
-			b, ok = p.Values[i].decode(b)
-		}
-	}
-	return b, ok
-}
-
-func (v *Value) decode(b []byte) (rest []byte, ok bool) {
-	if len(b) == 0 || b[0]&valueUnknownFlags != 0 {
-		return nil, false
-	}
-	flags, b := b[0], b[1:]
-	*v = Value{Held: flags&valueHeld != 0}
-	switch flags & (valueOne | valueMinusOne | valueFloat) {
-	case 0:
-	case valueOne:
-		v.Level = 1
-	case valueMinusOne:
-		v.Level = -1
-	case valueFloat:
-		if len(b) < 4 {
-			return nil, false
-		}
-		v.Level, b = math.Float32frombits(binary.LittleEndian.Uint32(b)), b[4:]
+// code writes v and returns it, or returns what it has read.
+func (v Value) code(c *codec.Coder) Value {
+	one, minusOne, edges := v.Level == 1, v.Level == -1, v.Presses|v.Releases != 0
+	other := v.Level != 0 && !one && !minusOne
+	c.Flags(&v.Held, &one, &minusOne, &other, &edges)
+	c.Require(!(one && minusOne) && !(other && (one || minusOne)), "a player's value has two levels")
+	coded := Value{Held: v.Held}
+	switch {
+	case one:
+		coded.Level = 1
+	case minusOne:
+		coded.Level = -1
+	case other:
+		c.Float(&v.Level)
 		// Minus zero is == zero, and yet a step could tell them apart.
-		if v.Level == 0 || !finite(v.Level) {
-			return nil, false
-		}
-	default:
-		return nil, false
+		c.Require(v.Level != 0 && finite(v.Level), "a player's level is zero or is not finite")
+		coded.Level = v.Level
 	}
-	if flags&valueEdges != 0 {
-		if len(b) < 4 {
-			return nil, false
-		}
-		v.Presses, v.Releases, b = binary.LittleEndian.Uint16(b), binary.LittleEndian.Uint16(b[2:]), b[4:]
+	if edges {
+		codec.Fixed(c, 2, &v.Presses, &v.Releases)
+		coded.Presses, coded.Releases = v.Presses, v.Releases
 	}
-	return b, true
+	return coded
 }

@@ -3,6 +3,7 @@ package playback
 import (
 	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/isotick/isotick/engine/input"
 	"github.com/isotick/isotick/engine/internal/gate"
@@ -15,14 +16,14 @@ func (p *Replay) parseBindings(recorded *gate.Bindings) error {
 	if err := b.UnmarshalText(recorded.Text); err != nil {
 		return fmt.Errorf("%w: %w", replay.ErrDamaged, err)
 	}
-	FillBindings(recorded, b, p.run.StepInput())
+	FillBindings(recorded, b)
 	if !p.options.NoCheck {
 		return nil
 	}
 	// Changed code may ask for new actions. The old ones keep their recorded controls,
 	// so that what the player did means the same.
 	b.Actions, b.Axes = union(p.options.Bindings.Actions, b.Actions), union(p.options.Bindings.Axes, b.Axes)
-	FillBindings(recorded, b, p.run.StepInput())
+	FillBindings(recorded, b)
 	var err error
 	recorded.Text, err = b.MarshalText()
 	return err
@@ -35,13 +36,13 @@ func union[V any](first, second map[string]V) map[string]V {
 	return both
 }
 
-// FillBindings fills in the gate's form of some bindings, for a view to look them up in.
-func FillBindings(into *gate.Bindings, b input.Bindings, view *gate.View) {
+// FillBindings fills in the gate's form of some bindings.
+func FillBindings(into *gate.Bindings, b input.Bindings) {
 	into.Actions, into.Axes = map[string]gate.Binding{}, map[string]gate.Binding{}
 	for name, controls := range b.Actions {
-		into.Actions[name] = gate.Binding{Positive: view.EachKeyOnce(controls)}
+		into.Actions[name] = gate.Binding{Positive: slices.Clone(controls)}
 	}
 	for name, axis := range b.Axes {
-		into.Axes[name] = gate.Binding{Negative: view.EachKeyOnce(axis.Negative), Positive: view.EachKeyOnce(axis.Positive)}
+		into.Axes[name] = gate.Binding{Negative: slices.Clone(axis.Negative), Positive: slices.Clone(axis.Positive)}
 	}
 }

@@ -102,7 +102,7 @@ func TestAnInputCanBeKeptAndGivenAgain(t *testing.T) {
 	var seen string
 	game.step = func() {
 		v := &r.Input
-		seen = fmt.Sprint(v.Cell(keys[0]), v.Cell(keys[1]), v.Cell(platform.PadA), v.Text(), v.Messages())
+		seen = fmt.Sprint(v.Merge(0, keys[0]), v.Merge(0, keys[1]), v.Merge(0, platform.PadA), v.Contents().Text, v.Contents().Messages.All())
 	}
 
 	g, taken := new(gate.Gate), new(gate.Input)
@@ -111,9 +111,9 @@ func TestAnInputCanBeKeptAndGivenAgain(t *testing.T) {
 	for i := range kept {
 		g.Feed(platform.Event{Kind: platform.EventControl, Control: keys[i%3], Value: float32(i / 4 % 2)})
 		g.Feed(platform.Event{Kind: platform.EventText, Rune: 'a' + rune(i)})
-		g.Step.Send("count", fmt.Append(nil, i))
+		g.Step.Contents().Messages.Add("count", fmt.Append(nil, i))
 		v := &g.Step
-		want := fmt.Sprint(v.Cell(keys[0]), v.Cell(keys[1]), v.Cell(platform.PadA), v.Text(), v.Messages())
+		want := fmt.Sprint(v.Merge(0, keys[0]), v.Merge(0, keys[1]), v.Merge(0, platform.PadA), v.Contents().Text, v.Contents().Messages.All())
 		g.Step.Take(taken)
 		kept[i].Set(taken)
 		r.Step(taken)

@@ -47,13 +47,10 @@ func (c *chunkWriter) Write(p []byte) (int, error) {
 // chunkReader yields the payloads of verified chunks. It gives io.EOF where the
 // file ends, even within a chunk.
 type chunkReader struct {
-	r       io.Reader
-	version uint32
-	offset  int64 // in the file, of the next chunk
-	sum     uint32
-	buffer  []byte
-	current chunkPlace
-	rest    []byte // of the current payload
+	r io.Reader
+	// current is the chunk that was last read, and following the next.
+	current, following chunkPlace
+	buffer             []byte
 }
 
 // A chunkPlace is where a chunk starts, with the checksum of all before it.
@@ -62,59 +59,57 @@ type chunkPlace struct {
 	sum    uint32
 }
 
-func (c *chunkReader) open() error {
+// open reads what comes before the chunks, and returns the format's version.
+func (c *chunkReader) open() (version uint32, err error) {
 	head := make([]byte, len(signature)+4)
-	switch n, err := io.ReadFull(c.r, head); {
+	n, err := io.ReadFull(c.r, head)
+	version, c.following.offset = binary.LittleEndian.Uint32(head[len(signature):]), int64(n)
+	switch signed := bytes.HasPrefix(head, []byte(signature)); {
 	case err != nil && !ended(err):
-		return err
+		return 0, err
 	case n == 0:
-		return fmt.Errorf("%w: the file is empty", ErrForeign)
-	case bytes.Contains(head, []byte("isotick")) && head[0] > 127 && n == len(head) && !bytes.HasPrefix(head, []byte(signature)):
-		return fmt.Errorf("%w: it was converted as if it were text; copy it again as binary", ErrDamaged)
-	case !bytes.HasPrefix(head, []byte(signature)):
-		return fmt.Errorf("%w: make one with -record", ErrForeign)
+		return 0, fmt.Errorf("%w: the file is empty", ErrForeign)
+	case !signed && bytes.Contains(head, []byte("isotick")) && head[0] > 127 && n == len(head):
+		return 0, fmt.Errorf("%w: it was converted as if it were text; copy it again as binary", ErrDamaged)
+	case !signed:
+		return 0, fmt.Errorf("%w: make one with -record", ErrForeign)
 	case n < len(head):
-		return errNoHeader
+		return 0, errNoHeader
+	case version == 0:
+		return 0, fmt.Errorf("%w: its format version is 0", ErrDamaged)
+	case version > Version:
+		return 0, fmt.Errorf("%w: its format is version %d, and this build reads up to %d", ErrNewer, version, Version)
 	}
-	c.version = binary.LittleEndian.Uint32(head[len(signature):])
-	switch {
-	case c.version == 0:
-		return fmt.Errorf("%w: its format version is 0", ErrDamaged)
-	case c.version > Version:
-		return fmt.Errorf("%w: its format is version %d, and this build reads up to %d", ErrNewer, c.version, Version)
-	}
-	c.offset = int64(len(head))
-	return nil
+	return version, nil
 }
 
 var errNoHeader = fmt.Errorf("%w: it ends within its header", ErrDamaged)
 
 func ended(err error) bool { return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) }
 
-func (c *chunkReader) next() error {
+// next returns the next payload, which is valid until the next call.
+func (c *chunkReader) next() ([]byte, error) {
 	head, err := c.read(chunkHead)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	length := binary.LittleEndian.Uint32(head)
+	at, length := c.following, binary.LittleEndian.Uint32(head)
 	if crc32.ChecksumIEEE(head[:4]) != binary.LittleEndian.Uint32(head[4:]) {
-		return fmt.Errorf("%w: the chunk at byte %d has a bad length", ErrDamaged, c.offset)
+		return nil, fmt.Errorf("%w: the chunk at byte %d has a bad length", ErrDamaged, at.offset)
 	}
 	if length > maxChunk {
-		return fmt.Errorf("%w: the chunk at byte %d claims %d bytes, over the limit of %d", ErrDamaged, c.offset, length, maxChunk)
+		return nil, fmt.Errorf("%w: the chunk at byte %d claims %d bytes, over the limit of %d", ErrDamaged, at.offset, length, maxChunk)
 	}
 	body, err := c.read(int(length) + chunkTail)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	c.current = chunkPlace{c.offset, c.sum}
-	c.sum = crc32.Update(c.sum, crc32.IEEETable, body[:length])
-	if c.sum != binary.LittleEndian.Uint32(body[length:]) {
-		return fmt.Errorf("%w: the chunk at byte %d fails its checksum", ErrDamaged, c.offset)
+	sum := crc32.Update(at.sum, crc32.IEEETable, body[:length])
+	if sum != binary.LittleEndian.Uint32(body[length:]) {
+		return nil, fmt.Errorf("%w: the chunk at byte %d fails its checksum", ErrDamaged, at.offset)
 	}
-	c.rest = body[:length]
-	c.offset += int64(chunkHead + len(body))
-	return nil
+	c.current, c.following = at, chunkPlace{at.offset + int64(chunkHead+len(body)), sum}
+	return body[:length], nil
 }
 
 func (c *chunkReader) read(n int) ([]byte, error) {

@@ -58,15 +58,6 @@ const (
 	tagSave       tag = 32 // the save that the job of the last tagJobEnd has read
 )
 
-// Flags of tagControl, which say which fields follow.
-const (
-	flagHeld = 1 << iota
-	flagValue
-	flagPresses
-	flagReleases
-	flagRepeats
-)
-
 // hashBytes of each system's hash are kept for each tick. One divergence in 16
 // million is therefore named a tick late, or caught only by the final hash.
 const (

@@ -1,22 +1,22 @@
 package tape
 
 import (
-	"encoding/binary"
 	"fmt"
 	"slices"
 
+	"github.com/isotick/isotick/engine/internal/codec"
 	"github.com/isotick/isotick/engine/internal/sim"
 )
 
-// The roster is the list of the systems that hash. A recording stores how it
-// changes and which hashes change, so its size does not grow with the roster.
-
-// roster is what a Writer has recorded of the systems.
+// A roster is the list of the systems that hash, as it was last recorded. A recording stores
+// how it changes and which hashes change, so its size does not grow with the roster.
 type roster struct {
 	sim.Hashes // with only the low bytes of each sum
 
-	spare  sim.Hashes
-	wanted map[uint64]bool // working memory: the serials that are still to be placed
+	// The rest is working memory for an edit. old is what is left of the roster
+	// before it, and places has the index that each serial had.
+	spare, old sim.Hashes
+	places     map[uint64]int
 }
 
 // Hashes records the state after a step.
@@ -24,152 +24,141 @@ func (w *Writer) Hashes(h sim.Hashes) error {
 	if len(h.Names) > maxSystems {
 		return fmt.Errorf("%d systems have a hash, and a recording holds at most %d", len(h.Names), maxSystems)
 	}
-	r := &w.hashes
+	r := &w.roster
 	if !slices.Equal(h.Serials, r.Serials) || !slices.Equal(h.Names, r.Names) {
-		w.record = r.appendEdit(w.record, h)
+		r.writeEdit(w.record(tagRosterEdit), h)
 	}
-	w.record = r.appendSums(w.record, h.Sums)
-	return w.flush()
-}
-
-// appendEdit turns the roster into that of h, and appends the record that says
-// how: runs of systems to keep, to drop and to add, until the old roster is used up.
-func (r *roster) appendEdit(b []byte, h sim.Hashes) []byte {
-	if r.wanted == nil {
-		r.wanted = map[uint64]bool{}
-	}
-	for _, serial := range h.Serials {
-		r.wanted[serial] = true
-	}
-	old, sums := r.Hashes, r.spare.Sums[:0]
-	i, j := 0, 0 // in the old roster, and in the new
-	same := func() bool {
-		return i < len(old.Names) && j < len(h.Names) && old.Serials[i] == h.Serials[j] && old.Names[i] == h.Names[j]
-	}
-	b = append(b, byte(tagRosterEdit))
-	for i < len(old.Names) || j < len(h.Names) {
-		keep, drop, add := 0, 0, 0
-		for ; same(); i, j, keep = i+1, j+1, keep+1 {
-			delete(r.wanted, h.Serials[j])
-			sums = append(sums, old.Sums[i])
-		}
-		for i < len(old.Names) && !r.wanted[old.Serials[i]] {
-			i, drop = i+1, drop+1
-		}
-		for ; j < len(h.Names) && !same() && (i == len(old.Names) || r.wanted[old.Serials[i]]); j, add = j+1, add+1 {
-			delete(r.wanted, h.Serials[j])
-			sums = append(sums, 0)
-		}
-		for _, count := range [...]int{keep, drop, add} {
-			b = binary.AppendUvarint(b, uint64(count))
-		}
-		for _, name := range h.Names[j-add : j] {
-			b = appendString(b, name)
-		}
-	}
-	r.Names, r.Serials = append(r.Names[:0], h.Names...), append(r.Serials[:0], h.Serials...)
-	r.Sums, r.spare.Sums = sums, r.Sums
-	return append(b, 0, 0, 0)
-}
-
-// appendSums appends the hashes that have changed, in the shorter of two forms.
-func (r *roster) appendSums(b []byte, sums []uint64) []byte {
 	changed := 0
-	for i, sum := range sums {
+	for i, sum := range h.Sums {
 		if sum&hashMask != r.Sums[i] {
 			changed++
 		}
 	}
-	few := changed+1 < len(sums)/8
-	if few {
-		b = binary.AppendUvarint(append(b, byte(tagFewHashes)), uint64(changed))
+	if changed+1 < len(h.Sums)/8 { // That form is then the shorter.
+		r.codeFewSums(w.record(tagFewHashes), h.Sums, changed)
 	} else {
-		b = append(b, byte(tagHashes))
+		r.codeSums(w.record(tagHashes), h.Sums)
 	}
-	next, bits := 0, 0 // the system after the last change, and where this group of eight has its bits
-	for i, sum := range sums {
-		if !few && i%8 == 0 {
-			bits, b = len(b), append(b, 0)
-		}
-		if sum&hashMask == r.Sums[i] {
-			continue
-		}
-		if few {
-			b = binary.AppendUvarint(b, uint64(i-next))
-		} else {
-			b[bits] |= 1 << (i % 8)
-		}
-		next, r.Sums[i] = i+1, sum&hashMask
-		b = binary.LittleEndian.AppendUint32(b, uint32(sum))[:len(b)+hashBytes]
-	}
-	return b
+	return w.flush()
 }
 
 // Hashes reads the state after the step just loaded. It reports false if the
 // recording has none, because the game died in that step.
 func (r *Reader) Hashes() (h sim.Hashes, ok bool) {
-	t := r.tag()
-	switch t {
-	case tagRoster:
-		r.hashes.Names, r.hashes.Sums = r.hashes.Names[:0], r.hashes.Sums[:0]
-		r.addToRoster(r.in.number(maxSystems))
-		t = r.tag()
-	case tagRosterEdit:
-		r.editRoster()
-		t = r.tag()
+	c, roster := &r.records, &r.roster
+	if r.accept(tagRoster) {
+		roster.Names, roster.Sums = roster.Names[:0], roster.Sums[:0]
+		roster.codeAdded(c, nil)
+	} else if r.accept(tagRosterEdit) {
+		for roster.beginEdit(); roster.codeRun(c, 0, 0, nil); {
+			continue
+		}
 	}
-	switch t {
-	case tagHashes:
-		r.readHashes()
-	case tagFewHashes:
-		r.readFewHashes()
-	default:
-		r.unread = t
+	if r.accept(tagHashes) {
+		roster.codeSums(c, roster.Sums)
+	} else if r.accept(tagFewHashes) {
+		roster.codeFewSums(c, roster.Sums, 0)
+	} else {
 		return sim.Hashes{}, false
 	}
-	return r.hashes, r.in.err == nil
+	return roster.Hashes, c.Err == nil
 }
 
-func (r *Reader) addToRoster(n uint64) {
-	for ; n > 0 && r.in.err == nil; n-- {
-		r.hashes.Names, r.hashes.Sums = append(r.hashes.Names, r.string()), append(r.hashes.Sums, 0)
+// writeEdit turns the roster into that of h, and writes the runs that say how.
+func (r *roster) writeEdit(c *codec.Coder, h sim.Hashes) {
+	if clear(r.places); r.places == nil {
+		r.places = map[uint64]int{}
+	}
+	for i, serial := range r.Serials {
+		r.places[serial] = i
+	}
+	names := r.Names
+	// place returns where a system of h was in the old roster, or -1.
+	place := func(j int) int {
+		if i, ok := r.places[h.Serials[j]]; ok && names[i] == h.Names[j] {
+			return i
+		}
+		return -1
+	}
+	r.beginEdit()
+	for i, j, more := 0, 0, true; more; { // i is in the old roster, and j in the new.
+		keep, drop, add := 0, 0, 0
+		for ; j < len(h.Names) && place(j) == i; i, j = i+1, j+1 {
+			keep++
+		}
+		for ; j < len(h.Names) && place(j) < i; j++ {
+			add++
+		}
+		if j < len(h.Names) {
+			drop, i = place(j)-i, place(j)
+		}
+		more = r.codeRun(c, keep, drop, h.Names[j-add:j])
+	}
+	r.Serials = append(r.Serials[:0], h.Serials...)
+}
+
+// beginEdit empties the roster, for runs to fill it again.
+func (r *roster) beginEdit() {
+	r.old = r.Hashes
+	r.Names, r.Sums, r.spare = r.spare.Names[:0], r.spare.Sums[:0], r.old
+}
+
+// codeRun codes and applies one run of an edit: how many of the old systems to keep and
+// then to drop, and which to add. It reports false for the empty run that ends the edit.
+func (r *roster) codeRun(c *codec.Coder, keep, drop int, added []string) bool {
+	old := &r.old
+	codec.Number(c, &keep, 0, min(len(old.Names), maxSystems-len(r.Names)))
+	codec.Number(c, &drop, 0, len(old.Names)-keep)
+	r.Names, r.Sums = append(r.Names, old.Names[:keep]...), append(r.Sums, old.Sums[:keep]...)
+	old.Names, old.Sums = old.Names[keep+drop:], old.Sums[keep+drop:]
+	return keep+drop+r.codeAdded(c, added) > 0
+}
+
+// codeAdded codes some systems and adds them to the roster. It returns how many there are.
+func (r *roster) codeAdded(c *codec.Coder, names []string) int {
+	count := len(names)
+	codec.Number(c, &count, 0, maxSystems-len(r.Names))
+	for i := range count {
+		var name string
+		if !c.Reading {
+			name = names[i]
+		}
+		c.String(&name, maxString)
+		r.Names, r.Sums = append(r.Names, name), append(r.Sums, 0)
+	}
+	return count
+}
+
+// codeSums codes and applies the sums that have changed: for each eight systems, a bit
+// that says which, and then those sums. To read, pass the roster's own.
+func (r *roster) codeSums(c *codec.Coder, sums []uint64) {
+	for first := 0; first < len(sums); first += 8 {
+		var changed uint64
+		for i := first; !c.Reading && i < min(first+8, len(sums)); i++ {
+			if sums[i]&hashMask != r.Sums[i] {
+				changed |= 1 << (i - first)
+			}
+		}
+		for i, bits := first, c.Uint(changed, 1); bits != 0 && i < len(sums); i, bits = i+1, bits>>1 {
+			if bits&1 != 0 {
+				r.Sums[i] = c.Uint(sums[i]&hashMask, hashBytes)
+			}
+		}
 	}
 }
 
-func (r *Reader) editRoster() {
-	old, h := r.hashes, &r.hashes
-	h.Names, h.Sums, r.spare = r.spare.Names[:0], r.spare.Sums[:0], old
-	for r.in.err == nil {
-		keep := r.in.number(uint64(min(len(old.Names), maxSystems-len(h.Names))))
-		drop := r.in.number(uint64(len(old.Names)) - keep)
-		h.Names, h.Sums = append(h.Names, old.Names[:keep]...), append(h.Sums, old.Sums[:keep]...)
-		old.Names, old.Sums = old.Names[keep+drop:], old.Sums[keep+drop:]
-		add := r.in.number(uint64(maxSystems - len(h.Names)))
-		if keep+drop+add == 0 {
-			return
+// codeFewSums is codeSums in another form: a count, and each sum after the number of
+// unchanged ones before it.
+func (r *roster) codeFewSums(c *codec.Coder, sums []uint64, count int) {
+	codec.Number(c, &count, 0, len(sums))
+	for i := 0; count > 0; i, count = i+1, count-1 {
+		skip := 0
+		for !c.Reading && sums[i+skip]&hashMask == r.Sums[i+skip] {
+			skip++
 		}
-		r.addToRoster(add)
-	}
-}
-
-func (r *Reader) readHashes() {
-	var bits byte
-	for i := range r.hashes.Sums {
-		if i%8 == 0 {
-			bits = r.in.byte()
-		}
-		if bits>>(i%8)&1 != 0 {
-			r.hashes.Sums[i] = r.in.fixed(hashBytes)
-		}
-	}
-}
-
-func (r *Reader) readFewHashes() {
-	rest := r.hashes.Sums
-	for n := r.in.number(uint64(len(rest))); n > 0 && r.in.err == nil; n-- {
-		skip := r.in.number(uint64(len(rest)) - n)
-		rest[skip] = r.in.fixed(hashBytes)
-		rest = rest[skip+1:]
+		codec.Number(c, &skip, 0, len(sums)-i-count)
+		i += skip
+		r.Sums[i] = c.Uint(sums[i]&hashMask, hashBytes)
 	}
 }
 

@@ -2,7 +2,6 @@ package tape
 
 import (
 	"io"
-	"maps"
 	"slices"
 
 	"github.com/isotick/isotick/engine/internal/spool"
@@ -19,27 +18,27 @@ const blockSize = 64 << 10
 type InputOnly struct{ io.Writer }
 
 func (w *Writer) hold() {
-	if len(w.record) >= blockSize {
-		w.inBlocks += len(w.record)
-		w.blocks, w.record = append(w.blocks, w.record), make([]byte, 0, blockSize+blockSize/64)
+	if b := w.records.B; len(b) >= blockSize {
+		w.inBlocks += len(b)
+		w.blocks, w.records.B = append(w.blocks, b), make([]byte, 0, blockSize+blockSize/64)
 	}
 }
 
 // HeldBytes returns the size of what is held.
-func (w *Writer) HeldBytes() int { return w.inBlocks + len(w.record) }
+func (w *Writer) HeldBytes() int { return w.inBlocks + len(w.records.B) }
 
 // Fork returns a writer that holds the same, and goes on by itself. The two share
 // the bytes so far, which are never changed.
 func (w *Writer) Fork() *Writer {
-	fork := *w
-	fork.blocks, fork.record, fork.held = slices.Clip(w.blocks), slices.Clip(w.record), maps.Clone(w.held)
-	fork.hashes, fork.scratch = roster{}, nil
-	fork.hashes.Set(w.hashes.Hashes)
-	return &fork
+	fork := &Writer{blocks: slices.Clip(w.blocks), inBlocks: w.inBlocks}
+	fork.records.B = slices.Clip(w.records.B)
+	fork.last.Set(&w.last)
+	fork.roster.Set(w.roster.Hashes)
+	return fork
 }
 
 // Release writes what is held to a file. Later steps go there too.
 func (w *Writer) Release(file io.Writer) {
-	w.out = spool.New(&chunkWriter{w: file}, append(w.blocks, w.record)...)
-	w.blocks, w.record = nil, nil
+	w.out = spool.New(&chunkWriter{w: file}, append(w.blocks, w.records.B)...)
+	w.blocks, w.records.B = nil, nil
 }

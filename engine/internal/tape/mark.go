@@ -13,7 +13,6 @@ import (
 type Mark struct {
 	chunk  chunkPlace
 	left   int // bytes of that chunk's payload that were still to be read
-	unread tag
 	steps  uint64
 	hashes sim.Hashes
 	held   gate.Input
@@ -28,30 +27,31 @@ func (r *Reader) Seekable() bool { return r.seeker != nil }
 
 // Mark fills in the present place. It reports false if the file has ended or failed.
 func (r *Reader) Mark(m *Mark) bool {
-	c := &r.in.chunks
-	m.chunk, m.left, m.unread, m.steps = c.current, len(c.rest), r.unread, r.Steps
-	m.hashes.Set(r.hashes)
+	m.chunk, m.left, m.steps = r.chunks.current, len(r.records.B), r.Steps
+	m.hashes.Set(r.roster.Hashes)
 	r.Held(&m.held)
-	return r.in.err == nil
+	return r.records.Err == nil
 }
 
 // Held fills in the input that the last step left: what is held, with no presses.
-func (r *Reader) Held(in *gate.Input) { r.view.Take(in) }
+func (r *Reader) Held(in *gate.Input) {
+	in.Set(&r.next)
+	in.Settle()
+}
 
 // Return goes to a mark, which may be before or after the present place.
 func (r *Reader) Return(m *Mark) error {
 	if _, err := r.seeker.Seek(r.origin+m.chunk.offset, io.SeekStart); err != nil {
 		return err
 	}
-	c := &r.in.chunks
-	c.offset, c.sum = m.chunk.offset, m.chunk.sum
-	if err := c.next(); err != nil || len(c.rest) < m.left {
+	r.chunks.following = m.chunk
+	payload, err := r.chunks.next()
+	if err != nil || len(payload) < m.left {
 		return errors.Join(errors.New("the recording has changed while it was being played"), err)
 	}
-	c.rest = c.rest[len(c.rest)-m.left:]
-	r.in.err, r.unread, r.Steps, r.End, r.ended = nil, m.unread, m.steps, nil, nil
-	r.hashes.Set(m.hashes)
-	r.view.Load(&m.held)
+	r.records.B, r.records.Err, r.Steps, r.End = payload[len(payload)-m.left:], nil, m.steps, nil
+	r.roster.Set(m.hashes)
+	r.next.Set(&m.held)
 	return nil
 }
 
@@ -75,8 +75,8 @@ func (r *Reader) Skim() (last timing.Tick, err error) {
 	for r.Step(&in) == nil {
 		r.Hashes()
 	}
-	if errors.Is(r.in.err, io.EOF) {
+	if errors.Is(r.err(), io.EOF) {
 		return r.lastTick(), nil
 	}
-	return r.lastTick(), r.in.err
+	return r.lastTick(), r.err()
 }

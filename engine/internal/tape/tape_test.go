@@ -25,12 +25,12 @@ func sampleStream(t testing.TB) []byte {
 	w := NewWriter(Header{Game: "game", Build: "build", Seed: 7, StepRate: timing.Hz(60)})
 	w.Release(&file)
 	g, in := new(gate.Gate), new(gate.Input)
-	g.Step.Bind(&gate.Bindings{Text: []byte("action jump = Space")})
+	g.Step.Contents().Bindings = &gate.Bindings{Text: []byte("action jump = Space")}
 	g.Open(false)
 	for i := range sampleSteps {
 		g.Feed(platform.Event{Kind: platform.EventControl, Control: platform.PadLeftTrigger, Value: float32(i%5) / 4})
 		g.Feed(platform.Event{Kind: platform.EventText, Rune: 'x'})
-		g.Step.Send("name", []byte("data"))
+		g.Step.Contents().Messages.Add("name", []byte("data"))
 		g.Step.Take(in)
 		hashes := sim.Hashes{Names: slices.Repeat([]string{"system"}, 1+i/2), Sums: slices.Repeat([]uint64{uint64(i / 3)}, 1+i/2)}
 		for serial := range hashes.Names {
@@ -44,12 +44,12 @@ func sampleStream(t testing.TB) []byte {
 		t.Fatal(err)
 	}
 	chunks := chunkReader{r: &file}
-	if err := chunks.open(); err != nil {
+	if _, err := chunks.open(); err != nil {
 		t.Fatal(err)
 	}
 	var stream []byte
-	for chunks.next() == nil {
-		stream = append(stream, chunks.rest...)
+	for payload, err := chunks.next(); err == nil; payload, err = chunks.next() {
+		stream = append(stream, payload...)
 	}
 	return stream
 }

@@ -2,10 +2,14 @@ package wire
 
 import (
 	"bytes"
+	"encoding/binary"
 	"hash/crc32"
 	"math"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
+	"github.com/isotick/isotick/engine/internal/codec"
 	"github.com/isotick/isotick/engine/internal/gate"
 	"github.com/isotick/isotick/timing"
 )
@@ -16,15 +20,17 @@ const (
 	maxTick = 1 << 40
 )
 
+var order = binary.LittleEndian
+
 // Encode returns the packet's bytes, in the storage of b. It sets the present Version. A
 // Play loses the inputs that do not fit in MaxSize, from the ends of its runs.
 func (p *Packet) Encode(b []byte) []byte {
-	c := coder{b: append(b[:0], signature...)}
+	c := codec.Coder{B: append(b[:0], signature...)}
 	p.Version = Version
 	if p.code(&c); p.Kind == KindHello {
-		c.b = append(c.b, make([]byte, HelloSize-crc32.Size-len(c.b))...)
+		c.B = append(c.B, make([]byte, HelloSize-crc32.Size-len(c.B))...)
 	}
-	return order.AppendUint32(c.b, crc32.ChecksumIEEE(c.b))
+	return order.AppendUint32(c.B, crc32.ChecksumIEEE(c.B))
 }
 
 // Decode reads a datagram into p. After ErrDamaged, p holds nothing of use.
@@ -33,20 +39,21 @@ func (p *Packet) Decode(b []byte) error {
 	if end < 0 || len(b) > MaxSize || !bytes.HasPrefix(b[:end], []byte(signature)) || crc32.ChecksumIEEE(b[:end]) != order.Uint32(b[end:]) {
 		return ErrDamaged
 	}
-	c := coder{b: b[len(signature):end], reading: true}
+	c := codec.Coder{B: b[len(signature):end], Reading: true}
 	switch p.code(&c); {
-	case c.damaged, p.Kind == KindHello && len(b) < HelloSize:
+	case c.Err != nil, p.Kind == KindHello && len(b) < HelloSize:
 		return ErrDamaged
 	case p.Version != Version:
 		return ErrVersion
-	case p.Kind != KindHello && len(c.b) > 0:
+	case p.Kind != KindHello && len(c.B) > 0:
 		return ErrDamaged
 	}
 	return nil
 }
 
-func (p *Packet) code(c *coder) {
-	if c.fixed(&p.Version, (*uint8)(&p.Kind), &p.Token); p.Version != Version {
+func (p *Packet) code(c *codec.Coder) {
+	codec.Fixed(c, 1, &p.Version, (*uint8)(&p.Kind))
+	if codec.Fixed(c, 8, &p.Token); p.Version != Version {
 		return
 	}
 	switch p.Kind {
@@ -55,61 +62,77 @@ func (p *Packet) code(c *coder) {
 	case KindPlay:
 		p.Play.code(c)
 	case KindEnd:
-		number(c, &p.End.Reason, Left, NoState)
-		c.player(&p.End.Player)
-		c.tick(&p.End.Tick)
-		c.text(&p.End.Detail)
+		codec.Number(c, &p.End.Reason, Left, NoState)
+		codePlayer(c, &p.End.Player)
+		codeTick(c, &p.End.Tick)
+		codeText(c, &p.End.Detail)
 	case KindWelcome:
 		p.Welcome.code(c)
 	case KindReceipt:
-		c.bytes(&p.Receipt, len(c.b))
+		c.Raw(&p.Receipt, len(c.B))
 	default:
-		c.require(false)
+		c.Require(false, "its kind is unknown")
 	}
 }
 
-func (c *coder) player(field *int)       { number(c, field, 0, gate.MaxPlayers-1) }
-func (c *coder) tick(field *timing.Tick) { number(c, field, 0, maxTick) }
+func codePlayer(c *codec.Coder, field *int)       { codec.Number(c, field, 0, gate.MaxPlayers-1) }
+func codeTick(c *codec.Coder, field *timing.Tick) { codec.Number(c, field, 0, maxTick) }
 
-func (g *Greeting) code(c *coder, kind Kind) {
+// Clip returns as much of s as a packet carries.
+func Clip(s string) string { return strings.ToValidUTF8(s[:min(len(s), MaxText)], "") }
+
+func codeText(c *codec.Coder, field *string) {
+	*field = Clip(*field)
+	c.String(field, MaxText)
+	c.Require(utf8.ValidString(*field), "a string is not UTF-8")
+}
+
+func (g *Greeting) code(c *codec.Coder, kind Kind) {
 	id, terms := &g.Identity, &g.Terms
-	c.text(&id.Game)
-	c.text(&id.Build)
-	number(c, &id.StepRate.Num, 1, math.MaxInt64)
-	number(c, &id.StepRate.Den, 1, math.MaxInt64)
-	c.fixed(&id.Names, &g.Ticket)
+	codeText(c, &id.Game)
+	codeText(c, &id.Build)
+	codec.Number(c, &id.StepRate.Num, 1, math.MaxInt64)
+	codec.Number(c, &id.StepRate.Den, 1, math.MaxInt64)
+	codec.Fixed(c, 8, &id.Names, &g.Ticket)
 	if kind == KindHello {
-		c.fixed(&g.Request.Watch, &g.Request.Secret)
-		c.player(&g.Request.Seat)
+		c.Flags(&g.Request.Watch)
+		for i := range g.Request.Secret {
+			codec.Fixed(c, 1, &g.Request.Secret[i])
+		}
+		codePlayer(c, &g.Request.Seat)
 		return
 	}
-	number(c, &g.Refusal, 0, NoWatching)
-	number(c, &terms.Players, 2, gate.MaxPlayers)
-	c.fixed(&terms.Match, &terms.Seed, &terms.Size)
-	c.require(min(terms.Size[0], terms.Size[1]) >= 0 && max(terms.Size[0], terms.Size[1]) <= math.MaxFloat32)
+	codec.Number(c, &g.Refusal, 0, NoWatching)
+	codec.Number(c, &terms.Players, 2, gate.MaxPlayers)
+	codec.Fixed(c, 8, &terms.Match, &terms.Seed)
+	c.Float(&terms.Size[0], &terms.Size[1])
+	c.Require(min(terms.Size[0], terms.Size[1]) >= 0 && max(terms.Size[0], terms.Size[1]) <= math.MaxFloat32, "the screen has no such size")
 }
 
-func (w *Welcome) code(c *coder) {
-	number(c, &w.Link, 1, math.MaxInt64)
-	c.player(&w.Seat)
-	c.tick(&w.Start)
-	number(c, &w.Size, 0, MaxState)
-	c.require(w.Start == 0 || w.Size > 0) // Only the very start of a match needs no state.
-	number(c, &w.Piece, 0, Pieces(w.Size)-1)
-	c.bytes(&w.Data, min(w.Size-w.Piece*PieceSize, PieceSize))
+func (w *Welcome) code(c *codec.Coder) {
+	codec.Number(c, &w.Link, 1, math.MaxInt64)
+	codePlayer(c, &w.Seat)
+	codeTick(c, &w.Start)
+	codec.Number(c, &w.Size, 0, MaxState)
+	c.Require(w.Start == 0 || w.Size > 0, "only the very start of a match needs no state")
+	codec.Number(c, &w.Piece, 0, Pieces(w.Size)-1)
+	c.Raw(&w.Data, min(w.Size-w.Piece*PieceSize, PieceSize))
 }
 
-func (p *Play) code(c *coder) {
-	c.fixed(&p.Sequence, &p.Started, &p.Waiting, &p.Echoes, &p.Silent, &p.Empty)
-	c.fixed((*uint32)(&p.Sent), (*uint32)(&p.Echo), &p.Position)
-	c.require(math.Abs(p.Position) <= maxTick)
-	c.tick(&p.From)
+func (p *Play) code(c *codec.Coder) {
+	codec.Fixed(c, 4, &p.Sequence)
+	c.Flags(&p.Started, &p.Waiting, &p.Echoes)
+	codec.Fixed(c, 1, &p.Silent, &p.Empty)
+	codec.Fixed(c, 4, &p.Sent, &p.Echo)
+	p.Position = math.Float64frombits(c.Uint(math.Float64bits(p.Position), 8))
+	c.Require(math.Abs(p.Position) <= maxTick, "no match is so long")
+	codeTick(c, &p.From)
 	for i := range p.Known {
-		c.tick(&p.Known[i])
+		codeTick(c, &p.Known[i])
 	}
-	c.tick(&p.Agreed)
+	codeTick(c, &p.Agreed)
 	p.Ticks.code(c)
-	if number(c, &p.SystemCount, 0, math.MaxInt32); p.SystemCount > 0 {
+	if codec.Number(c, &p.SystemCount, 0, math.MaxInt32); p.SystemCount > 0 {
 		p.Systems.code(c)
 	}
 	// The players take turns to go first, so that a busy one cannot crowd out the rest.
@@ -118,39 +141,33 @@ func (p *Play) code(c *coder) {
 	}
 }
 
-func (h *Hashes) code(c *coder) {
+func (h *Hashes) code(c *codec.Coder) {
 	count := len(h.Sums)
-	number(c, &h.First, 0, maxTick)
-	number(c, &count, 0, MaxHashes)
+	codec.Number(c, &h.First, 0, maxTick)
+	codec.Number(c, &count, 0, MaxHashes)
 	h.Sums = slices.Grow(h.Sums[:0], count)[:count]
 	for i := range h.Sums {
-		c.fixed(&h.Sums[i])
+		codec.Fixed(c, 4, &h.Sums[i])
 	}
 }
 
 // code writes as much of the run as leaves room for the counts of the other runs.
-func (r *Run) code(c *coder) {
+func (r *Run) code(c *codec.Coder) {
 	const room = MaxSize - crc32.Size - gate.MaxPlayers*8
-	c.tick(&r.First)
-	var before gate.Player
-	if c.reading {
-		var count int
-		number(c, &count, 0, MaxInputs)
-		for r.Inputs = r.Inputs[:0]; len(r.Inputs) < count; {
-			rest, ok := before.Decode(c.b)
-			c.b, r.Inputs = rest, append(r.Inputs, before)
-			c.require(ok)
-		}
-		return
-	}
-	count := len(c.b)
-	c.b = append(c.b, 0)
+	codeTick(c, &r.First)
+	count, countAt := len(r.Inputs), len(c.B)
+	codec.Number(c, &count, 0, MaxInputs)
+	r.Inputs = slices.Grow(r.Inputs[:0], count)[:count]
+	before := new(gate.Player)
 	for i := range r.Inputs {
-		longer := r.Inputs[i].Append(c.b, &before)
-		if len(longer) > room {
+		if c.Reading {
+			r.Inputs[i] = *before
+		}
+		size := len(c.B)
+		if r.Inputs[i].Code(c, before); !c.Reading && len(c.B) > room {
+			c.B, c.B[countAt] = c.B[:size], byte(i)
 			return
 		}
-		c.b, before = longer, r.Inputs[i]
-		c.b[count]++
+		before = &r.Inputs[i]
 	}
 }
