@@ -133,6 +133,16 @@ func TestASeekToAMarkBringsBackItsSoundsAndVolumes(t *testing.T) {
 	}
 }
 
+func TestAMarkMadeDuringASeekHoldsTheMusicThatItPassedOver(t *testing.T) {
+	r := newRun(t)
+	r.runTo(700, listen.Played)
+	r.step(listen.Skipped, func() { r.play(ruler(), Request{RealTime: true}) })
+	r.runTo(720, listen.Skipped)
+	r.jump(listen.Seek, 710)
+	r.settle()
+	r.expect("after a seek back to it", 0.0185, 0.0185)
+}
+
 func TestASeekLeavesNoPausedSoundInTheMixer(t *testing.T) {
 	r := newRun(t)
 	r.step(listen.Played, func() { r.play(hum("coin", Rate), Request{}) })

@@ -121,8 +121,8 @@ func (s *Score) over(t *track) bool {
 		return !t.inMixer || t.endsSoon()
 	case t.length == math.MaxInt64:
 		return false
-	case t.RealTime:
-		return t.heard && s.timeline.reached() > float64(t.began)+float64(t.length)/float64(t.slowest)+Rate
+	case t.RealTime && t.inMixer:
+		return s.timeline.reached() > float64(t.began)+float64(t.length)/float64(t.slowest)+Rate
 	default:
 		return t.positionAt(s.tick) > float64(t.length)+Rate
 	}
