@@ -16,7 +16,8 @@ import (
 )
 
 // A card is a device for a real Mixer, on the window's virtual clock. It takes its
-// samples in each frame. Its tests run in a synctest bubble, where Go's clock stands still.
+// samples in each frame. Its tests run in a synctest bubble, where Go's clock stands
+// still, unless the card is one that fails and must be tried again.
 type card struct {
 	ear
 	window  *headless.Window
@@ -57,6 +58,9 @@ func (c *card) Play(ctx context.Context, _ int, fill func([][2]float32, time.Dur
 
 // take is called between frames. The card's sample N is heard at N/rate seconds.
 func (c *card) take() {
+	if c.fails {
+		time.Sleep(time.Second / 60)
+	}
 	synctest.Wait()
 	if c.fails && c.away() && c.fill != nil {
 		c.fill = nil

@@ -10,7 +10,6 @@ import (
 	"github.com/isotick/isotick/engine/internal/listen"
 	"github.com/isotick/isotick/engine/internal/plug"
 	"github.com/isotick/isotick/engine/internal/score"
-	"github.com/isotick/isotick/timing"
 )
 
 // DefaultDelay is a mixer's Delay unless its device needs more. It leaves room for the
@@ -74,15 +73,13 @@ type session struct {
 	device Device
 	delay  time.Duration
 	score  *score.Score
-	clock  listen.Clock // the window's, since Go's own is coarse on Windows
+	clock  listen.Clock // the window's, since Go's own is too coarse on Windows to keep time by
 	warn   func(error)
 
-	opened   bool
-	output   *score.Output // nil unless the device is playing, or is to be tried again
-	cancel   context.CancelFunc
-	ended    chan error // gets what Device.Play returned; nil unless that is running
-	failedAt timing.Reading
-	warned   bool
+	opened bool
+	cancel context.CancelFunc // nil unless the device has been opened
+	failed chan error         // gets the device's first error
+	ended  chan struct{}      // is closed when the device will not be tried again; nil once that has been seen
 }
 
 // Start joins the mixer to the run.
@@ -105,61 +102,59 @@ func (m *Mixer) Start(t *engine.Tick) error {
 // Stepped opens the device. That waits until all the first systems have started, in
 // case one of them takes the sound for an export.
 func (s *session) Stepped(*listen.Step) {
-	if !s.opened {
-		s.opened = true
-		if s.output, _ = s.score.Listen(s.clock.Now, s.delay); s.output != nil {
-			s.play()
+	if s.opened {
+		return
+	}
+	s.opened = true
+	if output, ok := s.score.Listen(s.clock.Now, s.delay); ok {
+		ctx, cancel := context.WithCancel(context.Background())
+		s.cancel, s.failed, s.ended = cancel, make(chan error, 1), make(chan struct{})
+		go s.play(ctx, output, s.ended)
+	}
+}
+
+// play runs the device, and tries it again each time that it fails.
+func (s *session) play(ctx context.Context, output *score.Output, ended chan struct{}) {
+	defer close(ended)
+	for first := true; ; first = false {
+		if err := s.device.Play(ctx, score.Rate, output.Fill); err == nil {
+			return
+		} else if first {
+			s.failed <- err
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(retryAfter):
 		}
 	}
 }
 
 func (*session) Jumped(listen.Jump) {}
 
-// Advanced looks, without waiting, for a device that has given up.
+// Advanced looks, without waiting, for a device that has failed or given up.
 func (s *session) Advanced(listen.Pace) {
 	select {
-	case err := <-s.ended:
-		s.cancel()
-		s.ended, s.failedAt = nil, s.clock.Now()
-		if err == nil {
-			s.silence()
-		} else if !s.warned {
-			s.warned = true
-			s.warn(fmt.Errorf("playing on without sound, until the device comes back: %w", err))
-		}
+	case err := <-s.failed:
+		s.warn(fmt.Errorf("playing on without sound, until the device comes back: %w", err))
+	case <-s.ended:
+		s.ended = nil
+		s.score.Silence()
 	default:
-		if s.output != nil && s.ended == nil && s.clock.Counter().Duration(s.failedAt, s.clock.Now()) >= retryAfter {
-			s.play()
-		}
 	}
-}
-
-func (s *session) silence() {
-	s.output = nil
-	s.score.Silence()
-}
-
-func (s *session) play() {
-	ctx, cancel := context.WithCancel(context.Background())
-	device, fill, ended := s.device, s.output.Fill, make(chan error, 1)
-	s.cancel, s.ended = cancel, ended
-	go func() { ended <- device.Play(ctx, score.Rate, fill) }()
 }
 
 // Stop closes the device.
 func (m *Mixer) Stop() error {
 	s := m.session
 	s.opened, s.score.OnPlay = true, nil
-	if s.output != nil {
-		s.silence()
-	}
 	if s.ended != nil {
 		s.cancel()
+		s.score.Silence()
 		select {
-		case <-s.ended: //nolint:errcheck // A device's failure is no error of the run's, which is over.
+		case <-s.ended:
 		case <-time.After(closeWait):
 		}
-		s.ended = nil
 	}
 	return nil
 }

@@ -123,30 +123,12 @@ type Follower struct {
 
 	mixed []Sample // the timeline, up to the mixer's position
 	at    float64  // the position of the next output, from mixed[sincBefore]
-	sinc  [sincPhases + 1][sincTaps]float32
+	sinc  Sinc
 }
 
 // NewFollower returns a follower that takes all of m's samples.
 func NewFollower(m *Mixer) *Follower {
-	f := &Follower{mixer: m, mixed: make([]Sample, sincTaps, 2*fillChunk)}
-	sinc := func(x float64) float64 {
-		if x == 0 {
-			return 1
-		}
-		return math.Sin(math.Pi*x) / (math.Pi * x)
-	}
-	for phase := range f.sinc {
-		weights, sum := &f.sinc[phase], float32(0)
-		for tap := range weights {
-			x := float64(tap-sincBefore) - float64(phase)/sincPhases
-			weights[tap] = float32(sinc(x) * sinc(x/(sincTaps/2))) // the Lanczos kernel
-			sum += weights[tap]
-		}
-		for tap := range weights {
-			weights[tap] /= sum
-		}
-	}
-	return f
+	return &Follower{mixer: m, mixed: make([]Sample, sincTaps, 2*fillChunk), sinc: NewSinc(sincTaps/2, sincPhases, 1)}
 }
 
 // Position returns the place on the timeline of the next sample that Fill gives.
@@ -202,13 +184,7 @@ func (f *Follower) resample(out []Sample) {
 	for i := range out {
 		at := f.at + step*float64(i)
 		whole := int(at)
-		in, weights := (*[sincTaps]Sample)(f.mixed[whole:]), &f.sinc[int((at-float64(whole))*sincPhases+0.5)]
-		var left, right float32
-		for tap := 0; tap < sincTaps; tap += 2 {
-			left += in[tap][0]*weights[tap] + in[tap+1][0]*weights[tap+1]
-			right += in[tap][1]*weights[tap] + in[tap+1][1]*weights[tap+1]
-		}
-		out[i] = Sample{left, right}
+		out[i] = f.sinc.At(f.mixed[whole:], int((at-float64(whole))*sincPhases+0.5))
 	}
 	used := int(end)
 	f.mixed, f.at = f.mixed[:copy(f.mixed, f.mixed[used:])], end-float64(used)

@@ -16,31 +16,19 @@ const (
 	phases = 128
 )
 
-// A filter converts a rate to the mixer's. It is a sinc under a Blackman window.
+// A filter converts a rate to the mixer's.
 // beep's resampler interpolates with no filter, which adds tones that can be heard.
 type filter struct {
-	step    float64 // the source's samples for each of the mixer's
-	reach   int64   // in the source's samples; 0 if the rates are the same
-	weights [phases + 1][]float32
+	step  float64 // the source's samples for each of the mixer's
+	reach int64   // in the source's samples; 0 if the rates are the same
+	sinc  mix.Sinc
 }
 
 func newFilter(rate int) *filter {
 	f := &filter{step: float64(rate) / mix.Rate}
-	if rate == mix.Rate {
-		return f
-	}
-	f.reach = int64(math.Ceil(filterReach * max(f.step, 1)))
-	band := cutoff / max(f.step, 1)
-	for phase := range f.weights {
-		f.weights[phase] = make([]float32, 2*f.reach)
-		for tap := range 2 * f.reach {
-			x := math.Pi * (float64(tap+1-f.reach) - float64(phase)/phases)
-			sinc, c := band, math.Cos(x/float64(f.reach))
-			if x != 0 {
-				sinc = math.Sin(band*x) / x
-			}
-			f.weights[phase][tap] = float32(sinc * (0.34 + 0.5*c + 0.16*c*c))
-		}
+	if rate != mix.Rate {
+		f.reach = 2 * int64(math.Ceil(filterReach/2*max(f.step, 1)))
+		f.sinc = mix.NewSinc(int(f.reach), phases, cutoff/max(f.step, 1))
 	}
 	return f
 }
@@ -51,14 +39,8 @@ func (f *filter) between(in []mix.Sample, fraction float64) mix.Sample {
 		return in[0]
 	}
 	phase := int(fraction * phases)
-	share, before := float32(fraction*phases-float64(phase)), f.weights[phase]
-	after, in := f.weights[phase+1][:len(before)], in[1:][:len(before)]
-	var left, right float32
-	for tap, weight := range before {
-		weight += (after[tap] - weight) * share
-		left, right = left+in[tap][0]*weight, right+in[tap][1]*weight
-	}
-	return mix.Sample{left, right}
+	before, after, share := f.sinc.At(in[1:], phase), f.sinc.At(in[1:], phase+1), float32(fraction*phases-float64(phase))
+	return mix.Sample{before[0] + (after[0]-before[0])*share, before[1] + (after[1]-before[1])*share}
 }
 
 // before returns how many converted samples depend on nothing from one of the source's on.
