@@ -76,7 +76,7 @@ func (l *Loop) assemble(r render.Renderer, systems []System) (header tape.Header
 // connectFrame makes the parts of a frame that lie before and after its steps.
 func (l *Loop) connectFrame(r render.Renderer) {
 	c, w := &l.config, l.window
-	l.controls = controls{window: w, schedule: l.schedule, port: &l.port, settings: c.Settings, title: c.Title, debugKeys: !c.NoDebugKeys}
+	l.controls = controls{window: w, schedule: l.schedule, port: &l.port, wishes: wishes{settings: c.Settings, title: c.Title}, debugKeys: !c.NoDebugKeys}
 	l.inputs = inputs{window: w, screen: c.Screen, controls: &l.controls, warn: c.Warn}
 	l.inputs.gate.Counter = w.Counter()
 	l.painter = painter{run: l.run, renderer: r, schedule: l.schedule, clock: w, meters: l.meters, moment: render.Moment{Step: c.StepRate.Period(), Rate: c.StepRate}}

@@ -18,18 +18,24 @@ type controls struct {
 	port     *plug.Port
 	viewer   *playback.Viewer // nil if there is no recording to move about in
 
+	wishes
+	debugKeys bool
+	slowdown  int // an index of slowdowns
+
+	passedOn    wishes            // as apply last saw them
+	applied     platform.Settings // what the window was last told
+	everApplied bool
+}
+
+// wishes are all that decides how the window and the schedule are set, but for the speed.
+type wishes struct {
 	settings Settings
 	title    string
 	asked    placement
-
+	online   bool
 	// The debug keys' time control is kept apart from the game's own, so that a
 	// game which sets its Settings at every frame does not undo it.
-	debugKeys   bool
 	debugPaused bool
-	slowdown    int // an index of slowdowns
-
-	applied     platform.Settings // what the window was last told
-	everApplied bool
 }
 
 var slowdowns = [...]int64{1, 2, 4, 10}
@@ -89,16 +95,13 @@ func (c *controls) moveViewer(delta time.Duration) playback.Move {
 // applySpeed multiplies the player's speed, the top scene's and the debug key's.
 // In an online match the peers' common pace takes the place of the player's choices.
 func (c *controls) applySpeed(scene timing.Speed) error {
-	speed, chosen := timing.Speed{Num: 1, Den: slowdowns[c.slowdown]}, c.settings.Speed
+	slowdown, chosen := slowdowns[c.slowdown], c.settings.Speed
 	if link := c.port.Policy().Link; link != nil {
-		speed.Den, chosen = 1, link.Speed
+		slowdown, chosen = 1, link.Speed
 	}
-	for _, factor := range [...]timing.Speed{chosen, scene} {
-		if factor != (timing.Speed{}) {
-			speed.Num, speed.Den = speed.Num*factor.Num, speed.Den*factor.Den
-		}
-	}
-	if speed.Float() > timing.MaxSpeed {
+	// The terms of a zero Speed count as 1.
+	speed := timing.Speed{Num: max(chosen.Num, 1) * max(scene.Num, 1), Den: max(chosen.Den, 1) * max(scene.Den, 1) * slowdown}
+	if speed.Num > timing.MaxSpeed*speed.Den {
 		speed = timing.Speed{Num: timing.MaxSpeed, Den: 1}
 	}
 	return c.schedule.SetSpeed(speed)
@@ -109,8 +112,11 @@ func (c *controls) apply(scene timing.Speed) error {
 	if err := c.applySpeed(scene); err != nil {
 		return err
 	}
+	if c.online = c.port.Policy().Link != nil; c.wishes == c.passedOn && c.everApplied {
+		return nil
+	}
 	s, paused := c.settings, c.settings.Paused || c.debugPaused
-	if c.port.Policy().Link != nil { // One player cannot stop an online match.
+	if c.online { // One player cannot stop an online match.
 		s.Away, paused = KeepRunning, false
 	}
 	c.schedule.Configure(schedule.Options{
@@ -125,6 +131,7 @@ func (c *controls) apply(scene timing.Speed) error {
 func (c *controls) applyToWindow(wanted platform.Settings) error {
 	asked := c.asked
 	c.asked = placement{}
+	c.passedOn = c.wishes
 	// The placement goes both before new settings and after them. So a window is
 	// centred at its new size, and neither a new monitor nor the old MinSize undoes it.
 	if err := asked.send(c.window, wanted.MinSize); err != nil || wanted == c.applied && c.everApplied {

@@ -27,7 +27,7 @@ func (l *Loop) Frame() bool {
 		l.painter.prepareAll(l.inputs.viewport) // A job may be waiting for that.
 	}
 	l.schedule.Present(visible && !l.run.Failed())
-	l.news.tellFrame(!visible, l.painter.frame.Delays())
+	l.news.tellFrame(!visible, plan.Overrun, l.painter.frame.Delays())
 	return !l.run.Ended()
 }
 
@@ -44,7 +44,7 @@ func (l *Loop) Advance(steps int) bool {
 	l.play(plan, nil)
 	l.draw()
 	l.schedule.EndUntimed()
-	l.news.tellFrame(true, l.painter.frame.Delays())
+	l.news.tellFrame(true, 0, l.painter.frame.Delays())
 	return !l.run.Ended()
 }
 
@@ -136,7 +136,7 @@ func (l *Loop) runSteps(plan schedule.Plan) (count int) {
 			break
 		}
 		count++
-		l.schedule.StepDone(schedule.Load(slow))
+		l.schedule.StepDone(slow.Took, slow.NewScene)
 		if !l.run.Failed() {
 			l.run.Fail(l.controls.applySpeed(l.run.Speed()))
 			l.schedule.Freeze(l.run.Freeze())

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"time"
 
 	"github.com/isotick/isotick/engine/internal/listen"
@@ -26,7 +25,6 @@ type news struct {
 
 	listeners []listen.FrameListener
 	frame     listen.Frame
-	allowed   time.Duration // for the last frame; 0 if it was not shown
 	// swaps is the number of the latest swap, and reported that of the latest whose
 	// report has been passed on.
 	swaps, reported uint64
@@ -45,10 +43,12 @@ func (n *news) pace(seen timing.Reading) listen.Pace {
 	return pace
 }
 
-// tellFrame tells the listeners of the frame that has just ended.
-func (n *news) tellFrame(hidden bool, delays render.Delays) {
-	s, f := n.schedule, &n.frame
-	n.judgeLateness(hidden, delays)
+// tellFrame tells the listeners of the frame that has just ended. Its timing is the length
+// of the frame before, and overrun is by how much that one was late.
+func (n *news) tellFrame(hidden bool, overrun time.Duration, delays render.Delays) {
+	s, f, work := n.schedule, &n.frame, meter.Work{Delays: delays, Save: n.run.TakeSaveTime()}
+	f.Timing, work.Steps = s.LastFrame()
+	f.LateCause = n.meters.Blame(f.Timing.Raw, overrun, work)
 	f.Timed, f.Shown, f.Swap, f.Reports = s.Timed(), -1, 0, f.Reports[:0]
 	switch {
 	case !f.Timed:
@@ -59,23 +59,6 @@ func (n *news) tellFrame(hidden bool, delays render.Delays) {
 	}
 	for _, l := range n.listeners {
 		l.Framed(f)
-	}
-}
-
-// judgeLateness gives the frame its timing, which is the length of the frame before.
-// If that was half a refresh too long, it adds the cause.
-func (n *news) judgeLateness(hidden bool, delays render.Delays) {
-	f, figures := &n.frame, n.schedule.Figures()
-	period := time.Duration(float64(time.Second) / cmp.Or(figures.Timing.Measured, figures.Timing.Reported.Float(), 60))
-	f.Timing = figures.Frame
-	overrun := f.Timing.Raw - n.allowed
-	if n.allowed == 0 || hidden || overrun <= period/2 {
-		overrun = 0
-	}
-	f.LateCause = n.meters.Blame(f.Timing.Raw, overrun, meter.Work{Delays: delays, Steps: figures.Step, Save: n.run.TakeSaveTime()})
-	n.allowed = max(time.Duration(figures.Cadence)*period, figures.FrameCap.Period())
-	if hidden {
-		n.allowed = 0
 	}
 }
 

@@ -1,6 +1,7 @@
 package timing
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
@@ -49,12 +50,7 @@ type Config struct {
 
 // resolve fills in the defaults and checks the result.
 func (c Config) resolve() (Config, error) {
-	if c.StepRate == (Rate{}) {
-		c.StepRate = Hz(defaultStepHz)
-	}
-	if c.StallLimit == 0 {
-		c.StallLimit = DefaultStallLimit
-	}
+	c.StepRate, c.StallLimit = cmp.Or(c.StepRate, Hz(defaultStepHz)), cmp.Or(c.StallLimit, DefaultStallLimit)
 	switch hz := c.StepRate.Float(); {
 	case !c.StepRate.positive() || hz < minStepHz || hz > maxStepHz:
 		return c, fmt.Errorf("timing: StepRate is %v Hz; want %v to %v Hz", c.StepRate, minStepHz, maxStepHz)

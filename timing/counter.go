@@ -1,6 +1,7 @@
 package timing
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/bits"
@@ -30,32 +31,21 @@ type Counter struct {
 // It is negative when to is the earlier, and saturates at about 292 years.
 // To sum many intervals without rounding, use a [Stopwatch].
 func (c Counter) Duration(from, to Reading) time.Duration {
-	ticks, back := c.span(from, to)
-	d := time.Duration(math.MaxInt64)
+	ticks := c.span(from, to)
 	if c.frequency() == nanosPerSecond {
-		d = time.Duration(min(ticks, math.MaxInt64))
-	} else if hi, lo := bits.Mul64(ticks, nanosPerSecond); hi < c.frequency() {
-		nanos, _ := bits.Div64(hi, lo, c.frequency())
-		d = time.Duration(min(nanos, math.MaxInt64))
+		return time.Duration(ticks)
 	}
-	if back {
-		return -d
+	nanos := uint64(math.MaxInt64)
+	if hi, lo := bits.Mul64(uint64(max(ticks, -ticks)), nanosPerSecond); hi < c.Frequency {
+		nanos, _ = bits.Div64(hi, lo, c.Frequency)
 	}
-	return d
+	return time.Duration(min(nanos, math.MaxInt64)) * time.Duration(cmp.Compare(ticks, 0))
 }
 
-// span returns the ticks between two readings, the short way round the wrap,
-// and whether that way is backward.
-func (c Counter) span(from, to Reading) (ticks uint64, back bool) {
-	mask := uint64(math.MaxUint64)
-	if 0 < c.Bits && c.Bits < 64 {
-		mask = 1<<c.Bits - 1
-	}
-	ticks = uint64(to-from) & mask
-	if ticks > mask/2 {
-		return uint64(from-to) & mask, true
-	}
-	return ticks, false
+// span returns the ticks from one reading to another, the short way round the wrap.
+func (c Counter) span(from, to Reading) int64 {
+	unusedBits := uint(64-c.Bits) % 64
+	return int64(to-from) << unusedBits >> unusedBits
 }
 
 func (c Counter) frequency() uint64 {

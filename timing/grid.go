@@ -130,12 +130,4 @@ func (g *grid) setWindow(resolution float64) {
 	g.after = min(g.before+sigmas*g.noise.lateness/g.period, maxAfter)
 }
 
-func clamp(x, low, high float64) float64 {
-	if x < low {
-		return low
-	}
-	if x > high {
-		return high
-	}
-	return x
-}
+func clamp(x, low, high float64) float64 { return min(max(x, low), high) }

@@ -1,6 +1,7 @@
 package timing
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"time"
@@ -132,9 +133,7 @@ func (p *Pacer) SetRefresh(reported Rate) {
 // It changes how many steps run, never their length. To stop, use
 // [Pacer.SetPaused].
 func (p *Pacer) SetSpeed(speed Speed) error {
-	if speed == (Speed{}) {
-		speed = Speed{Num: 1, Den: 1}
-	}
+	speed = cmp.Or(speed, Speed{Num: 1, Den: 1})
 	if !Rate(speed).positive() || speed.Float() > MaxSpeed {
 		return fmt.Errorf("timing: Speed is %d/%d; want a ratio above 0 and at most %d", speed.Num, speed.Den, MaxSpeed)
 	}

@@ -30,7 +30,7 @@ func NewStopwatch(counter Counter) (*Stopwatch, error) {
 // The first call returns 0. If the clock has jumped back, Lap returns 0 and
 // false, and measures the next lap from the new reading.
 func (s *Stopwatch) Lap(now Reading) (lap time.Duration, ok bool) {
-	ticks, back := s.counter.span(s.last, now)
+	ticks := s.counter.span(s.last, now)
 	s.last = now
 	switch {
 	case !s.started:
@@ -39,10 +39,10 @@ func (s *Stopwatch) Lap(now Reading) (lap time.Duration, ok bool) {
 			s.nanos = Resampler{gain: 1, cost: 1}
 		}
 		return 0, true
-	case back:
+	case ticks < 0:
 		return 0, false
 	}
-	lap = time.Duration(min(s.nanos.Add(ticks), math.MaxInt64))
+	lap = time.Duration(min(s.nanos.Add(uint64(ticks)), math.MaxInt64))
 	s.balance += min(lap, math.MaxInt64-s.balance)
 	return lap, true
 }

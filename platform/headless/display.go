@@ -49,18 +49,15 @@ func (d *display) setRate(r timing.Rate) {
 	d.period = float64(time.Second) * float64(r.Den) / float64(r.Num)
 }
 
-// back returns the frame that is age frames older than the latest, or the zero
-// frame if there is none.
-func (d *display) back(age int) frame {
-	if age >= min(d.frames, len(d.history)) {
-		return frame{}
-	}
-	return d.history[(d.frames-1-age)%len(d.history)]
+// back returns the frame that is age frames older than the latest. It is zero if
+// there have not been so many.
+func (d *display) back(age int) *frame {
+	return &d.history[uint(d.frames-1-age)%uint(len(d.history))]
 }
 
 // submit takes a frame, and returns the time from which the swap may return.
 func (d *display) submit(f frame, vsync bool) time.Duration {
-	last, period := d.back(0), time.Duration(math.Round(d.period))
+	last, period := d.back(0), time.Duration(d.period+0.5)
 	sync := d.sync
 	if !vsync {
 		sync = SyncOff
@@ -75,11 +72,11 @@ func (d *display) submit(f frame, vsync bool) time.Duration {
 	case SyncMailbox:
 		f.shown, f.period = d.refreshAfter(f.finished+d.deadline), period
 		if f.shown == last.shown {
-			d.history[(d.frames-1)%len(d.history)].discarded = true
+			last.discarded = true
 		}
 	}
-	d.history[d.frames%len(d.history)] = f
 	d.frames++
+	*d.back(0) = f
 	if sync == SyncOff || sync == SyncMailbox {
 		return last.finished // no driver lets the CPU run further ahead of the GPU
 	}
@@ -88,7 +85,7 @@ func (d *display) submit(f frame, vsync bool) time.Duration {
 
 func (d *display) refreshAfter(t time.Duration) time.Duration {
 	for n := math.Floor(float64(t-d.origin) / d.period); ; n++ {
-		if at := d.origin + time.Duration(math.Round(n*d.period)); at > t {
+		if at := d.origin + time.Duration(math.Floor(n*d.period+0.5)); at > t {
 			return at
 		}
 	}

@@ -38,9 +38,10 @@ func (g *GPU) Finish() { g.window.Sleep(g.free - g.window.now()) }
 // GPUTime is a timer query. It returns the GPU's time for the newest swapped
 // frame that it has finished, or 0 if there is none.
 func (g *GPU) GPUTime() time.Duration {
-	for age := 0; ; age++ {
+	for age := range len(g.window.display.history) {
 		if f := g.window.display.back(age); f.finished <= g.window.now() {
 			return f.gpu
 		}
 	}
+	return 0
 }

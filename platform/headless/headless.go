@@ -75,7 +75,7 @@ type Window struct {
 	random   *rand.Rand
 	cost     func(frame int) time.Duration
 	virtual  atomic.Int64 // the virtual clock
-	started  time.Time    // when the real clock read 0, or zero if the clock is virtual
+	started  *time.Time   // when the real clock read 0, or nil if the clock is virtual
 	paid     bool         // whether this frame's cost has passed
 	state    platform.State
 	settings platform.Settings
@@ -118,7 +118,7 @@ func New(c Config) (*Window, error) {
 		settings:      c.Window.Settings,
 	}
 	if c.RealTime {
-		w.started = time.Now()
+		w.started = new(time.Now())
 	}
 	w.gpu = GPU{window: w, cost: c.GPUCost}
 	if err := w.SetSync(c.Sync, c.Deadline); err != nil {
@@ -144,10 +144,10 @@ func (w *Window) Counter() timing.Counter { return timing.Counter{} }
 func (w *Window) Now() timing.Reading { return timing.Reading(w.now()) }
 
 func (w *Window) now() time.Duration {
-	if w.started.IsZero() {
+	if w.started == nil {
 		return time.Duration(w.virtual.Load())
 	}
-	return time.Since(w.started)
+	return time.Since(*w.started)
 }
 
 // Sleep moves the virtual clock on by exactly d, or waits for d on the real one.
@@ -155,7 +155,7 @@ func (w *Window) now() time.Duration {
 func (w *Window) Sleep(d time.Duration) {
 	switch {
 	case d <= 0:
-	case w.started.IsZero():
+	case w.started == nil:
 		w.virtual.Add(int64(d))
 	default:
 		time.Sleep(d)

@@ -115,7 +115,7 @@ func (s *Schedule) finish(f *swap) {
 func (s *Schedule) cpuWork(delta time.Duration, spreads caution) time.Duration {
 	c := &s.costs
 	work := c.draw.with(spreads) + c.render.with(spreads)
-	if !s.paused && c.step.typical > 0 {
+	if !s.plan.Paused && c.step.typical > 0 {
 		work += time.Duration(s.timeline.stepsIn(delta)) * c.step.with(spreads)
 	}
 	return min(work, maxFrameCost+s.frameLength())

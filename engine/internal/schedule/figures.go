@@ -43,26 +43,29 @@ type ShownFrame struct {
 // endFrame notes the figures that only a whole frame has.
 func (s *Schedule) endFrame() {
 	l := &s.last
-	s.frames++
+	l.Frames++
 	s.timeline.left = 0 // Any that is left is the time of a step that could not run.
-	l.Frame, l.Frames = s.frame, s.frames
+	l.Frame, l.Step = s.frame, s.steps.took
 	l.Frame.Steps, l.Frame.Alpha = s.steps.done, s.Alpha()
 	if !s.untimed {
 		l.Aimed, l.FrameCap, l.Swap, l.Wait = s.aim.target != 0 && s.display.onGrid, s.cap(), s.swap, s.wait
 	}
 }
 
+// LastFrame returns the last whole frame, and the time that its steps took.
+func (s *Schedule) LastFrame() (timing.Frame, time.Duration) { return s.last.Frame, s.last.Step }
+
 // Figures returns the figures as of the last whole frame.
 func (s *Schedule) Figures() Figures {
-	f := &s.last
-	f.Timing, f.Paused, f.Speed, f.Cadence = s.pacer.Stats(), s.paused, s.timeline.speed, max(s.options.Cadence, 1)
-	f.Overloaded, f.Step, f.Late = s.steps.overloaded, s.steps.took, s.display.late
-	if f.Source, f.Shown = FromClock, (ShownFrame{}); s.display.believed {
+	f := s.last
+	f.Timing, f.Paused, f.Speed, f.Cadence = s.pacer.Stats(), s.Paused(), s.timeline.speed, max(s.options.Cadence, 1)
+	f.Overloaded, f.Late = s.steps.overloaded, s.display.late
+	if s.display.believed {
 		f.Source, f.Shown = FromReports, s.display.latest
 	} else if s.sight.found {
 		f.Source = FromSwaps
 	}
-	return *f
+	return f
 }
 
 // Began returns when the last timed frame began.

@@ -31,6 +31,9 @@ func (s *Schedule) timeFrame(wasHidden bool) {
 	} else if allowed = f.Delta; dropped == 0 {
 		allowed = s.longestFrame()
 	}
+	if overrun := f.Raw - s.frameLength(); overrun > s.display.period/2 && !wasHidden && !s.plan.Hidden && !s.untimed {
+		s.plan.Overrun = overrun
+	}
 	s.lookAtDisplay(f.Mode)
 
 	switch {
@@ -67,11 +70,11 @@ func (s *Schedule) measure(reading timing.Reading) (f timing.Frame, dropped time
 // how much of it is to be played. The pacer sees to stalls by itself.
 func (s *Schedule) gap(raw time.Duration, wasHidden bool) (allowed time.Duration, isGap bool) {
 	// A load that fitted in its frame has cost nothing, and to drop that frame's time would be a hitch.
-	loading := s.loaded && (!s.options.KeepLoadTime || s.frames == 1) && raw > max(s.frame.Delta, s.frameLength())+s.display.period/2
+	loading := s.loaded && (!s.options.KeepLoadTime || s.last.Frames == 1) && raw > max(s.frame.Delta, s.frameLength())+s.display.period/2
 	switch limit := s.longestFrame(); {
 	case s.untimed:
 		return s.frameLength(), true
-	case loading || s.plan.Hidden && s.paused:
+	case loading || s.plan.Hidden && s.plan.Paused:
 		return 0, true
 	default:
 		return limit, (s.plan.Hidden || wasHidden) && raw <= limit

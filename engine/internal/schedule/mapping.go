@@ -31,7 +31,10 @@ func (s *Schedule) Lead() time.Duration { return s.drawn() - s.polled }
 func (s *Schedule) Offset() time.Duration { return s.offset }
 
 // Paused reports whether steps are stopped.
-func (s *Schedule) Paused() bool { return s.paused }
+func (s *Schedule) Paused() bool {
+	o := &s.options
+	return o.Paused || o.PauseHidden && s.state.Hidden() || o.PauseUnfocused && !s.state.Focused
+}
 
 // Speed returns the speed in force.
 func (s *Schedule) Speed() timing.Speed { return s.timeline.speed }

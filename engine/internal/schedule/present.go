@@ -56,7 +56,7 @@ func (s *Schedule) addSwap() *swap {
 	d, now := &s.display, s.clock.now()
 	d.count++
 	f := d.back(0)
-	*f = swap{number: d.count, frame: s.frames, paced: s.paced, polled: s.polled, rendered: now, gpuEnd: now, submitted: now, returned: now}
+	*f = swap{number: d.count, frame: s.last.Frames, paced: s.paced, polled: s.polled, rendered: now, gpuEnd: now, submitted: now, returned: now}
 	return f
 }
 

@@ -2,7 +2,6 @@ package schedule
 
 import (
 	"cmp"
-	"fmt"
 	"time"
 
 	"github.com/isotick/isotick/platform"
@@ -45,6 +44,8 @@ type Plan struct {
 	Paused bool
 	// Hidden is whether nothing could be seen when the frame began.
 	Hidden bool
+	// Overrun is how much too long the last frame took, if that was over half a refresh.
+	Overrun time.Duration
 	// Wait is how long the poll should wait for events.
 	Wait time.Duration
 }
@@ -55,7 +56,6 @@ type Schedule struct {
 	presenter platform.Presenter // may be nil
 	options   Options
 	state     platform.State
-	paused    bool
 
 	pacer    *timing.Pacer
 	paced    uint64 // the frames that it has measured
@@ -91,7 +91,6 @@ type Schedule struct {
 	swap, wait time.Duration
 
 	started bool // the clock runs
-	frames  uint64
 	last    Figures
 }
 
@@ -108,7 +107,7 @@ func New(c Config) (*Schedule, error) {
 		display: display{nominal: timing.Hz(60), period: timing.Hz(60).Period()},
 	}
 	s.presenter, _ = c.Window.(platform.Presenter)
-	return s, s.SetSpeed(timing.Speed{})
+	return s, s.SetSpeed(timing.Speed{Num: 1, Den: 1})
 }
 
 // Observe takes in the window's state.
@@ -138,7 +137,6 @@ func (s *Schedule) searchAgain() { s.searchEnd = s.clock.began + searchTime }
 
 // Configure takes the options in force. They hold from the next frame.
 func (s *Schedule) Configure(o Options) {
-	s.paused = o.Paused || o.PauseHidden && s.state.Hidden() || o.PauseUnfocused && !s.state.Focused
 	if o.Vsync != s.options.Vsync {
 		s.vsync = vsync{}
 	}
@@ -151,10 +149,9 @@ func (s *Schedule) Configure(o Options) {
 // SetSpeed sets the ratio of game time to real time. Called after a step, it holds
 // from exactly that step on.
 func (s *Schedule) SetSpeed(speed timing.Speed) error {
-	speed = cmp.Or(speed, timing.Speed{Num: 1, Den: 1})
 	if t := &s.timeline; speed != t.speed {
-		if s.pacer.SetSpeed(speed) != nil {
-			return fmt.Errorf("the speed is %d/%d: it must be above 0 and at most %d", speed.Num, speed.Den, timing.MaxSpeed)
+		if err := s.pacer.SetSpeed(speed); err != nil {
+			return err
 		}
 		t.speed, t.stepLength = speed, float64(time.Second)/s.config.Timing.StepRate.Float()/speed.Float()
 	}
@@ -169,10 +166,10 @@ func (s *Schedule) Loaded() { s.loaded = true }
 // work must begin.
 func (s *Schedule) Begin() Plan {
 	wasHidden := s.plan.Hidden
-	s.plan = Plan{Paused: s.paused, Hidden: s.state.Hidden()}
+	s.plan = Plan{Paused: s.Paused(), Hidden: s.state.Hidden()}
 	s.aim, s.wait = aim{}, 0
 	if s.started {
-		s.pacer.SetPaused(s.paused)
+		s.pacer.SetPaused(s.plan.Paused)
 		s.timeFrame(wasHidden)
 		s.wait = s.clock.sleepUntil(s.aim.start)
 		s.woke = max(s.clock.began, s.aim.start)
@@ -192,10 +189,10 @@ func (s *Schedule) Begin() Plan {
 // The frame ends with [Schedule.EndUntimed].
 func (s *Schedule) BeginUntimed(steps int, despitePause bool) Plan {
 	delta := time.Duration(steps) * s.config.Timing.StepRate.Period()
-	if s.paused && !despitePause {
+	if s.Paused() && !despitePause {
 		steps = 0
 	}
-	s.plan, s.untimed = Plan{Delta: delta, Paused: s.paused}, true
+	s.plan, s.untimed = Plan{Delta: delta, Paused: s.Paused()}, true
 	s.frame = timing.Frame{Mode: timing.Raw, Raw: delta, Delta: delta}
 	s.beginSteps(steps)
 	return s.plan

@@ -51,7 +51,7 @@ func (r *rig) frame() float64 {
 	r.window.Poll(platform.Poll{})
 	for r.NextStep() && (r.step == nil || r.step()) {
 		r.ticks++
-		r.StepDone(schedule.Load{})
+		r.StepDone(0, false)
 	}
 	shows := float64(r.ticks) + r.Alpha()
 	r.window.GPU().Submit()

@@ -74,20 +74,15 @@ func (s *Schedule) startSteps() {
 	st.overloaded = st.overloaded && !s.plan.Paused
 }
 
-// A Load is the part of a step that started and stopped systems.
-type Load struct {
-	Took     time.Duration
-	NewScene bool
-}
-
-// StepDone says that the step which NextStep allowed has run.
-func (s *Schedule) StepDone(load Load) {
+// StepDone says that the step which NextStep allowed has run, and how much of its time
+// went on starting and stopping systems.
+func (s *Schedule) StepDone(loading time.Duration, newScene bool) {
 	st := &s.steps
 	st.done++
-	st.loading += load.Took
+	st.loading += loading
 	took := s.clock.now() - st.began - st.loading
 	st.longest, st.took = max(st.longest, took-st.took), took
-	s.loaded = s.loaded || load.NewScene || load.Took > slowStart
+	s.loaded = s.loaded || newScene || loading > slowStart
 	if !s.plan.Paused && !s.untimed {
 		s.timeline.due = false
 	}
