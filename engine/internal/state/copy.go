@@ -136,7 +136,7 @@ func (w *Walker) captureBlock(c *Copy, i int) {
 	}
 	if form != encodedForm && !elem.plain() {
 		for j := range length {
-			w.captureLinks(c, elem, elem.index(content, j), form == variableForm || form == sliceForm)
+			w.captureLinks(c, elem, elem.index(content, j), form != mapForm && form != boxForm)
 		}
 	}
 	if form == boxForm {
@@ -185,8 +185,8 @@ func (w *Walker) captureLinks(c *Copy, p *plan, value unsafe.Pointer, inPlace bo
 		case pointerKind, sliceKind, mapKind:
 			if p.constant {
 				w.captureReference(c, link, at)
-			} else if w.follow(p, at) == toForeign && p.kind == pointerKind {
-				c.noteForeign(extent{*(*unsafe.Pointer)(at), p.elem, 1})
+			} else if w.follow(p, at) == toForeign && p.kind == pointerKind && p.elem.size > 0 {
+				c.noteForeign(p, *(*unsafe.Pointer)(at))
 			}
 		case interfaceKind:
 			if held := w.held(p, at); held != nil && held.inWord {
@@ -261,11 +261,14 @@ func (c *Copy) notePointer(at *unsafe.Pointer, inPlace bool) {
 	}
 }
 
-func (c *Copy) noteForeign(e extent) {
+// noteForeign notes a pointer to a running system, which is a reference while that runs.
+func (c *Copy) noteForeign(p *plan, to unsafe.Pointer) {
 	if c.foreign == nil {
 		c.foreign = map[extent]bool{}
 	}
-	c.foreign[e] = true
+	if e := (extent{to, p.elem, 1}); !c.foreign[e] {
+		c.foreign[e], c.references = true, append(c.references, referent{typ: p.typ, at: to})
+	}
 }
 
 // copyValues copies the bytes of count values, but for the fields left out.
@@ -300,7 +303,7 @@ func (c *Copy) Restore() error {
 	for i := range c.blocks {
 		switch b := &c.blocks[i]; b.form {
 		case mapForm:
-			b.fillMap(c.at(b.offset))
+			b.fillMap(c.at(b.offset), b.length)
 		case encodedForm:
 			if err := (*library)(b.at).UnmarshalBinary(c.content[b.offset:][:b.length:b.length]); err != nil {
 				failed = errors.Join(failed, fmt.Errorf("restoring a %T: %w", (*library)(b.at).Encoded, err))
@@ -312,13 +315,15 @@ func (c *Copy) Restore() error {
 	return failed
 }
 
-func (b *savedBlock) fillMap(entries unsafe.Pointer) {
-	m, entry := b.plan.value(unsafe.Pointer(&b.at)), b.plan.elem
+// fillMap gives a map just some entries, and returns how many of their keys differ.
+func (e *extent) fillMap(entries unsafe.Pointer, count int) int {
+	m, entry := e.plan.value(unsafe.Pointer(&e.at)), e.plan.elem
 	m.Clear()
-	for i := range b.length {
+	for i := range count {
 		pair := entry.value(entry.index(entries, i))
 		m.SetMapIndex(pair.Field(0), pair.Field(1))
 	}
+	return m.Len()
 }
 
 // find returns one of the copy's blocks, or nil.

@@ -35,6 +35,15 @@ func (w *Walker) referent(p *plan, at unsafe.Pointer) referent {
 	return r
 }
 
+// extentOf returns the block that a referent would be.
+func (w *Walker) extentOf(r referent) extent {
+	p := w.plans.of(r.typ)
+	if p.kind == pointerKind || p.kind == sliceKind {
+		return extent{r.at, w.plans.target(p), max(r.length, 1)}
+	}
+	return extent{r.at, p, mapCount}
+}
+
 // Name gives names to things that belong to the program, and so are in every run:
 // functions, and what pointers, slices and maps lead to. A save holds only the name of
 // such a thing, and a function can be state only if it has one. The entries of a map or a

@@ -125,8 +125,8 @@ func (o *Origins) Moved() error {
 	for _, a := range o.anchors {
 		if *a.target() != a.was {
 			field := a.place()
-			return &FieldError{Path: a.root, Reason: fmt.Sprintf(
-				"Keep was given what %s pointed at, and %s has been replaced since: give Keep the address of that field, or do not replace it", field, field)}
+			return badField(a.root, fmt.Sprintf(
+				"Keep was given what %s pointed at, and %s has been replaced since: give Keep the address of that field, or do not replace it", field, field))
 		}
 	}
 	return nil

@@ -174,7 +174,7 @@ func (w *Walker) Shared(holders []Holder, other *Walker, others []Holder) string
 // referent returns what a link to the block refers to.
 func (b *block) referent() referent {
 	switch b.form {
-	case variableForm:
+	case rootForm, variableForm:
 		return referent{reflect.PointerTo(b.plan.typ), b.at, 0}
 	case sliceForm:
 		return referent{reflect.SliceOf(b.plan.typ), b.at, b.count}

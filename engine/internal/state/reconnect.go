@@ -35,7 +35,7 @@ func (w *Walker) HoldingsOf(system any, restored *Copy) Holdings {
 			if isFreed(r) && !met[r] { // The nearest place is the likeliest to be where Start puts it.
 				h.freed[t.key()], met[r] = r, true
 			}
-			if w.comesBack(r, restored) {
+			if r.typ.Kind() == reflect.Pointer && (w.IsRunning(r.at, r.typ) || restored.find(w.extentOf(r)) != nil) {
 				h.restored[t.key()] = t.copyValue()
 				return false
 			}
@@ -43,14 +43,6 @@ func (w *Walker) HoldingsOf(system any, restored *Copy) Holdings {
 		return w.hasLinks(t.spot)
 	})
 	return h
-}
-
-// comesBack reports whether r is a pointer to a system or to a variable of a copy.
-func (w *Walker) comesBack(r referent, restored *Copy) bool {
-	if r.at == nil || r.typ.Kind() != reflect.Pointer {
-		return false
-	}
-	return w.IsRunning(r.at, r.typ) || restored.find(extent{r.at, w.plans.of(r.typ.Elem()), 1}) != nil
 }
 
 // isFreed reports whether r is a resource that has been freed.

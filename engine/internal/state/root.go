@@ -4,6 +4,7 @@ import (
 	"encoding"
 	"fmt"
 	"reflect"
+	"strings"
 	"unsafe"
 )
 
@@ -45,7 +46,7 @@ func (r Root) form() form {
 	if r.encoded != nil {
 		return encodedForm
 	}
-	return variableForm
+	return rootForm
 }
 
 // MoveTo makes a root stand for the variable that its system lists now, after it has
@@ -76,17 +77,14 @@ type Encoded interface {
 	encoding.BinaryUnmarshaler
 }
 
-// A FieldError says which field cannot be handled, and why.
-type FieldError struct {
-	Path   string
-	Reason string
+// badField says which field cannot be handled, and why.
+func badField(path, reason string) error {
+	return fmt.Errorf("%s: %s", strings.TrimSuffix("state field "+path, " field "), reason)
 }
 
-func (e *FieldError) Error() string {
-	if e.Path == "" {
-		return "state: " + e.Reason
-	}
-	return "state field " + e.Path + ": " + e.Reason
+// fieldError is badField for a field of a known system.
+func fieldError(system, path, reason string) error {
+	return &SystemError{system, badField(path, reason)}
 }
 
 // A SystemError is a fault in one system's state.
@@ -104,10 +102,10 @@ func (e *SystemError) Unwrap() error { return e.Err }
 func (w *Walker) NewRoot(name string, pointer any) (Root, error) {
 	v := reflect.ValueOf(pointer)
 	if v.Kind() != reflect.Pointer {
-		return Root{}, &FieldError{Path: name, Reason: fmt.Sprintf("got a %T, and not a pointer to the variable", pointer)}
+		return Root{}, badField(name, fmt.Sprintf("got a %T, and not a pointer to the variable", pointer))
 	}
 	if v.IsNil() {
-		return Root{}, &FieldError{Path: name, Reason: fmt.Sprintf("got a nil %T, and not a pointer to the variable", pointer)}
+		return Root{}, badField(name, fmt.Sprintf("got a nil %T, and not a pointer to the variable", pointer))
 	}
 	w.prepare()
 	p := w.plans.of(v.Type().Elem())
@@ -120,7 +118,7 @@ func (w *Walker) NewRoot(name string, pointer any) (Root, error) {
 // NewEncodedRoot returns a root for state that makes its own copy.
 func NewEncodedRoot(name string, e Encoded) (Root, error) {
 	if v := reflect.ValueOf(e); e == nil || v.Kind() == reflect.Pointer && v.IsNil() {
-		return Root{}, &FieldError{Path: name, Reason: "it is nil"}
+		return Root{}, badField(name, "it is nil")
 	}
 	return Root{Name: name, encoded: &library{e}}, nil
 }
@@ -132,7 +130,7 @@ func (w *Walker) checkType(p *plan, path string, checked map[*plan]bool) error {
 	checked[p] = true
 	switch p.kind {
 	case refusedKind:
-		return &FieldError{Path: path, Reason: p.reason}
+		return badField(path, p.reason)
 	case structKind:
 		for _, f := range p.fields {
 			if err := w.checkType(f.plan, join(path, f.name), checked); err != nil {
@@ -143,7 +141,7 @@ func (w *Walker) checkType(p *plan, path string, checked map[*plan]bool) error {
 		return w.checkType(w.plans.target(p), path+"[]", checked)
 	case mapKind:
 		if w.plans.target(p).gaps {
-			return &FieldError{Path: path, Reason: gapInMap}
+			return badField(path, gapInMap)
 		}
 		return w.checkType(p.elem.fields[1].plan, path+"[]", checked)
 	}
@@ -155,8 +153,8 @@ func (w *Walker) checkType(p *plan, path string, checked map[*plan]bool) error {
 const gapInMap = "a map's keys and values cannot have fields that are left out: hold pointers to them"
 
 func join(path, field string) string {
-	if path == "" {
-		return field
+	if path == "" || field == "" {
+		return path + field
 	}
 	return path + "." + field
 }

@@ -41,56 +41,17 @@ func (c Changes) before(name string) string {
 	return name
 }
 
-// A scope is a struct, or a system's list of roots, in which fields are looked for. One
-// with neither stands for a saved struct that the game no longer has.
+// A scope is what a saved struct has become, in which its fields are looked for. It may
+// also be a system's list of roots, or with neither, a struct that the game no longer has.
 type scope struct {
 	extent
+	fate   fate
 	holder *Holder
-	owner  string // its name in Changes
 
-	outer    *scope // the scope that it is a field of, under the next name
-	field    string
+	outer    *scope // the scope that it is a field of
+	field    string // its saved name there; with no outer scope, the whole way to it
 	embedded bool
-	dropped  bool
 	depth    int
-}
-
-// child returns a field or a root by its name. As in Go, that may be a field of an
-// embedded struct, and a root with no name counts as one. all includes fields left out.
-func (s *scope) child(name string, all bool) (extent, bool) {
-	if s.holder != nil {
-		for _, wanted := range [...]string{name, ""} {
-			i := slices.IndexFunc(s.holder.Roots, func(r Root) bool { return r.Name == wanted })
-			if i >= 0 && wanted == name {
-				return s.holder.Roots[i].extent(), true
-			} else if i >= 0 {
-				return (&scope{extent: s.holder.Roots[i].extent()}).child(name, all)
-			}
-		}
-	}
-	if s.plan == nil || s.plan.kind != structKind {
-		return extent{}, false
-	}
-	e := s.extent
-	found, ok := s.plan.typ.FieldByName(name)
-	for _, i := range found.Index {
-		f := e.plan.field(i)
-		if f == nil || f.leftOut && !all {
-			return extent{}, false
-		}
-		e = extent{unsafe.Add(e.at, f.offset), f.plan, 1}
-	}
-	return e, ok
-}
-
-// field returns the part for a struct's field of an index, or nil.
-func (p *plan) field(index int) *part {
-	for i := range p.all {
-		if p.all[i].name == p.typ.Field(index).Name {
-			return &p.all[i]
-		}
-	}
-	return nil
 }
 
 // A fate is what has become of a saved field.
@@ -102,12 +63,72 @@ const (
 	found
 )
 
+// owner returns the scope's name in Changes: that of its system or its type, or else the way to it.
+func (s *scope) owner() string {
+	switch {
+	case s.holder != nil:
+		return s.holder.Name
+	case s.plan != nil && s.plan.kind == structKind && s.plan.typ.Name() != "":
+		return s.plan.name
+	case s.outer == nil:
+		return s.field
+	}
+	return join(s.outer.owner(), s.field)
+}
+
+// child returns a field or a root by its name. As in Go, that may be a field of an
+// embedded struct, and a root with no name counts as one. all includes fields left out.
+func (s *scope) child(name string, all bool) (extent, bool) {
+	e := s.extent
+	if s.holder != nil {
+		for _, r := range s.holder.Roots {
+			if r.Name == name {
+				return r.extent(), true
+			} else if r.Name == "" {
+				e = r.extent()
+			}
+		}
+	}
+	if e.plan == nil || e.plan.kind != structKind {
+		return extent{}, false
+	}
+	found, ok := e.plan.typ.FieldByName(name)
+	for _, index := range found.Index {
+		i := slices.IndexFunc(e.plan.all, func(f part) bool { return f.name == e.plan.typ.Field(index).Name })
+		if i < 0 || e.plan.all[i].leftOut && !all {
+			return extent{}, false
+		}
+		e = e.plan.all[i].in(e.at)
+	}
+	return e, ok
+}
+
+// in returns the field of the struct at an address.
+func (f *part) in(at unsafe.Pointer) extent { return extent{unsafe.Add(at, f.offset), f.plan, 1} }
+
+// deepestScope is how many structs may lie within each other in a save.
+const deepestScope = 64
+
+// enter returns the scope of a saved field or root.
+func (c Changes) enter(s *scope, name string, all bool) *scope {
+	expect(s.depth < deepestScope)
+	in := &scope{outer: s, field: name, embedded: name == "", depth: s.depth + 1}
+	if s.holder == nil {
+		in.field, in.embedded = strings.CutPrefix(name, embeddedMark)
+	}
+	in.extent, in.fate = c.resolve(s, in.field, all)
+	if s.plan != nil && !in.embedded { // A save of version 1 does not say which fields were embedded.
+		in.embedded = slices.ContainsFunc(s.plan.fields, func(f part) bool { return f.embedded && f.plan == in.plan })
+	}
+	return in
+}
+
 // resolve finds the variable for a field of the saved struct that s stands for. A change
 // may name it from any struct that it lies in, and its new name starts from that struct.
 func (c Changes) resolve(s *scope, name string, all bool) (extent, fate) {
 	renamed := false
 	for in, key := s, name; in != nil && key != ""; in, key = in.outer, join(in.field, key) {
-		if to, later, changed := c.first(in.owner, key); changed {
+		if to, later, changed := c.first(in.owner(), key); changed {
 			if e, f := later.descend(in, to, all); f != missing {
 				return e, f
 			}
@@ -121,12 +142,12 @@ func (c Changes) resolve(s *scope, name string, all bool) (extent, fate) {
 		if e, ok := in.child(name, all); ok {
 			return e, found
 		}
-		if in.dropped || !in.embedded {
+		if in.fate == dropped || !in.embedded {
 			break
 		}
 	}
 	for in := s; in != nil && in.plan == nil; in = in.outer {
-		if in.dropped {
+		if in.fate == dropped {
 			return extent{}, dropped
 		}
 	}
@@ -151,7 +172,7 @@ func (c Changes) descend(from *scope, path string, all bool) (e extent, f fate) 
 	if path == "" {
 		return extent{}, dropped
 	}
-	s := scope{extent: from.extent, holder: from.holder, owner: from.owner}
+	s := scope{extent: from.extent, holder: from.holder, field: from.owner()}
 	if e, f = c.resolve(&s, path, all); f != missing { // A name given to Keep may have dots of its own.
 		return e, f
 	}
@@ -159,15 +180,7 @@ func (c Changes) descend(from *scope, path string, all bool) (e extent, f fate) 
 		if e, f = c.resolve(&s, name, all); f != found || e.plan == nil {
 			break
 		}
-		s = scope{extent: e, owner: ownerName(e.plan, join(s.owner, name))}
+		s = scope{extent: e, field: join(s.owner(), name)}
 	}
 	return e, f
-}
-
-// ownerName returns the name of a struct in Changes: its type's, or else the way to it.
-func ownerName(p *plan, way string) string {
-	if p == nil || p.typ.Name() == "" {
-		return way
-	}
-	return p.name
 }

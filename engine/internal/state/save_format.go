@@ -3,7 +3,7 @@ package state
 import (
 	"encoding/binary"
 	"errors"
-	"strings"
+	"reflect"
 	"unsafe"
 )
 
@@ -38,19 +38,10 @@ const (
 	tagSmall = 32
 )
 
-// A savedForm says what a block is.
-type savedForm uint8
-
+// A variable or a map that a Start hook left is stored with one of these forms.
 const (
-	savedRoot savedForm = iota
-	savedEncodedRoot
-	savedVariable
-	savedSlice
-	savedMap
-	savedBox
-	// The last two are what a Start hook left. In memory, each has its plain form and an origin.
-	savedStartVariable
-	savedStartMap
+	startVariableForm = boxForm + 1 + iota
+	startMapForm
 )
 
 // A home says where in memory a variable or a slice lies, so that blocks that
@@ -70,19 +61,19 @@ const (
 	inAllocation // an array, so the path starts with an index
 )
 
-func fieldName(stored string) (name string, embedded bool) {
-	return strings.CutPrefix(stored, embeddedMark)
-}
-
 // A record is a block, as it is stored.
 type record struct {
-	form savedForm
+	form form
 	name string // of a root, or of a box's type
 	// home is where a variable or a slice lies. For a root, its index is the holder.
 	home             home
 	length, capacity int
 	content          []byte
 	origin           int // for a variable or a map that a Start hook left, one more than the resource that says where
+
+	// These are for a load. The first is where the block is, with its capacity as its count.
+	placed  extent
+	entries unsafe.Pointer // of a map, which go in once they are whole
 }
 
 // A savedResource says how a load is to find something that the state leads to.
@@ -91,6 +82,7 @@ type savedResource struct {
 	places []savedPlace
 	name   string
 	label  label
+	found  reflect.Value // by a load, unless it is the zero Value
 }
 
 type resourceKind uint8
@@ -123,7 +115,7 @@ type document struct {
 	shapes      [][]string // the field names of each struct type
 	allocations []int      // the number of elements in each
 	resources   []savedResource
-	records     []record
+	blocks      []record
 }
 
 func appendCount(b []byte, n int) []byte { return binary.AppendUvarint(b, uint64(n)) }
@@ -165,10 +157,10 @@ func (d *document) appendTo(out []byte) []byte {
 		b = appendCount(b, number(r.name))
 		b = binary.LittleEndian.AppendUint64(b, uint64(r.label.text)<<32|uint64(r.label.whole))
 	}
-	b = appendCount(b, len(d.records))
-	for _, r := range d.records {
+	b = appendCount(b, len(d.blocks))
+	for _, r := range d.blocks {
 		if r.origin > 0 {
-			r.form = map[savedForm]savedForm{savedVariable: savedStartVariable, savedMap: savedStartMap}[r.form]
+			r.form = [...]form{variableForm: startVariableForm, mapForm: startMapForm}[r.form]
 		}
 		for _, n := range [...]int{int(r.form), number(r.name), r.length, r.capacity, int(r.home.in), r.home.index, len(r.home.path)} {
 			b = appendCount(b, n)
@@ -191,131 +183,103 @@ func (d *document) appendTo(out []byte) []byte {
 // ErrMalformed is for bytes that Encode cannot have written.
 var ErrMalformed = errors.New("its content is malformed")
 
-// A reader takes bytes apart. Once they prove malformed, it gives only zeros.
-type reader struct {
-	rest []byte
-	bad  bool
+// A failure ends the reading of a document. It is raised as a panic, which Decode recovers.
+type failure struct{ error }
+
+// expect ends the reading unless a condition holds, as it does for all that Encode writes.
+func expect(wellFormed bool) {
+	if !wellFormed {
+		panic(failure{ErrMalformed})
+	}
 }
 
-func (r *reader) fail() { r.rest, r.bad = nil, true }
+// item returns the item of a list that a number in a document stands for.
+func item[T any](list []T, n uint64) *T {
+	expect(n < uint64(len(list)))
+	return &list[n]
+}
+
+// A reader is the bytes that have yet to be read.
+type reader []byte
 
 func (r *reader) uvarint() uint64 {
-	n, size := binary.Uvarint(r.rest)
-	if size <= 0 {
-		r.fail()
-		return 0
-	}
-	r.rest = r.rest[size:]
+	n, size := binary.Uvarint(*r)
+	expect(size > 0)
+	*r = (*r)[size:]
 	return n
 }
 
 // below reads a number that must be less than limit.
 func (r *reader) below(limit int) int {
 	n := r.uvarint()
-	if n >= uint64(limit) {
-		r.fail()
-		return 0
-	}
+	expect(n < uint64(limit))
 	return int(n)
 }
 
-// count reads the length of a list whose items take at least size bytes each.
-func (r *reader) count(size int) int { return r.below((len(r.rest)-1)/size + 1) }
-
-func (r *reader) bytes(n int) []byte {
-	if n > len(r.rest) {
-		r.fail()
-		return make([]byte, 8)
-	}
-	taken := r.rest[:n:n]
-	r.rest = r.rest[n:]
+func (r *reader) bytes(n uint64) (taken []byte) {
+	expect(n <= uint64(len(*r)))
+	taken, *r = (*r)[:n:n], (*r)[n:]
 	return taken
 }
 
-func (r *reader) text() []byte { return r.bytes(r.count(1)) }
+// readList reads a list whose items take at least size bytes each.
+func readList[T any](r *reader, size int, read func() T) []T {
+	list := make([]T, r.below((len(*r)-1)/size+1))
+	for i := range list {
+		list[i] = read()
+	}
+	return list
+}
 
-func parseDocument(data []byte, holders int) (*document, error) {
-	r, d := &reader{rest: data}, &document{}
-	names := make([]string, r.count(1))
-	for i := range names {
-		names[i] = string(r.text())
-	}
-	name := func(n int) string {
-		if n >= len(names) {
-			r.fail()
-			return ""
-		}
-		return names[n]
-	}
-	list := func() []string {
-		all := make([]string, r.count(1))
-		for i := range all {
-			all[i] = name(r.below(len(names)))
-		}
-		return all
-	}
-	d.shapes = make([][]string, r.count(1))
-	for i := range d.shapes {
-		d.shapes[i] = list()
-	}
-	d.allocations = make([]int, r.count(1))
-	for i := range d.allocations {
-		d.allocations[i] = r.below(MaxMemory + 1)
-	}
-	d.resources = make([]savedResource, r.count(4))
-	for i := range d.resources {
-		resource := &d.resources[i]
+func parseDocument(r reader, holders int) (d document) {
+	names := readList(&r, 1, func() string { return string(r.bytes(r.uvarint())) })
+	name := func() string { return *item(names, r.uvarint()) }
+	d.shapes = readList(&r, 1, func() []string { return readList(&r, 1, name) })
+	d.allocations = readList(&r, 1, func() int { return r.below(MaxMemory + 1) })
+	d.resources = readList(&r, 4, func() (resource savedResource) {
 		resource.kind = resourceKind(r.below(int(madeByStart) + 1))
-		resource.places = make([]savedPlace, r.below(min(mostPlaces, len(r.rest))+1))
-		for j := range resource.places {
-			resource.places[j].place = place{r.below(holders), list()}
-			if resource.kind >= byPlace {
-				resource.places[j].trust = trust(r.below(int(byStartAlone) + 1))
+		resource.places = readList(&r, 2, func() (p savedPlace) {
+			if p.place = (place{r.below(holders), readList(&r, 1, name)}); resource.kind >= byPlace {
+				p.trust = trust(r.below(int(byStartAlone) + 1))
 			}
+			return p
+		})
+		if expect(len(resource.places) <= mostPlaces); resource.kind >= byPlace {
+			resource.name = name()
+			resource.label = label{binary.LittleEndian.Uint32(r.bytes(4)), binary.LittleEndian.Uint32(r.bytes(4))}
 		}
-		if resource.kind >= byPlace {
-			resource.name = name(r.below(len(names)))
-			sums := binary.LittleEndian.Uint64(r.bytes(8))
-			resource.label = label{uint32(sums), uint32(sums >> 32)}
-		}
-	}
-	d.records = make([]record, r.count(8))
-	for i := range d.records {
-		b := &d.records[i]
-		b.form, b.name = savedForm(r.below(int(savedStartMap)+1)), name(r.below(len(names)))
+		return resource
+	})
+	d.blocks = readList(&r, 8, func() (b record) {
+		b.form, b.name = form(r.below(int(startMapForm)+1)), name()
 		b.length, b.capacity = r.below(MaxMemory+1), r.below(MaxMemory+1)
 		b.home.in = homeKind(r.below(int(inAllocation) + 1))
-		b.home.index = r.below([...]int{alone: 1, inRoot: len(d.records), inSystem: holders, inAllocation: len(d.allocations)}[b.home.in])
-		b.home.path = make([]step, r.count(1))
-		for j := range b.home.path {
-			if n := r.below(2*MaxMemory + 2); n%2 == 0 {
-				b.home.path[j].index = n / 2
-			} else {
-				b.home.path[j].field = name(n / 2)
+		// The number of blocks is not known yet, so a root's is checked when it is used.
+		b.home.index = r.below([...]int{alone: 1, inRoot: MaxEncoded, inSystem: holders, inAllocation: len(d.allocations)}[b.home.in])
+		b.home.path = readList(&r, 1, func() step {
+			n := r.below(2*MaxMemory + 2)
+			if n%2 == 0 {
+				return step{index: n / 2}
 			}
+			return step{field: *item(names, uint64(n/2))}
+		})
+		if b.content = r.bytes(r.uvarint()); b.form >= startVariableForm {
+			b.form, b.origin = [...]form{startVariableForm: variableForm, startMapForm: mapForm}[b.form], 1+r.below(len(d.resources))
 		}
-		if b.content = r.text(); b.form >= savedStartVariable {
-			b.form, b.origin = [...]savedForm{savedVariable, savedMap}[b.form-savedStartVariable], 1+r.below(len(d.resources))
-		}
-		if !b.valid() {
-			r.fail()
-		}
-	}
-	if r.bad || len(r.rest) > 0 {
-		return nil, ErrMalformed
-	}
-	return d, nil
+		expect(b.valid())
+		return b
+	})
+	expect(len(r) == 0)
+	return d
 }
 
 func (b *record) valid() bool {
 	switch b.form {
-	case savedRoot, savedEncodedRoot:
+	case rootForm, encodedForm:
 		return b.home.in == inSystem
-	case savedVariable, savedBox:
+	case variableForm, boxForm:
 		return b.length == 1 && b.capacity == 1
 	default:
 		return b.length <= b.capacity && b.length <= len(b.content)
 	}
 }
-
-func sliceCapacity(at unsafe.Pointer) int { return *(*int)(unsafe.Add(at, 2*wordSize)) }

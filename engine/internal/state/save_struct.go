@@ -10,44 +10,23 @@ import (
 
 // This file gives each field of a saved struct its place, or refuses the save.
 
-// deepestScope is how many structs may lie within each other in a save.
-const deepestScope = 64
-
-// enter returns the scope of a field, which has met some fate.
-func (s *scope) enter(name string, embedded bool, e extent, f fate) *scope {
-	return &scope{
-		extent: e, owner: ownerName(e.plan, strings.TrimSuffix(join(s.owner, name), ".")), depth: s.depth + 1,
-		outer: s, field: name, embedded: embedded || s.embeds(e), dropped: f == dropped,
-	}
-}
-
-// embeds reports whether a variable is one of the struct's embedded fields. A save of
-// version 1 does not say which were.
-func (s *scope) embeds(e extent) bool {
-	return s.plan != nil && slices.ContainsFunc(s.plan.fields, func(f part) bool { return f.embedded && f.plan == e.plan })
-}
-
-// structure reads a struct whose tag has been read.
-func (d *decoder) structure(s *scope) {
-	shape := d.below(len(d.shapes))
+// structure reads a struct of some fields.
+func (d *decoder) structure(s *scope, shape []string) {
 	switch {
-	case d.bad || s.depth > deepestScope:
-		d.malformed()
-		return
 	case s.plan != nil && s.plan.kind != structKind:
 		d.mismatch(s.plan, "a struct")
-		return
 	case s.plan != nil && s.plan.perRun:
 		s.plan.value(s.at).SetZero()
 	}
 	outer := d.where
-	for i := 0; i < len(d.shapes[shape]) && d.err == nil; i++ {
-		name, embedded := fieldName(d.shapes[shape][i])
+	d.where.owner = s.owner()
+	for i, stored := range shape {
+		name, embedded := strings.CutPrefix(stored, embeddedMark)
 		if f := s.plan.keptField(name, i); f != nil && !d.mentioned[name] {
-			d.read(s, name, embedded, extent{unsafe.Add(s.at, f.offset), f.plan, 1}, found)
+			d.field(scope{extent: f.in(s.at), fate: found, outer: s, field: name, embedded: embedded || f.embedded, depth: s.depth + 1})
 		} else { // It needs a closer look, which is slower.
 			d.moved = true
-			d.field(s, name, embedded)
+			d.field(*d.Changes.enter(s, stored, false))
 		}
 	}
 	d.where = outer
@@ -75,44 +54,40 @@ func (c Changes) fieldNames() map[string]bool {
 	return names
 }
 
-// field finds the place for one of a struct's fields, or a system's roots, and reads it.
-func (d *decoder) field(s *scope, name string, embedded bool) {
-	e, fate := d.Changes.resolve(s, name, false)
-	if fate == found && e.plan == nil {
-		fate = missing // It is an encoded root.
-	}
-	d.read(s, name, embedded, e, fate)
-}
-
-func (d *decoder) read(s *scope, name string, embedded bool, e extent, f fate) {
-	d.where.owner, d.where.field = s.owner, name
-	switch {
-	case len(d.rest) > 0 && d.rest[0] == tagStruct: // Its fields may have places, even if it has none.
-		d.rest = d.rest[1:]
-		d.structure(s.enter(name, embedded, e, f))
-	case f == found:
-		before, count := d.rest, len(d.written)
+// field reads one of a struct's fields, or of a system's roots, into what that has become.
+func (d *decoder) field(f scope) {
+	d.where.field = f.field
+	switch before, count := d.reader, len(d.written); {
+	case len(before) > 0 && before[0] == tagStruct: // Its fields may have places, even if it has none.
+		_, shape := d.next()
+		d.structure(new(f), *item(d.shapes, shape))
+	case f.plan != nil:
 		// The structs in an array have noted their own fields.
-		if d.value(e.plan, e.at); e.plan.size > 0 && len(d.written) == count {
-			d.written = append(d.written, written{e.at, d.where, before[:len(before)-len(d.rest)]})
+		if d.value(f.plan, f.at); f.plan.size > 0 && len(d.written) == count {
+			d.written = append(d.written, written{f.at, d.where, before[:len(before)-len(d.reader)]})
 		}
-	case f == missing:
-		// If a whole struct has gone, it is that which was renamed or dropped.
-		for ; s.plan == nil && s.holder == nil && !s.embedded; s = s.outer {
-			d.where.owner, d.where.field = s.outer.owner, s.field
-		}
-		d.noPlace(d.where.String())
+	case f.fate != dropped:
+		d.noPlace(f)
 		fallthrough
 	default:
 		d.skip(1)
 	}
 }
 
-func (d *decoder) noPlace(field string) {
-	if now := d.Changes.Now(field); now != field {
-		d.lose("it has been renamed to %q, and the game keeps no such field", now)
+// noPlace refuses a field that the game lacks. If a whole struct has gone, it is that
+// which was renamed or dropped.
+func (d *decoder) noPlace(f scope) {
+	for f.outer.plan == nil && f.outer.holder == nil && !f.outer.embedded {
+		f = *f.outer
 	}
-	d.lose("the save has it, and the game keeps no such field%s", Mend(field))
+	owner := d.where.owner
+	d.where.owner, d.where.field = f.outer.owner(), f.field
+	if field := d.where.String(); d.Changes.Now(field) != field {
+		d.lose("it has been renamed to %q, and the game keeps no such field", d.Changes.Now(field))
+	} else {
+		d.lose("the save has it, and the game keeps no such field%s", Mend(field))
+	}
+	d.where.owner = owner
 }
 
 // written is a variable that has been given a saved field's value.

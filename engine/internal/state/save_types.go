@@ -26,6 +26,8 @@ func printed(id string) string {
 	return name
 }
 
+func bareID(id string) string { return bareName(printed(id)) }
+
 var typeNames = regexp.MustCompile(`([\pL\pN_./%~-]+\.)?[\pL_][\pL\pN_]*`)
 
 // TypeNow returns what a TypeID has become, or "" if a type in it has been dropped.
@@ -57,10 +59,7 @@ func (c Changes) TypeNow(id string) string {
 // none or it could be several. Packages count only as far as is needed to tell, since types
 // move between them. No type is taken that is a closer match for another in the save.
 func Choose(id string, saved, candidates []string) string {
-	spellings := [...]func(string) string{
-		func(id string) string { return id }, printed, func(id string) string { return bareName(printed(id)) },
-		func(string) string { return "" },
-	}
+	spellings := [...]func(string) string{strings.Clone, printed, bareID, func(string) string { return "" }}
 	for _, spell := range spellings {
 		sameAs := func(id string) func(string) bool {
 			return func(other string) bool { return spell(other) == spell(id) }
@@ -128,7 +127,7 @@ func (d *decoder) typeFor(id string) reflect.Type {
 		return t
 	}
 	now, candidates := d.Changes.TypeNow(id), []string(nil)
-	bare := bareName(printed(now))
+	bare := bareID(now)
 	for candidate, t := range d.known {
 		if t != nil && d.w.plans.of(t).name == bare {
 			candidates = append(candidates, candidate)
@@ -139,30 +138,27 @@ func (d *decoder) typeFor(id string) reflect.Type {
 }
 
 // savedTypes lists what the types that the document's interfaces hold have become, by
-// what that is without packages. No game has more than mostTypes.
+// what that is without packages.
 func (d *document) savedTypes(c Changes) map[string][]string {
-	const mostTypes = 1 << 12
+	const mostTypes = 1 << 12 // No game has more.
 	met, types := map[string]bool{}, map[string][]string{}
-	for _, r := range d.records {
-		if r.form == savedBox && !met[r.name] && len(met) < mostTypes {
+	for _, r := range d.blocks {
+		if r.form == boxForm && !met[r.name] && len(met) < mostTypes {
 			now := c.TypeNow(r.name)
-			bare := bareName(printed(now))
-			met[r.name], types[bare] = true, append(types[bare], now)
+			met[r.name], types[bareID(now)] = true, append(types[bareID(now)], now)
 		}
 	}
 	return types
 }
 
-func (d *decoder) box(l reference) {
-	id := d.records[l.block].name
-	switch t := d.typeFor(id); {
-	case d.placed[l.block].plan != nil: // no two interfaces share a block
-		d.malformed()
+func (d *decoder) box(l link) {
+	expect(l.to.placed.plan == nil) // No two interfaces share a block.
+	switch id, t := l.to.name, d.typeFor(l.to.name); {
 	case t == nil && d.Changes.TypeNow(id) == "":
 		l.plan.value(l.at).SetZero()
 	case t == nil:
 		name := strings.TrimLeft(printed(id), "*[]")
-		if len(d.savedAs[bareName(printed(id))]) < 2 {
+		if len(d.savedAs[bareID(id)]) < 2 {
 			name = bareName(name)
 		}
 		if now := printed(d.Changes.TypeNow(id)); now != printed(id) {
@@ -172,7 +168,6 @@ func (d *decoder) box(l reference) {
 	case !t.AssignableTo(l.plan.typ):
 		d.mismatch(l.plan, "a "+printed(id))
 	default:
-		d.placed[l.block] = d.allocate(d.w.plans.of(t), 1)
-		d.queue, d.boxes = append(d.queue, l), append(d.boxes, l)
+		l.to.placed, d.links = d.allocate(d.w.plans.of(t), 1), append(d.links, l)
 	}
 }

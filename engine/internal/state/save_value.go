@@ -2,6 +2,7 @@ package state
 
 import (
 	"encoding/binary"
+	"fmt"
 	"math"
 	"reflect"
 	"slices"
@@ -10,76 +11,82 @@ import (
 	"unsafe"
 )
 
+// next reads the start of a value: its tag, and the number that follows that, if any. For a
+// float that is its bits, and for a string, its length.
+func (d *decoder) next() (tag byte, n uint64) {
+	switch tag = d.bytes(1)[0]; {
+	case tag >= tagSmall:
+		return tagPositive, uint64(tag - tagSmall)
+	case tag <= tagTrue || tag == tagUnsaved:
+		return tag, 0
+	case tag == tagFloat32:
+		return tag, uint64(binary.LittleEndian.Uint32(d.bytes(4)))
+	case tag == tagFloat64:
+		return tag, binary.LittleEndian.Uint64(d.bytes(8))
+	}
+	expect(tag <= tagMarshalled)
+	return tag, d.uvarint()
+}
+
+// skip passes over some values.
+func (d *decoder) skip(count uint64) {
+	for ; count > 0; count-- {
+		switch tag, n := d.next(); tag {
+		case tagText:
+			d.bytes(n)
+		case tagMarshalled:
+			d.bytes(n)
+			d.bytes(d.uvarint())
+		case tagList:
+			expect(n <= uint64(len(d.reader)))
+			count += n
+		case tagStruct:
+			count += uint64(len(*item(d.shapes, n)))
+		}
+	}
+}
+
 // value reads one value into the variable at an address.
 func (d *decoder) value(p *plan, at unsafe.Pointer) {
-	tag := d.bytes(1)[0]
-	if d.bad || d.err != nil {
-		d.malformed()
-		return
-	}
-	switch tag {
-	case tagNil:
-		if !p.isLink() {
-			d.mismatch(p, "nil")
-		} else {
-			p.value(at).SetZero()
-		}
-	case tagFalse, tagTrue:
-		if p.typ.Kind() == reflect.Bool {
-			*(*bool)(at) = tag == tagTrue
-		} else {
-			d.mismatch(p, "a bool")
-		}
-	case tagText:
-		if text := d.text(); p.kind == stringKind {
-			*(*string)(at) = string(text)
-		} else {
-			d.mismatch(p, "a string")
-		}
-	case tagStruct:
-		d.structure(&scope{extent: extent{at, p, 1}, owner: ownerName(p, d.where.String())})
-	case tagMarshalled:
-		d.unmarshal(p, at)
-	case tagList:
-		d.list(p, at)
-	case tagBlock:
-		if block := d.below(len(d.records)); !d.bad {
-			d.link(reference{p, at, block, d.where})
-		}
-	case tagSystem:
-		if holder := d.below(len(d.holders)); !d.bad {
-			d.system(p, at, &d.holders[holder])
-		}
-	case tagResource:
-		if resource := d.below(len(d.resources)); !d.bad {
-			d.resource(p, at, resource)
-		}
-	case tagUnsaved:
-		d.snapshot(p, at, d.StandIn)
-	case tagSnapshot:
-		if n := d.below(len(d.Snapshots)); !d.bad {
-			d.snapshot(p, at, d.Snapshots[n])
-		}
+	switch tag, n := d.next(); {
+	case tag == tagNil && p.isLink():
+		p.value(at).SetZero()
+	case (tag == tagFalse || tag == tagTrue) && p.typ.Kind() == reflect.Bool:
+		*(*bool)(at) = tag == tagTrue
+	case tag == tagPositive || tag == tagNegative:
+		d.integer(p, at, n, tag == tagNegative)
+	case tag == tagFloat32 && p.typ.Kind() == reflect.Float32:
+		*(*uint32)(at) = uint32(n) // A conversion could change a NaN.
+	case tag == tagFloat32:
+		d.float(p, at, float64(math.Float32frombits(uint32(n))))
+	case tag == tagFloat64:
+		d.float(p, at, math.Float64frombits(n))
+	case tag == tagText && p.kind == stringKind:
+		*(*string)(at) = string(d.bytes(n))
+	case tag == tagStruct:
+		d.structure(&scope{extent: extent{at, p, 1}, field: d.where.String()}, *item(d.shapes, n))
+	case tag == tagMarshalled && marshalsItself(p.typ):
+		d.unmarshal(p.value(at).Addr().Interface().(Encoded), d.bytes(n), string(d.bytes(d.uvarint())))
+	case tag == tagList:
+		d.list(p, at, n)
+	case tag == tagBlock:
+		d.link(link{plan: p, at: at, to: item(d.blocks, n), where: d.where})
+	case tag == tagSystem:
+		d.system(p, at, item(d.holders, n))
+	case tag == tagResource:
+		d.resource(p, at, item(d.resources, n))
+	case tag == tagUnsaved:
+		expect(d.StandIn != nil)
+		d.refer(p, at, reflect.NewAt(d.w.Snapshot.Elem(), d.StandIn))
+	case tag == tagSnapshot:
+		handle := *item(d.Snapshots, n)
+		d.refer(p, at, reflect.NewAt(d.w.Snapshot.Elem(), handle))
 	default:
-		d.number(tag, p, at)
+		d.mismatch(p, [...]string{tagNil: "nil", tagFalse: "a bool", tagTrue: "a bool", tagText: "a string", tagMarshalled: "a value that marshals itself"}[tag])
 	}
 }
 
-func (d *decoder) snapshot(p *plan, at, handle unsafe.Pointer) {
-	if d.w.Snapshot == nil || handle == nil {
-		d.malformed()
-		return
-	}
-	d.refer(p, at, reflect.NewAt(d.w.Snapshot.Elem(), handle))
-}
-
-func (d *decoder) unmarshal(p *plan, at unsafe.Pointer) {
-	data, zone := d.text(), string(d.text())
-	to, ok := p.value(at).Addr().Interface().(Encoded)
-	if !ok || d.bad || !marshalsItself(p.typ) {
-		d.mismatch(p, "a value that marshals itself")
-		return
-	}
+func (d *decoder) unmarshal(to Encoded, data []byte, zone string) {
 	if err := to.UnmarshalBinary(slices.Clone(data)); err != nil {
 		d.refuse("%v", err)
 	}
@@ -110,19 +117,18 @@ func (d *decoder) zone(name string, t time.Time) *time.Location {
 }
 
 // list reads an array. One that has grown keeps the elements at its end.
-func (d *decoder) list(p *plan, at unsafe.Pointer) {
+func (d *decoder) list(p *plan, at unsafe.Pointer, count uint64) {
 	if k := p.typ.Kind(); k == reflect.Complex64 || k == reflect.Complex128 {
 		p = d.w.plans.of(pairOf(k))
 	}
-	count := d.count(1)
-	if p.kind != arrayKind || count > p.typ.Len() && !d.Lossy {
-		d.mismatch(p, "an array of "+strconv.Itoa(count))
-		return
+	if p.kind != arrayKind || count > uint64(p.typ.Len()) && !d.Lossy {
+		d.mismatch(p, fmt.Sprint("an array of ", count))
 	}
-	for i := 0; i < min(count, p.typ.Len()) && d.err == nil; i++ {
+	fitting := min(count, uint64(p.typ.Len()))
+	for i := range int(fitting) {
 		d.value(p.elem, p.elem.index(at, i))
 	}
-	d.skip(count - p.typ.Len())
+	d.skip(count - fitting)
 }
 
 func (d *decoder) system(p *plan, at unsafe.Pointer, h *Holder) {
@@ -142,92 +148,41 @@ func (d *decoder) refer(p *plan, at unsafe.Pointer, to reflect.Value) {
 	}
 	if !p.isLink() || !to.Type().AssignableTo(p.typ) {
 		d.mismatch(p, "a "+bareName(to.Type().String()))
-		return
 	}
 	p.value(at).Set(to)
 }
 
-// number reads a number of any kind into a variable of any kind that can hold it exactly.
-func (d *decoder) number(tag byte, p *plan, at unsafe.Pointer) {
-	v := p.value(at)
-	switch {
-	case tag >= tagSmall:
-		d.integer(p, v, uint64(tag-tagSmall), false)
-	case tag == tagPositive || tag == tagNegative:
-		d.integer(p, v, d.uvarint(), tag == tagNegative)
-	case tag == tagFloat32 && v.Kind() == reflect.Float32:
-		*(*uint32)(at) = binary.LittleEndian.Uint32(d.bytes(4)) // a conversion could change a NaN
-	case tag == tagFloat32:
-		d.float(p, v, float64(math.Float32frombits(binary.LittleEndian.Uint32(d.bytes(4)))))
-	case tag == tagFloat64:
-		d.float(p, v, math.Float64frombits(binary.LittleEndian.Uint64(d.bytes(8))))
-	default:
-		d.malformed()
-	}
-}
-
-// integer sets v to n, or if negative, to -1-n.
-func (d *decoder) integer(p *plan, v reflect.Value, n uint64, negative bool) {
-	signed, text := int64(n), func() string { return strconv.FormatUint(n, 10) }
+// integer sets a number of any kind to n, or if negative, to -1-n. It must hold that exactly.
+func (d *decoder) integer(p *plan, at unsafe.Pointer, n uint64, negative bool) {
+	signed := int64(n)
 	if negative {
-		signed, text = ^signed, func() string { return strconv.FormatInt(^int64(n), 10) }
+		signed = ^signed
 	}
-	switch {
+	switch v := p.value(at); {
 	case v.CanUint() && !negative && !v.OverflowUint(n):
 		v.SetUint(n)
-	case v.CanInt() && n <= math.MaxInt64 && !v.OverflowInt(signed):
+	case n > math.MaxInt64:
+		d.mismatch(p, n)
+	case v.CanInt() && !v.OverflowInt(signed):
 		v.SetInt(signed)
-	case v.CanFloat() && n <= math.MaxInt64 && (d.Lossy || float64(signed) < 1<<63 && int64(float64(signed)) == signed):
-		d.float(p, v, float64(signed))
+	case v.CanFloat() && (d.Lossy || float64(signed) < 1<<63 && int64(float64(signed)) == signed):
+		d.float(p, at, float64(signed))
 	default:
-		d.mismatch(p, text())
+		d.mismatch(p, signed)
 	}
 }
 
-func (d *decoder) float(p *plan, v reflect.Value, x float64) {
-	switch whole := x == math.Trunc(x) && math.Abs(x) < 1<<63; {
+func (d *decoder) float(p *plan, at unsafe.Pointer, x float64) {
+	switch v := p.value(at); {
 	case v.CanFloat():
 		if v.SetFloat(x); v.Float() != x && !math.IsNaN(x) && (!d.Lossy || v.OverflowFloat(x)) {
-			d.mismatch(p, strconv.FormatFloat(x, 'g', -1, 64))
+			d.mismatch(p, x)
 		}
-	case whole && x < 0:
-		d.integer(p, v, uint64(^int64(x)), true)
-	case whole:
-		d.integer(p, v, uint64(x), false)
+	case x != math.Trunc(x) || math.Abs(x) >= 1<<63:
+		d.mismatch(p, x)
+	case x < 0:
+		d.integer(p, at, uint64(^int64(x)), true)
 	default:
-		d.mismatch(p, strconv.FormatFloat(x, 'g', -1, 64))
-	}
-}
-
-// skip passes over some values.
-func (d *decoder) skip(count int) {
-	for ; count > 0 && !d.bad; count-- {
-		switch tag := d.bytes(1)[0]; tag {
-		case tagNil, tagFalse, tagTrue, tagUnsaved:
-		case tagNegative, tagPositive, tagBlock, tagSystem, tagResource, tagSnapshot:
-			d.uvarint()
-		case tagFloat32:
-			d.bytes(4)
-		case tagFloat64:
-			d.bytes(8)
-		case tagMarshalled:
-			d.text()
-			d.text()
-		case tagText:
-			d.text()
-		case tagList:
-			count += d.count(1)
-		case tagStruct:
-			if shape := d.below(len(d.shapes)); !d.bad {
-				count += len(d.shapes[shape])
-			}
-		default:
-			if tag < tagSmall {
-				d.fail()
-			}
-		}
-		if count-1 > len(d.rest) {
-			d.fail()
-		}
+		d.integer(p, at, uint64(x), false)
 	}
 }

@@ -69,15 +69,16 @@ type extent struct {
 
 const mapCount = -1
 
-// A form says what led to a block.
+// A form says what led to a block. Saves store these numbers.
 type form uint8
 
 const (
-	variableForm form = iota // a root or a pointer
+	rootForm     form = iota
+	encodedForm       // a root that makes its own copy
+	variableForm      // a pointer
 	sliceForm
 	mapForm
 	boxForm // an interface, whose value never changes
-	encodedForm
 )
 
 type block struct {
@@ -134,7 +135,7 @@ func (w *Walker) addRoot(i int) {
 	if r := w.roots[i]; r.encoded != nil || r.plan.size == 0 || w.lookUp(r.extent()) >= 0 {
 		w.add(r.extent(), r.form(), nil)
 	} else {
-		w.share(r.extent(), variableForm, nil)
+		w.share(r.extent(), rootForm, nil)
 	}
 }
 
@@ -304,6 +305,6 @@ func (w *Walker) check(p *plan, at unsafe.Pointer) (name string) {
 // refuse ends the walk, because of the field at an address in the open block.
 func (w *Walker) refuse(at unsafe.Pointer, reason string) {
 	if w.err == nil {
-		w.err = &SystemError{w.roots[w.root].System, &FieldError{w.path(w.inside, at), reason}}
+		w.err = fieldError(w.roots[w.root].System, w.path(w.inside, at), reason)
 	}
 }
