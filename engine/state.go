@@ -42,8 +42,7 @@ type State struct {
 // What lies past a slice's length is not kept. A system that has stopped, or has yet to
 // start, is copied as any other struct is, and is not hashed if it has a State hook.
 func (s *State) Keep(name string, pointer any) {
-	root, err := s.caller.run.Walker().NewRoot(name, pointer)
-	s.add(root, err)
+	s.add(s.caller.run.Walker().NewRoot(name, pointer))
 }
 
 // KeepThroughRestore is Keep for what [Tick.Restore] must leave as it is: the

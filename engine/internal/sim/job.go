@@ -14,14 +14,20 @@ import (
 type jobs struct {
 	last    gate.JobID
 	running []RunningJob
-	failed  []gate.JobEnd
+	failed  []failure // only ever appended to, so that snapshots can share it
 	loads   []Load
 	listing []byte // of the saves, from the last job that listed them
 
 	// A save's jobs are numbered up to lastLoaded, and are not this run's jobs of
 	// the same numbers. The list is replaced, and never changed.
 	lastLoaded     gate.JobID
-	loadedFailures []gate.JobEnd
+	loadedFailures []failure
+}
+
+// A failure is how a job has ended. Saves store it by its fields' names.
+type failure struct {
+	Job   gate.JobID
+	Error string
 }
 
 // A RunningJob has started, and steps have not yet seen its end.
@@ -38,16 +44,15 @@ type RunningJob struct {
 type Work func(context.Context) error
 
 func (j *jobs) set(other *jobs) {
-	j.last, j.listing, j.lastLoaded, j.loadedFailures = other.last, other.listing, other.lastLoaded, other.loadedFailures
-	j.running = append(j.running[:0], other.running...)
-	j.failed = append(j.failed[:0], other.failed...)
-	j.loads = append(j.loads[:0], other.loads...)
+	running, loads := append(j.running[:0], other.running...), append(j.loads[:0], other.loads...)
+	*j = *other
+	j.running, j.loads, j.failed = running, loads, slices.Clip(j.failed)
 }
 
 func (j *jobs) finish(end gate.JobEnd) {
 	j.running = slices.DeleteFunc(j.running, func(job RunningJob) bool { return job.ID == end.Job })
 	if end.Failed {
-		j.failed = append(j.failed, end)
+		j.failed = append(j.failed, failure{end.Job, end.Error})
 	}
 }
 
@@ -114,8 +119,8 @@ func (s *Sim) JobFailure(id gate.JobID, thisRun bool) (text string, failed bool)
 }
 
 // failures lists those that the jobs in the state may have.
-func (j *jobs) failures() []gate.JobEnd {
-	since := slices.DeleteFunc(slices.Clone(j.failed), func(end gate.JobEnd) bool { return end.Job <= j.lastLoaded })
+func (j *jobs) failures() []failure {
+	since := slices.DeleteFunc(slices.Clone(j.failed), func(f failure) bool { return f.Job <= j.lastLoaded })
 	return append(since, j.loadedFailures...)
 }
 

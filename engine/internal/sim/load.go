@@ -60,7 +60,7 @@ type loading struct {
 	*Sim
 	state.Loader
 	request Load
-	version int
+	moments []*outline  // the save itself, and then its snapshots
 	origin  timing.Tick // what is added to the saved global clock
 
 	offered  map[string][]*Member // the systems that the save may use, by name
@@ -89,7 +89,7 @@ func (s *Sim) Load(request Load, payload []byte) error {
 
 	standIn := &Handle{snapshot: new(Snapshot), shared: true}
 	l := &loading{
-		Sim: s, request: request, version: o.Version, height: -1, offered: map[string][]*Member{}, typesOf: map[string][]string{},
+		Sim: s, request: request, moments: []*outline{&o}, height: -1, offered: map[string][]*Member{}, typesOf: map[string][]string{},
 		scenes: map[int]*Scene{}, members: map[int]*Member{}, used: map[*Member]bool{},
 		Loader: state.Loader{Walker: &s.walker, Changes: s.config.Changes[o.Version:], Lossy: s.config.SecondRules, StandIn: unsafe.Pointer(standIn)},
 	}
@@ -138,21 +138,20 @@ func (l *loading) prepare(o *outline, data []byte) error {
 	l.reviving, l.load = true, l
 	defer func() { l.reviving, l.load, l.running = false, nil, nil }()
 
-	moments := []*outline{o}
 	for i := range o.Snapshots {
-		moments = append(moments, &o.Snapshots[i])
+		l.moments = append(l.moments, &o.Snapshots[i])
 		l.Snapshots = append(l.Snapshots, unsafe.Pointer(&Handle{snapshot: new(Snapshot)}))
 	}
-	l.makeSystems(moments)
-	for _, moment := range moments {
-		if err := l.startSystems(moment, moments); err != nil {
+	l.makeSystems()
+	for _, moment := range l.moments {
+		if err := l.startSystems(moment); err != nil {
 			return err
 		}
 	}
 	l.height = -1
 	holders := l.holders(o)
 	watchers := l.walker.Watchers(holders, l.jobs.working())
-	for i, moment := range moments[1:] {
+	for i, moment := range l.moments[1:] {
 		snap := (*Handle)(l.Snapshots[i]).snapshot
 		if err := l.setState(moment, []byte(moment.State)); err != nil {
 			return fmt.Errorf("in a snapshot that it holds: %w", err)
@@ -176,17 +175,15 @@ func (l *loading) prepare(o *outline, data []byte) error {
 
 // holders describes the systems of a moment, and after them the random source.
 func (l *loading) holders(o *outline) (holders []state.Holder) {
-	for _, scene := range o.Scenes {
-		for _, system := range scene.Systems {
-			holder := state.Holder{Name: system.Name}
-			if m := l.members[system.ID]; m != nil {
-				holder = m.holder()
-			}
-			if system.Outside && system.HasState {
-				holder.Name = "" // A match that starts from a whole game passes over its global systems.
-			}
-			holders = append(holders, holder)
+	for _, system := range o.systems {
+		holder := state.Holder{Name: system.Name}
+		if m := l.members[system.ID]; m != nil {
+			holder = m.holder()
 		}
+		if system.Outside && system.HasState {
+			holder.Name = "" // A match that starts from a whole game passes over its global systems.
+		}
+		holders = append(holders, holder)
 	}
 	return append(holders, l.randomHolder())
 }
@@ -196,17 +193,15 @@ func (l *loading) setState(o *outline, data []byte) error {
 	if err := l.Decode(data, l.holders(o)); err != nil {
 		return err
 	}
-	for i, scene := range o.Scenes {
-		for _, system := range scene.Systems {
-			m := l.members[system.ID]
-			if m == nil || system.Outside {
-				continue
-			}
-			l.running, m.scene.sceneState = m, l.stateOf(o, i)
-			for _, mend := range m.AfterLoad {
-				if err := mend(l.version); err != nil {
-					return &state.SystemError{Name: m.Name, Err: err}
-				}
+	for _, system := range o.systems {
+		m := l.members[system.ID]
+		if m == nil || system.Outside {
+			continue
+		}
+		l.running, m.scene.sceneState = m, l.stateOf(o, system.scene)
+		for _, mend := range m.AfterLoad {
+			if err := mend(l.moments[0].Version); err != nil {
+				return &state.SystemError{Name: m.Name, Err: err}
 			}
 		}
 	}
@@ -218,28 +213,25 @@ func (l *loading) setState(o *outline, data []byte) error {
 
 // stage describes in a snapshot the scenes and systems that a moment comes to.
 func (l *loading) stage(o *outline, snap *Snapshot) {
-	for i, saved := range o.Scenes {
-		var members []*Member
-		for _, system := range saved.Systems {
-			if m := l.members[system.ID]; m != nil && !system.Outside {
-				members = append(members, m)
-			}
+	members := make([][]*Member, len(o.Scenes))
+	for _, system := range o.systems {
+		if m := l.members[system.ID]; m != nil && !system.Outside {
+			members[system.scene] = append(members[system.scene], m)
 		}
-		if i > 0 {
-			snap.addScene(l.scenes[saved.ID], l.stateOf(o, i), members)
-			continue
+	}
+	for i, m := range l.global.members {
+		// The save may be from before the game gained a global system. Only one
+		// with state that a step has added belongs to the world that is left.
+		if !slices.Contains(members[0], m) && (m.serial <= l.givenGlobals || len(m.Roots) == 0 || l.InMatch()) {
+			members[0] = slices.Insert(members[0], min(i, len(members[0])), m)
 		}
-		for j, m := range l.global.members {
-			// The save may be from before the game gained a global system. Only one
-			// with state that a step has added belongs to the world that is left.
-			if !slices.Contains(members, m) && (m.serial <= l.givenGlobals || len(m.Roots) == 0 || l.InMatch()) {
-				members = slices.Insert(members, min(j, len(members)), m)
-			}
-		}
-		snap.addScene(&l.global, l.stateOf(o, 0), members)
-		for _, scene := range l.stack[:l.match.below] {
-			snap.addScene(scene, scene.sceneState, scene.members)
-		}
+	}
+	snap.addScene(&l.global, l.stateOf(o, 0), members[0])
+	for _, scene := range l.stack[:l.match.below] {
+		snap.addScene(scene, scene.sceneState, scene.members)
+	}
+	for i := 1; i < len(o.Scenes); i++ {
+		snap.addScene(l.scenes[o.Scenes[i].ID], l.stateOf(o, i), members[i])
 	}
 	snap.history = l.history
 	_ = snap.source.UnmarshalBinary(o.Random) // The outline has been checked.
@@ -261,8 +253,5 @@ func (l *loading) takeOver(o *outline) {
 		l.match.origin = l.origin
 		return
 	}
-	l.jobs.last, l.jobs.lastLoaded, l.jobs.loadedFailures = max(l.jobs.last, o.LastJob), o.LastJob, nil
-	for _, failure := range o.FailedJobs {
-		l.jobs.loadedFailures = append(l.jobs.loadedFailures, gate.JobEnd{Job: failure.Job, Failed: true, Error: failure.Error})
-	}
+	l.jobs.last, l.jobs.lastLoaded, l.jobs.loadedFailures = max(l.jobs.last, o.LastJob), o.LastJob, o.FailedJobs
 }

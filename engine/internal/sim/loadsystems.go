@@ -12,31 +12,29 @@ import (
 
 // makeSystems gives the systems in the save their present names, and asks the game for
 // those that are not running already.
-func (l *loading) makeSystems(moments []*outline) {
+func (l *loading) makeSystems() {
 	l.add(l.global.members)
 	for _, scene := range l.stack[:l.match.below] {
 		l.add(scene.members)
 	}
 	var names []string
 	running, met := map[string]int{}, map[int]bool{}
-	for _, o := range moments {
-		for i, scene := range o.Scenes {
-			for j := range scene.Systems {
-				system := &scene.Systems[j]
-				system.Name, system.Type = l.Changes.Now(system.Name), l.Changes.TypeNow(system.Type)
-				system.Outside = system.Outside || i == 0 && l.InMatch()
-				if !slices.Contains(l.typesOf[system.Name], system.Type) && len(l.typesOf[system.Name]) < mostTypesOfOneName {
-					l.typesOf[system.Name] = append(l.typesOf[system.Name], system.Type)
-				}
-				switch {
-				case met[system.ID] || system.Name == "" || system.Outside:
-				case i == 0 && running[system.Name] < len(l.offered[system.Name]):
-					running[system.Name]++
-				default:
-					names = append(names, system.Name)
-				}
-				met[system.ID] = true
+	for _, o := range l.moments {
+		for i := range o.systems {
+			system := &o.systems[i]
+			system.Name, system.Type = l.Changes.Now(system.Name), l.Changes.TypeNow(system.Type)
+			system.Outside = system.Outside || system.scene == 0 && l.InMatch()
+			if !slices.Contains(l.typesOf[system.Name], system.Type) && len(l.typesOf[system.Name]) < mostTypesOfOneName {
+				l.typesOf[system.Name] = append(l.typesOf[system.Name], system.Type)
 			}
+			switch {
+			case met[system.ID] || system.Name == "" || system.Outside:
+			case system.scene == 0 && running[system.Name] < len(l.offered[system.Name]):
+				running[system.Name]++
+			default:
+				names = append(names, system.Name)
+			}
+			met[system.ID] = true
 		}
 	}
 	for m := range l.All { // Make may need a hook to be running.
@@ -47,30 +45,32 @@ func (l *loading) makeSystems(moments []*outline) {
 
 // startSystems finds a system for each one of a moment, and starts those that are new.
 // A system that one of their Start hooks adds is there for the save to use.
-func (l *loading) startSystems(o *outline, all []*outline) error {
-	for i, saved := range o.Scenes {
-		scene := &l.global
-		if i > 0 {
-			scene = cmp.Or(l.scenes[saved.ID], &Scene{pushed: l.ticks})
-			l.scenes[saved.ID] = scene
+func (l *loading) startSystems(o *outline) error {
+	scenes := []*Scene{&l.global}
+	for _, saved := range o.Scenes[1:] {
+		l.scenes[saved.ID] = cmp.Or(l.scenes[saved.ID], &Scene{pushed: l.ticks})
+		scenes = append(scenes, l.scenes[saved.ID])
+	}
+	for _, system := range o.systems {
+		if _, met := l.members[system.ID]; met || system.Name == "" {
+			continue
 		}
-		scene.sceneState, l.height = l.stateOf(o, i), i
-		for _, system := range saved.Systems {
-			if _, met := l.members[system.ID]; met || system.Name == "" {
-				continue
+		m := l.take(system)
+		if m == nil && o != l.moments[0] {
+			m = l.borrow(system)
+		}
+		switch l.members[system.ID], l.used[m] = m, true; {
+		case l.halted:
+		case m != nil && !m.started:
+			m.scene, l.running, l.height = scenes[system.scene], m, system.scene
+			l.global.sceneState, m.scene.sceneState = l.stateOf(o, 0), l.stateOf(o, system.scene)
+			if m.Hooks.Start(); !l.halted {
+				l.admit(m)
+				l.started = append(l.started, m)
 			}
-			m := l.take(system, i == 0)
-			if m == nil && o != all[0] {
-				m = l.borrow(system, all)
-			}
-			switch l.members[system.ID] = m; {
-			case l.halted:
-			case m != nil && !m.started:
-				l.startIn(scene, m)
-			case m == nil && !system.Outside && (i > 0 || system.HasState):
-				// Only a global system with no state, such as a tool's, need not be there.
-				return MissingSystem(system.Name)
-			}
+		case m == nil && !system.Outside && (system.scene > 0 || system.HasState):
+			// Only a global system with no state, such as a tool's, need not be there.
+			return MissingSystem(system.Name)
 		}
 	}
 	if l.halted {
@@ -112,7 +112,7 @@ func (l *loading) add(members []*Member) {
 
 // take returns the next system for a saved one, or nil. Among systems of one name, it
 // goes by their types. A save of version 1 does not have those, and goes by their order.
-func (l *loading) take(saved outlinedSystem, global bool) *Member {
+func (l *loading) take(saved outlinedSystem) *Member {
 	// A system may have been offered twice: by the game, and by a Start hook.
 	unusable := func(m *Member) bool { return l.used[m] || !m.started && l.Has(m.Identity) }
 	offered := l.offered[saved.Name]
@@ -120,46 +120,30 @@ func (l *loading) take(saved outlinedSystem, global bool) *Member {
 		offered = offered[1:]
 	}
 	l.offered[saved.Name] = offered
-	usable := func(m *Member) bool {
+	others, types := map[string]*Member{}, []string(nil)
+	for _, m := range offered {
 		staysBeneath := m.started && (m.scene == &l.global || slices.Contains(l.stack[:l.match.below], m.scene))
-		return !unusable(m) && (saved.Outside && m.started || !saved.Outside && (global || !staysBeneath))
-	}
-	first := func(typeID string) *Member {
-		if i := slices.IndexFunc(offered, func(m *Member) bool { return usable(m) && (typeID == "" || m.typeID() == typeID) }); i >= 0 {
-			return offered[i]
-		}
-		return nil
-	}
-	m := first(saved.Type)
-	if m == nil {
-		var types []string
-		for _, m := range offered {
-			if usable(m) {
-				types = append(types, m.typeID())
-			}
-		}
-		if chosen := state.Choose(saved.Type, l.typesOf[saved.Name], types); chosen != "" {
-			m = first(chosen)
+		switch {
+		case unusable(m), saved.Outside && !m.started, saved.scene > 0 && staysBeneath:
+		case saved.Type == "" || m.typeID() == saved.Type:
+			return m
+		case others[m.typeID()] == nil:
+			others[m.typeID()], types = m, append(types, m.typeID())
 		}
 	}
-	l.used[m] = true
-	return m
+	return others[state.Choose(saved.Type, l.typesOf[saved.Name], types)]
 }
 
 // borrow is for a system that only snapshots have, such as a hero who has died since, when
 // the game has made no spare one. Its successor can play both parts, if they never meet.
-func (l *loading) borrow(saved outlinedSystem, moments []*outline) *Member {
+func (l *loading) borrow(saved outlinedSystem) *Member {
 	if l.borrowed++; l.borrowed > mostBorrowed {
 		return nil
 	}
 	busy := map[*Member]bool{}
-	for _, o := range moments {
-		var systems []outlinedSystem
-		for _, scene := range o.Scenes {
-			systems = append(systems, scene.Systems...)
-		}
-		if slices.ContainsFunc(systems, func(other outlinedSystem) bool { return other.ID == saved.ID }) {
-			for _, other := range systems {
+	for _, o := range l.moments {
+		if slices.ContainsFunc(o.systems, func(other outlinedSystem) bool { return other.ID == saved.ID }) {
+			for _, other := range o.systems {
 				busy[l.members[other.ID]] = true
 			}
 		}
@@ -174,12 +158,3 @@ func (l *loading) borrow(saved outlinedSystem, moments []*outline) *Member {
 
 // These bound the work that a hostile save can cause.
 const mostBorrowed, mostTypesOfOneName = 256, 64
-
-func (l *loading) startIn(scene *Scene, m *Member) {
-	m.scene, l.running = scene, m
-	m.Hooks.Start()
-	if !l.halted {
-		l.admit(m)
-		l.started = append(l.started, m)
-	}
-}

@@ -18,12 +18,14 @@ type outline struct {
 	Random []byte
 	// The state may hold jobs, whose numbers must go on meaning the same.
 	LastJob    gate.JobID
-	FailedJobs []outlinedFailure
+	FailedJobs []failure
 	Version    int // the game's own
 	Sound      []byte
 	// Snapshots are those that the state holds. Each has only Scenes, Random and State.
 	Snapshots []outline
 	State     string
+
+	systems []outlinedSystem `state:"-"` // copies of those of all its scenes, once it has been read
 }
 
 // A scene or a system has the same ID in the game and in its snapshots.
@@ -42,11 +44,8 @@ type outlinedSystem struct {
 	// Outside is set for a system that is no part of the match which was saved. It
 	// is listed because the match's systems may point at it.
 	Outside bool
-}
 
-type outlinedFailure struct {
-	Job   gate.JobID
-	Error string
+	scene int `state:"-"` // its index, once the outline has been read
 }
 
 func (o outlinedScene) state() sceneState {
@@ -92,8 +91,9 @@ func (s *Sim) readOutline(payload []byte) (o outline, rest []byte, err error) {
 	return o, payload[end:], nil
 }
 
-// valid checks one moment, and numbers the scenes and systems of a save of version 1.
+// valid checks one moment, lists its systems, and numbers the scenes and systems of a save of version 1.
 func (o *outline) valid() bool {
+	o.systems = nil
 	scenes, systems := map[int]bool{}, map[int]bool{}
 	isNew := func(id *int, seen map[int]bool) bool {
 		if *id == 0 {
@@ -110,10 +110,11 @@ func (o *outline) valid() bool {
 		if !inRange && speed != (timing.Speed{}) || !isNew(&scene.ID, scenes) {
 			return false
 		}
-		for j := range scene.Systems {
-			if system := &scene.Systems[j]; !isNew(&system.ID, systems) || system.Outside && i > 0 {
+		for _, system := range scene.Systems {
+			if system.scene = i; !isNew(&system.ID, systems) || system.Outside && i > 0 {
 				return false
 			}
+			o.systems = append(o.systems, system)
 		}
 	}
 	return len(o.Scenes) > 1 && new(rand.PCG).UnmarshalBinary(o.Random) == nil

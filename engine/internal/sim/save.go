@@ -31,7 +31,6 @@ type saving struct {
 	outline outline
 	live    *state.Copy
 	drafts  []*state.Draft // of the game, and then of each of the outline's snapshots
-	failed  []gate.JobEnd
 
 	sceneIDs  map[*Scene]int
 	memberIDs map[*Member]int
@@ -81,7 +80,7 @@ func (v *saving) take() error {
 	v.outline, v.drafts = outline, []*state.Draft{s.walker.Draft(holders, copies...)}
 	v.outline.Version = len(s.config.Changes)
 	if !o.MatchOnly {
-		v.outline.LastJob, v.failed = s.jobs.last, s.jobs.failures()
+		v.outline.LastJob, v.outline.FailedJobs = s.jobs.last, s.jobs.failures()
 	}
 	if s.SaveSound != nil && !o.silent && !o.MatchOnly { // Each peer has sounds of its own.
 		v.outline.Sound = s.SaveSound()
@@ -171,7 +170,7 @@ func (v *saving) describe(moment *Snapshot, leaveOut int, pick rootsOf) (o outli
 				saved = append(saved, m)
 			}
 			holders = append(holders, holder)
-			into.Systems = append(into.Systems, outlinedSystem{idOf(v.memberIDs, m), m.Name, m.typeID(), len(holder.Roots) > 0, outside})
+			into.Systems = append(into.Systems, outlinedSystem{idOf(v.memberIDs, m), m.Name, m.typeID(), len(holder.Roots) > 0, outside, i})
 		}
 	}
 	if v.options.MatchOnly {
@@ -221,11 +220,7 @@ func (v *saving) encode() ([]byte, error) {
 			v.outline.Snapshots[i-1].State = string(documents[i])
 		}
 	}
-	for _, end := range v.failed {
-		if held[end.Job] {
-			v.outline.FailedJobs = append(v.outline.FailedJobs, outlinedFailure{end.Job, end.Error})
-		}
-	}
+	v.outline.FailedJobs = slices.DeleteFunc(v.outline.FailedJobs, func(f failure) bool { return !held[f.Job] })
 	head, err := v.outline.encode(state.MaxEncoded - 4 - len(documents[0]))
 	if err != nil {
 		return nil, err

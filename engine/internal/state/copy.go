@@ -305,8 +305,8 @@ func (c *Copy) Restore() error {
 		case mapForm:
 			b.fillMap(c.at(b.offset), b.length)
 		case encodedForm:
-			if err := (*library)(b.at).UnmarshalBinary(c.content[b.offset:][:b.length:b.length]); err != nil {
-				failed = errors.Join(failed, fmt.Errorf("restoring a %T: %w", (*library)(b.at).Encoded, err))
+			if err := (*b.encoded()).UnmarshalBinary(c.content[b.offset:][:b.length:b.length]); err != nil {
+				failed = errors.Join(failed, fmt.Errorf("restoring a %T: %w", *b.encoded(), err))
 			}
 		default:
 			b.plan.copyValues(b.at, c.at(b.offset), b.length)

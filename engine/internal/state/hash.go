@@ -59,7 +59,7 @@ func (w *Walker) describeGroups(roots []Root, lengths []int, saved []*Copy) {
 	for i, length := range lengths {
 		w.group, w.numbered, w.ownFrom = i, 0, len(w.blocks)
 		for end := root + length; root < end; root++ {
-			if known := w.lookUp(roots[root].extent()); known >= 0 && int(w.blocks[known].group) != i {
+			if known := w.lookUp(roots[root].extent); known >= 0 && int(w.blocks[known].group) != i {
 				w.describeLink(known)
 				continue
 			}
@@ -83,11 +83,11 @@ func (w *Walker) describeFound(end int) {
 			w.stream = append(w.stream, bytesAt(content, uintptr(length))...)
 		case mapForm:
 			w.word(length)
-			if b.unordered() {
+			if !elem.fields[0].plan.sortable() {
 				w.later = append(w.later, w.next)
 				continue
 			}
-			b.content = w.sortEntries(b)
+			b.content = w.sortEntries(elem, content, length)
 			w.describeValues(elem, b.content, length)
 		default:
 			w.describeValues(elem, content, length)
@@ -185,10 +185,8 @@ func (w *Walker) describeLink(to int) {
 	}
 }
 
-// unordered reports whether the block is a map whose keys hold pointers or
-// interfaces. Their order would depend on addresses.
-func (b *block) unordered() bool { return b.form == mapForm && !b.elem().fields[0].plan.sortable() }
-
+// sortable reports whether a type of key holds no pointers or interfaces, whose order
+// would depend on addresses.
 func (p *plan) sortable() bool {
 	for _, link := range p.links {
 		if l := link.plan; l.kind != stringKind && l.kind != structKind && (l.kind != arrayKind || !l.elem.sortable()) {
@@ -206,17 +204,17 @@ type rankedEntry struct {
 func byRank(a, b rankedEntry) int { return cmp.Compare(a.rank, b.rank) }
 
 // sortEntries returns a map's entries in the order of the sums of their keys.
-func (w *Walker) sortEntries(b *block) (sorted unsafe.Pointer) {
-	entry, start := b.elem(), len(w.stream)
+func (w *Walker) sortEntries(entry *plan, entries unsafe.Pointer, count int) (sorted unsafe.Pointer) {
+	start := len(w.stream)
 	w.order = w.order[:0]
-	for i := range b.length {
-		at := entry.index(b.content, i)
+	for i := range count {
+		at := entry.index(entries, i)
 		w.describeValues(entry.fields[0].plan, at, 1)
 		w.order = append(w.order, rankedEntry{xxhash.Sum64(w.stream[start:]), at})
 		w.stream = w.stream[:start]
 	}
 	slices.SortFunc(w.order, byRank)
-	w.entries, sorted = reserve(w.entries, uintptr(b.length)*entry.size)
+	w.entries, sorted = reserve(w.entries, uintptr(count)*entry.size)
 	for i, e := range w.order {
 		entry.copyValues(entry.index(sorted, i), e.at, 1)
 	}

@@ -90,7 +90,7 @@ func (w *Walker) nameParts(thing string) {
 		switch {
 		case t.before == nil || t.plan.kind == interfaceKind:
 		case t.leadsOn() && (isEntry || t.plan.typ.Kind() == reflect.Func):
-			w.name(way, t.copyValue())
+			w.name(way, t.plan.value(t.at))
 		case isEntry && t.plan.kind == structKind && !t.copied:
 			w.name(way, t.plan.value(t.at).Addr())
 		}

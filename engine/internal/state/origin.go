@@ -22,7 +22,8 @@ type origin struct {
 	referent referent
 	value    any // Only a link in the state has this, and the rest.
 	label    label
-	owner    int // its holder's index, in a save or a load
+	owner    int  // its holder's index, in a save or a load
+	changed  bool // its target has another label by the time of a save
 }
 
 type anchor struct {
@@ -70,8 +71,8 @@ func (w *Walker) OriginsOf(h Holder, busy bool) (o Origins) {
 			return anyDistant && r.typ.Kind() == reflect.Pointer
 		}
 		// A map with entries may be a package's constant, which a load must not write to.
-		if v := t.plan.value(t.at); t.plan.kind != mapKind || v.Len() == 0 {
-			links = append(links, origin{trail: t, referent: r, value: v.Interface(), label: w.labelOf(r)})
+		if t.plan.kind != mapKind || t.plan.value(t.at).Len() == 0 {
+			links = append(links, origin{trail: t, referent: r, value: t.held(), label: w.labelOf(r)})
 		}
 		return !t.plan.isReference() && w.hasLinks(t.spot)
 	})

@@ -19,7 +19,7 @@ type Holdings struct {
 	holders []Holder
 	freed   map[string]referent
 	// restored are the links to other systems, and into the state that is being restored.
-	restored map[string]reflect.Value
+	restored map[string]any
 }
 
 func (t *trail) key() string { return strings.Join(t.place().steps, ".") }
@@ -27,7 +27,7 @@ func (t *trail) key() string { return strings.Join(t.place().steps, ".") }
 // HoldingsOf looks through a system. It does not follow pointers into the state that
 // is being restored, which may be large.
 func (w *Walker) HoldingsOf(system any, restored *Copy) Holdings {
-	h := Holdings{[]Holder{{System: system}}, map[string]referent{}, map[string]reflect.Value{}}
+	h := Holdings{[]Holder{{System: system}}, map[string]referent{}, map[string]any{}}
 	met := map[referent]bool{}
 	w.search(h.holders, 0, func(t *trail) bool {
 		if t.leadsOn() {
@@ -36,7 +36,7 @@ func (w *Walker) HoldingsOf(system any, restored *Copy) Holdings {
 				h.freed[t.key()], met[r] = r, true
 			}
 			if r.typ.Kind() == reflect.Pointer && (w.IsRunning(r.at, r.typ) || restored.find(w.extentOf(r)) != nil) {
-				h.restored[t.key()] = t.copyValue()
+				h.restored[t.key()] = t.held()
 				return false
 			}
 		}
@@ -69,8 +69,8 @@ func (w *Walker) Reconnect(h Holdings) {
 			w.successors[freed.at] = now.at
 		}
 		link, restored := h.restored[key]
-		if restored && !t.copied && t.plan.typ == link.Type() {
-			t.plan.value(t.at).Set(link)
+		if restored && !t.copied && reflect.TypeOf(link).AssignableTo(t.plan.typ) {
+			t.plan.value(t.at).Set(reflect.ValueOf(link))
 		}
 		return !restored && w.hasLinks(t.spot)
 	})

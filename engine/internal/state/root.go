@@ -15,35 +15,26 @@ type Root struct {
 	// System is the name of the system that keeps it, for errors.
 	System string
 
-	at      unsafe.Pointer
-	plan    *plan
-	encoded *library // in place of the other two
+	// An encoded root has no plan, and its variable is an [Encoded]. Its copies share
+	// that, so that all can [Root.MoveTo] another value.
+	extent
 }
 
-// A library is shared by a root and its copies, so that all can [Root.MoveTo] another value.
-type library struct{ Encoded }
-
-// extent returns the root's block. An encoded root has no plan.
-func (r Root) extent() extent {
-	if r.encoded != nil {
-		return extent{at: unsafe.Pointer(r.encoded)}
-	}
-	return extent{r.at, r.plan, 1}
-}
+func (e extent) encoded() *Encoded { return (*Encoded)(e.at) }
 
 // memory returns where the root's variable lies, or its library if that is behind a pointer.
 func (r Root) memory() addressRange {
-	if r.encoded == nil {
+	if r.plan != nil {
 		return rangeOf(r.at, r.plan.size)
 	}
-	if v := reflect.ValueOf(r.encoded.Encoded); v.Kind() == reflect.Pointer {
+	if v := reflect.ValueOf(*r.encoded()); v.Kind() == reflect.Pointer {
 		return rangeOf(v.UnsafePointer(), v.Type().Elem().Size())
 	}
 	return addressRange{}
 }
 
 func (r Root) form() form {
-	if r.encoded != nil {
+	if r.plan == nil {
 		return encodedForm
 	}
 	return rootForm
@@ -53,21 +44,20 @@ func (r Root) form() form {
 // started again, and reports whether it can. A copy holds the addresses of ordinary
 // data, so that must not have moved.
 func (r Root) MoveTo(now Root) bool {
-	if r.encoded != nil && now.encoded != nil {
-		*r.encoded = *now.encoded
+	if r.plan == nil && now.plan == nil {
+		*r.encoded() = *now.encoded()
 		return true
 	}
-	return r.at == now.at && r.plan == now.plan
+	return r.extent == now.extent
 }
 
 // Covers reports whether another root's variable is a part of this one that is kept.
 func (r Root) Covers(other Root) bool {
-	offset := uintptr(other.at) - uintptr(r.at)
-	if r.encoded != nil || other.encoded != nil || offset >= r.plan.size {
+	if r.plan == nil || other.plan == nil {
 		return false
 	}
-	_, ok := r.plan.stepsTo(nil, offset, other.plan.typ)
-	return ok
+	_, ok := r.plan.stepsTo(nil, uintptr(other.at)-uintptr(r.at), other.plan.typ)
+	return ok && r.memory().contains(other.memory())
 }
 
 // Encoded is state that makes its own copy, as bytes. Equal states must give
@@ -109,10 +99,7 @@ func (w *Walker) NewRoot(name string, pointer any) (Root, error) {
 	}
 	w.prepare()
 	p := w.plans.of(v.Type().Elem())
-	if err := w.checkType(p, name, map[*plan]bool{}); err != nil {
-		return Root{}, err
-	}
-	return Root{Name: name, at: v.UnsafePointer(), plan: p}, nil
+	return Root{Name: name, extent: extent{v.UnsafePointer(), p, 1}}, w.checkType(p, name, map[*plan]bool{})
 }
 
 // NewEncodedRoot returns a root for state that makes its own copy.
@@ -120,7 +107,7 @@ func NewEncodedRoot(name string, e Encoded) (Root, error) {
 	if v := reflect.ValueOf(e); e == nil || v.Kind() == reflect.Pointer && v.IsNil() {
 		return Root{}, badField(name, "it is nil")
 	}
-	return Root{Name: name, encoded: &library{e}}, nil
+	return Root{Name: name, extent: extent{at: unsafe.Pointer(&e)}}, nil
 }
 
 func (w *Walker) checkType(p *plan, path string, checked map[*plan]bool) error {

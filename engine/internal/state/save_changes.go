@@ -83,9 +83,9 @@ func (s *scope) child(name string, all bool) (extent, bool) {
 	if s.holder != nil {
 		for _, r := range s.holder.Roots {
 			if r.Name == name {
-				return r.extent(), true
+				return r.extent, true
 			} else if r.Name == "" {
-				e = r.extent()
+				e = r.extent
 			}
 		}
 	}

@@ -137,7 +137,7 @@ func (d *decoder) readRoots() {
 	for i, h := range d.holders {
 		for _, root := range h.Roots {
 			d.where = where{i, h.Name, root.Name}
-			d.remember(root.extent(), root.form())
+			d.remember(root.extent, root.form())
 		}
 	}
 	for _, r := range d.blocks {
@@ -159,7 +159,7 @@ func (d *decoder) readRoots() {
 			d.noPlace(*root)
 		case root.fate == found:
 			d.written = append(d.written, written{root.at, d.where, r.content})
-			if err := (*library)(root.at).UnmarshalBinary(r.content); err != nil {
+			if err := (*root.encoded()).UnmarshalBinary(r.content); err != nil {
 				d.refuse("%v", err)
 			}
 		}

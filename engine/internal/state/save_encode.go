@@ -27,7 +27,6 @@ type Draft struct {
 	known   map[string]reflect.Type
 	places  map[referent]*savedResource
 	origins map[referent][]origin
-	changed map[referent]bool // which of those have another label than they started with
 
 	// The rest is made by Encode. The document has a record for each of the walker's blocks.
 	document
@@ -45,7 +44,7 @@ func (w *Walker) Draft(holders []Holder, copies ...*Copy) *Draft {
 	f := w.newFinder(holders, nil)
 	d := &Draft{
 		copies: copies, holders: holders, systems: map[referent]int{}, known: w.knownTypes(holders),
-		places: map[referent]*savedResource{}, origins: f.origins, changed: map[referent]bool{},
+		places: map[referent]*savedResource{}, origins: f.origins,
 		views: map[view]int{}, shapeOf: map[*plan]int{}, resourceOf: map[referent]int{},
 	}
 	for i, h := range holders {
@@ -54,7 +53,7 @@ func (w *Walker) Draft(holders []Holder, copies ...*Copy) *Draft {
 		}
 	}
 	for r, origins := range d.origins {
-		d.changed[r] = origins[0].label != w.labelOf(r)
+		origins[0].changed = origins[0].label != w.labelOf(r)
 	}
 	for _, c := range copies {
 		for _, r := range c.references {
@@ -278,26 +277,16 @@ func (d *Draft) view(v view, link unsafe.Pointer) {
 		i = d.w.add(v.extent, v.form, link)
 		d.views[v] = i
 		d.blocks = append(d.blocks, record{form: v.form, length: v.count, capacity: v.capacity})
-		if v.form != sliceForm {
-			d.blocks[i].origin = d.origin(d.w.blocks[i].referent())
+		if started := d.origins[d.w.blocks[i].referent()]; started != nil && v.form != sliceForm {
+			origin := savedResource{kind: madeByStart, places: placesOf(started)}
+			if !started[0].changed { // It may be a constant, and another in the run that loads it.
+				origin.label = started[0].label
+			}
+			d.resources = append(d.resources, origin)
+			d.blocks[i].origin = len(d.resources)
 		}
 	}
 	d.tagged(tagBlock, i)
-}
-
-// origin returns what a record has as its origin.
-func (d *Draft) origin(r referent) int {
-	started := d.origins[r]
-	if started == nil {
-		return 0
-	}
-	// What has not changed may be a constant, and another in the run that loads it.
-	trust := byStart
-	if d.changed[r] {
-		trust = byStartAlone
-	}
-	d.resources = append(d.resources, savedResource{kind: madeByStart, places: placesOf(started, trust), label: started[0].label})
-	return len(d.resources)
 }
 
 // typeID refuses a type that a load could not make now, while nothing is lost by it.
@@ -343,7 +332,7 @@ func (d *Draft) describeResource(r referent, field unsafe.Pointer) (saved savedR
 		saved = *found
 	}
 	if started := d.origins[r]; started != nil {
-		places := slices.Concat(saved.places, placesOf(started, byStart))
+		places := slices.Concat(saved.places, placesOf(started))
 		saved = savedResource{kind: byPlace, places: places[:min(len(places), mostPlaces)], label: started[0].label}
 	}
 	if len(saved.places) == 0 {

@@ -81,7 +81,7 @@ type savedResource struct {
 	kind   resourceKind
 	places []savedPlace
 	name   string
-	label  label
+	label  label         // zero if it is of no use
 	found  reflect.Value // by a load, unless it is the zero Value
 }
 
@@ -97,18 +97,10 @@ const (
 
 type savedPlace struct {
 	place
-	trust trust
+	// unsteady is set if it may hold another thing in another run. A table's entries may
+	// have moved, and what the state started with may have been passed in.
+	unsteady bool
 }
-
-// A trust says how far a place can be relied on to hold the same thing in another run.
-type trust uint8
-
-const (
-	byFields     trust = iota // only fields and keys lead to it, outside the state
-	byIndex                   // a table's entries may have moved
-	byStart                   // it is what the system started with, which may have been passed in
-	byStartAlone              // the same, but it has changed since, so its label is of no use
-)
 
 // A document is an encoded state, with the values of its blocks still as bytes.
 type document struct {
@@ -152,7 +144,7 @@ func (d *document) appendTo(out []byte) []byte {
 		for _, p := range r.places {
 			b = appendCount(b, p.holder)
 			list(p.steps)
-			b = appendCount(b, int(p.trust))
+			b = append(b, map[bool]byte{true: 1}[p.unsteady])
 		}
 		b = appendCount(b, number(r.name))
 		b = binary.LittleEndian.AppendUint64(b, uint64(r.label.text)<<32|uint64(r.label.whole))
@@ -238,11 +230,8 @@ func parseDocument(r reader, holders int) (d document) {
 	d.allocations = readList(&r, 1, func() int { return r.below(MaxMemory + 1) })
 	d.resources = readList(&r, 4, func() (resource savedResource) {
 		resource.kind = resourceKind(r.below(int(madeByStart) + 1))
-		resource.places = readList(&r, 2, func() (p savedPlace) {
-			if p.place = (place{r.below(holders), readList(&r, 1, name)}); resource.kind >= byPlace {
-				p.trust = trust(r.below(int(byStartAlone) + 1))
-			}
-			return p
+		resource.places = readList(&r, 2, func() savedPlace {
+			return savedPlace{place{r.below(holders), readList(&r, 1, name)}, resource.kind >= byPlace && r.uvarint() > 0}
 		})
 		if expect(len(resource.places) <= mostPlaces); resource.kind >= byPlace {
 			resource.name = name()

@@ -48,9 +48,9 @@ func (w *Walker) newFinder(holders []Holder, c Changes) finder {
 	return f
 }
 
-func placesOf(origins []origin, t trust) (places []savedPlace) {
+func placesOf(origins []origin) (places []savedPlace) {
 	for _, o := range origins {
-		places = append(places, savedPlace{place{o.owner, o.place().steps}, t})
+		places = append(places, savedPlace{place{o.owner, o.place().steps}, true})
 	}
 	return places
 }
@@ -66,24 +66,19 @@ func (f finder) findPlaces(resources map[referent]*savedResource) {
 	for r := range resources {
 		wanted = append(wanted, rangeOf(r.at, 1))
 	}
-	w, roots, throughState := f.w, memory{}.with(rootsOf(f.holders)), map[*trail]bool{}
-	note := func(r referent, t *trail) {
-		found := resources[r]
-		if found == nil || len(found.places) == mostPlaces {
-			return
+	w, roots := f.w, memory{}.with(rootsOf(f.holders))
+	unsteady := func(t *trail) bool {
+		return t.step.field == "" && !t.step.root || t.plan.isLink() && f.atStart[t.at].value != nil
+	}
+	note := func(r referent, t *trail, more ...string) {
+		if found := resources[r]; found != nil && len(found.places) < mostPlaces {
+			found.places = append(found.places, savedPlace{place{t.holder, append(t.place().steps, more...)}, t.passes(unsteady)})
 		}
-		p := savedPlace{t.place(), byFields}
-		if t.passes(func(t *trail) bool { return throughState[t] }) {
-			p.trust = byStart
-		} else if t.passes(func(t *trail) bool { return t.step.field == "" && !t.step.root }) {
-			p.trust = byIndex
-		}
-		found.places = append(found.places, p)
 	}
 	wanted = wanted.merged()
 	w.search(f.holders, 0, func(t *trail) bool {
 		if !t.copied && wanted.overlaps(rangeOf(t.at, 1)) {
-			note(referent{typ: reflect.PointerTo(t.plan.typ), at: t.at}, &trail{holder: t.holder, step: step{field: addressStep}, before: t})
+			note(referent{typ: reflect.PointerTo(t.plan.typ), at: t.at}, t, addressStep)
 		}
 		if t.leadsOn() {
 			r := w.referent(t.plan, t.at)
@@ -92,7 +87,7 @@ func (f finder) findPlaces(resources map[referent]*savedResource) {
 			if (known || inState || toState) && was.referent != r || (inState && !t.plan.isReference() || toState) && r.typ.Kind() != reflect.Pointer {
 				return false
 			}
-			throughState[t], t.marked = inState, toState
+			t.marked = toState
 			note(r, t)
 		}
 		numbers, only := w.numbers(t.spot)
@@ -120,8 +115,8 @@ func (f finder) next(s spot) map[string]spot {
 	return f.steps[s]
 }
 
-// spotAt returns the variable in a place, which has no plan if there is none. If the place is
-// one that Start left, the links on the way lead where they did when the system had just started.
+// spotAt returns the variable in a place, which has no plan if there is none. In an unsteady
+// place, the state's links on the way lead where they did when the system had just started.
 func (f finder) spotAt(p savedPlace) (s spot) {
 	in := &scope{holder: &f.holders[p.holder]}
 	for i, step := range p.steps {
@@ -141,7 +136,7 @@ func (f finder) spotAt(p savedPlace) (s spot) {
 			in = &scope{extent: extent{s.at, s.plan, 1}, field: in.owner()}
 		}
 		s.plan, s.at = in.plan, in.at
-		if o := f.atStart[s.at]; p.trust >= byStart && o.value != nil && o.plan == s.plan {
+		if o := f.atStart[s.at]; p.unsteady && o.value != nil && o.plan == s.plan {
 			s.at = reflect.New(s.plan.typ).UnsafePointer()
 			s.plan.value(s.at).Set(reflect.ValueOf(o.value))
 		}
@@ -157,14 +152,14 @@ type candidate struct {
 
 // lookIn returns the different things in some places that fit. Their labels are as their systems started
 // with them, since steps may have changed them, and so may the loading of a snapshot in the same save.
-func (f finder) lookIn(places []savedPlace, fits func(trust, label) bool) (all []candidate) {
+func (f finder) lookIn(places []savedPlace, fits func(savedPlace, label) bool) (all []candidate) {
 	met := map[referent]bool{}
 	for _, p := range places {
 		s := f.spotAt(p)
 		if s.plan == nil || !s.leadsOn() {
 			continue
 		}
-		c := candidate{f.w.referent(s.plan, s.at), reflect.ValueOf(s.plan.value(s.at).Interface())}
+		c := candidate{f.w.referent(s.plan, s.at), reflect.ValueOf(s.held())}
 		if renewed := f.w.renewed(c.at); renewed != c.at && c.typ.Kind() == reflect.Pointer {
 			c.at, c.value = renewed, reflect.NewAt(c.typ.Elem(), renewed)
 		}
@@ -172,7 +167,7 @@ func (f finder) lookIn(places []savedPlace, fits func(trust, label) bool) (all [
 		if origins := f.origins[c.referent]; origins != nil {
 			label = origins[0].label
 		}
-		if !met[c.referent] && fits(p.trust, label) {
+		if !met[c.referent] && fits(p, label) {
 			met[c.referent], all = true, append(all, c)
 		}
 	}
@@ -187,9 +182,9 @@ func (f finder) neighbours(p savedPlace) []savedPlace {
 	for last > 0 && !isIndex.MatchString(p.steps[last]) {
 		last--
 	}
-	if table := f.spotAt(savedPlace{place{p.holder, p.steps[:max(last, 0)]}, p.trust}); table.plan != nil {
+	if table := f.spotAt(savedPlace{place{p.holder, p.steps[:max(last, 0)]}, p.unsteady}); table.plan != nil {
 		for index := range f.next(table) {
-			all = append(all, savedPlace{place{p.holder, slices.Replace(slices.Clone(p.steps), last, last+1, index)}, p.trust})
+			all = append(all, savedPlace{place{p.holder, slices.Replace(slices.Clone(p.steps), last, last+1, index)}, p.unsteady})
 		}
 	}
 	return all
@@ -198,8 +193,8 @@ func (f finder) neighbours(p savedPlace) []savedPlace {
 // candidates returns what a resource may be. An index, or what Start gave a field, may
 // stand for something else now, so there the label has to agree.
 func (f finder) candidates(r *savedResource) []candidate {
-	sameWhole := func(t trust, l label) bool { return r.kind < byPlace || t == byStartAlone || l == r.label }
-	sameText := func(_ trust, l label) bool { return l.text == r.label.text && l.text != 0 }
+	sameWhole := func(_ savedPlace, l label) bool { return l == r.label || r.label == label{} }
+	sameText := func(_ savedPlace, l label) bool { return l.text == r.label.text && l.text != 0 }
 	same := f.lookIn(r.places, sameWhole)
 	if r.kind == madeByStart { // A load may write to nothing else.
 		return slices.DeleteFunc(same, func(c candidate) bool { return f.origins[c.referent] == nil })
@@ -207,12 +202,12 @@ func (f finder) candidates(r *savedResource) []candidate {
 	if len(same) > 0 || r.kind != byPlace {
 		return same
 	}
-	if same = f.lookIn(r.places, func(t trust, _ label) bool { return t == byFields }); len(same) > 0 {
+	if same = f.lookIn(r.places, func(p savedPlace, _ label) bool { return !p.unsteady }); len(same) > 0 {
 		return same
 	}
 	for _, p := range r.places {
-		for _, fits := range [...]func(trust, label) bool{sameWhole, sameText} {
-			if same = f.lookIn(f.neighbours(p), fits); len(same) == 1 && p.trust != byFields {
+		for _, fits := range [...]func(savedPlace, label) bool{sameWhole, sameText} {
+			if same = f.lookIn(f.neighbours(p), fits); len(same) == 1 && p.unsteady {
 				return same
 			}
 		}

@@ -51,12 +51,8 @@ type spot struct {
 // leadsOn reports whether the variable is a link that is not nil.
 func (s spot) leadsOn() bool { return s.plan.isLink() && *(*unsafe.Pointer)(s.at) != nil }
 
-// copyValue returns what the variable holds now, whatever becomes of it.
-func (s spot) copyValue() reflect.Value {
-	value := reflect.New(s.plan.typ).Elem()
-	value.Set(s.plan.value(s.at))
-	return value
-}
+// held returns what the variable holds now, whatever becomes of it. For an interface, that is its value.
+func (s spot) held() any { return s.plan.value(s.at).Interface() }
 
 // A trail is the way to a spot.
 type trail struct {
@@ -185,10 +181,9 @@ func (w *Walker) entriesOf(p *plan, m unsafe.Pointer, yield func(step, spot) boo
 	if !key.plan.sortable() {
 		return
 	}
-	b := block{extent: extent{m, p, mapCount}, form: mapForm}
-	b.content, b.length = w.readMap(p, m)
-	entries := w.sortEntries(&b)
-	for i := range b.length {
+	entries, count := w.readMap(p, m)
+	entries = w.sortEntries(entry, entries, count)
+	for i := range count {
 		at := entry.index(entries, i)
 		if !yield(step{field: fmt.Sprintf("[%v]", key.plan.value(at))}, spot{plan: value.plan, at: unsafe.Add(at, value.offset), copied: true}) {
 			return
@@ -221,7 +216,7 @@ func (w *Walker) Resources(holders []Holder) iter.Seq[any] {
 		more := true
 		w.search(holders, 0, func(t *trail) bool {
 			if more && t.leadsOn() && t.plan.typ.Kind() == reflect.Pointer && isResource(t.plan.typ.Elem()) {
-				more = yield(t.plan.value(t.at).Interface())
+				more = yield(t.held())
 			}
 			return more && w.hasLinks(t.spot)
 		})

@@ -132,10 +132,10 @@ func (w *Walker) begin(roots []Root, saved ...*Copy) {
 // added again, so that each root has its own.
 func (w *Walker) addRoot(i int) {
 	w.root, w.inside = i, -1
-	if r := w.roots[i]; r.encoded != nil || r.plan.size == 0 || w.lookUp(r.extent()) >= 0 {
-		w.add(r.extent(), r.form(), nil)
+	if r := w.roots[i]; r.plan == nil || r.plan.size == 0 || w.lookUp(r.extent) >= 0 {
+		w.add(r.extent, r.form(), nil)
 	} else {
-		w.share(r.extent(), rootForm, nil)
+		w.share(r.extent, rootForm, nil)
 	}
 }
 
@@ -245,7 +245,7 @@ func (w *Walker) open(i int) (elem *plan, content unsafe.Pointer, length int) {
 	}
 	switch b.form {
 	case encodedForm:
-		data, err := (*library)(b.at).MarshalBinary()
+		data, err := (*b.encoded()).MarshalBinary()
 		if err != nil {
 			w.refuse(nil, err.Error())
 		}
