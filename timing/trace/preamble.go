@@ -60,9 +60,8 @@ func parseRate(rate *timing.Rate, name, text string) error {
 	if err != nil {
 		return fmt.Errorf("%s is %.40q, which is not a rate; write it as 60, 59.94 or 60000/1001", name, text)
 	}
-	*rate = parsed
-	if parsed.IsZero() {
-		*rate = timing.Rate{}
+	if !parsed.IsZero() {
+		*rate = parsed
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -16,13 +17,11 @@ const (
 	maxName       = 1024 // in bytes, of a process or a swap chain
 )
 
-// presentMonTimes returns the names under which PresentMon dates a row: the
+// presentMonTimes are the names under which PresentMon dates a row: the
 // frame's start in version 2, or else the call to Present.
-func presentMonTimes() []string {
-	return []string{
-		"CPUStartQPC", "CPUStartTime", "CPUStartTimeInMs", "CPUStartTimeInSeconds",
-		"CPUStartQPCTime", "CPUStartQPCTimeInMs", "TimeInSeconds",
-	}
+var presentMonTimes = []string{
+	"CPUStartQPC", "CPUStartTime", "CPUStartTimeInMs", "CPUStartTimeInSeconds",
+	"CPUStartQPCTime", "CPUStartQPCTimeInMs", "TimeInSeconds",
 }
 
 // presentMon is the columns that time a frame, in one of PresentMon's three layouts:
@@ -47,7 +46,7 @@ type swapChainID struct {
 
 func findLayout(t *table.Table, above preamble) presentMon {
 	p := presentMon{
-		time: t.Column(presentMonTimes()...), dropped: t.Column("Dropped"),
+		time: t.Column(presentMonTimes...), dropped: t.Column("Dropped"),
 		syncInterval: t.Column("SyncInterval"), tearing: t.Column("AllowsTearing"),
 	}
 	t.Anchor = p.time // a process may have a name like a comment
@@ -91,7 +90,9 @@ func (p *presentMon) readPresent(t *table.Table) present {
 		row.length = t.Span(p.length, time.Millisecond) + t.Span(p.moreLength, time.Millisecond)
 	}
 	if !t.Missing(p.syncInterval) {
-		row.sync.interval = syncInterval(t.Number(p.syncInterval))
+		if interval := t.Number(p.syncInterval); interval >= 0 && interval <= 4 { // Direct3D allows no other.
+			row.sync.interval = int8(interval)
+		}
 	}
 	var latency time.Duration
 	if !t.Missing(p.latency) {
@@ -126,7 +127,7 @@ func readPresentMon(t *table.Table, above preamble) ([]*Recording, error) {
 		}
 		chain := chains[id]
 		if chain == nil {
-			chain = &swapChain{recording: &Recording{Format: p.format, Process: t.Text(process), PID: id.pid, SwapChain: id.address}}
+			chain = &swapChain{Recording: &Recording{Format: p.format, Process: t.Text(process), PID: id.pid, SwapChain: id.address}}
 			chains[id] = chain
 			if len(chains) > maxSwapChains {
 				t.Failf("the capture is over the limit of %d swap chains; record one process", maxSwapChains)
@@ -171,13 +172,19 @@ func (p *presentMon) recordings(chains []*swapChain) ([]*Recording, error) {
 	}
 	var recordings []*Recording
 	for _, chain := range chains {
-		if err := chain.makeFrames(unit, p.isLayout1()); err != nil {
-			return nil, fmt.Errorf("%s %w", p.time.Name, err)
+		overflows := func(row present) bool { return math.Abs(row.stamp-chain.presents[0].stamp)*unit > table.MaxTime/4 }
+		switch {
+		case slices.ContainsFunc(chain.presents, overflows):
+			return nil, fmt.Errorf("%s spans more than 30 years; use the file as it was recorded", p.time.Name)
+		case p.isLayout1():
+			chain.timeFromPresents()
+		default:
+			chain.timeFromStarts(unit)
 		}
 		if chain.generated > 0 {
-			chain.recording.notef("Frames that the game did not draw, such as generated ones, are left out (%d).", chain.generated)
+			chain.notef("Frames that the game did not draw, such as generated ones, are left out (%d).", chain.generated)
 		}
-		recordings = append(recordings, chain.recording)
+		recordings = append(recordings, chain.Recording)
 	}
 	return recordings, nil
 }

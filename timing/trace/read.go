@@ -95,7 +95,7 @@ func readCSV(text io.Reader, rowLimit int) ([]*Recording, error) {
 	switch {
 	case t.Has("cpu_ns"):
 		recordings = append(recordings, readNative(t, above.header))
-	case t.Has("fps") && !slices.ContainsFunc(presentMonTimes(), t.Has):
+	case t.Has("fps") && !slices.ContainsFunc(presentMonTimes, t.Has):
 		recordings = append(recordings, readMangoHud(t))
 	default:
 		recordings, err = readPresentMon(t, above)
@@ -119,7 +119,7 @@ func readCSV(text io.Reader, rowLimit int) ([]*Recording, error) {
 // other columns missing gets an error that says which.
 func isHeader(t *table.Table) bool {
 	return t.Has("cpu_ns") || t.Has("fps") && t.Has("frametime") ||
-		slices.ContainsFunc(presentMonTimes(), t.Has) || t.Has("Application") && t.Has("ProcessID")
+		slices.ContainsFunc(presentMonTimes, t.Has) || t.Has("Application") && t.Has("ProcessID")
 }
 
 // checkOrder notes where time runs backward. A clock may jump back now and

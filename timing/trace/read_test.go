@@ -146,7 +146,7 @@ func TestErrorsNameTheLineAndTheCause(t *testing.T) {
 		{"CPUStartQPC,FrameTime\n0,5\n10,1\n30,9\n35,2\n", "the steps of CPUStartQPC do not match FrameTime"},
 		{"CPUStartTime,MsBetweenAppStart,MsCPUBusy,MsUntilDisplayed\n0,5,4,9\n5,5,NA,9\n10,5,4,9\n", `line 3: MsCPUBusy is "NA"`},
 		{"TimeInSeconds,MsInPresentAPI\n0.1,4\n0.2,NA\n0.3,4\n", `line 3: MsInPresentAPI is "NA"`},
-		{`{"Runs":[{"CaptureData":{"TimeInSeconds":[1,2,3],"MsInPresentAPI":[4,null,4]}}]}`, "frame 2 lacks"},
+		{`{"Runs":[{"CaptureData":{"TimeInSeconds":[1,2,3],"MsInPresentAPI":[4,null,4]}}]}`, `run 1: frame 2: MsInPresentAPI is "NA"`},
 		{"delta_ns," + own + ",1,1,1,0,free\n", `line 2: delta_ns is ""`},
 		{"fps,frametime\n60,16\n", "line 1: this MangoHud log lacks"},
 	} {

@@ -63,14 +63,6 @@ type (
 // unstated is the sync interval of a frame that has none in the file.
 const unstated = -1
 
-// syncInterval takes any number that Direct3D does not allow for unstated.
-func syncInterval(v float64) int8 {
-	if v < 0 || v > 4 {
-		return unstated
-	}
-	return int8(v)
-}
-
 // unshown is the display time of a frame that has none.
 const unshown time.Duration = math.MinInt64
 

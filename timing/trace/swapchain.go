@@ -2,7 +2,6 @@ package trace
 
 import (
 	"cmp"
-	"errors"
 	"math"
 	"slices"
 	"strconv"
@@ -25,34 +24,19 @@ type present struct {
 // That lacks the first and the last present: layout 1 cannot tell when the
 // first frame started, and layout 2 never writes the last.
 type swapChain struct {
+	*Recording
 	presents  []present
 	generated int
-	recording *Recording
 }
 
-// makeFrames fills the recording. A unit of the stamps lasts so many nanoseconds.
-func (c *swapChain) makeFrames(unit float64, isLayout1 bool) error {
-	for _, p := range c.presents {
-		if math.Abs(p.stamp-c.presents[0].stamp)*unit > table.MaxTime/4 { // a Duration could overflow
-			return errors.New("spans more than 30 years; use the file as it was recorded")
-		}
-	}
-	if isLayout1 {
-		c.timeFromPresents()
-	} else {
-		c.timeFromStarts(unit)
-	}
-	return nil
-}
-
-// add records a frame, given its start and the time of its stamp.
-func (c *swapChain) add(p present, start, stamped time.Duration) {
+// addPresent records a frame, given its start and the time of its stamp.
+func (c *swapChain) addPresent(p present, start, stamped time.Duration) {
 	t := times{start, unshown}
 	if p.latency != unshown {
 		t.display = stamped + p.latency
 	}
-	c.recording.add(t, int(p.place))
-	c.recording.syncs = append(c.recording.syncs, p.sync)
+	c.add(t, int(p.place))
+	c.syncs = append(c.syncs, p.sync)
 }
 
 // timeFromPresents makes the frames of layout 1, whose stamps are the calls to
@@ -63,7 +47,7 @@ func (c *swapChain) timeFromPresents() {
 	}
 	for i := 1; i < len(c.presents)-1; i++ {
 		before, p := c.presents[i-1], c.presents[i]
-		c.add(p, called(before)+before.length, called(p))
+		c.addPresent(p, called(before)+before.length, called(p))
 	}
 }
 
@@ -82,7 +66,7 @@ func (c *swapChain) timeFromStarts(unit float64) {
 		if i > 1 && grain > fine && c.presents[i-1].length != 0 && (summed-stamped).Abs() <= grain {
 			start = summed
 		}
-		c.add(p, start, start)
+		c.addPresent(p, start, start)
 	}
 }
 

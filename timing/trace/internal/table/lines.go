@@ -1,9 +1,6 @@
 package table
 
 import (
-	"bufio"
-	"bytes"
-	"cmp"
 	"fmt"
 	"io"
 )
@@ -11,51 +8,27 @@ import (
 // maxRow is the length of the longest row in bytes, with all of its lines.
 const maxRow = 64 << 10
 
-// lines gives encoding/csv one line at a time, so that no row grows without
-// bound. It turns every line end into LF.
+// lines gives encoding/csv a text in which every line end is LF, and lets no row grow without bound.
 type lines struct {
-	scanner *bufio.Scanner
-	unread  []byte
-	number  int  // of the latest line, from 1
-	ended   bool // whether it had a line end
+	text    io.Reader
+	last    byte // the latest that was read
+	ends    int  // how many line ends have been given
 	rowSize int  // the bytes given since the row began
 }
 
-func splitLines(text []byte, atEOF bool) (advance int, line []byte, err error) {
-	end := bytes.IndexAny(text, "\r\n") + 1
-	switch {
-	case end > 0 && bytes.HasPrefix(text[end-1:], []byte("\r\n")):
-		end++
-	case atEOF && len(text) > 0, len(text) > maxRow+1:
-		end = cmp.Or(end, len(text))
-	case end == 0 || end == len(text) && text[end-1] == '\r': // an LF may follow
-		return 0, nil, nil
-	}
-	return end, text[:end], nil
-}
-
-// next returns the next line without its end, or io.EOF.
-func (l *lines) next() ([]byte, error) {
-	if !l.scanner.Scan() {
-		return nil, cmp.Or(l.scanner.Err(), io.EOF)
-	}
-	line := bytes.TrimRight(l.scanner.Bytes(), "\r\n")
-	l.number, l.rowSize, l.ended = l.number+1, l.rowSize+len(line), len(line) < len(l.scanner.Bytes())
+func (l *lines) Read(p []byte) (n int, err error) {
 	if l.rowSize > maxRow {
-		return nil, fmt.Errorf("line %d: it is over the limit of %d KiB; a quote is left open, or this is not a CSV file of frames", l.number, maxRow>>10)
+		return 0, fmt.Errorf("line %d: it is over the limit of %d KiB; a quote is left open, or this is not a CSV file of frames", l.ends+1, maxRow>>10)
 	}
-	return line, nil
-}
-
-func (l *lines) Read(p []byte) (int, error) {
-	if len(l.unread) == 0 {
-		line, err := l.next()
-		if err != nil {
-			return 0, err
+	read, err := l.text.Read(p)
+	for _, b := range p[:read] {
+		if b != '\r' && b != '\n' {
+			p[n], n = b, n+1
+		} else if b == '\r' || l.last != '\r' {
+			p[n], n, l.ends = '\n', n+1, l.ends+1
 		}
-		l.unread = append(line, '\n')
+		l.last = b
 	}
-	n := copy(p, l.unread)
-	l.unread = l.unread[n:]
-	return n, nil
+	l.rowSize += n
+	return n, err
 }

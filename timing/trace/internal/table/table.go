@@ -52,6 +52,7 @@ type row struct {
 //	}
 //	return t.Err
 type Table struct {
+	Place   string  // what Line counts: "line", or "frame" if there is no text
 	Line    int     // where the row starts
 	CutLine int     // the last line, if that was cut short
 	Err     error   // the first fault, which ends the rows
@@ -60,7 +61,8 @@ type Table struct {
 	rows, rowLimit int
 	rounded        int // a score of the timestamps that a spreadsheet seems to have rounded
 	lines          lines
-	csv            *csv.Reader
+	text           *bufio.Reader // reads the lines
+	csv            *csv.Reader   // reads the text, from below the header
 	headerLine     int
 	keys           []string
 	used           []*Column
@@ -73,30 +75,47 @@ type Table struct {
 // line before it to above. It returns io.EOF if the first 1,000
 // lines or the first MiB have none. More rows than rowLimit are a fault.
 func Open(text io.Reader, rowLimit int, isHeader func(*Table) bool, above func(line string) error) (*Table, error) {
-	t := &Table{rowLimit: rowLimit, lines: lines{scanner: bufio.NewScanner(text)}}
-	t.lines.scanner.Buffer(nil, 2*maxRow)
-	t.lines.scanner.Split(splitLines)
-	for size := 0; t.lines.number < 1000 && size < 1<<20; size += t.lines.rowSize {
-		t.lines.rowSize = 0
-		line, err := t.lines.next()
-		if err != nil {
+	t := &Table{Place: "line", rowLimit: rowLimit, lines: lines{text: text}}
+	t.text = bufio.NewReader(&t.lines)
+	for size := 0; t.Line < 1000 && size < 1<<20; size += t.lines.rowSize {
+		t.Line, t.lines.rowSize = t.Line+1, 0
+		line, err := t.text.ReadString('\n')
+		if err != nil && (line == "" || !errors.Is(err, io.EOF)) {
 			return nil, err
 		}
+		line = strings.TrimSuffix(line, "\n")
 		for _, separator := range ",;\t|" {
-			t.keys, _ = newCSV(strings.NewReader(string(line)), separator).Read() // only a blank line fails
+			t.keys, _ = newCSV(strings.NewReader(line), separator).Read() // only a blank line fails
 			for i, name := range t.keys {
 				t.keys[i] = Key(name)
 			}
-			if isHeader(t) && !comment.Match(line) {
-				t.csv, t.headerLine, t.Line = newCSV(&t.lines, separator), t.lines.number, t.lines.number
+			if isHeader(t) && !comment.MatchString(line) {
+				t.csv, t.headerLine = newCSV(t.text, separator), t.Line
 				return t, nil
 			}
 		}
-		if err := above(string(line)); err != nil {
-			return nil, fmt.Errorf("line %d: %w", t.lines.number, err)
+		if err := above(line); err != nil {
+			return nil, fmt.Errorf("line %d: %w", t.Line, err)
 		}
 	}
 	return nil, io.EOF
+}
+
+// OfFrames returns a table of named columns, whose numbers have decimal points.
+// It leaves out those that are empty, and the first must not be.
+func OfFrames(names []string, columns ...[]string) *Table {
+	t := &Table{Place: "frame", rowLimit: len(columns[0]), mark: ".", ahead: make([]row, len(columns[0]))}
+	for i, column := range columns {
+		if len(column) == len(t.ahead) {
+			t.keys = append(t.keys, Key(names[i]))
+			for frame, cell := range column {
+				t.ahead[frame] = row{append(t.ahead[frame].cells, cell), frame + 1, true}
+			}
+		} else if len(column) > 0 {
+			t.Err = fmt.Errorf("%s has %d values, but another column has %d; use the file as it was recorded", names[0], len(t.ahead), len(column))
+		}
+	}
+	return t
 }
 
 func newCSV(r io.Reader, separator rune) *csv.Reader {
@@ -149,7 +168,7 @@ func TooManyRows(limit int) error {
 }
 
 func (t *Table) readAhead() error {
-	for len(t.ahead) < lookahead {
+	for t.csv != nil && len(t.ahead) < lookahead {
 		t.lines.rowSize = 0
 		cells, err := t.csv.Read()
 		if errors.Is(err, io.EOF) {
@@ -158,8 +177,8 @@ func (t *Table) readAhead() error {
 			return err
 		}
 		line, _ := t.csv.FieldPos(0)
-		r := row{cells, t.headerLine + line, t.lines.ended}
-		if t.lines.number > r.line && slices.ContainsFunc(cells, t.holdsRows) {
+		r := row{cells, t.headerLine + line, t.text.Buffered() > 0 || t.lines.last == '\n' || t.lines.last == '\r'}
+		if slices.ContainsFunc(cells, t.holdsRows) {
 			return fmt.Errorf("line %d: a quote is opened and not closed; remove it", r.line)
 		}
 		isComment := comment.MatchString(cells[0]) && !spreadsheetError.MatchString(cells[0]) && !startsWithDigit(r.cell(t.Anchor))
@@ -173,8 +192,8 @@ func (t *Table) readAhead() error {
 
 // holdsRows is true of a quoted cell that has run on over the rows below.
 func (t *Table) holdsRows(cell string) bool {
-	_, below, broken := strings.Cut(cell, "\n")
-	return broken && strings.Count(below, string(t.csv.Comma)) >= len(t.used)-1
+	_, below, _ := strings.Cut(cell, "\n")
+	return below != "" && strings.Count(below, string(t.csv.Comma)) >= len(t.used)-1
 }
 
 func hasText(cell string) bool { return strings.TrimSpace(cell) != "" }
@@ -211,5 +230,5 @@ func (t *Table) Whole() bool {
 
 // Failf records a fault in the row, unless it has one already.
 func (t *Table) Failf(format string, args ...any) {
-	t.Err = cmp.Or(t.Err, fmt.Errorf("line %d: %w", t.Line, fmt.Errorf(format, args...)))
+	t.Err = cmp.Or(t.Err, fmt.Errorf("%s %d: %w", t.Place, t.Line, fmt.Errorf(format, args...)))
 }
