@@ -41,9 +41,7 @@ func (s *Sim) revive(m *Member, snap *Snapshot) {
 	s.running, s.reviving = m, true
 	m.Hooks.Revive()
 	if m.Reloads {
-		held := s.walker.HoldingsOf(m.System, &snap.world)
-		m.Hooks.StartAgain()
-		s.walker.Reconnect(held)
+		s.walker.Reconnect(m.System, &snap.world, m.Hooks.StartAgain)
 		m.origins.StartedAgain()
 		m.Hooks.ListStateAgain()
 	}
@@ -52,8 +50,8 @@ func (s *Sim) revive(m *Member, snap *Snapshot) {
 
 // renewResources follows a restore. If that has brought back references to resources
 // that have been freed and loaded again, it makes them lead to the new ones.
-func (s *Sim) renewResources(restored ...*state.Copy) error {
-	if !slices.ContainsFunc(restored, s.walker.Outdated) {
+func (s *Sim) renewResources(restored *state.Copy) error {
+	if !s.walker.Outdated(restored) {
 		return nil
 	}
 	return s.walker.UseSuccessors(s.gather(allRoots))

@@ -168,7 +168,7 @@ func (w *Walker) captureLinks(c *Copy, p *plan, value unsafe.Pointer, inPlace bo
 		p, at := link.plan, unsafe.Add(value, link.offset)
 		switch p.kind {
 		case arrayKind:
-			for j := range p.typ.Len() {
+			for j := range p.length {
 				w.captureLinks(c, p.elem, p.elem.index(at, j), inPlace)
 			}
 			continue
@@ -281,7 +281,7 @@ func (p *plan) copyValues(to, from unsafe.Pointer, count int) {
 		for _, span := range p.spans {
 			to, from := unsafe.Add(p.index(to, i), span.offset), unsafe.Add(p.index(from, i), span.offset)
 			if array := span.plan; array != nil {
-				array.elem.copyValues(to, from, array.typ.Len())
+				array.elem.copyValues(to, from, array.length)
 			} else {
 				copy(bytesAt(to, span.size), bytesAt(from, span.size))
 			}

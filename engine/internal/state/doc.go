@@ -21,7 +21,7 @@
 //
 // The package has three parts. The first two know nothing of the third:
 //
-//	the walk   plan, root, names, walk and table find the blocks; copy, hash and diff use them
+//	the walk   plan, root, names, walk and table find the blocks; copy, hash, diff and path use them
 //	the search search goes through all the fields of systems, for outside, origin and reconnect
 //	saves      the files named save_*: a [Draft] encodes a Copy, and a [Loader] decodes
 package state

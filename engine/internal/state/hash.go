@@ -131,7 +131,7 @@ func (w *Walker) describePart(p *plan, at unsafe.Pointer) {
 	case stringKind:
 		w.text(*(*string)(at))
 	case arrayKind:
-		w.describeValues(p.elem, at, p.typ.Len())
+		w.describeValues(p.elem, at, p.length)
 	case sliceKind:
 		length, elem := sliceLength(at), w.plans.target(p)
 		w.word(length)

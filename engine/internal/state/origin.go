@@ -158,7 +158,7 @@ func (w *Walker) labelOf(r referent) (l label) {
 			case sliceKind, mapKind:
 				w.word(p.value(at).Len())
 			case arrayKind:
-				add(p.elem, at, p.typ.Len())
+				add(p.elem, at, p.length)
 			case structKind:
 				for _, f := range p.fields {
 					if !p.resource || f.plan.kind == stringKind { // A texture's numbers differ from run to run.

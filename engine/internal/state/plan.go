@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"regexp"
@@ -18,7 +19,7 @@ const (
 	numberKind kind = iota // booleans too
 	stringKind
 	structKind
-	arrayKind
+	arrayKind // a complex number too, which is its two parts
 	pointerKind
 	sliceKind
 	mapKind
@@ -35,6 +36,7 @@ type plan struct {
 	name   string // without packages
 	kind   kind
 	size   uintptr
+	length int    // of an array
 	depth  int    // how many structs and arrays deep it is
 	reason string // why a value is refused
 
@@ -123,7 +125,7 @@ func (ps plans) find(t reflect.Type, in context) *plan {
 	p.spans = []part{{size: p.size}}
 	switch p.kind {
 	case numberKind:
-		p.packed = p.size == 8 || !isWordSized(t.Kind())
+		p.packed = p.size == 8 || t.Kind() != reflect.Int && t.Kind() != reflect.Uint && t.Kind() != reflect.Uintptr
 	case structKind:
 		ps.planStruct(p, in)
 		if p.opaque && marshalsItself(t) {
@@ -132,7 +134,9 @@ func (ps plans) find(t reflect.Type, in context) *plan {
 			p.opaque, p.links = false, append(p.links, part{size: p.size, plan: p})
 		}
 	case arrayKind:
-		p.elem = ps.find(t.Elem(), in)
+		pairs := map[reflect.Kind]reflect.Type{reflect.Complex64: reflect.TypeFor[[2]float32](), reflect.Complex128: reflect.TypeFor[[2]float64]()}
+		array := cmp.Or(pairs[t.Kind()], t)
+		p.elem, p.length = ps.find(array.Elem(), in), array.Len()
 		p.gaps, p.packed, p.followed, p.guarded = p.elem.gaps, p.elem.packed, p.elem.followed, p.elem.guarded
 		p.opaque, p.depth = p.elem.opaque, p.elem.depth+1
 		if !p.elem.plain() {
@@ -239,39 +243,18 @@ func (ps plans) target(p *plan) *plan {
 }
 
 func kindOf(t reflect.Type, in context) kind {
-	k, referred := numberKind, in == inReference
-	switch t.Kind() {
-	case reflect.String:
-		return stringKind
-	case reflect.Array:
-		return arrayKind
-	case reflect.Struct:
-		if t.PkgPath() == "sync" || t.PkgPath() == "sync/atomic" {
-			return refusedKind
-		}
-		return structKind
-	case reflect.Pointer:
-		k = pointerKind
-		referred = referred || isResource(t.Elem())
-	case reflect.Slice:
-		k = sliceKind
-	case reflect.Map:
-		k = mapKind
-	case reflect.Interface:
-		k = interfaceKind
-	case reflect.Func, reflect.Chan, reflect.UnsafePointer:
-		k, referred = codeKind, referred || in == inMarshaller
-	default:
-		return k
-	}
-	if referred {
+	k := [...]kind{
+		reflect.String: stringKind, reflect.Struct: structKind, reflect.Array: arrayKind, reflect.Complex64: arrayKind, reflect.Complex128: arrayKind,
+		reflect.Pointer: pointerKind, reflect.Slice: sliceKind, reflect.Map: mapKind, reflect.Interface: interfaceKind,
+		reflect.Func: codeKind, reflect.Chan: codeKind, reflect.UnsafePointer: codeKind,
+	}[t.Kind()]
+	switch {
+	case k == structKind && (t.PkgPath() == "sync" || t.PkgPath() == "sync/atomic"):
+		return refusedKind
+	case k >= pointerKind && in == inReference, k == pointerKind && isResource(t.Elem()), k == codeKind && in == inMarshaller:
 		return referenceKind
 	}
 	return k
-}
-
-func isWordSized(k reflect.Kind) bool {
-	return k == reflect.Int || k == reflect.Uint || k == reflect.Uintptr
 }
 
 // isResource reports whether state only refers to values of a type, and never copies

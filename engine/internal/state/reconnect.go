@@ -2,6 +2,7 @@ package state
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"unsafe"
 )
@@ -14,78 +15,55 @@ import (
 //   - Start may make a new world, or new systems, where the restore brings back the
 //     old ones. The fields that led to those are made to do so again.
 
-// Holdings are what a system held before its Start hook ran again, by their places.
-type Holdings struct {
-	holders []Holder
-	freed   map[string]referent
-	// restored are the links to other systems, and into the state that is being restored.
-	restored map[string]any
-}
-
-func (t *trail) key() string { return strings.Join(t.place().steps, ".") }
-
-// HoldingsOf looks through a system. It does not follow pointers into the state that
-// is being restored, which may be large.
-func (w *Walker) HoldingsOf(system any, restored *Copy) Holdings {
-	h := Holdings{[]Holder{{System: system}}, map[string]referent{}, map[string]any{}}
-	met := map[referent]bool{}
-	w.search(h.holders, 0, func(t *trail) bool {
+// Reconnect calls a function that runs a system's Start hook again. It takes what the system
+// then holds in the place of each freed resource as that one's successor. It puts back the
+// links to other systems, and into the state that is being restored, which it does not search.
+func (w *Walker) Reconnect(system any, restored *Copy, startAgain func()) {
+	key := func(t *trail) string { return strings.Join(t.place().steps, ".") }
+	holders, met := []Holder{{System: system}}, map[referent]bool{}
+	freed, links := map[string]referent{}, map[string]any{}
+	w.search(holders, 0, func(t *trail) bool {
 		if t.leadsOn() {
 			r := w.referent(t.plan, t.at)
 			if isFreed(r) && !met[r] { // The nearest place is the likeliest to be where Start puts it.
-				h.freed[t.key()], met[r] = r, true
+				freed[key(t)], met[r] = r, true
 			}
 			if r.typ.Kind() == reflect.Pointer && (w.IsRunning(r.at, r.typ) || restored.find(w.extentOf(r)) != nil) {
-				h.restored[t.key()] = t.held()
+				links[key(t)] = t.held()
 				return false
 			}
 		}
 		return w.hasLinks(t.spot)
 	})
-	return h
+	startAgain()
+	w.search(holders, 0, func(t *trail) bool {
+		if !t.plan.isLink() {
+			return w.hasLinks(t.spot)
+		}
+		key, now := key(t), w.referent(t.plan, t.at)
+		if was := freed[key]; was.typ == now.typ && now.at != nil && !isFreed(now) {
+			w.successors[was.at] = now.at
+		}
+		link := links[key]
+		if link != nil && !t.copied && reflect.TypeOf(link).AssignableTo(t.plan.typ) {
+			t.plan.value(t.at).Set(reflect.ValueOf(link))
+		}
+		return link == nil && w.hasLinks(t.spot)
+	})
 }
 
 // isFreed reports whether r is a resource that has been freed.
 func isFreed(r referent) bool {
-	type freeable interface{ Freed() bool }
-	if r.at == nil || r.typ.Kind() != reflect.Pointer || !r.typ.Implements(reflect.TypeFor[freeable]()) || !isResource(r.typ.Elem()) {
+	if r.at == nil || r.typ.Kind() != reflect.Pointer || !isResource(r.typ.Elem()) {
 		return false
 	}
-	return reflect.NewAt(r.typ.Elem(), r.at).Interface().(freeable).Freed()
-}
-
-// Reconnect follows the Start hook. It takes what the system now holds in the place
-// of each freed resource as that one's successor, and puts the other links back.
-func (w *Walker) Reconnect(h Holdings) {
-	if w.successors == nil {
-		w.successors = map[unsafe.Pointer]unsafe.Pointer{}
-	}
-	w.search(h.holders, 0, func(t *trail) bool {
-		if !t.plan.isLink() {
-			return w.hasLinks(t.spot)
-		}
-		key, now := t.key(), w.referent(t.plan, t.at)
-		if freed := h.freed[key]; freed.typ == now.typ && now.at != nil && !isFreed(now) {
-			w.successors[freed.at] = now.at
-		}
-		link, restored := h.restored[key]
-		if restored && !t.copied && reflect.TypeOf(link).AssignableTo(t.plan.typ) {
-			t.plan.value(t.at).Set(reflect.ValueOf(link))
-		}
-		return !restored && w.hasLinks(t.spot)
-	})
+	resource, ok := reflect.NewAt(r.typ.Elem(), r.at).Interface().(interface{ Freed() bool })
+	return ok && resource.Freed()
 }
 
 // Outdated reports whether a copy refers to a resource that has a successor.
 func (w *Walker) Outdated(c *Copy) bool {
-	if len(w.successors) > 0 {
-		for _, p := range c.pointers {
-			if w.successors[p.value] != nil {
-				return true
-			}
-		}
-	}
-	return false
+	return len(w.successors) > 0 && slices.ContainsFunc(c.references, func(r referent) bool { return w.successors[r.at] != nil })
 }
 
 // UseSuccessors makes the live state refer to each freed resource's latest successor.

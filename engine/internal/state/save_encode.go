@@ -156,8 +156,8 @@ func (d *Draft) value(p *plan, at unsafe.Pointer) {
 		d.tagged(tagStruct, d.shape(p))
 		d.fields(p, at)
 	case arrayKind:
-		d.tagged(tagList, p.typ.Len())
-		d.values(p.elem, at, p.typ.Len())
+		d.tagged(tagList, p.length)
+		d.values(p.elem, at, p.length)
 	case refusedKind:
 		d.w.check(p, at)
 	default:
@@ -204,19 +204,9 @@ func (d *Draft) number(v reflect.Value, at unsafe.Pointer) {
 		d.positive(v.Uint())
 	case v.Kind() == reflect.Float32:
 		d.out = binary.LittleEndian.AppendUint32(append(d.out, tagFloat32), *(*uint32)(at))
-	case v.Kind() == reflect.Float64:
-		d.out = binary.LittleEndian.AppendUint64(append(d.out, tagFloat64), *(*uint64)(at))
 	default:
-		d.value(d.w.plans.of(pairOf(v.Kind())), at)
+		d.out = binary.LittleEndian.AppendUint64(append(d.out, tagFloat64), *(*uint64)(at))
 	}
-}
-
-// pairOf returns the array that a complex number is stored as.
-func pairOf(k reflect.Kind) reflect.Type {
-	if k == reflect.Complex64 {
-		return reflect.TypeFor[[2]float32]()
-	}
-	return reflect.TypeFor[[2]float64]()
 }
 
 func (d *Draft) positive(n uint64) {
@@ -263,21 +253,21 @@ func (d *Draft) link(p *plan, at unsafe.Pointer) {
 	case p.kind == interfaceKind:
 		d.box(w.held(p, at), at)
 	case p.kind == mapKind:
-		d.view(view{extent{to, p, mapCount}, 0, mapForm}, at)
+		d.view(r, view{extent{to, p, mapCount}, 0, mapForm}, at)
 	case p.kind == sliceKind:
-		d.view(view{extent{to, w.plans.target(p), sliceLength(at)}, p.value(at).Cap(), sliceForm}, at)
+		d.view(r, view{extent{to, w.plans.target(p), sliceLength(at)}, p.value(at).Cap(), sliceForm}, at)
 	default:
-		d.view(view{extent{to, w.plans.target(p), 1}, 1, variableForm}, at)
+		d.view(r, view{extent{to, w.plans.target(p), 1}, 1, variableForm}, at)
 	}
 }
 
-func (d *Draft) view(v view, link unsafe.Pointer) {
+func (d *Draft) view(r referent, v view, link unsafe.Pointer) {
 	i, ok := d.views[v]
 	if !ok {
 		i = d.w.add(v.extent, v.form, link)
 		d.views[v] = i
 		d.blocks = append(d.blocks, record{form: v.form, length: v.count, capacity: v.capacity})
-		if started := d.origins[d.w.blocks[i].referent()]; started != nil && v.form != sliceForm {
+		if started := d.origins[r]; started != nil && v.form != sliceForm {
 			origin := savedResource{kind: madeByStart, places: placesOf(started)}
 			if !started[0].changed { // It may be a constant, and another in the run that loads it.
 				origin.label = started[0].label

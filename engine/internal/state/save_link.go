@@ -110,10 +110,10 @@ func (d *decoder) follow(in *scope, path []step) *scope {
 		switch {
 		case s.field != "":
 			in = d.Changes.enter(in, s.field, false)
-		case in.plan == nil || in.plan.kind != arrayKind || s.index >= in.plan.typ.Len():
+		case in.plan == nil || in.plan.kind != arrayKind || s.index >= in.plan.length:
 			return &scope{fate: dropped} // Reading the array itself says if that is a loss.
 		default:
-			in = extent{in.at, in.plan.elem, in.plan.typ.Len()}.element(s.index, in.owner())
+			in = extent{in.at, in.plan.elem, in.plan.length}.element(s.index, in.owner())
 		}
 	}
 	return in

@@ -241,6 +241,30 @@ func TestResourcesAreFoundWhereTheNewSystemHoldsThem(t *testing.T) {
 	}
 }
 
+func TestAFieldOnTheWayToAResourceMayBeRenamedInAStructWithNoName(t *testing.T) {
+	var first, second state.Walker
+	var data []byte
+	{
+		type gallery struct {
+			art   *struct{ icon *render.Texture } `state:"-"`
+			shown *render.Texture
+		}
+		from := &gallery{art: &struct{ icon *render.Texture }{newTexture(t)}}
+		saved := holder(t, &first, from)
+		from.shown = from.art.icon
+		data = encode(t, &first, saved)
+	}
+	type gallery struct {
+		art   *struct{ badge *render.Texture } `state:"-"`
+		shown *render.Texture
+	}
+	to := &gallery{art: &struct{ badge *render.Texture }{newTexture(t)}}
+	err := decode(&second, data, []state.Holder{holder(t, &second, to)}, map[string]string{"gallery.art.icon": "badge"})
+	if err != nil || to.shown != to.art.badge {
+		t.Errorf("got %p for %p, with the error %v", to.shown, to.art.badge, err)
+	}
+}
+
 func TestSystemsPointAtEachOther(t *testing.T) {
 	type follower struct {
 		leader  *unit

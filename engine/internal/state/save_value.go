@@ -118,13 +118,10 @@ func (d *decoder) zone(name string, t time.Time) *time.Location {
 
 // list reads an array. One that has grown keeps the elements at its end.
 func (d *decoder) list(p *plan, at unsafe.Pointer, count uint64) {
-	if k := p.typ.Kind(); k == reflect.Complex64 || k == reflect.Complex128 {
-		p = d.w.plans.of(pairOf(k))
-	}
-	if p.kind != arrayKind || count > uint64(p.typ.Len()) && !d.Lossy {
+	if p.kind != arrayKind || count > uint64(p.length) && !d.Lossy {
 		d.mismatch(p, fmt.Sprint("an array of ", count))
 	}
-	fitting := min(count, uint64(p.typ.Len()))
+	fitting := min(count, uint64(p.length))
 	for i := range int(fitting) {
 		d.value(p.elem, p.elem.index(at, i))
 	}

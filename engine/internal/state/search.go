@@ -155,7 +155,7 @@ func (w *Walker) inner(s spot, yield func(step, spot) bool) {
 			}
 		}
 	case arrayKind:
-		elements(spot{p.elem, s.at, s.leftOut, s.copied}, p.typ.Len())
+		elements(spot{p.elem, s.at, s.leftOut, s.copied}, p.length)
 	case sliceKind:
 		elements(spot{plan: w.plans.target(p), at: *(*unsafe.Pointer)(s.at)}, sliceLength(s.at))
 	case pointerKind:

@@ -114,7 +114,8 @@ const (
 
 func (w *Walker) prepare() {
 	if w.plans == nil {
-		w.plans, w.table, w.running, w.visited = plans{}, make([]slot, 64), map[extent]int{}, map[spot]bool{}
+		w.plans, w.table, w.visited = plans{}, make([]slot, 64), map[spot]bool{}
+		w.running, w.successors = map[extent]int{}, map[unsafe.Pointer]unsafe.Pointer{}
 	}
 }
 
