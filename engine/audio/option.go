@@ -31,9 +31,7 @@ func Pitch(factor float32) Option {
 
 // Fade makes [Sound.Play] fade in, and [Voice.Set] glide, for that much real time.
 // Without it a change takes 5 ms, which is just enough not to click.
-func Fade(d time.Duration) Option {
-	return Option{score.Request{Fade: score.Given(int64(mix.Samples(max(d, 0))))}}
-}
+func Fade(d time.Duration) Option { return Option{score.Request{Fade: fadeOf(d)}} }
 
 // Loop repeats the sound, with no gap, until it is stopped or its scene ends. If it
 // has loop points, as a [Loader] describes, only the part between them repeats.
@@ -49,6 +47,8 @@ func In(g Group) Option { return Option{score.Request{Group: score.Given(string(
 func within(value, least, most float32) score.Optional[float32] {
 	return score.Given(min(max(value, least), most))
 }
+
+func fadeOf(d time.Duration) score.Optional[int64] { return score.Given(int64(mix.Samples(max(d, 0)))) }
 
 // request joins options, of which the later ones prevail.
 func request(options ...Option) (r score.Request) {

@@ -52,7 +52,7 @@ func (v Voice) Set(caller Caller, options ...Option) {
 
 // Stop fades the voice out. A fade of 0 is as quick as can be without a click.
 func (v Voice) Stop(caller Caller, fade time.Duration) {
-	caller.Fail(score.Of(caller).Change(score.Voice(v), score.Request{Stop: true, Fade: Fade(fade).sets.Fade}))
+	caller.Fail(score.Of(caller).Change(score.Voice(v), score.Request{Stop: true, Fade: fadeOf(fade)}))
 }
 
 // A Group is the name of some sounds that share a volume, such as "music". There
@@ -65,5 +65,6 @@ const Master Group = ""
 // SetVolume changes the group's volume over the time of fade. It is cheap to set
 // the same volume again in every frame.
 func (g Group) SetVolume(caller Caller, volume float32, fade time.Duration) {
-	caller.Fail(score.Of(caller).ChangeGroup(string(g), request(Volume(volume), Fade(fade))))
+	r := score.Request{Volume: within(volume, 0, score.MaxVolume), Fade: fadeOf(fade)}
+	caller.Fail(score.Of(caller).ChangeGroup(string(g), r))
 }

@@ -88,6 +88,18 @@ func TestVolumePanFadesAndGroups(t *testing.T) {
 	s.expect(map[int]float32{8: 0, 40: 0.25, 75: 0.5, 85: 0.25, 95: 0.5, 105: 0.2, 115: 0.2, 150: 0.1, 190: 0})
 }
 
+func TestASoundThatGlidesToAHigherPitchCanBeStoppedToItsEnd(t *testing.T) {
+	sound := hum(t, "hum", 5*time.Second)
+	var v audio.Voice
+	s := newStudio(t, engine.Config{}, steps(when{
+		1:   func(t *engine.Tick) { v = sound.Play(t) },
+		2:   func(t *engine.Tick) { v.Set(t, audio.Pitch(16), audio.Fade(time.Minute)) },
+		150: func(t *engine.Tick) { v.Stop(t, 0) },
+	}))
+	s.record(160)
+	s.expect(map[int]float32{145: 0.5, 155: 0})
+}
+
 func TestWhatASoundDoesWhenItsSceneIsCoveredOrEnds(t *testing.T) {
 	short, long := hum(t, "short", time.Second), hum(t, "long", 3*time.Second)
 	cover := func(t *engine.Tick) { t.PushOver(steps(when{40: (*engine.Tick).Pop})) }

@@ -205,12 +205,15 @@ func (s *state) fit(voice Voice, caller listen.Scene) fit {
 
 // ChangeGroup notes a change to a group's volume.
 func (s *Score) ChangeGroup(group string, r Request) error {
-	call := s.enterHook()
 	number, err := s.group(group)
-	if err = cmp.Or(r.check(), err); err == nil && call.Kind != listen.Reviving {
-		s.change(&s.groups[number], r, call)
+	if err = cmp.Or(r.check(), err); err != nil {
+		return err
 	}
-	return err
+	// Games set the same volume in every frame, which must cost next to nothing.
+	if g := &s.groups[number]; r.Volume.Or(g.Volume) != g.Volume {
+		s.change(g, r, s.enterHook())
+	}
+	return nil
 }
 
 // enterHook brings the score to the step that is running, if one is, and describes the hook.
@@ -225,7 +228,7 @@ func (s *Score) enterHook() listen.Call {
 
 func (s *Score) change(t *track, r Request, call listen.Call) {
 	switch {
-	case !r.Stop && r.applied(t.Settings) == t.Settings:
+	case call.Kind == listen.Reviving, !r.Stop && r.applied(t.Settings) == t.Settings:
 	case call.Kind == listen.PerFrame:
 		t.edit(s.tick).fade = 0 // An earlier change has been sent already, and its fade with it.
 		t.apply(r)

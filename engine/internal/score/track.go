@@ -124,6 +124,7 @@ func (s *Score) over(t *track) bool {
 	case t.RealTime && t.inMixer:
 		return s.timeline.reached() > float64(t.began)+float64(t.length)/float64(t.slowest)+Rate
 	default:
-		return t.positionAt(s.tick) > float64(t.length)+Rate
+		// The position takes no account of a glide, so the mixer may be that far behind it.
+		return t.positionAt(s.tick)-float64(t.fade)*float64(t.Pitch) > float64(t.length)+Rate
 	}
 }
