@@ -162,9 +162,10 @@ func TestGoingBackKeepsWhatPerFrameCodeHasChanged(t *testing.T) {
 		r, motor := newRun(t), hum("motor", 100)
 		var voice Voice
 		r.script = func(tick timing.Tick) {
-			if tick == 8 {
+			switch tick {
+			case 8:
 				voice = r.play(motor, loop)
-			} else if tick == 9 {
+			case 9:
 				r.set(voice, volume(0.5))
 			}
 		}
@@ -177,6 +178,27 @@ func TestGoingBackKeepsWhatPerFrameCodeHasChanged(t *testing.T) {
 		}
 		r.settle()
 		r.expect("after two jumps", want, want)
+	}
+}
+
+func TestARollbackAllocatesNothing(t *testing.T) {
+	r, motor, click := newRun(t), hum("motor", 100), hum("click", 100)
+	r.step(listen.Played, func() { r.play(motor, loop) })
+	r.mixer, r.OnPlay = nil, func(string) {}
+	r.script = func(tick timing.Tick) {
+		if tick%8 == 0 {
+			r.play(click, Request{})
+		}
+	}
+	r.runTo(timing.Tick(2*len(r.marks)), listen.Played)
+	allocations := testing.AllocsPerRun(100, func() {
+		now := r.hook.Tick
+		r.jump(listen.Rollback, now-8)
+		r.runTo(now, listen.Repeated)
+		r.step(listen.Played)
+	})
+	if allocations > 0 {
+		t.Errorf("%g allocations", allocations)
 	}
 }
 
