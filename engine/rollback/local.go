@@ -9,10 +9,8 @@ import (
 	"github.com/isotick/isotick/timing"
 )
 
-// localInput makes the input of the player at this machine.
+// localInput is what a match remembers of the player at this machine.
 type localInput struct {
-	names  gate.PlayerNames
-	sample func(name string, value float32) float32 // may be nil
 	// paused is set while the game wants to pause. A match cannot, so the player
 	// lets go of the controls instead.
 	paused bool
@@ -41,22 +39,22 @@ func (s *Session) inputDelay() timing.Tick {
 func (m *match) giveInput(view *gate.View) {
 	g := m.group
 	for due := m.tick + 1 + m.session.inputDelay(); g.Seated() && g.Known(g.Local) < due && g.Fits(due); {
-		g.Add(m.local.take(view, m.session.port.Warn))
+		g.Add(m.local.take(view, m.session))
 	}
 	if m.local.last.Absent { // Nobody is to see what is pressed before this player is in.
-		view.TakePlayer(m.local.names, new(gate.Player))
+		view.TakePlayer(m.session.names, new(gate.Player))
 	}
 }
 
 // take returns the input for the next tick.
-func (l *localInput) take(view *gate.View, warn func(error)) *gate.Player {
+func (l *localInput) take(view *gate.View, s *Session) *gate.Player {
 	var p gate.Player
-	view.TakePlayer(l.names, &p)
+	view.TakePlayer(s.names, &p)
 	if len(view.Contents().Messages.All()) > 0 && !l.warned {
 		l.warned = true
-		warn(errors.New("a message was sent during an online match: the other peers cannot see it, so it waits until the match ends"))
+		s.port.Warn(errors.New("a message was sent during an online match: the other peers cannot see it, so it waits until the match ends"))
 	}
-	for i, name := range l.names.All {
+	for i, name := range s.names.All {
 		value, level := &p.Values[i], p.Values[i].Level
 		if l.last.Absent { // Steps have not seen what came before these edges.
 			value.Presses, value.Releases = 0, 0
@@ -64,21 +62,21 @@ func (l *localInput) take(view *gate.View, warn func(error)) *gate.Player {
 		if l.paused {
 			*value, level = gate.Value{}, 0
 		}
-		if l.sample != nil {
-			level = l.sample(name, level)
+		if s.options.Sample != nil {
+			level = s.options.Sample(name, level)
 		}
 		// Peers refuse a level that is not finite, or is minus zero.
 		if level == 0 || math.IsNaN(float64(level)) || math.IsInf(float64(level), 0) {
 			level = 0
 		}
-		isAction := i < l.names.Actions
+		isAction := i < s.names.Actions
 		if isAction && level != value.Level {
 			*value = gate.Value{Held: level >= 0.5}
 		}
 		value.Level = level
 		// A change that no control made needs its edge too.
 		switch wasHeld := l.last.Values[i].Held; {
-		case value.Held && !wasHeld && (l.sample != nil || l.last.Absent):
+		case value.Held && !wasHeld && (s.options.Sample != nil || l.last.Absent):
 			value.Presses = max(value.Presses, 1)
 		case !value.Held && wasHeld:
 			value.Releases = max(value.Releases, 1)

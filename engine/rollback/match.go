@@ -38,17 +38,15 @@ type match struct {
 
 	// firstNames are those of the systems that the match began with.
 	firstNames map[string]bool
-	// packing delivers the state for late guests, if another goroutine is making that.
-	packing chan packedState
+	// packing is set while another goroutine makes the state for late guests. It delivers
+	// the call that gives that to the group.
+	packing chan func()
 
 	// What the frame in progress has done.
 	repeated int
 	waiting  bool
 	// deepestAt is when the rollback that the overlay shows was made.
 	deepestAt time.Duration
-
-	names []string // working memory for confirm
-	sums  []uint64
 }
 
 // A step is one tick, as it was last run.
@@ -77,7 +75,7 @@ func (m *match) startFrom(s *Session, start *peers.Start) {
 		session: s, run: s.run, timeline: s.timeline, group: s.group,
 		terms:  gate.Match{Number: s.matches, Players: terms.Players, Seed: terms.Seed, Names: s.names, State: start.State}.Bind(),
 		window: timing.Tick(s.options.Window),
-		local:  localInput{names: s.names, sample: s.options.Sample, last: gate.Player{Absent: !s.group.Seated()}},
+		local:  localInput{last: gate.Player{Absent: !s.group.Seated()}},
 		steps:  make([]step, s.options.Window+1),
 		tick:   start.Tick, confirmed: start.Tick, furthest: start.Tick, unrecorded: start.Tick,
 		link: runner.Link{CommitPredicted: m.commitPredicted}, firstNames: map[string]bool{},
@@ -103,16 +101,6 @@ func (m *match) systems(yield func(*sim.Member) bool) {
 	}
 }
 
-// bestInput sets in to a player's true input for a tick, or else to the
-// prediction that the player goes on holding what it last held.
-func (m *match) bestInput(player int, tick timing.Tick, in *gate.Player) {
-	known := m.group.Known(player)
-	*in = *m.group.Input(player, min(tick, known))
-	if tick > known {
-		in.Settle()
-	}
-}
-
 // Policy keeps one player from pausing the match, and sets its speed, unless there is no other.
 func (m *match) Policy() runner.Policy {
 	if m.group.Alone && m.tick < m.unrecorded {
@@ -131,13 +119,8 @@ func (m *match) BeginFrame(bool) {
 	if !m.begun {
 		m.link.Hash = m.run.TotalHash()
 	}
-	for tick := m.confirmed + 1; tick <= m.tick; tick++ {
-		if m.mispredicted(tick) {
-			if ok := m.rollBack(tick); !ok {
-				return
-			}
-			break
-		}
+	if from, wrong := m.firstMispredicted(); wrong && !m.rollBack(from) {
+		return
 	}
 	m.confirm()
 	switch {
@@ -150,14 +133,16 @@ func (m *match) BeginFrame(bool) {
 	}
 }
 
-func (m *match) mispredicted(tick timing.Tick) bool {
-	used := m.step(tick).input.Players
-	for player := range used {
-		if tick <= m.group.Known(player) && used[player] != *m.group.Input(player, tick) {
-			return true
+func (m *match) firstMispredicted() (tick timing.Tick, found bool) {
+	for tick = m.confirmed + 1; tick <= m.tick; tick++ {
+		used := m.step(tick).input.Players
+		for player := range used {
+			if tick <= m.group.Known(player) && used[player] != *m.group.Input(player, tick) {
+				return tick, true
+			}
 		}
 	}
-	return false
+	return 0, false
 }
 
 // rollBack runs the steps again from a tick on, and reports whether none failed.
@@ -257,16 +242,32 @@ func (m *match) advance(pass listen.Pass, mark bool) bool {
 	return m.runTick(pass)
 }
 
-// runTick runs the present tick on its best input, and reports whether it ran without failing.
+// runTick runs the present tick, keeps what came of it, and reports whether it ran without
+// failing. A player whose true input is not here is predicted to go on holding what it last held.
 func (m *match) runTick(pass listen.Pass) bool {
-	in := &m.step(m.tick).input
-	for player := range in.Players {
-		m.bestInput(player, m.tick, &in.Players[player])
+	game, s := m.run, m.step(m.tick)
+	for player := range s.input.Players {
+		in, known := &s.input.Players[player], m.group.Known(player)
+		if *in = *m.group.Input(player, min(m.tick, known)); m.tick > known {
+			in.Settle()
+		}
 	}
-	if !m.run.Step(in, pass) {
+	if !game.Step(&s.input, pass) {
 		return false
 	}
-	m.noteOutcome()
+	if s.hashedInPart = m.tick > m.group.AllKnown(); s.hashedInPart {
+		game.HashInPart(&s.hashes)
+	} else {
+		s.hashes.Set(game.Hash())
+	}
+	s.shared = len(s.hashes.Sums)
+	for member := range m.systems {
+		if game.HasHash(member) {
+			s.shared--
+		}
+	}
+	source := game.RandomState()
+	s.random, s.freeze = source.Uint64(), game.Freeze()
 	return true
 }
 
@@ -282,25 +283,6 @@ func (m *match) missingState() (err error) {
 	m.systems(check)
 	slices.Values(m.run.Global().Members())(check)
 	return err
-}
-
-// noteOutcome keeps what came of the step that has just run.
-func (m *match) noteOutcome() {
-	game, s := m.run, m.step(m.tick)
-	s.hashedInPart = m.tick > m.group.AllKnown()
-	if s.hashedInPart {
-		game.HashInPart(&s.hashes)
-	} else {
-		s.hashes.Set(game.Hash())
-	}
-	s.shared = len(s.hashes.Sums)
-	for member := range m.systems {
-		if game.HasHash(member) {
-			s.shared--
-		}
-	}
-	source := game.RandomState()
-	s.random, s.freeze = source.Uint64(), game.Freeze()
 }
 
 // confirm makes final the steps that ran on true input.
@@ -334,11 +316,8 @@ func (m *match) record(tick timing.Tick) {
 	m.recordStep(tick)
 	s := m.step(tick)
 	shared := sim.Hashes{Names: s.hashes.Names[s.shared:], Sums: s.hashes.Sums[s.shared:]}
-	hash := shared.Total()
-	m.names = append(append(m.names[:0], shared.Names...), "t.Rand")
-	m.sums = append(append(m.sums[:0], shared.Sums...), s.random)
-	m.group.Confirm(m.names, m.sums, sim.Mix(hash, s.random))
-	m.session.status.Confirmed, m.session.status.Hash, m.link.Hash = tick, hash, s.hashes.Total()
+	m.group.Confirm(shared, s.random)
+	m.session.status.Confirmed, m.session.status.Hash, m.link.Hash = tick, shared.Total(), s.hashes.Total()
 }
 
 // commitPredicted is [runner.Link.CommitPredicted]. The last step gets no hashes, since

@@ -9,7 +9,6 @@ import (
 	"github.com/isotick/isotick/engine"
 	"github.com/isotick/isotick/engine/internal/sim"
 	"github.com/isotick/isotick/engine/rollback/internal/peers"
-	"github.com/isotick/isotick/timing"
 )
 
 // A match's state is a save of its own scenes. The same goes to a file and to a late guest.
@@ -40,29 +39,23 @@ func (m *match) saveConfirmed() func() ([]byte, error) {
 	return m.run.SaveMatch(next.before)
 }
 
-type packedState struct {
-	tick timing.Tick
-	data []byte
-	err  error
-}
-
 // serveState gives the group a state for the guests that have come late.
 func (m *match) serveState() {
 	switch {
 	case m.packing == nil && m.group.WantsState():
-		encode, tick, done := m.saveConfirmed(), m.confirmed, make(chan packedState, 1)
+		encode, tick, done := m.saveConfirmed(), m.confirmed, make(chan func(), 1)
 		m.packing = done
 		go func() {
 			data, err := encode()
 			if err == nil {
 				data, err = peers.Pack(data)
 			}
-			done <- packedState{tick, data, err}
+			done <- func() { m.group.GiveState(tick, data, err) }
 		}()
 	// With no real display the goroutine is awaited, so that a test always goes the same way.
 	case m.packing != nil && (len(m.packing) > 0 || m.session.port.Virtual):
-		state := <-m.packing
-		m.group.GiveState(state.tick, state.data, state.err)
+		giveState := <-m.packing
+		giveState()
 		m.packing = nil
 	}
 }

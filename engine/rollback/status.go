@@ -94,29 +94,24 @@ func (e *DesyncError) Error() string {
 // failure returns why the group has ended, or nil if that was no failure.
 func (s *Session) failure() error {
 	o := s.group.Outcome
-	var err error
-	switch player := o.Player + 1; {
-	case o.Refused:
-		return fmt.Errorf("%w at %v: %w", ErrRefused, s.host, o.Err)
-	case o.Reason == wire.NoState:
-		return fmt.Errorf("%w at %v: it cannot send the match's state: %s", ErrRefused, s.host, o.Detail)
-	case o.Reason == wire.Replaced:
-		return fmt.Errorf("%w at %v: another guest has taken the seat, with the same secret", ErrRefused, s.host)
-	case o.Reason == wire.Outrun:
+	switch player := o.Player + 1; o.Reason {
+	case wire.Refused, wire.Replaced:
+		return fmt.Errorf("%w at %v: %s", ErrRefused, s.host, o.Detail)
+	case wire.Outrun:
 		return fmt.Errorf("%w: the link or this machine is too slow to catch up with the match", ErrTimeout)
-	case o.Reason == wire.Desynced:
+	case wire.Desynced:
 		return &DesyncError{o.Tick, o.Detail, player}
-	case o.Reason == wire.Left:
+	case wire.Left:
 		return fmt.Errorf("player %d %w", player, ErrLeft)
-	case o.Reason != wire.TimedOut:
-		return o.Err
-	case s.match == nil:
-		err = fmt.Errorf("%w: no answer from a host at %v", ErrTimeout, s.host)
-	default:
-		err = fmt.Errorf("%w: player %d has been silent for too long", ErrTimeout, player)
+	case wire.TimedOut:
+		err := fmt.Errorf("%w: player %d has been silent for too long", ErrTimeout, player)
+		if s.match == nil {
+			err = fmt.Errorf("%w: no answer from a host at %v", ErrTimeout, s.host)
+		}
+		if o.Err != nil {
+			err = fmt.Errorf("%w (%w)", err, o.Err)
+		}
+		return err
 	}
-	if o.Err != nil {
-		err = fmt.Errorf("%w (%w)", err, o.Err)
-	}
-	return err
+	return o.Err
 }

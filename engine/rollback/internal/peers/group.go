@@ -122,9 +122,7 @@ type Start struct {
 // peer finished or left.
 type Outcome struct {
 	wire.End
-	// Refused is set if the host would not have this peer. Err says why.
-	Refused bool
-	// Err is what the connection or the handshake has to add.
+	// Err is what the connection or this peer has to add.
 	Err error
 }
 
@@ -204,30 +202,24 @@ func (g *Group) Receive(now time.Duration) {
 func (g *Group) dispatch(d *datagram, arrived time.Duration) {
 	p := &g.in
 	err := p.Decode(d.data[:d.size])
-	switch {
+	// The token alone says whose a packet is. The address may be another than
+	// before, and nothing is sent there until a Hello has proved it.
+	switch l := g.findLink(func(l *link) bool { return l.owns(p) }); {
 	case errors.Is(err, wire.ErrDamaged):
 	case p.Kind == wire.KindHello && g.hosting():
-		g.answerHello(p, d)
+		g.answerHello(l, p, d.sender())
+	case l == nil:
 	case p.Kind == wire.KindOffer && !g.hosting():
 		g.takeOffer(p)
 	case err != nil:
 	case p.Kind == wire.KindWelcome && !g.hosting():
-		g.takeWelcome(p)
-	default:
-		// The token alone says whose a packet is. The address may be another than
-		// before, and nothing is sent there until a Hello has proved it.
-		i := slices.IndexFunc(g.links, func(l *link) bool { return l.owns(p) })
-		switch {
-		case i < 0:
-		case p.Kind == wire.KindPlay:
-			g.takePlay(g.links[i], &p.Play, arrived)
-		case p.Kind == wire.KindReceipt && g.hosting():
-			g.takeReceipt(g.links[i], p.Receipt)
-		case p.Kind == wire.KindEnd && p.End.Reason == wire.Left && g.from == 0 && g.Started:
-			g.hostLeft = true
-		case p.Kind == wire.KindEnd:
-			g.lose(g.links[i], Outcome{End: p.End})
-		}
+		g.takeWelcome(&p.Welcome)
+	case p.Kind == wire.KindPlay:
+		g.takePlay(l, &p.Play, arrived)
+	case p.Kind == wire.KindEnd && p.End.Reason == wire.Left && g.from == 0 && g.Started:
+		g.hostLeft = true
+	case p.Kind == wire.KindEnd:
+		g.lose(l, Outcome{End: p.End})
 	}
 }
 
@@ -243,8 +235,6 @@ func (g *Group) Send(now time.Duration) {
 			g.sendState(l)
 		case l.open && (now >= l.sendAt || g.hasNews(l)):
 			g.sendPlay(l)
-		case !l.open && l.number != 0 && now >= l.sendAt:
-			g.sendReceipt(l)
 		}
 	}
 	if !g.hosting() && g.Outcome == nil && !g.Alone {

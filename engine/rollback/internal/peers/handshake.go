@@ -6,10 +6,8 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"net"
-	"slices"
 	"time"
 
 	"github.com/isotick/isotick/engine/rollback/internal/wire"
@@ -49,19 +47,19 @@ func (h *handshake) sum(values ...any) uint64 {
 	return binary.LittleEndian.Uint64(mac.Sum(nil)) | 1
 }
 
-// mismatch returns why the sender of a Hello or an Offer cannot play with this peer, or nil.
-func (g *Group) mismatch(p *wire.Packet) error {
+// mismatch returns why the sender of a Hello or an Offer cannot play with this peer, or "".
+func (g *Group) mismatch(p *wire.Packet) string {
 	switch ours, theirs := g.config.Identity, p.Greeting.Identity; {
 	case p.Version != wire.Version:
-		return fmt.Errorf("it speaks version %d of the protocol, and this program version %d", p.Version, wire.Version)
+		return fmt.Sprintf("it speaks version %d of the protocol, and this program version %d", p.Version, wire.Version)
 	case theirs.Game != ours.Game:
-		return fmt.Errorf("its game is %q, and this is %q", theirs.Game, ours.Game)
+		return fmt.Sprintf("its game is %q, and this is %q", theirs.Game, ours.Game)
 	case theirs.StepRate.Float() != ours.StepRate.Float():
-		return fmt.Errorf("its step rate is %v, and this game's is %v", theirs.StepRate, ours.StepRate)
+		return fmt.Sprintf("its step rate is %v, and this game's is %v", theirs.StepRate, ours.StepRate)
 	case theirs.Names != ours.Names:
-		return errors.New("its actions and axes do not have the same names as this game's")
+		return "its actions and axes do not have the same names as this game's"
 	}
-	return nil
+	return ""
 }
 
 func (g *Group) warnOfBuild(peer string, p *wire.Packet) {
@@ -70,54 +68,51 @@ func (g *Group) warnOfBuild(peer string, p *wire.Packet) {
 	}
 }
 
-func (g *Group) warnOfRefusal(guest net.Addr, why error) {
+func (g *Group) warnOfRefusal(guest net.Addr, why string) {
 	if g.now >= g.handshake.quietUntil {
 		g.handshake.quietUntil = g.now + refusalEvery
-		g.config.Warn(fmt.Errorf("refused the peer at %v: %w", guest, why))
+		g.config.Warn(fmt.Errorf("refused the peer at %v: %s", guest, why))
 	}
 }
 
 // answerHello gives a guest a ticket, and a link when it comes back with that, which
 // proves its address. A guest that has a link moves it to a new address in the same
 // way. The answer is the host's identity, so that a guest who is refused can say why.
-func (g *Group) answerHello(hello *wire.Packet, d *datagram) {
-	offer := wire.Greeting{Identity: g.config.Identity, Ticket: g.handshake.sum(hello.Token, d.sender()), Terms: g.Terms}
-	err := g.mismatch(hello)
-	proved := err == nil && hello.Greeting.Ticket == offer.Ticket
-	known := slices.IndexFunc(g.links, func(l *link) bool { return l.token == hello.Token })
+func (g *Group) answerHello(l *link, hello *wire.Packet, from net.Addr) {
+	offer := wire.Greeting{Identity: g.config.Identity, Ticket: g.handshake.sum(hello.Token, from), Terms: g.Terms}
+	refusal, proved := g.mismatch(hello), hello.Greeting.Ticket == offer.Ticket
 	switch {
-	case err != nil:
-	case known >= 0 && proved:
+	case refusal != "":
+	case l != nil && proved:
 		// A guest that goes on asking on an open link does not hear the host.
-		if l := g.links[known]; !l.open || l.addr.String() != d.sender().String() {
-			l.addr, l.heard = d.sender(), g.now
+		if !l.open || l.addr.String() != from.String() {
+			l.addr, l.heard = from, g.now
 		}
+		g.noteMissing(l, &hello.Greeting)
 		return
-	case known >= 0:
+	case l != nil:
 	case g.finishing:
 		return // This guest may be early for the next match.
 	default:
 		var seat int
-		if seat, offer.Refusal = g.seatFor(hello.Greeting.Request); offer.Refusal != 0 {
-			err = offer.Refusal
-		} else if proved {
-			g.admit(hello, d, seat)
+		if seat, refusal = g.seatFor(hello.Greeting.Request); refusal == "" && proved {
+			g.admit(hello, from, seat)
 			return
 		}
 	}
-	if err != nil {
-		offer.Ticket = 0
-		g.warnOfRefusal(d.sender(), err)
+	if refusal != "" {
+		offer.Ticket, offer.Refusal = 0, refusal
+		g.warnOfRefusal(from, refusal)
 	}
 	g.out.Greeting = offer
-	g.send(wire.KindOffer, hello.Token, d.sender())
+	g.send(wire.KindOffer, hello.Token, from)
 }
 
 func (g *Group) sayHello() {
 	h, host := &g.handshake, g.host
-	if g.now >= h.helloAt && !g.hostLeft && (host.number == 0 || h.giveUpAt != 0 || g.now-host.heard > helloAfter) {
+	if g.now >= h.helloAt && !g.hostLeft && (!host.open || h.giveUpAt != 0 || g.now-host.heard > helloAfter) {
 		h.helloAt = g.now + helloEvery
-		g.out.Greeting = wire.Greeting{Identity: g.config.Identity, Ticket: h.ticket, Request: g.config.Request}
+		g.out.Greeting = wire.Greeting{Identity: g.config.Identity, Ticket: h.ticket, Request: g.config.Request, Link: host.number, Missing: host.missing.Bytes()}
 		g.send(wire.KindHello, host.token, host.addr)
 	}
 }
@@ -126,17 +121,14 @@ func (g *Group) sayHello() {
 // may not answer from the one that was dialled.
 func (g *Group) takeOffer(p *wire.Packet) {
 	h, host, offer := &g.handshake, g.host, &p.Greeting
-	if p.Token != host.token {
-		return
-	}
-	switch err := g.mismatch(p); {
-	case err != nil:
-		g.lose(host, Outcome{Refused: true, Err: err})
+	switch mismatch := g.mismatch(p); {
+	case mismatch != "":
+		g.lose(host, Outcome{End: wire.End{Reason: wire.Refused, Detail: mismatch}})
 	case offer.Terms != g.Terms && g.clock.counting: // The host has gone on to another match.
 		g.lose(host, Outcome{End: wire.End{Reason: wire.Left}})
-	case offer.Refusal != 0:
+	case offer.Refusal != "":
 		if h.giveUpAt, host.heard = cmp.Or(h.giveUpAt, g.now+insistFor), g.now; g.now >= h.giveUpAt {
-			g.lose(host, Outcome{Refused: true, Err: offer.Refusal})
+			g.lose(host, Outcome{End: wire.End{Reason: wire.Refused, Detail: offer.Refusal}})
 		}
 	case offer.Ticket != h.ticket || h.giveUpAt != 0:
 		if offer.Terms != g.Terms {

@@ -44,15 +44,23 @@ type link struct {
 	measures
 }
 
-// key is the token of a Play or a Receipt. Those of a guest's earlier link have another.
+// key is the token of a Play. Those of a guest's earlier link have another.
 func (l *link) key() uint64 { return l.token + l.number }
 
-// owns reports whether a packet belongs to the link. An End can come before its number is known.
+// owns reports whether a packet belongs to the link.
 func (l *link) owns(p *wire.Packet) bool {
-	if p.Kind == wire.KindEnd {
-		return p.Token == l.token
+	if p.Kind == wire.KindPlay {
+		return l.number != 0 && p.Token == l.key()
 	}
-	return l.number != 0 && p.Token == l.key()
+	return p.Token == l.token
+}
+
+// findLink returns the first link that matches, or nil.
+func (g *Group) findLink(matches func(*link) bool) *link {
+	if i := slices.IndexFunc(g.links, matches); i >= 0 {
+		return g.links[i]
+	}
+	return nil
 }
 
 // AllKnown returns the last tick for which every player's true input is here.
@@ -171,7 +179,7 @@ func (g *Group) credible(l *link, p *wire.Play) bool {
 }
 
 func (g *Group) takePlay(l *link, p *wire.Play, arrived time.Duration) {
-	if !g.hosting() && !l.open && l.complete() {
+	if !g.hosting() && !l.open && l.missing.Sign() == 0 {
 		g.enter(l)
 	}
 	if !l.open || !g.credible(l, p) {

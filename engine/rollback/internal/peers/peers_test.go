@@ -2,7 +2,6 @@ package peers
 
 import (
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"hash/crc32"
 	"math/rand/v2"
@@ -13,6 +12,7 @@ import (
 	"time"
 
 	"github.com/isotick/isotick/engine/internal/gate"
+	"github.com/isotick/isotick/engine/internal/sim"
 	"github.com/isotick/isotick/engine/rollback/internal/wire"
 	"github.com/isotick/isotick/engine/rollback/netsim"
 	"github.com/isotick/isotick/timing"
@@ -115,7 +115,7 @@ func TestBothEndsAreToldWhyAGuestIsRefused(t *testing.T) {
 		change(&other)
 		guest := b.join(other)
 		b.run(time.Second)
-		if o := guest.Outcome; o == nil || !o.Refused || !strings.Contains(o.Err.Error(), want) {
+		if o := guest.Outcome; o == nil || o.Reason != wire.Refused || !strings.Contains(o.Detail, want) {
 			t.Errorf("%s: the guest ends with %+v", want, o)
 		}
 		if len(b.warnings) != 1 || !strings.Contains(b.warnings[0], want) {
@@ -145,7 +145,7 @@ func TestAnotherVersionIsRefusedEitherWay(t *testing.T) {
 	}
 	write(t, older, ofVersion(1, wire.Packet{Kind: wire.KindOffer, Token: hello.Token}), guest.config.Conn.LocalAddr())
 	b.run(10 * time.Millisecond)
-	if o := guest.Outcome; o == nil || !o.Refused || !strings.Contains(o.Err.Error(), "version 1 of the protocol") {
+	if o := guest.Outcome; o == nil || o.Reason != wire.Refused || !strings.Contains(o.Detail, "version 1 of the protocol") {
 		t.Errorf("the guest ends with %+v", o)
 	}
 }
@@ -170,7 +170,7 @@ func TestSeatsAreFreedUntilTheMatchIsFull(t *testing.T) {
 	b.run(time.Second)
 	late := b.join(identity)
 	b.run(3 * time.Second)
-	if !second.Started || !third.Started || second.Local+third.Local != 3 || !errors.Is(late.Outcome.Err, wire.Full) {
+	if !second.Started || !third.Started || second.Local+third.Local != 3 || late.Outcome.Detail != full {
 		t.Errorf("the guests are players %d and %d, and the late one ends with %+v", second.Local, third.Local, late.Outcome)
 	}
 }
@@ -179,10 +179,10 @@ func TestAStrangerGetsNoMoreThanItSent(t *testing.T) {
 	b := newTable(2)
 	random := rand.New(rand.NewPCG(1, 2))
 	for i := range 500 {
-		p := wire.Packet{Kind: wire.Kind(1 + i%6), Token: random.Uint64(), End: wire.End{Reason: wire.Left}, Play: wire.Play{Sequence: 1}}
+		p := wire.Packet{Kind: wire.Kind(1 + i%5), Token: random.Uint64(), End: wire.End{Reason: wire.Left}, Play: wire.Play{Sequence: 1}}
 		p.Greeting = wire.Greeting{Identity: identity, Ticket: random.Uint64(), Terms: wire.Terms{Players: 2}}
 		request := p.Encode(nil)
-		if i%5 == 0 {
+		if i%6 == 0 {
 			request = ofVersion(9, p)
 		}
 		stranger := b.network.Listen(fmt.Sprint("stranger ", i))
@@ -256,11 +256,11 @@ func TestADesyncIsTracedAmongManySystems(t *testing.T) {
 	}
 	for tick := range 100 {
 		for _, g := range b.groups {
-			sums, total := make([]uint64, systems), uint64(tick)
+			sums := make([]uint64, systems)
 			if g == odd && tick >= at {
-				sums[fault], sums[fault+1], total = 1, 1, 0
+				sums[fault], sums[fault+1] = 1, 1
 			}
-			g.Confirm(names, sums, total)
+			g.Confirm(sim.Hashes{Names: names, Sums: sums}, uint64(tick))
 		}
 		b.run(10 * time.Millisecond)
 	}

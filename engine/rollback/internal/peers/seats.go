@@ -3,6 +3,7 @@ package peers
 import (
 	"fmt"
 	"math"
+	"net"
 	"slices"
 	"time"
 
@@ -48,14 +49,18 @@ func (g *Group) peer(l *link) int {
 func (g *Group) counts(l *link) bool { return !g.hosting() || l.from != 0 }
 
 func (g *Group) linkTo(seat int) *link {
-	if i := slices.IndexFunc(g.links, func(l *link) bool { return l.seat == seat }); i >= 0 {
-		return g.links[i]
-	}
-	return nil
+	return g.findLink(func(l *link) bool { return l.seat == seat })
 }
 
-// seatFor returns the seat that a guest can have, which is 0 for a spectator.
-func (g *Group) seatFor(r wire.Request) (seat int, refusal wire.Refusal) {
+// The reasons for which a host has no place for a guest.
+const (
+	full       = "the match is full, or the seat that was asked for is taken"
+	seatKept   = "the match has begun, and only a player who has a seat's secret can come back"
+	noWatching = "it has no room for a spectator"
+)
+
+// seatFor returns the seat that a guest can have, which is 0 for a spectator, or why there is none.
+func (g *Group) seatFor(r wire.Request) (seat int, refusal string) {
 	if r.Watch {
 		room := g.config.Spectators
 		for _, l := range g.links {
@@ -64,40 +69,40 @@ func (g *Group) seatFor(r wire.Request) (seat int, refusal wire.Refusal) {
 			}
 		}
 		if room <= 0 {
-			return 0, wire.NoWatching
+			return 0, noWatching
 		}
-		return 0, 0
+		return 0, ""
 	}
 	if g.clock.counting && g.config.NeedAll {
-		return 0, wire.Full
+		return 0, full
 	}
 	if own := slices.Index(g.owners[:], g.handshake.sum(r.Secret)); own > 0 {
-		return own, 0
+		return own, ""
 	}
-	refusal = wire.Full
+	refusal = full
 	for free := 1; free < g.Terms.Players; free++ {
 		switch {
 		case g.linkTo(free) != nil || r.Seat != 0 && r.Seat != free:
 		case g.clock.counting && !g.config.Open:
-			refusal = wire.SeatKept
+			refusal = seatKept
 		case seat == 0 || g.owners[seat] != 0 && g.owners[free] == 0: // An owner may yet come back.
-			seat, refusal = free, 0
+			seat, refusal = free, ""
 		}
 	}
 	return seat, refusal
 }
 
 // admit makes a link to a guest that has proved its address.
-func (g *Group) admit(hello *wire.Packet, d *datagram, seat int) {
+func (g *Group) admit(hello *wire.Packet, from net.Addr, seat int) {
 	if seat != 0 {
 		if old := g.linkTo(seat); old != nil {
-			g.dismiss(old, wire.End{Reason: wire.Replaced, Player: seat}, true)
+			g.dismiss(old, wire.End{Reason: wire.Replaced, Detail: "another guest has taken the seat, with the same secret"}, true)
 		}
 		g.owners[seat], g.seatedAt = g.handshake.sum(hello.Greeting.Request.Secret), g.now
 		g.warnOfBuild(fmt.Sprint("player ", seat+1), hello)
 	}
 	g.linked++
-	l := &link{addr: d.sender(), token: hello.Token, number: g.linked, seat: seat, heard: g.now}
+	l := &link{addr: from, token: hello.Token, number: g.linked, seat: seat, heard: g.now}
 	if !g.clock.counting {
 		l.startAt(0, g.firstState)
 	}
@@ -174,7 +179,7 @@ func (g *Group) patience(l *link) time.Duration {
 // outrun reports whether the match has gone on so far that a guest whom it does not
 // wait for can no longer be sent what it lacks.
 func (g *Group) outrun(l *link) bool {
-	return l.from == 0 && l.have != nil && slices.Max(g.known[:])+1 >= l.bothAgreed()+History
+	return l.from == 0 && l.hasState && slices.Max(g.known[:])+1 >= l.bothAgreed()+History
 }
 
 // dismiss ends the host's link to a guest, and the match goes on. A guest that is not
@@ -203,7 +208,7 @@ func (g *Group) lose(l *link, why Outcome) {
 	desynced := why.Reason == wire.Desynced
 	switch {
 	case desynced && g.hosting() && l.from != 1: // A latecomer may lack what a save leaves out.
-		g.warnOfRefusal(l.addr, fmt.Errorf("its state differs at tick %d of the match, in %q", why.Tick, why.Detail))
+		g.warnOfRefusal(l.addr, fmt.Sprintf("its state differs at tick %d of the match, in %q", why.Tick, why.Detail))
 		g.dismiss(l, why.End, true)
 	case desynced, g.hosting() && g.counts(l) && g.config.NeedAll && !g.finishing:
 		g.end(why)

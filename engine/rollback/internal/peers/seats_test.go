@@ -100,19 +100,19 @@ func TestWhoMayTakeWhichSeat(t *testing.T) {
 		open    bool
 		request wire.Request
 		seat    int
-		refusal wire.Refusal
+		refusal string
 	}{
-		{false, wire.Request{}, 0, wire.SeatKept},
-		{false, second.config.Request, 1, 0},
-		{false, third.config.Request, 2, 0},
-		{false, wire.Request{Watch: true, Secret: third.config.Request.Secret}, 0, 0},
-		{true, wire.Request{}, 3, 0}, // the seat that nobody may come back to
-		{true, wire.Request{Seat: 1}, 1, 0},
-		{true, wire.Request{Seat: 2}, 0, wire.Full},
+		{false, wire.Request{}, 0, seatKept},
+		{false, second.config.Request, 1, ""},
+		{false, third.config.Request, 2, ""},
+		{false, wire.Request{Watch: true, Secret: third.config.Request.Secret}, 0, ""},
+		{true, wire.Request{}, 3, ""}, // the seat that nobody may come back to
+		{true, wire.Request{Seat: 1}, 1, ""},
+		{true, wire.Request{Seat: 2}, 0, full},
 	} {
 		host.config.Open = c.open
 		if seat, refusal := host.seatFor(c.request); seat != c.seat || refusal != c.refusal {
-			t.Errorf("%+v gets seat %d and refusal %d", c, seat, uint8(refusal))
+			t.Errorf("%+v gets seat %d and refusal %q", c, seat, refusal)
 		}
 	}
 }
@@ -120,7 +120,7 @@ func TestWhoMayTakeWhichSeat(t *testing.T) {
 func TestSpectatorsAreCounted(t *testing.T) {
 	b := newTable(2, func(c *Config) { c.Spectators = 1 })
 	first, second := b.ask(wire.Request{Watch: true}), b.ask(wire.Request{Watch: true})
-	if b.run(3 * time.Second); first.Outcome != nil || second.Outcome == nil || !errors.Is(second.Outcome.Err, wire.NoWatching) || b.groups[0].Started {
+	if b.run(3 * time.Second); first.Outcome != nil || second.Outcome == nil || second.Outcome.Detail != noWatching || b.groups[0].Started {
 		t.Errorf("the spectators have %+v and %+v", first.Outcome, second.Outcome)
 	}
 }

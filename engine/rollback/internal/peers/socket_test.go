@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/isotick/isotick/engine/internal/gate"
+	"github.com/isotick/isotick/engine/internal/sim"
 	"github.com/isotick/isotick/engine/rollback/internal/wire"
 	"github.com/isotick/isotick/timing"
 )
@@ -76,13 +77,12 @@ func FuzzPlay(f *testing.F) {
 		b.run(200 * time.Millisecond)
 		for range 5 {
 			host.Add(&gate.Player{})
-			host.Confirm([]string{"a", "b"}, []uint64{1, 2}, uint64(tick%2))
+			host.Confirm(sim.Hashes{Names: []string{"a", "b"}, Sums: []uint64{1, 2}}, uint64(tick%2))
 		}
 		l := guest.host
 		p := wire.Packet{Kind: wire.KindPlay, Token: l.key(), Play: wire.Play{
 			Sequence: l.sent, Agreed: timing.Tick(agreed), Ticks: wire.Hashes{Sums: make([]uint32, sums%65)},
-			SystemCount: int(systems),
-			Systems:     wire.Hashes{First: uint64(firstSystem), Sums: make([]uint32, systems%65)},
+			Systems: wire.Hashes{First: uint64(firstSystem), Sums: make([]uint32, systems%65)},
 		}}
 		p.Play.Known[0] = timing.Tick(known)
 		for i := range timing.Tick(6) {

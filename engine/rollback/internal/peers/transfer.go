@@ -5,6 +5,7 @@ import (
 	"compress/zlib"
 	"fmt"
 	"io"
+	"math/big"
 	"slices"
 	"time"
 
@@ -13,13 +14,13 @@ import (
 	"github.com/isotick/isotick/timing"
 )
 
-// The host sends a state in laps, each of the pieces that the guest's last receipt lacked.
+// The host sends a state in laps, each of the pieces that the guest's last Hello lacked.
 
 const (
 	// pieceEvery paces all transfers together to 256 KiB a second, which leaves most
 	// home connections room for the players. maxBurst is the most that a slow frame makes up.
 	pieceEvery, maxBurst = time.Second / 256, 35 * time.Millisecond
-	// lapPause lets the receipts for one lap arrive before the next.
+	// lapPause lets the guest say what it lacks of one lap before the next.
 	lapPause = 100 * time.Millisecond
 	// saveEvery keeps guests from making the host save its state in every frame.
 	saveEvery = 500 * time.Millisecond
@@ -33,22 +34,12 @@ type sender struct {
 
 // A transfer is the state that one guest starts from, on its way.
 type transfer struct {
-	start timing.Tick
-	state []byte // packed
-	// have has a bit for each piece that the guest has. It is nil until the host has a state to send.
-	have []byte
-	next int // the piece that the host's lap has reached
-}
-
-func (t *transfer) has(piece int) bool { return t.have[piece/8]>>(piece%8)&1 != 0 }
-
-func (t *transfer) complete() bool {
-	for piece := range wire.Pieces(len(t.state)) {
-		if t.have == nil || !t.has(piece) {
-			return false
-		}
-	}
-	return true
+	// hasState is set once the host has a state to send, and the rest is then valid.
+	hasState bool
+	start    timing.Tick
+	state    []byte  // packed
+	missing  big.Int // has a bit for each piece that the guest lacks
+	next     int     // the piece that the host's lap has reached
 }
 
 func (t *transfer) piece(n int) []byte {
@@ -57,7 +48,8 @@ func (t *transfer) piece(n int) []byte {
 
 // startAt readies either end of a link for a guest that starts after a tick.
 func (l *link) startAt(tick timing.Tick, state []byte) {
-	l.transfer = transfer{start: tick, state: state, have: make([]byte, (wire.Pieces(len(state))+7)/8)}
+	l.transfer = transfer{hasState: true, start: tick, state: state}
+	l.missing.SetBit(&l.missing, wire.Pieces(len(state)), 1).Sub(&l.missing, big.NewInt(1))
 	l.agreed, l.theyAgreed = tick, tick
 	for player := range l.known {
 		l.known[player] = tick
@@ -96,7 +88,7 @@ func unpack(packed []byte) ([]byte, error) {
 
 // WantsState reports whether a guest is waiting for the host to call GiveState.
 func (g *Group) WantsState() bool {
-	return g.hosting() && g.now >= g.saveAt && slices.ContainsFunc(g.links, func(l *link) bool { return l.have == nil })
+	return g.hosting() && g.now >= g.saveAt && slices.ContainsFunc(g.links, func(l *link) bool { return !l.hasState })
 }
 
 // GiveState gives the packed state after a recent confirmed tick, or the reason that
@@ -105,10 +97,10 @@ func (g *Group) GiveState(tick timing.Tick, packed []byte, err error) {
 	g.saveAt = g.now + saveEvery
 	for _, l := range slices.Backward(g.links) {
 		switch {
-		case l.have != nil:
+		case l.hasState:
 		case err != nil:
-			g.warnOfRefusal(l.addr, fmt.Errorf("the match's state cannot be sent: %w", err))
-			g.dismiss(l, wire.End{Reason: wire.NoState, Detail: err.Error()}, true)
+			g.warnOfRefusal(l.addr, "the match's state cannot be sent: "+err.Error())
+			g.dismiss(l, wire.End{Reason: wire.Refused, Detail: "it cannot send its state: " + err.Error()}, true)
 		default:
 			l.startAt(tick, packed)
 		}
@@ -122,8 +114,8 @@ func (g *Group) sendState(l *link) {
 			interval += pieceEvery
 		}
 	}
-	for l.sendAt = max(l.sendAt, g.now-maxBurst); l.have != nil && l.sendAt <= g.now; {
-		if !l.has(l.next) {
+	for l.sendAt = max(l.sendAt, g.now-maxBurst); l.hasState && l.sendAt <= g.now; {
+		if l.missing.Bit(l.next) != 0 {
 			g.out.Welcome = wire.Welcome{Link: l.number, Seat: l.seat, Start: l.start, Size: len(l.state), Piece: l.next, Data: l.piece(l.next)}
 			g.send(wire.KindWelcome, l.token, l.addr)
 			l.sendAt += interval
@@ -134,23 +126,18 @@ func (g *Group) sendState(l *link) {
 	}
 }
 
-func (g *Group) takeReceipt(l *link, have []byte) {
-	if l.open || l.have == nil || len(have) != len(l.have) {
-		return
-	}
-	for i := range have {
-		l.have[i] |= have[i]
-	}
-	if l.heard = g.now; l.complete() {
+// noteMissing opens a link once its guest has the whole state.
+func (g *Group) noteMissing(l *link, hello *wire.Greeting) {
+	if l.hasState && !l.open && hello.Link == l.number && l.missing.And(&l.missing, new(big.Int).SetBytes(hello.Missing)).Sign() == 0 {
 		l.open, l.state, l.sendAt = true, nil, g.now
 	}
 }
 
 // takeWelcome takes a piece of a state. One for a new link means that the host has
 // dropped any earlier link, and has let this guest in again.
-func (g *Group) takeWelcome(p *wire.Packet) {
-	l, w := g.host, &p.Welcome
-	if p.Token != l.token || g.handshake.ticket == 0 || g.finishing || w.Seat >= g.Terms.Players || g.config.Request.Watch != (w.Seat == 0) {
+func (g *Group) takeWelcome(w *wire.Welcome) {
+	l := g.host
+	if g.handshake.ticket == 0 || g.finishing || w.Seat >= g.Terms.Players || g.config.Request.Watch != (w.Seat == 0) {
 		return
 	}
 	if w.Link > l.number {
@@ -159,14 +146,10 @@ func (g *Group) takeWelcome(p *wire.Packet) {
 	}
 	if w.Link == l.number && !l.open && w.Size == len(l.state) {
 		copy(l.piece(w.Piece), w.Data)
-		l.have[w.Piece/8] |= 1 << (w.Piece % 8)
-		l.heard = g.now
+		if l.heard = g.now; l.missing.SetBit(&l.missing, w.Piece, 0).Sign() == 0 {
+			g.handshake.helloAt = g.now
+		}
 	}
-}
-
-func (g *Group) sendReceipt(l *link) {
-	l.sendAt, g.out.Receipt = g.now+sendEvery, l.have
-	g.send(wire.KindReceipt, l.key(), l.addr)
 }
 
 // enter starts a guest from the state that it has received, when the host's first

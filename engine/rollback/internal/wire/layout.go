@@ -16,6 +16,8 @@ import (
 
 const (
 	signature = "itrb"
+	// maxRefusal keeps an Offer smaller than a Hello.
+	maxRefusal = 100
 	// maxTick keeps sums of ticks far from overflow.
 	maxTick = 1 << 40
 )
@@ -28,7 +30,7 @@ func (p *Packet) Encode(b []byte) []byte {
 	c := codec.Coder{B: append(b[:0], signature...)}
 	p.Version = Version
 	if p.code(&c); p.Kind == KindHello {
-		c.B = append(c.B, make([]byte, HelloSize-crc32.Size-len(c.B))...)
+		c.B = append(c.B, make([]byte, max(HelloSize-crc32.Size-len(c.B), 0))...)
 	}
 	return order.AppendUint32(c.B, crc32.ChecksumIEEE(c.B))
 }
@@ -62,14 +64,12 @@ func (p *Packet) code(c *codec.Coder) {
 	case KindPlay:
 		p.Play.code(c)
 	case KindEnd:
-		codec.Number(c, &p.End.Reason, Left, NoState)
+		codec.Number(c, &p.End.Reason, Left, Replaced)
 		codePlayer(c, &p.End.Player)
 		codeTick(c, &p.End.Tick)
 		codeText(c, &p.End.Detail)
 	case KindWelcome:
 		p.Welcome.code(c)
-	case KindReceipt:
-		c.Raw(&p.Receipt, len(c.B))
 	default:
 		c.Require(false, "its kind is unknown")
 	}
@@ -100,9 +100,11 @@ func (g *Greeting) code(c *codec.Coder, kind Kind) {
 			codec.Fixed(c, 1, &g.Request.Secret[i])
 		}
 		codePlayer(c, &g.Request.Seat)
+		codec.Fixed(c, 8, &g.Link)
+		c.Bytes(&g.Missing, MaxState/PieceSize/8)
 		return
 	}
-	codec.Number(c, &g.Refusal, 0, NoWatching)
+	c.String(&g.Refusal, maxRefusal)
 	codec.Number(c, &terms.Players, 2, gate.MaxPlayers)
 	codec.Fixed(c, 8, &terms.Match, &terms.Seed)
 	c.Float(&terms.Size[0], &terms.Size[1])
@@ -132,9 +134,7 @@ func (p *Play) code(c *codec.Coder) {
 	}
 	codeTick(c, &p.Agreed)
 	p.Ticks.code(c)
-	if codec.Number(c, &p.SystemCount, 0, math.MaxInt32); p.SystemCount > 0 {
-		p.Systems.code(c)
-	}
+	p.Systems.code(c)
 	// The players take turns to go first, so that a busy one cannot crowd out the rest.
 	for i := range len(p.Runs) {
 		p.Runs[(int(p.Sequence%gate.MaxPlayers)+i)%len(p.Runs)].code(c)

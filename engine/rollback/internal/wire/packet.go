@@ -18,7 +18,7 @@ const Version = 2
 const (
 	// MaxSize fits the smallest MTU that IPv6 allows, with room for a tunnel.
 	MaxSize = 1200
-	// HelloSize is what every Hello is padded to. It exceeds the largest Offer,
+	// HelloSize is what a shorter Hello is padded to. It exceeds the largest Offer,
 	// so that a host cannot be used to multiply a stranger's traffic.
 	HelloSize = 512
 	// MaxText bounds a string, in bytes.
@@ -46,27 +46,24 @@ type Kind uint8
 
 // The kinds of packet.
 const (
-	KindHello   Kind = iota + 1 // a guest asks for a link
+	KindHello   Kind = iota + 1 // a guest asks for a link, and then for the rest of its state
 	KindOffer                   // the host answers
 	KindPlay                    // input, hashes and times
 	KindEnd                     // the sender has ended the link
 	KindWelcome                 // the host has made a link, and sends what the guest is to start from
-	KindReceipt                 // the guest says how much of that it has
 )
 
 // A Packet is one datagram. Reuse one to read many, and nothing is allocated.
 type Packet struct {
 	Version uint8
 	Kind    Kind
-	// Token is the guest's own random number. A Play or a Receipt adds the link's number to it.
+	// Token is the guest's own random number. A Play adds the link's number to it.
 	Token uint64
 
 	Greeting Greeting // of a Hello or an Offer
 	Play     Play
 	End      End
 	Welcome  Welcome
-	// Receipt has a bit for each piece of the state that has arrived, lowest first.
-	Receipt []byte
 }
 
 // An Identity is what peers must have in common. Only their builds may differ.
@@ -91,10 +88,17 @@ type Greeting struct {
 	Identity Identity
 	// Ticket proves that a guest receives what is sent to its address. It is 0
 	// in a guest's first Hello, and in an Offer that refuses the guest.
-	Ticket  uint64
-	Request Request // only in a Hello
-	Terms   Terms   // only in an Offer, as is the next
-	Refusal Refusal
+	Ticket uint64
+
+	// These are a Hello's. Link is the number of the guest's link, or 0, and Missing
+	// has a bit for each piece of its state that has not arrived, as a big.Int's bytes.
+	Request Request
+	Link    uint64
+	Missing []byte
+
+	// These are an Offer's. Refusal is why the host has no place for the guest, or is empty.
+	Terms   Terms
+	Refusal string
 }
 
 // A Request is what a guest asks for.
@@ -104,24 +108,6 @@ type Request struct {
 	Seat  int
 	// Secret gives a guest the seat that it had before.
 	Secret [16]byte
-}
-
-// A Refusal is why a host has no place for a guest, or 0.
-type Refusal uint8
-
-// The refusals.
-const (
-	Full Refusal = iota + 1
-	SeatKept
-	NoWatching
-)
-
-func (r Refusal) Error() string {
-	return [...]string{
-		Full:       "the match is full, or the seat that was asked for is taken",
-		SeatKept:   "the match has begun, and only a player who has a seat's secret can come back",
-		NoWatching: "it has no room for a spectator",
-	}[r]
 }
 
 // A Welcome says where a guest starts, and has one piece of the state there.
@@ -170,13 +156,9 @@ type Play struct {
 	Known [gate.MaxPlayers]timing.Tick
 	// Agreed is the first tick whose hashes the sender has not compared and found equal.
 	Agreed timing.Tick
-	// Ticks has one hash for each confirmed tick, from tick First.
-	Ticks Hashes
-
-	// If the hashes of tick Agreed differ, SystemCount is not 0, and Systems has the
-	// hashes of some of that tick's systems.
-	Systems     Hashes
-	SystemCount int
+	// Ticks has one hash for each confirmed tick, from tick First. If the hashes of
+	// tick Agreed differ, Systems has those of some of that tick's systems.
+	Ticks, Systems Hashes
 
 	Runs [gate.MaxPlayers]Run
 }
@@ -201,9 +183,9 @@ const (
 	Left     Reason = iota + 1 // Player finished, or left
 	TimedOut                   // Player was silent for too long
 	Desynced                   // Player's state differed at Tick, in the system named by Detail
-	Replaced                   // another guest has come with this one's secret
 	Outrun                     // the guest has failed to catch up
-	NoState                    // the host cannot send its state, for the reason in Detail
+	Refused                    // the host will not have the guest, for the reason in Detail
+	Replaced                   // as Refused, since another guest has come with this one's secret
 )
 
 // End is the body of a peer's last packet.

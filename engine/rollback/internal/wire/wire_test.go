@@ -26,18 +26,17 @@ func samples() []Packet {
 	tilt.Values[0], tilt.Values[31] = gate.Value{Releases: 300}, gate.Value{Level: 0.25}
 	return []Packet{
 		{Version: 2, Kind: KindHello, Token: 7, Greeting: Greeting{Identity: id, Ticket: 99, Request: Request{Seat: 2, Secret: [16]byte{1, 15: 16}}}},
-		{Version: 2, Kind: KindHello, Token: 7, Greeting: Greeting{Identity: id, Request: Request{Watch: true}}},
+		{Version: 2, Kind: KindHello, Token: 7, Greeting: Greeting{Identity: id, Request: Request{Watch: true}, Link: 300, Missing: []byte{1, 5}}},
 		{Version: 2, Kind: KindOffer, Token: 7, Greeting: Greeting{Identity: id, Ticket: 99, Terms: Terms{5, 3, 42, mgl32.Vec2{960, 540}}}},
-		{Version: 2, Kind: KindOffer, Token: 7, Greeting: Greeting{Identity: id, Terms: Terms{Players: 2}, Refusal: SeatKept}},
+		{Version: 2, Kind: KindOffer, Token: 7, Greeting: Greeting{Identity: id, Terms: Terms{Players: 2}, Refusal: "it is full"}},
 		{Version: 2, Kind: KindWelcome, Token: 7, Welcome: Welcome{Link: 1, Seat: 1}},
 		{Version: 2, Kind: KindWelcome, Token: 7, Welcome: Welcome{Link: 300, Start: 216_000, Size: 2*PieceSize + 3, Piece: 2, Data: []byte("end")}},
-		{Version: 2, Kind: KindReceipt, Token: 307, Receipt: []byte{5}},
 		{Version: 2, Kind: KindPlay, Token: 8, Play: Play{Sequence: 1, Empty: 4, From: 1, Started: true, Sent: 5, Position: -12.5}},
 		{Version: 2, Kind: KindPlay, Token: 8, Play: Play{
 			Sequence: 1002, Silent: 2, From: 700, Started: true, Waiting: true, Sent: 16_000_000, Echo: 4_000_000_000, Echoes: true,
 			Position: 900.25, Known: [4]timing.Tick{902, 896, 897}, Agreed: 890, Ticks: Hashes{889, []uint32{1, 0xfffffffe}},
-			Systems: Hashes{64, []uint32{3}}, SystemCount: 65,
-			Runs: [4]Run{{900, []gate.Player{press, press, tilt}}, {893, []gate.Player{press, press.Gone(), {Absent: true}, {}}}},
+			Systems: Hashes{64, []uint32{3}},
+			Runs:    [4]Run{{900, []gate.Player{press, press, tilt}}, {893, []gate.Player{press, press.Gone(), {Absent: true}, {}}}},
 		}},
 		{Version: 2, Kind: KindEnd, Token: 8, End: End{Desynced, 2, 890, "ships"}},
 	}
@@ -132,7 +131,7 @@ func TestLevelsThatCouldSplitPeersAreRefused(t *testing.T) {
 
 func TestTheLargestOfferIsSmallerThanAHello(t *testing.T) {
 	long := strings.Repeat("é", MaxText)
-	p := Packet{Kind: KindOffer, Greeting: Greeting{Identity: Identity{"x" + long, long, timing.Rate{Num: math.MaxInt64, Den: math.MaxInt64}, 0}, Terms: Terms{Players: 2}}}
+	p := Packet{Kind: KindOffer, Greeting: Greeting{Identity: Identity{"x" + long, long, timing.Rate{Num: math.MaxInt64, Den: math.MaxInt64}, 0}, Terms: Terms{Players: 2}, Refusal: long}}
 	offer := p.Encode(nil)
 	p.Kind = KindHello
 	hello := p.Encode(nil)
@@ -145,7 +144,7 @@ func TestTheLargestOfferIsSmallerThanAHello(t *testing.T) {
 }
 
 func TestEveryPlayerGetsThroughAFullPacket(t *testing.T) {
-	p := Packet{Kind: KindPlay, Play: Play{SystemCount: 1}}
+	p := Packet{Kind: KindPlay}
 	p.Play.Ticks.Sums, p.Play.Systems.Sums = make([]uint32, MaxHashes), make([]uint32, MaxHashes)
 	busy := make([]gate.Player, MaxInputs)
 	for i := range busy {
