@@ -1,89 +1,71 @@
 package gate
 
-import (
-	"github.com/go-gl/mathgl/mgl32"
+import "github.com/isotick/isotick/platform"
 
-	"github.com/isotick/isotick/platform"
-	"github.com/isotick/isotick/timing"
-)
+// A change is what an event does to a view, once dead zones and the like have been
+// worked out. The frame's view takes it at once, and the steps' view just before the
+// step that it belongs to. Its fields are an event's, with these differences:
+//
+//   - An EventMotion says by its Value how far one Control has moved, the wheel's too.
+//   - An EventWheel follows that, and its Value is the whole notches.
+//   - An EventText has the Control of the key that typed it, if that is known.
+//   - An EventCursor is in screen units.
+type change platform.Event
 
-// A change is what an event does to a view, once dead zones and the like have
-// been worked out. The frame's view takes it at once, and the steps' view just
-// before the step that it belongs to.
-type change struct {
-	kind changeKind
-	// control is, for a character, the key that typed it, if that is known.
-	control   platform.Control
-	value     float32 // the control's new value, or how far it moved
-	held      bool
-	notches   uint32
-	modifiers platform.Modifiers
-	char      rune
-	repeated  bool // the character comes from an auto-repeat
-	cursor    mgl32.Vec2
-	path      string
-	at        timing.Reading // 0 if unknown
-}
-
-type changeKind uint8
-
+// A stick or trigger counts as held from pressLevel until it falls below
+// releaseLevel. The gap keeps a trembling thumb from making edges.
 const (
-	setControl changeKind = iota
-	moveControl
-	repeatKey
-	typeChar
-	moveCursor
-	dropFile
+	pressLevel   = 0.5
+	releaseLevel = 0.4
 )
 
 // emit gives a change to the frame, and queues it for the steps.
 func (g *Gate) emit(ch change) {
-	ch.at = g.event.At
+	c := ch.Control
+	ch.At, ch.Modifiers = g.event.At, g.modifiersOf(c)
 	g.Frame.apply(&ch)
-	withheld := g.withheld[ch.control]
-	if ch.kind == setControl && !ch.held {
-		g.withheld[ch.control] = false
-	}
-	if g.open && !withheld {
+	if g.withheld[c] {
+		g.withheld[c] = g.isHeld(c)
+	} else if g.open {
 		g.queue = append(g.queue, ch)
 	}
 }
 
 func (v *View) apply(ch *change) {
-	switch c, in := ch.control, &v.in; ch.kind {
-	case setControl:
-		if pressed := v.set(c, ch.value, ch.held); pressed {
-			in.Edit(c).Modifiers |= ch.modifiers
-			if c == platform.KeyBackspace {
-				in.Type(Backspace)
-			}
+	switch c, in := ch.Control, &v.in; ch.Kind {
+	case platform.EventControl:
+		held := ch.Value >= pressLevel || in.Cell(c).Held && ch.Value >= releaseLevel
+		if pressed := v.set(c, ch.Value, held); pressed {
+			v.strike(ch)
 		}
-	case moveControl:
+	case platform.EventRepeat:
+		if !v.muted[c] {
+			in.Edit(c).Repeats++
+			v.strike(ch)
+		}
+	case platform.EventMotion:
+		in.Edit(c).Value += ch.Value
+	case platform.EventWheel:
 		cell := in.Edit(c)
-		cell.Value += ch.value
-		cell.Presses += ch.notches
-		cell.Releases += ch.notches
-		if c <= platform.WheelDown {
-			cell.Modifiers |= ch.modifiers
+		cell.Presses += uint32(ch.Value)
+		cell.Releases += uint32(ch.Value)
+		v.strike(ch)
+	case platform.EventText:
+		if c == 0 || !v.muted[c] {
+			in.Type(ch.Rune)
 		}
-	case repeatKey:
-		if v.muted[c] {
-			return
-		}
-		cell := in.Edit(c)
-		cell.Repeats++
-		cell.Modifiers |= ch.modifiers
-		if c == platform.KeyBackspace {
-			in.Type(Backspace)
-		}
-	case typeChar:
-		if !ch.repeated || !v.muted[c] {
-			in.Type(ch.char)
-		}
-	case moveCursor:
-		in.Cursor = ch.cursor
-	case dropFile:
-		in.Drop(ch.path)
+	case platform.EventCursor:
+		in.Cursor = ch.Vec
+	case platform.EventDrop:
+		in.Drop(ch.Path)
+	}
+}
+
+// strike does what a press, a repeat and a turn of the wheel have in common.
+func (v *View) strike(ch *change) {
+	v.in.Edit(ch.Control).Modifiers |= ch.Modifiers
+	if ch.Control == platform.KeyBackspace {
+		v.in.Type(Backspace)
 	}
 }
 

@@ -19,7 +19,7 @@ func (g *Gate) Consume(c platform.Control) {
 func (g *Gate) ConsumeDevice(d platform.Device) {
 	g.consume(func(s ControlState) bool { return s.Control.Device() == d })
 	if d == platform.DeviceKeyboard {
-		g.queue = slices.DeleteFunc(g.queue, func(ch change) bool { return ch.kind == typeChar })
+		g.queue = slices.DeleteFunc(g.queue, func(ch change) bool { return ch.Kind == platform.EventText })
 		g.consumedText = true
 	}
 }
@@ -39,13 +39,13 @@ func (g *Gate) unqueue(c platform.Control) {
 	heldFromBefore := g.Step.in.Cell(c).Held
 	kept := g.queue[:0]
 	for _, ch := range g.queue {
-		if ch.control == c {
-			if ch.kind != setControl {
+		if ch.Control == c {
+			if ch.Kind != platform.EventControl {
 				continue
 			}
-			heldFromBefore = heldFromBefore && ch.held
+			heldFromBefore = heldFromBefore && ch.Value >= releaseLevel
 			if !heldFromBefore { // This also covers a stick that is tilted too little to be held.
-				ch.value, ch.held = 0, false
+				ch.Value = 0
 			}
 		}
 		kept = append(kept, ch)

@@ -30,7 +30,7 @@ func (g *Gate) Polled(now timing.Reading) {
 	if !g.open {
 		g.unshared = 0
 	}
-	g.polled, g.keyEvent = now, platform.Event{}
+	g.polled, g.typingKey = now, 0
 }
 
 // SincePoll returns the time from the last poll to a reading.
@@ -51,10 +51,10 @@ func (g *Gate) Deliver(turn Turn) {
 	var padsWait, othersWait bool
 	for _, ch := range g.queue {
 		waits := &othersWait
-		if ch.control >= platform.PadA {
+		if ch.Control >= platform.PadA {
 			waits = &padsWait
 		}
-		*waits = *waits || turn.StepsLeft > 0 && ch.at != 0 && g.SincePoll(ch.at) >= start+share
+		*waits = *waits || turn.StepsLeft > 0 && ch.At != 0 && g.SincePoll(ch.At) >= start+share
 		if *waits {
 			waiting = append(waiting, ch)
 		} else {
@@ -84,8 +84,8 @@ func (g *Gate) Flush() {
 }
 
 func (g *Gate) deliver(ch *change) {
-	if g.Step.in.Cell(ch.control).Presses == 0 {
-		g.pressedAt[ch.control] = ch.at // It is used only if this change is a press.
+	if g.Step.in.Cell(ch.Control).Presses == 0 {
+		g.pressedAt[ch.Control] = ch.At // It is used only if this change is a press.
 	}
 	g.Step.apply(ch)
 }

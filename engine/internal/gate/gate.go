@@ -10,13 +10,6 @@ import (
 	"github.com/isotick/isotick/timing"
 )
 
-// A stick or trigger counts as held from pressLevel until it falls below
-// releaseLevel. The gap keeps a trembling thumb from making edges.
-const (
-	pressLevel   = 0.5
-	releaseLevel = 0.4
-)
-
 // A Gate feeds events to the frame's view and, while it is open, queues them for
 // the steps'. Each view gathers them until it settles, so an edge reaches exactly
 // one frame and one step, however the two interleave.
@@ -30,8 +23,8 @@ type Gate struct {
 	open bool
 	raw  [numControls]float32 // sticks before the dead zone, and the wheel's part notches
 
-	event    platform.Event // the one being fed
-	keyEvent platform.Event // the one before it, if that pressed or repeated a key
+	event     platform.Event   // the one being fed
+	typingKey platform.Control // the key that the one before it pressed or repeated, or 0
 
 	queue     []change // from the last poll, and not yet in the steps' view
 	polled    timing.Reading
@@ -93,7 +86,7 @@ func (g *Gate) Locate(size, cursor mgl32.Vec2) {
 // Point says where on the screen the pointer was at some time, or at none if at is 0.
 func (g *Gate) Point(cursor mgl32.Vec2, at timing.Reading) {
 	g.event = platform.Event{At: at}
-	g.emit(change{kind: moveCursor, cursor: cursor})
+	g.emit(change{Kind: platform.EventCursor, Vec: cursor})
 }
 
 // Feed takes one event. It ignores cursor positions, which come through Point and
@@ -101,25 +94,24 @@ func (g *Gate) Point(cursor mgl32.Vec2, at timing.Reading) {
 // that there is no room for.
 func (g *Gate) Feed(e platform.Event) bool {
 	e.Control = sameKey(e.Control)
-	before := g.keyEvent
-	g.event, g.keyEvent = e, platform.Event{}
-	isKey := e.Control.Device() == platform.DeviceKeyboard
-	switch e.Kind {
+	g.event = e
+	typingKey, isKey := g.typingKey, e.Control.Device() == platform.DeviceKeyboard
+	switch g.typingKey = 0; e.Kind {
 	case platform.EventControl:
 		if e.Control.Valid() && !Relative(e.Control) && finite(e.Value) {
 			g.control(e.Control, mgl32.Clamp(e.Value, 0, 1))
 		}
 		if isKey && g.isHeld(e.Control) {
-			g.keyEvent = e
+			g.typingKey = e.Control
 		}
 	case platform.EventRepeat:
 		if isKey && g.isHeld(e.Control) {
-			g.emit(change{kind: repeatKey, control: e.Control, modifiers: g.modifiersOf(e.Control)})
-			g.keyEvent = e
+			g.emit(change(e))
+			g.typingKey = e.Control
 		}
 	case platform.EventText:
 		// A window gives a key's character straight after its press or repeat.
-		g.emit(change{kind: typeChar, char: e.Rune, control: before.Control, repeated: before.Kind == platform.EventRepeat})
+		g.emit(change{Kind: e.Kind, Rune: e.Rune, Control: typingKey})
 	case platform.EventMotion:
 		g.move(platform.MotionLeft, platform.MotionRight, e.Vec[0])
 		g.move(platform.MotionUp, platform.MotionDown, e.Vec[1])
@@ -136,7 +128,7 @@ func (g *Gate) Feed(e platform.Event) bool {
 		if !g.Frame.in.hasRoomFor(e.Path) {
 			return false
 		}
-		g.emit(change{kind: dropFile, path: e.Path})
+		g.emit(change{Kind: e.Kind, Path: e.Path})
 	}
 	return true
 }
@@ -179,13 +171,9 @@ func (g *Gate) beyondDeadZone(travel float32) float32 {
 }
 
 func (g *Gate) set(c platform.Control, value float32) {
-	value = FromLevel(Level(value))
-	was := g.Frame.in.Cell(c)
-	if value == was.Value {
-		return
+	if value = FromLevel(Level(value)); value != g.Frame.in.Cell(c).Value {
+		g.emit(change{Kind: platform.EventControl, Control: c, Value: value})
 	}
-	held := value >= pressLevel || was.Held && value >= releaseLevel
-	g.emit(change{kind: setControl, control: c, value: value, held: held, modifiers: g.modifiersOf(c)})
 }
 
 // maxMove keeps a nonsensical event from overflowing a count of notches.
@@ -202,13 +190,12 @@ func (g *Gate) move(negative, positive platform.Control, by float32) {
 		c, by = negative, -by
 	}
 	by = min(by, maxMove)
-	var notches uint32
+	g.emit(change{Kind: platform.EventMotion, Control: c, Value: by})
 	if c <= platform.WheelDown {
-		g.raw[c] += by
-		notches = uint32(g.raw[c])
-		g.raw[c] -= float32(notches)
+		notches := float32(uint32(g.raw[c] + by))
+		g.raw[c] = g.raw[c] + by - notches
+		g.emit(change{Kind: platform.EventWheel, Control: c, Value: notches})
 	}
-	g.emit(change{kind: moveControl, control: c, value: by, notches: notches, modifiers: g.modifiersOf(c)})
 }
 
 func (g *Gate) plug(pad platform.Pad, in bool) {
