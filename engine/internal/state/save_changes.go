@@ -82,9 +82,10 @@ func (s *scope) child(name string, all bool) (extent, bool) {
 	e := s.extent
 	if s.holder != nil {
 		for _, r := range s.holder.Roots {
-			if r.Name == name {
+			switch r.Name {
+			case name:
 				return r.extent, true
-			} else if r.Name == "" {
+			case "":
 				e = r.extent
 			}
 		}

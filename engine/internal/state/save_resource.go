@@ -125,11 +125,11 @@ func (f finder) spotAt(p savedPlace) (s spot) {
 			in = f.changes.enter(in, root, true)
 		case i == 0:
 			in = f.systemScope(p.holder)
-		case step == addressStep && in.plan != nil && !s.copied:
-			s.copied, in = true, &scope{extent: extent{unsafe.Pointer(new(in.at)), f.w.plans.of(reflect.PointerTo(in.plan.typ)), 1}}
-		case in.plan != nil && in.plan.resource:
+		case in.plan == nil || in.plan.resource && step != addressStep:
 			return spot{}
-		case in.plan == nil || in.plan.kind == structKind:
+		case step == addressStep && !s.copied:
+			s.copied, in = true, &scope{extent: extent{unsafe.Pointer(new(in.at)), f.w.plans.of(reflect.PointerTo(in.plan.typ)), 1}}
+		case in.plan.kind == structKind:
 			in = f.changes.enter(in, step, true)
 		default:
 			s = f.next(s)[step]
@@ -206,8 +206,9 @@ func (f finder) candidates(r *savedResource) []candidate {
 		return same
 	}
 	for _, p := range r.places {
+		others := f.neighbours(p)
 		for _, fits := range [...]func(savedPlace, label) bool{sameWhole, sameText} {
-			if same = f.lookIn(f.neighbours(p), fits); len(same) == 1 && p.unsteady {
+			if same = f.lookIn(others, fits); len(same) == 1 && p.unsteady {
 				return same
 			}
 		}

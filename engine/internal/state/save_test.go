@@ -265,6 +265,17 @@ func TestAFieldOnTheWayToAResourceMayBeRenamedInAStructWithNoName(t *testing.T) 
 	}
 }
 
+func TestAListThatStartHasMadeShorterStillLoads(t *testing.T) {
+	type node struct{ next *node }
+	from, to := &node{}, &node{}
+	for range 100 {
+		from = &node{from}
+	}
+	if mustTransfer(t, from, to); !reflect.DeepEqual(from, to) {
+		t.Error("the list has another length")
+	}
+}
+
 func TestSystemsPointAtEachOther(t *testing.T) {
 	type follower struct {
 		leader  *unit
