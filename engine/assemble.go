@@ -82,7 +82,7 @@ func (l *Loop) connectFrame(r render.Renderer) {
 	l.painter = painter{run: l.run, renderer: r, schedule: l.schedule, clock: w, meters: l.meters, moment: render.Moment{Step: c.StepRate.Period(), Rate: c.StepRate}}
 	l.painter.preparer, _ = r.(render.Preparer)
 	l.painter.hasTime, l.painter.frame.Warn = l.painter.hasSpareTime, c.Warn
-	l.news = news{schedule: l.schedule, run: l.run, meters: l.meters, port: &l.port, window: w, listeners: []listen.FrameListener{l.meters, &l.overlay}}
+	l.news = news{schedule: l.schedule, run: l.run, meters: l.meters, port: &l.port, listeners: []listen.FrameListener{l.meters, &l.overlay}}
 	l.news.shown, _ = w.(interface{ Shown() timing.Reading })
 	l.redraw = l.redrawDuringPoll
 }
@@ -120,6 +120,7 @@ func (l *Loop) openOutputs(header tape.Header) {
 	if c.Trace != nil || c.CrashReports {
 		l.trace = tracer.New(c.Trace, l.traceHeader(), c.Warn)
 		l.news.listeners = append(l.news.listeners, l.trace)
+		l.meters.WatchCollector()
 	}
 	if c.CrashReports {
 		l.run.KeepInput(header, maySeek)

@@ -33,11 +33,11 @@ func (h *Hash) Int(values ...int) {
 // Bool adds booleans.
 func (h *Hash) Bool(values ...bool) {
 	for _, v := range values {
+		var bit uint64
 		if v {
-			h.Uint64(1)
-		} else {
-			h.Uint64(0)
+			bit = 1
 		}
+		h.sum = sim.Mix(h.sum, bit)
 	}
 }
 

@@ -115,7 +115,7 @@ func TestASeekThatCannotBeMadeSaysWhy(t *testing.T) {
 		"only a replay":                      {goesOn: true},
 		"can be read only once":              {engine.Config{Replay: bytes.NewBuffer(file)}, nil, 10, true},
 		`"hookless" steps, and has no State`: {engine.Config{Replay: bytes.NewReader(file)}, []engine.System{&hookless{}}, 10, true},
-		"ends at tick 300, after 5s":     {engine.Config{Replay: bytes.NewReader(file)}, nil, 301, false},
+		"ends at tick 300, after 5s":         {engine.Config{Replay: bytes.NewReader(file)}, nil, 301, false},
 	} {
 		loop, _ := newColonyLoop(t, c.config, c.extra...)
 		loop.Advance(100)

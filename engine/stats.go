@@ -47,6 +47,7 @@ type Stats struct {
 	// what took the time: "compile", "upload", "glyphs", "save", "collection" for Go's
 	// garbage collector, "system " and a system's name, "steps" for the engine's own part
 	// in those, "render", or "elsewhere" for the GPU, the driver or the operating system.
+	// Collections are watched from the first use of Stats, the overlay, a trace or crash reports.
 	LateCause string
 	// Overloaded is whether steps cost more than they simulate, so that some
 	// are being dropped and the game runs slowly.
@@ -135,6 +136,7 @@ func (l *Loop) Stats() Stats {
 // figures gathers what the overlay shows.
 func (l *Loop) figures() overlay.Figures {
 	m := l.meters
+	m.WatchCollector()
 	return overlay.Figures{
 		Figures: l.schedule.Figures(), Ticks: l.run.Ticks(), Link: l.port.Policy().Link,
 		Update: m.Update, Draw: m.Draw, Render: m.Render, Systems: m.LastFrame(), GCCycles: m.GCCycles(),

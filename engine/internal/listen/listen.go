@@ -157,24 +157,22 @@ const (
 
 // A Frame is one that has just ended.
 type Frame struct {
+	// Number is how many frames came before it.
+	Number uint64
 	// Timing is as in engine.Stats.Frame.
 	Timing timing.Frame
 	// Timed is false for a frame that ignored the clock and presented nothing.
 	Timed bool
 	// LateCause says why Timing.Raw was too long, and is empty if it was not.
 	LateCause string
-	// Shown is the time from the frame's start until it appeared, if the window knows
-	// that at once. Otherwise it is negative.
-	Shown time.Duration
-	// Swap numbers the frame's swap, from 1, if a Report of it will follow.
-	Swap uint64
-	// Reports are those that have come in since the frame before, oldest first.
+	// Reports are those that have come in since the frame before. They are mostly of earlier frames.
 	Reports []Report
 }
 
-// A Report says when a swap reached the screen.
+// A Report says when a frame reached the screen.
 type Report struct {
-	Swap uint64
-	// At counts from the start of the first frame. It is negative if that is not known.
-	At time.Duration
+	// Frame is that frame's Number.
+	Frame uint64
+	// At counts from the start of the first frame, and Latency from this one's poll.
+	At, Latency time.Duration
 }

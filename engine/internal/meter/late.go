@@ -52,8 +52,20 @@ func (ms *Meters) Blame(took, overrun time.Duration, work Work) (cause string) {
 	return cause
 }
 
+// WatchCollector makes garbage collections suspects from now on. Asking the runtime about
+// them is the dearest part of an empty frame, so it waits until somebody reads the causes.
+func (ms *Meters) WatchCollector() {
+	if !ms.watchesCollector {
+		ms.watchesCollector = true
+		ms.collected()
+	}
+}
+
 // collected returns the time of the garbage collections that have ended since the last call.
 func (ms *Meters) collected() time.Duration {
+	if !ms.watchesCollector {
+		return 0
+	}
 	before := ms.collecting
 	ms.collecting = time.Duration(ms.read("/cpu/classes/gc/total:cpu-seconds").Float64() * float64(time.Second))
 	if ms.collecting == before {

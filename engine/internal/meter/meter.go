@@ -49,6 +49,7 @@ type Meters struct {
 
 	// These are of the last frame, and of the last that was on time.
 	suspects, onTime []suspect
+	watchesCollector bool
 	collecting       time.Duration // in all, as of the last frame
 }
 

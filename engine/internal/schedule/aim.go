@@ -56,7 +56,7 @@ func (s *Schedule) interval() time.Duration {
 // framesToARefresh is 2 while a cap stands in for vsync, and no reports show when a monitor refreshes. With one
 // frame to each, those that end near a refresh would fall on either side of it, and leave some refreshes with none.
 func (s *Schedule) framesToARefresh() int64 {
-	unseen := s.clock.began-s.display.latest.At > longestReportDelay || !s.display.believed
+	unseen := !s.display.believed || s.clock.began-s.display.latest.At > swapHistory*s.display.period
 	if unseen && s.vsync.ignored && s.options.Cadence <= 1 && !s.state.Refresh.IsZero() {
 		return 2
 	}

@@ -23,7 +23,7 @@ func TestTheBooksAgreeWithTheClockAndTheSteps(t *testing.T) {
 		}
 		r := newRig(t, display, schedule.Options{LowLatency: seed%3 == 1, Cadence: int(seed % 4)}, nil)
 		r.frame()
-		first := r.Began()
+		first := r.window.Now() - timing.Reading(r.InstantOf(r.window.Now()))
 		var lost time.Duration // by stalls and loads
 		began, shows := first, 0.0
 		for range upsets {

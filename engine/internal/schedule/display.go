@@ -4,6 +4,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/isotick/isotick/engine/internal/listen"
 	"github.com/isotick/isotick/timing"
 )
 
@@ -55,7 +56,8 @@ type display struct {
 	settled     uint64 // the latest swap of which it is known when it was shown
 	swapsBefore uint64 // the window's swaps before this run's first
 
-	latest ShownFrame
+	news   []listen.Report // those that this frame has taken in
+	latest listen.Report
 	late   int // frames that appeared later than they were aimed
 }
 

@@ -3,6 +3,7 @@ package schedule
 import (
 	"time"
 
+	"github.com/isotick/isotick/engine/internal/listen"
 	"github.com/isotick/isotick/timing"
 )
 
@@ -20,7 +21,7 @@ type Figures struct {
 
 	Source Source
 	Aimed  bool
-	Shown  ShownFrame
+	Shown  listen.Report
 	Late   int
 }
 
@@ -34,32 +35,29 @@ const (
 	FromReports
 )
 
-// A ShownFrame is as engine.ShownFrame.
-type ShownFrame struct {
-	Frame       uint64
-	At, Latency time.Duration
-}
-
 // endFrame notes the figures that only a whole frame has.
 func (s *Schedule) endFrame() {
 	l := &s.last
 	l.Frames++
 	s.timeline.left = 0 // Any that is left is the time of a step that could not run.
-	l.Frame, l.Step = s.frame, s.steps.took
+	l.Frame = s.frame
 	l.Frame.Steps, l.Frame.Alpha = s.steps.done, s.Alpha()
 	if !s.untimed {
 		l.Aimed, l.FrameCap, l.Swap, l.Wait = s.aim.target != 0 && s.display.onGrid, s.cap(), s.swap, s.wait
 	}
 }
 
-// LastFrame returns the last whole frame, and the time that its steps took.
-func (s *Schedule) LastFrame() (timing.Frame, time.Duration) { return s.last.Frame, s.last.Step }
+// Describe fills in what the schedule knows of the last whole frame, and returns the time that its steps took.
+func (s *Schedule) Describe(f *listen.Frame) (steps time.Duration) {
+	f.Number, f.Timing, f.Timed, f.Reports = s.last.Frames-1, s.last.Frame, !s.untimed, append(f.Reports[:0], s.display.news...)
+	return s.steps.took
+}
 
 // Figures returns the figures as of the last whole frame.
 func (s *Schedule) Figures() Figures {
 	f := s.last
 	f.Timing, f.Paused, f.Speed, f.Cadence = s.pacer.Stats(), s.Paused(), s.timeline.speed, max(s.options.Cadence, 1)
-	f.Overloaded, f.Late = s.steps.overloaded, s.display.late
+	f.Overloaded, f.Step, f.Late = s.steps.overloaded, s.steps.took, s.display.late
 	if s.display.believed {
 		f.Source, f.Shown = FromReports, s.display.latest
 	} else if s.sight.found {
@@ -68,5 +66,7 @@ func (s *Schedule) Figures() Figures {
 	return f
 }
 
-// Began returns when the last timed frame began.
-func (s *Schedule) Began() timing.Reading { return s.clock.reading }
+// InstantOf returns the time from the start of the first frame to a reading of the window's clock.
+func (s *Schedule) InstantOf(r timing.Reading) time.Duration {
+	return s.clock.began + s.clock.counter.Duration(s.clock.reading, r)
+}

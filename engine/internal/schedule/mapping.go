@@ -3,6 +3,7 @@ package schedule
 import (
 	"time"
 
+	"github.com/isotick/isotick/engine/internal/listen"
 	"github.com/isotick/isotick/timing"
 )
 
@@ -25,10 +26,10 @@ func (s *Schedule) NextStepTime() timing.Reading {
 // A step takes its input about that long before its StepTime.
 func (s *Schedule) Lead() time.Duration { return s.drawn() - s.polled }
 
-// Offset returns the part of [Schedule.StepTime] that comes from knowing when
-// frames appear. It is a guess until the first aimed frame. StepTime then jumps by
-// its change, although the game has lost no time.
-func (s *Schedule) Offset() time.Duration { return s.offset }
+// Pace describes, for listeners, a step that is to be seen at a reading of the clock.
+func (s *Schedule) Pace(seen timing.Reading) listen.Pace {
+	return listen.Pace{Timed: s.Timed(), Seen: seen, Offset: s.offset, Paused: s.Paused(), Speed: s.Speed().Float(), Alpha: s.Alpha()}
+}
 
 // Paused reports whether steps are stopped.
 func (s *Schedule) Paused() bool {

@@ -2,13 +2,10 @@ package schedule
 
 import (
 	"math"
-	"time"
 
+	"github.com/isotick/isotick/engine/internal/listen"
 	"github.com/isotick/isotick/timing"
 )
-
-// longestReportDelay is how long a frame's report is waited for.
-const longestReportDelay = 200 * time.Millisecond
 
 // passOnReports gives the system's reports to the pacer, which judges them.
 func (s *Schedule) passOnReports() {
@@ -23,8 +20,8 @@ func (s *Schedule) passOnReports() {
 		f := d.find(p.Swap - d.swapsBefore)
 		if p.Swap = math.MaxUint64; f != nil { // The pacer has its own numbers, and distrusts those that it does not know.
 			p.Swap = f.paced
-			if at := c.began + c.counter.Duration(c.reading, p.At); !p.Discarded && at > f.polled && at < c.now()+d.period {
-				f.reported = at
+			if at := s.InstantOf(p.At); !p.Discarded && at > f.polled && at < c.now()+d.period {
+				f.reported, d.news = at, append(d.news, listen.Report{Frame: f.frame, At: at})
 			}
 		}
 		s.pacer.Presented(p)
@@ -62,12 +59,13 @@ func (s *Schedule) settleReported() {
 		if f.reported == 0 {
 			continue
 		}
-		s.vsync.observeShown(f.reported-d.latest.At > s.frameLength()*3/2)
-		d.latest = ShownFrame{f.frame, f.reported, f.reported - f.polled}
+		s.vsync.observeShown(f.reported-d.latest.At > max(s.frameLength(), d.period)*3/2)
+		d.latest = listen.Report{Frame: f.frame, At: f.reported, Latency: f.reported - f.polled}
 		s.checkTimer(d.latest.Latency)
 		// Some systems tell only of their latest frame. One that it passed over had the only refresh that was free.
 		if skipped := d.back(age + 1); skipped.reported == 0 && d.told && refreshesIn(f.reported-d.back(age+2).reported, d.period) == 2 {
 			skipped.reported = f.reported - d.period
+			d.news = append(d.news, listen.Report{Frame: skipped.frame, At: skipped.reported})
 		}
 		if d.told == d.onGrid {
 			d.queues = f.returned < d.nearest(f.reported)-shortestWait
@@ -84,23 +82,5 @@ func (s *Schedule) followCompositor() {
 	age, agrees := c.counter.Duration(d.report.At, c.reading), (d.report.Period-d.period).Abs() < d.period/50
 	if hidden && agrees && d.report.Swap == 0 && age.Abs() < inFlight*d.period && s.mayAim() && !s.options.LowLatency {
 		d.onGrid, d.period, d.refresh = true, d.report.Period, c.began-age
-	}
-}
-
-// Swaps returns the number of the latest swap. The first is 1.
-func (s *Schedule) Swaps() uint64 { return s.display.count }
-
-// Shown returns when the system says that a swap reached the screen, as the time since the first
-// frame began. It is negative if there is no such report, and pending is set while one may still come.
-func (s *Schedule) Shown(number uint64) (at time.Duration, pending bool) {
-	d := &s.display
-	switch f := d.find(number); {
-	case f == nil || s.presenter == nil || s.options.NoReports:
-		return -1, false
-	case f.reported > 0:
-		return f.reported, false
-	default:
-		expected := d.believed && number > d.settled || number <= 2*inFlight
-		return -1, expected && s.clock.began-f.submitted < longestReportDelay
 	}
 }

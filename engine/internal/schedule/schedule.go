@@ -167,7 +167,7 @@ func (s *Schedule) Loaded() { s.loaded = true }
 func (s *Schedule) Begin() Plan {
 	wasHidden := s.plan.Hidden
 	s.plan = Plan{Paused: s.Paused(), Hidden: s.state.Hidden()}
-	s.aim, s.wait = aim{}, 0
+	s.aim, s.wait, s.display.news = aim{}, 0, s.display.news[:0]
 	if s.started {
 		s.pacer.SetPaused(s.plan.Paused)
 		s.timeFrame(wasHidden)

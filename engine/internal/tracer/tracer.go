@@ -10,8 +10,12 @@ import (
 	"github.com/isotick/isotick/timing/trace"
 )
 
-// keptRows is over half a minute at 60 frames a second, and 8 s at 240.
-const keptRows = 2048
+const (
+	// keptRows is over half a minute at 60 frames a second, and 8 s at 240.
+	keptRows = 2048
+	// reportDelay is how long a row waits for the system's report of when its frame was shown.
+	reportDelay = 200 * time.Millisecond
+)
 
 // A Tracer is a listener that makes a row of each timed frame. It keeps the latest for
 // a crash report, and can also write them all to a file, off the frame's thread.
@@ -26,10 +30,9 @@ type Tracer struct {
 	outcome spool.Outcome
 }
 
-// A row may wait for the system's report of when its frame was shown.
 type row struct {
 	trace.Row
-	swap uint64 // 0 if there is nothing to wait for
+	frame uint64
 }
 
 // New returns a tracer, whose file may be nil. The caller must close it.
@@ -51,17 +54,17 @@ func (t *Tracer) Framed(f *listen.Frame) {
 		return
 	}
 	t.cpu += f.Timing.Raw
-	*t.row(t.made) = row{trace.Row{CPU: t.cpu, Frame: f.Timing, Display: t.cpu + f.Shown, Shown: f.Shown >= 0, LateCause: f.LateCause}, f.Swap}
+	*t.row(t.made) = row{trace.Row{CPU: t.cpu, Frame: f.Timing, LateCause: f.LateCause}, f.Number}
 	t.made++
 	for _, report := range f.Reports {
 		for n := t.settled; n < t.made; n++ {
-			if r := t.row(n); r.swap == report.Swap {
-				r.Display, r.Shown, r.swap = max(report.At, r.CPU), report.At >= 0, 0
+			if r := t.row(n); r.frame == report.Frame {
+				r.Display, r.Shown = max(report.At, r.CPU), true
 			}
 		}
 	}
 	from := t.settled
-	for t.settled < t.made && (t.row(t.settled).swap == 0 || t.made-t.settled == keptRows) {
+	for t.cpu-t.row(t.settled).CPU > reportDelay || t.made-t.settled == keptRows {
 		t.settled++
 	}
 	if t.writer != nil && t.outcome.Err == nil {

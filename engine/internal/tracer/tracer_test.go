@@ -16,9 +16,9 @@ func TestAReportThatNeverComesLosesNoRow(t *testing.T) {
 	var whole, latest bytes.Buffer
 	rows := tracer.New(&whole, trace.Header{}, func(err error) { t.Error(err) })
 	for swap := uint64(1); swap <= frames; swap++ {
-		f := listen.Frame{Timed: true, Timing: timing.Frame{Raw: period, Delta: period}, Shown: -1, Swap: swap}
+		f := listen.Frame{Timed: true, Timing: timing.Frame{Raw: period, Delta: period}, Number: swap}
 		if before := swap - 1; before > 0 && before != unreported {
-			f.Reports = []listen.Report{{Swap: before, At: time.Duration(swap) * period}}
+			f.Reports = []listen.Report{{Frame: before, At: time.Duration(swap) * period}}
 		}
 		rows.Framed(&f)
 	}
