@@ -249,3 +249,11 @@ func TestOwedStepsMakeNoSpiral(t *testing.T) {
 		}
 	}
 }
+
+func TestDisplaySourcesHaveTheirNames(t *testing.T) {
+	for source, want := range map[engine.DisplaySource]string{engine.FromClock: "clock", engine.FromSwaps: "swaps", engine.FromReports: "reports"} {
+		if source.String() != want {
+			t.Errorf("source %d is called %q, want %q", source, source, want)
+		}
+	}
+}

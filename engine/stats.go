@@ -3,8 +3,7 @@ package engine
 import (
 	"time"
 
-	"github.com/isotick/isotick/engine/internal/overlay"
-	"github.com/isotick/isotick/engine/internal/schedule"
+	"github.com/isotick/isotick/engine/internal/listen"
 	"github.com/isotick/isotick/timing"
 )
 
@@ -91,19 +90,8 @@ const (
 	FromReports
 )
 
-// displaySources has the public name for each of the schedule's sources.
-var displaySources = [...]DisplaySource{schedule.FromClock: FromClock, schedule.FromSwaps: FromSwaps, schedule.FromReports: FromReports}
-
 // String returns "clock", "swaps" or "reports".
-func (s DisplaySource) String() string {
-	switch s {
-	case FromSwaps:
-		return "swaps"
-	case FromReports:
-		return "reports"
-	}
-	return "clock"
-}
+func (s DisplaySource) String() string { return listen.Source(s).String() }
 
 // SystemCost is the time that a system's hooks took in one frame.
 type SystemCost struct {
@@ -121,24 +109,26 @@ func (l *Loop) Stats() Stats {
 	stats := Stats{
 		Timing: f.Timing, Frame: f.Frame, Frames: f.Frames, Ticks: f.Ticks, Seed: l.config.Seed,
 		Paused: f.Paused, Speed: f.Speed, Cadence: f.Cadence, FrameCap: f.FrameCap,
-		Source: displaySources[f.Source], Aimed: f.Aimed, Shown: ShownFrame(f.Shown), Late: f.Late,
+		Source: DisplaySource(f.Source), Aimed: f.Aimed, Shown: ShownFrame(f.Shown), Late: f.Late,
 		LateCause: l.news.frame.LateCause, Overloaded: f.Overloaded,
 		Replaying: l.replay != nil, ReplayDone: l.replay != nil && l.replay.Done(),
 		Update: f.Update, Step: f.Step, Draw: f.Draw, Render: f.Render, Swap: f.Swap, Wait: f.Wait,
 		Systems: l.costs, GCCycles: f.GCCycles,
 	}
-	if f.Link != nil {
-		stats.Predicted = f.Link.Predicted
+	if f.Match != nil {
+		stats.Predicted = f.Match.Predicted
 	}
 	return stats
 }
 
 // figures gathers what the overlay shows.
-func (l *Loop) figures() overlay.Figures {
-	m := l.meters
+func (l *Loop) figures() listen.Figures {
+	f, m := l.schedule.Figures(), l.meters
 	m.WatchCollector()
-	return overlay.Figures{
-		Figures: l.schedule.Figures(), Ticks: l.run.Ticks(), Link: l.port.Policy().Link,
-		Update: m.Update, Draw: m.Draw, Render: m.Render, Systems: m.LastFrame(), GCCycles: m.GCCycles(),
+	f.Ticks, f.Systems, f.GCCycles = l.run.Ticks(), m.LastFrame(), m.GCCycles()
+	f.Update, f.Draw, f.Render = m.Update, m.Draw, m.Render
+	if link := l.port.Policy().Link; link != nil {
+		f.Match = &link.MatchFigures
 	}
+	return f
 }

@@ -38,8 +38,8 @@ var layers = []struct {
 	{"engine/internal/synctest", false},
 	{"engine/internal/playback", false},
 	{"engine/internal/runner", false},
-	{"engine/internal/listen", false},
 	{"engine/internal/schedule", false},
+	{"engine/internal/listen", false},
 	{"engine/replay", false},
 	{"engine/internal/tape", false},
 	{"engine/internal/report", false},
@@ -80,13 +80,14 @@ var machinery = []string{module + "/engine/internal/sim", module + "/engine/inte
 
 // unseen lists what the two halves of the loop, and the listeners, must never import.
 var unseen = map[string][]string{
-	"engine/audio":           machinery,
-	"engine/internal/score":  machinery,
-	"engine/internal/listen": machinery,
-	"engine/internal/meter":  machinery,
-	"engine/internal/tracer": machinery,
-	"engine/internal/runner": {module + "/engine/internal/schedule", module + "/render"},
-	"engine/rollback":        {module + "/engine/internal/schedule"},
+	"engine/audio":            machinery,
+	"engine/internal/score":   machinery,
+	"engine/internal/listen":  machinery,
+	"engine/internal/meter":   machinery,
+	"engine/internal/overlay": machinery,
+	"engine/internal/tracer":  machinery,
+	"engine/internal/runner":  {module + "/engine/internal/schedule", module + "/render"},
+	"engine/rollback":         {module + "/engine/internal/schedule"},
 	"engine/internal/sim": {
 		"os", "io", "net", module + "/render", module + "/platform",
 		module + "/engine/internal/schedule", module + "/engine/internal/tape", module + "/engine/internal/spool",

@@ -14,15 +14,9 @@ import (
 	"github.com/isotick/isotick/timing"
 )
 
-// Cost is the time that a system's hooks took in one frame.
-type Cost struct {
-	Name               string
-	Update, Step, Draw time.Duration
-}
-
 // A Meter adds up the cost of the systems of one name, in the frame in progress.
 type Meter struct {
-	Cost
+	listen.Cost
 	// Start is the time of the Start hooks.
 	Start  time.Duration
 	cause  string          // of a late frame
@@ -44,7 +38,7 @@ type Meters struct {
 	began  timing.Reading // of the hook that is running
 	region *trace.Region
 
-	lastFrame []Cost
+	lastFrame []listen.Cost
 	sample    [1]metrics.Sample
 
 	// These are of the last frame, and of the last that was on time.
@@ -63,7 +57,7 @@ func (ms *Meters) Acquire(name string) *Meter {
 	i := slices.IndexFunc(ms.list, func(m *Meter) bool { return m.Name == name })
 	if i < 0 {
 		i = len(ms.list)
-		ms.list = append(ms.list, &Meter{Cost: Cost{Name: name}, cause: "system " + name, labels: pprof.WithLabels(ms.Context, pprof.Labels("system", name))})
+		ms.list = append(ms.list, &Meter{Cost: listen.Cost{Name: name}, cause: "system " + name, labels: pprof.WithLabels(ms.Context, pprof.Labels("system", name))})
 	}
 	ms.list[i].users++
 	return ms.list[i]
@@ -102,12 +96,12 @@ func (ms *Meters) Framed(*listen.Frame) {
 	ms.lastFrame = ms.lastFrame[:0]
 	for _, m := range ms.list {
 		ms.lastFrame = append(ms.lastFrame, m.Cost)
-		m.Cost, m.Start = Cost{Name: m.Name}, 0
+		m.Cost, m.Start = listen.Cost{Name: m.Name}, 0
 	}
 }
 
 // LastFrame returns the costs of the last whole frame. The next frame reuses the slice.
-func (ms *Meters) LastFrame() []Cost { return ms.lastFrame }
+func (ms *Meters) LastFrame() []listen.Cost { return ms.lastFrame }
 
 // GCCycles counts the program's garbage collections.
 func (ms *Meters) GCCycles() uint64 { return ms.read("/gc/cycles/total:gc-cycles").Uint64() }

@@ -12,9 +12,6 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/isotick/isotick/engine/internal/listen"
-	"github.com/isotick/isotick/engine/internal/meter"
-	"github.com/isotick/isotick/engine/internal/runner"
-	"github.com/isotick/isotick/engine/internal/schedule"
 	"github.com/isotick/isotick/render"
 	"github.com/isotick/isotick/timing"
 )
@@ -40,17 +37,6 @@ var (
 	good  = render.RGB(0x5ee0a0)
 	bad   = render.RGB(0xff7a6b)
 )
-
-// Figures are what the overlay shows. engine.Stats explains each.
-type Figures struct {
-	schedule.Figures
-	Ticks                timing.Tick
-	Update, Draw, Render time.Duration
-	Systems              []meter.Cost
-	GCCycles             uint64
-	// Link is nil outside an online match.
-	Link *runner.Link
-}
 
 // An Overlay draws the loop's figures. It allocates nothing, so that it does not
 // cause the collections that it counts.
@@ -78,10 +64,8 @@ type costSums struct {
 	span    time.Duration
 	latency time.Duration
 	phases  [6]time.Duration
-	systems []meter.Cost
+	systems []listen.Cost
 }
-
-var sourceNames = [...]string{schedule.FromClock: "clock", schedule.FromSwaps: "swaps", schedule.FromReports: "reports"}
 
 var phaseNames = [...]string{"update", "step", "draw", "render", "swap", "wait"}
 
@@ -94,33 +78,33 @@ func (o *Overlay) Framed(f *listen.Frame) {
 	}
 }
 
-func (o *Overlay) gather(s *Figures) {
+func (o *Overlay) gather(s *listen.Figures) {
 	g := &o.gathering
 	g.frames, g.span, g.latency = g.frames+1, g.span+s.Frame.Raw, g.latency+s.Shown.Latency
 	for i, d := range [...]time.Duration{s.Update, s.Step, s.Draw, s.Render, s.Swap, s.Wait} {
 		g.phases[i] += d
 	}
 	for _, cost := range s.Systems {
-		i := slices.IndexFunc(g.systems, func(c meter.Cost) bool { return c.Name == cost.Name })
+		i := slices.IndexFunc(g.systems, func(c listen.Cost) bool { return c.Name == cost.Name })
 		if i < 0 {
-			i, g.systems = len(g.systems), append(g.systems, meter.Cost{Name: cost.Name})
+			i, g.systems = len(g.systems), append(g.systems, listen.Cost{Name: cost.Name})
 		}
 		sum := &g.systems[i]
 		sum.Update, sum.Step, sum.Draw = sum.Update+cost.Update, sum.Step+cost.Step, sum.Draw+cost.Draw
 	}
 	if g.span >= costsPeriod || o.showing.frames == 0 {
-		slices.SortStableFunc(g.systems, func(a, b meter.Cost) int { return cmp.Compare(b.Update+b.Step+b.Draw, a.Update+a.Step+a.Draw) })
+		slices.SortStableFunc(g.systems, func(a, b listen.Cost) int { return cmp.Compare(b.Update+b.Step+b.Draw, a.Update+a.Step+a.Draw) })
 		o.showing, o.gathering = *g, costSums{systems: o.showing.systems[:0]}
 	}
 }
 
 // Draw draws the overlay in the top left corner of the window.
-func (o *Overlay) Draw(f *render.Frame, s *Figures) {
+func (o *Overlay) Draw(f *render.Frame, s *listen.Figures) {
 	o.gather(s)
 	systems := o.showing.systems[:min(len(o.showing.systems), listedSystems)]
 	o.f, o.y = f, 2*inset
 	height := float32(graphHeight + (10+len(systems))*lineHeight + 9*inset/2)
-	if s.Link != nil {
+	if s.Match != nil {
 		height += lineHeight
 	}
 	f.RoundRect(mgl32.Vec2{inset, inset}, mgl32.Vec2{width + 2*inset, height}, 6, panel)
@@ -129,14 +113,14 @@ func (o *Overlay) Draw(f *render.Frame, s *Figures) {
 	o.knowledge(s)
 	o.graph(s)
 	o.totals(s)
-	if s.Link != nil {
-		o.link(s.Link)
+	if s.Match != nil {
+		o.link(s.Match)
 	}
 	o.y += inset
 	o.costs(systems)
 }
 
-func (o *Overlay) status(s *Figures) {
+func (o *Overlay) status(s *listen.Figures) {
 	t := s.Timing
 	o.add(t.Mode.String())
 	if t.Mode == timing.Locked {
@@ -171,16 +155,16 @@ func (o *Overlay) status(s *Figures) {
 }
 
 // knowledge says how frames get their time, and what is known of their fate.
-func (o *Overlay) knowledge(s *Figures) {
+func (o *Overlay) knowledge(s *listen.Figures) {
 	if s.Aimed {
-		o.add("aimed by ").add(sourceNames[s.Source]).put(0, good)
+		o.add("aimed by ").add(s.Source.String()).put(0, good)
 	} else {
-		o.add("following ").add(sourceNames[s.Source]).put(0, ink)
+		o.add("following ").add(s.Source.String()).put(0, ink)
 	}
-	if s.Source == schedule.FromReports {
+	if s.Source == listen.FromReports {
 		o.add("latency ").number(o.showing.latency.Seconds()*1000/float64(o.showing.frames), 1).add(" ms").put(width*2/5, ink)
 	}
-	if s.Source != schedule.FromClock {
+	if s.Source != listen.FromClock {
 		o.add("late ").number(float64(s.Late), 0).putRight(width, ink)
 	}
 	o.y += lineHeight + inset/2
@@ -188,7 +172,7 @@ func (o *Overlay) knowledge(s *Figures) {
 
 // graph plots each frame's raw time as a bar and its quantized time as a line,
 // against multiples of the refresh period, with its steps as marks underneath.
-func (o *Overlay) graph(s *Figures) {
+func (o *Overlay) graph(s *listen.Figures) {
 	period := time.Duration(float64(time.Second) / cmp.Or(s.Timing.Measured, s.Timing.Reported.Float(), 60))
 	multiples := max(3, s.Cadence+1)
 	const left, marks = 2 * inset, 10
@@ -217,7 +201,7 @@ func (o *Overlay) graph(s *Figures) {
 	o.y += lineHeight + inset/2
 }
 
-func (o *Overlay) totals(s *Figures) {
+func (o *Overlay) totals(s *listen.Figures) {
 	o.add("missed ").number(float64(s.Timing.Missed), 0).put(0, ink)
 	o.add("stalls ").number(float64(s.Timing.Stalls), 0).put(width/3, ink)
 	o.add("dropped ").number(s.Timing.Dropped.Seconds(), 2).add(" s").endLine(ink)
@@ -233,7 +217,7 @@ func (o *Overlay) totals(s *Figures) {
 }
 
 // link is the line for an online match.
-func (o *Overlay) link(l *runner.Link) {
+func (o *Overlay) link(l *listen.MatchFigures) {
 	o.add("round trip ").number(l.RoundTrip.Seconds()*1000, 0).add(" ms").put(0, ink)
 	if l.Waiting {
 		o.add("waiting").put(width/2, bad)
@@ -241,7 +225,7 @@ func (o *Overlay) link(l *runner.Link) {
 	o.add("rollback ").number(float64(l.Rollback), 0).endLine(ink)
 }
 
-func (o *Overlay) costs(systems []meter.Cost) {
+func (o *Overlay) costs(systems []listen.Cost) {
 	column := func(i int) float32 { return float32(i+1) * width / float32(len(phaseNames)) }
 	for i, name := range phaseNames {
 		o.add(name).putRight(column(i), dim)

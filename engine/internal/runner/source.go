@@ -1,8 +1,6 @@
 package runner
 
 import (
-	"time"
-
 	"github.com/isotick/isotick/engine/internal/gate"
 	"github.com/isotick/isotick/engine/internal/listen"
 	"github.com/isotick/isotick/timing"
@@ -35,18 +33,12 @@ type Policy struct {
 type Link struct {
 	// Speed takes the place of the player's, and keeps the peers level.
 	Speed timing.Speed
-	// Predicted is how many of the latest steps may yet be undone, and Hash is
-	// the hash of all the systems before those.
-	Predicted int
-	Hash      uint64
+	// Hash is the hash of all the systems before the steps that are predicted.
+	Hash uint64
 	// CommitPredicted is for a run that has crashed. It records those steps as they
 	// were last run, so that a replay comes to the same crash.
 	CommitPredicted func()
-
-	// The rest is for the overlay. Rollback is the deepest of late, in steps.
-	RoundTrip time.Duration
-	Rollback  int
-	Waiting   bool
+	listen.MatchFigures
 }
 
 // Live is the source of a game that is being played at this machine. It alone

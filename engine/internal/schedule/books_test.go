@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/isotick/isotick/engine/internal/listen"
 	"github.com/isotick/isotick/engine/internal/schedule"
 	"github.com/isotick/isotick/platform"
 	"github.com/isotick/isotick/platform/headless"
@@ -87,7 +88,7 @@ func TestReportsThatJitterAt240HzAreNoWorseThanNone(t *testing.T) {
 				animationError += (time.Duration((next-shows)*1e9/60) - stayed).Abs()
 				shows, shown = next, r.window.Shown()
 			}
-			if source := r.Figures().Source; reports && source != schedule.FromReports {
+			if source := r.Figures().Source; reports && source != listen.FromReports {
 				t.Errorf("seed %d: the reports are not believed", seed)
 			}
 			return missed, animationError / (60 * 240)

@@ -7,34 +7,6 @@ import (
 	"github.com/isotick/isotick/timing"
 )
 
-// Figures describe the schedule, for diagnostics. engine.Stats explains each.
-type Figures struct {
-	Timing           timing.Stats
-	Frame            timing.Frame
-	Frames           uint64
-	Paused           bool
-	Speed            timing.Speed
-	Cadence          int
-	FrameCap         timing.Rate
-	Overloaded       bool
-	Step, Swap, Wait time.Duration
-
-	Source Source
-	Aimed  bool
-	Shown  listen.Report
-	Late   int
-}
-
-// A Source is as engine.DisplaySource.
-type Source uint8
-
-// The sources, from the weakest.
-const (
-	FromClock Source = iota
-	FromSwaps
-	FromReports
-)
-
 // endFrame notes the figures that only a whole frame has.
 func (s *Schedule) endFrame() {
 	l := &s.last
@@ -53,15 +25,15 @@ func (s *Schedule) Describe(f *listen.Frame) (steps time.Duration) {
 	return s.steps.took
 }
 
-// Figures returns the figures as of the last whole frame.
-func (s *Schedule) Figures() Figures {
+// Figures returns those of the figures that concern time, as of the last whole frame.
+func (s *Schedule) Figures() listen.Figures {
 	f := s.last
 	f.Timing, f.Paused, f.Speed, f.Cadence = s.pacer.Stats(), s.Paused(), s.timeline.speed, max(s.options.Cadence, 1)
 	f.Overloaded, f.Step, f.Late = s.steps.overloaded, s.steps.took, s.display.late
 	if s.display.believed {
-		f.Source, f.Shown = FromReports, s.display.latest
+		f.Source, f.Shown = listen.FromReports, s.display.latest
 	} else if s.sight.found {
-		f.Source = FromSwaps
+		f.Source = listen.FromSwaps
 	}
 	return f
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/isotick/isotick/engine/internal/listen"
 	"github.com/isotick/isotick/platform"
 	"github.com/isotick/isotick/timing"
 )
@@ -91,7 +92,7 @@ type Schedule struct {
 	swap, wait time.Duration
 
 	started bool // the clock runs
-	last    Figures
+	last    listen.Figures
 }
 
 // New returns a schedule, or an error that names the field of c.Timing at fault.
