@@ -78,29 +78,28 @@ func New(scene func(players int) []engine.System) *Session { return &Session{sce
 // once: [Session.Status] tells what comes of it. They return an error only for bad
 // options, or if the session is not idle. Otherwise the session owns conn, and
 // closes it when the match or the run ends. In a replay they only close it.
-func (s *Session) Host(conn net.PacketConn, o Options) error { return s.connect(conn, nil, o, false) }
+func (s *Session) Host(conn net.PacketConn, o Options) error { return s.connect(conn, nil, o) }
 
 // Join asks the host at an address for a seat, before the match or during it. If the
 // host drops this guest for being silent, it asks again by itself. See [Session.Host].
 func (s *Session) Join(conn net.PacketConn, host net.Addr, o Options) error {
 	if host == nil {
-		return errNoHost
+		return errors.New("rollback: the host's address is nil")
 	}
-	return s.connect(conn, host, o, false)
+	return s.connect(conn, host, o)
 }
 
 // Watch is Join for a spectator, who sees only confirmed ticks, a little late, and whom
 // the players never wait for. Of the options, it uses only the Timeout.
 func (s *Session) Watch(conn net.PacketConn, host net.Addr, o Options) error {
-	if host == nil {
-		return errNoHost
+	err := s.Join(conn, host, Options{Timeout: o.Timeout})
+	if err == nil {
+		s.watching = true
 	}
-	return s.connect(conn, host, Options{Timeout: o.Timeout}, true)
+	return err
 }
 
-var errNoHost = errors.New("rollback: the host's address is nil")
-
-func (s *Session) connect(conn net.PacketConn, host net.Addr, o Options, watch bool) error {
+func (s *Session) connect(conn net.PacketConn, host net.Addr, o Options) error {
 	switch err := o.validate(); {
 	case err != nil:
 		return err
@@ -109,7 +108,7 @@ func (s *Session) connect(conn net.PacketConn, host net.Addr, o Options, watch b
 	case s.status.Phase != Idle:
 		return errors.New("rollback: the session is not idle: leave, and wait for the next frame")
 	}
-	s.conn, s.host, s.options, s.watching = conn, host, o, watch
+	s.conn, s.host, s.options, s.watching = conn, host, o, false
 	s.leaving, s.status = false, Status{Phase: Connecting}
 	return nil
 }

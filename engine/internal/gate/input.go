@@ -5,8 +5,6 @@
 package gate
 
 import (
-	"slices"
-
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/isotick/isotick/platform"
@@ -109,28 +107,38 @@ func (in *Input) Settle() {
 	}
 }
 
-// Cell returns the state of exactly one control.
-func (in *Input) Cell(c platform.Control) Cell {
+// index returns where a control is in Controls, or -1.
+func (in *Input) index(c platform.Control) int {
 	for i := range in.Controls {
 		if in.Controls[i].Control == c {
-			return in.Controls[i].Cell
+			return i
 		}
+	}
+	return -1
+}
+
+// Cell returns the state of exactly one control.
+func (in *Input) Cell(c platform.Control) Cell {
+	if i := in.index(c); i >= 0 {
+		return in.Controls[i].Cell
 	}
 	return Cell{}
 }
 
 // Edit returns a control's cell, to be changed before the next call.
 func (in *Input) Edit(c platform.Control) *Cell {
-	edited := ControlState{Control: c, Changed: true, onAnyPad: c.On(0)}
-	if i := slices.IndexFunc(in.Controls, func(s ControlState) bool { return s.Control == c }); i >= 0 {
-		if in.Controls[i].Changed {
-			return &in.Controls[i].Cell
-		}
-		edited.Cell = in.Controls[i].Cell
-		in.Controls = slices.Delete(in.Controls, i, i+1)
+	switch i := in.index(c); {
+	case i < 0:
+		in.Controls = append(in.Controls, ControlState{Control: c, onAnyPad: c.On(0)})
+	case in.Controls[i].Changed:
+		return &in.Controls[i].Cell
+	default: // At its first change it goes to the end.
+		steady := in.Controls[i]
+		in.Controls = append(append(in.Controls[:i], in.Controls[i+1:]...), steady)
 	}
-	in.Controls = append(in.Controls, edited)
-	return &in.Controls[len(in.Controls)-1].Cell
+	last := &in.Controls[len(in.Controls)-1]
+	last.Changed = true
+	return &last.Cell
 }
 
 // Type adds a character or a Backspace, and reports whether there was room.

@@ -30,27 +30,28 @@ func (v *View) MuteRepeats() {
 // the control c. If the window gave none, they are the modifier keys that are
 // held. A modifier key does not modify itself.
 func (g *Gate) modifiersOf(c platform.Control) platform.Modifiers {
-	var held, own platform.Modifiers
-	for _, m := range [...]struct {
-		modifier    platform.Modifiers
-		left, right platform.Control
-	}{
-		{platform.ModShift, platform.KeyLeftShift, platform.KeyRightShift},
-		{platform.ModControl, platform.KeyLeftControl, platform.KeyRightControl},
-		{platform.ModAlt, platform.KeyLeftAlt, platform.KeyRightAlt},
-		{platform.ModSuper, platform.KeyLeftSuper, platform.KeyRightSuper},
-	} {
-		if g.isHeld(m.left) || g.isHeld(m.right) {
-			held |= m.modifier
-		}
-		if c == m.left || c == m.right {
-			own = m.modifier
+	held := g.event.Modifiers & AllModifiers
+	for i := range g.Frame.in.Controls {
+		if s := &g.Frame.in.Controls[i]; s.Held && g.event.Modifiers == 0 {
+			held |= modifierOf(s.Control)
 		}
 	}
-	if g.event.Modifiers != 0 {
-		held = g.event.Modifiers & AllModifiers
+	return held &^ modifierOf(c)
+}
+
+// modifierOf returns the modifier that a key is, or 0.
+func modifierOf(c platform.Control) platform.Modifiers {
+	switch c {
+	case platform.KeyLeftShift, platform.KeyRightShift:
+		return platform.ModShift
+	case platform.KeyLeftControl, platform.KeyRightControl:
+		return platform.ModControl
+	case platform.KeyLeftAlt, platform.KeyRightAlt:
+		return platform.ModAlt
+	case platform.KeyLeftSuper, platform.KeyRightSuper:
+		return platform.ModSuper
 	}
-	return held &^ own
+	return 0
 }
 
 // AllModifiers has every modifier that a recording can hold.
