@@ -81,7 +81,8 @@ func (v Value) code(c *codec.Coder) Value {
 	one, minusOne, edges := v.Level == 1, v.Level == -1, v.Presses|v.Releases != 0
 	other := v.Level != 0 && !one && !minusOne
 	c.Flags(&v.Held, &one, &minusOne, &other, &edges)
-	c.Require(!(one && minusOne) && !(other && (one || minusOne)), "a player's value has two levels")
+	twoLevels := one && minusOne || other && (one || minusOne)
+	c.Require(!twoLevels, "a player's value has two levels")
 	coded := Value{Held: v.Held}
 	switch {
 	case one:
