@@ -32,7 +32,7 @@ func (e *End) code(c *codec.Coder) {
 
 // codeControl codes the control that starts a record of tagLevel, tagControl or tagPress.
 func codeControl(c *codec.Coder, control platform.Control) platform.Control {
-	if codec.Number(c, &control, 0, math.MaxUint16); !control.Valid() {
+	if codec.Number(c, &control, 0, math.MaxUint16); c.Reading && !control.Valid() {
 		c.Require(false, fmt.Sprintf("it names the unknown control %d", control))
 	}
 	return control

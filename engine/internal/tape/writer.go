@@ -19,7 +19,7 @@ type Writer struct {
 	inBlocks int           // their size
 	records  codec.Coder
 
-	last   gate.Input // what the step before has left
+	last   gate.Input // of the step before: only what lasts from step to step
 	roster roster
 	player codec.Coder // working memory
 }
@@ -42,18 +42,23 @@ func (w *Writer) record(t tag) *codec.Coder {
 
 // Step records the input that a step is about to see.
 func (w *Writer) Step(in *gate.Input) error {
+	last := &w.last
 	w.match(in)
-	if in.Bindings != w.last.Bindings && in.Bindings != nil {
+	if in.Bindings != last.Bindings && in.Bindings != nil {
 		w.record(tagBindings).Bytes(&in.Bindings.Text, maxBindings)
 	}
-	w.vector(tagSize, w.last.Size, in.Size)
-	w.vector(tagCursor, w.last.Cursor, in.Cursor)
-	if in.Pads != w.last.Pads {
+	w.vector(tagSize, last.Size, in.Size)
+	w.vector(tagCursor, last.Cursor, in.Cursor)
+	if in.Pads != last.Pads {
 		codec.Fixed(w.record(tagPads), 2, &in.Pads)
 	}
 	for _, s := range in.Controls {
-		w.control(s, w.last.Cell(s.Control))
+		if before := last.Cell(s.Control); s.Changed || s.Held != before.Held || s.Value != before.Value {
+			w.control(&s, before.Held)
+		}
 	}
+	last.Controls = append(last.Controls[:0], in.Controls...)
+	last.Bindings, last.Size, last.Cursor, last.Pads = in.Bindings, in.Size, in.Cursor, in.Pads
 	for _, path := range in.Dropped {
 		w.record(tagDrop).String(&path, gate.MaxDroppedBytes)
 	}
@@ -70,8 +75,6 @@ func (w *Writer) Step(in *gate.Input) error {
 		}
 	}
 	w.record(tagStep)
-	w.last.Set(in)
-	w.last.Settle()
 	return w.flush()
 }
 
@@ -94,6 +97,8 @@ func (w *Writer) match(in *gate.Input) {
 			now.Code(&w.player, before)
 			codec.Fixed(w.record(tagPlayer), 1, &i)
 			w.records.Bytes(&w.player.B, gate.MaxPlayerBytes)
+			*before = *now
+			before.Settle()
 		}
 	}
 }
@@ -104,19 +109,15 @@ func (w *Writer) vector(t tag, last, now mgl32.Vec2) {
 	}
 }
 
-func (w *Writer) control(now gate.ControlState, before gate.Cell) {
+func (w *Writer) control(s *gate.ControlState, wasHeld bool) {
 	write := func(t tag) {
-		codeControl(w.record(t), now.Control)
-		codeCell(&w.records, t, &now.Cell)
+		codeControl(w.record(t), s.Control)
+		codeCell(&w.records, t, &s.Cell)
 	}
-	switch {
-	case now.Cell == before:
-	case now.Cell == gate.Cell{Value: now.Value, Held: before.Held} && !gate.Relative(now.Control):
+	if !gate.Relative(s.Control) && s.Cell == (gate.Cell{Value: s.Value, Held: wasHeld}) {
 		write(tagLevel) // A moving stick writes at every step, so it has a record of its own.
-	default:
-		if write(tagControl); now.Modifiers != 0 || now.Phase != 0 || now.Age != 0 {
-			write(tagPress)
-		}
+	} else if write(tagControl); s.Modifiers != 0 || s.Phase != 0 || s.Age != 0 {
+		write(tagPress)
 	}
 }
 
