@@ -1,6 +1,11 @@
 package timing
 
-import "time"
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"time"
+)
 
 // An accumulator turns real time into steps and alpha, exactly.
 type accumulator struct {
@@ -10,21 +15,44 @@ type accumulator struct {
 	rounding float64   // the real nanoseconds by which rounding to game time can move a step
 }
 
-// setSpeed takes a valid speed. Alpha is kept.
-func (a *accumulator) setSpeed(speed Speed) {
-	g := gcd(uint64(speed.Num), uint64(speed.Den))
-	game := Resampler{gain: uint64(speed.Num) / g, cost: uint64(speed.Den) / g}
-	if game.gain != a.game.gain || game.cost != a.game.cost {
-		a.game = game
+// SetSpeed sets the ratio of game time to real time, above 0 and at most 256.
+// It changes how many steps run, never their length. To stop, use
+// [Pacer.SetPaused].
+func (p *Pacer) SetSpeed(speed Speed) error {
+	speed = cmp.Or(speed, Speed{Num: 1, Den: 1})
+	if !Rate(speed).positive() || speed.Float() > MaxSpeed {
+		return fmt.Errorf("timing: Speed is %d/%d; want a ratio above 0 and at most %d", speed.Num, speed.Den, MaxSpeed)
 	}
-	a.step = float64(a.steps.cost) / float64(a.steps.gain) / speed.Float()
-	a.rounding = 0
-	if game.cost > 1 {
+	a, g := &p.accumulator, gcd(uint64(speed.Num), uint64(speed.Den))
+	if gain, cost := uint64(speed.Num)/g, uint64(speed.Den)/g; gain != a.game.gain || cost != a.game.cost {
+		a.game = Resampler{gain: gain, cost: cost}
+	}
+	a.step, a.rounding = float64(a.steps.cost)/float64(a.steps.gain)/speed.Float(), 0
+	if a.game.cost > 1 {
 		a.rounding = 2 / speed.Float()
 	}
+	return nil
 }
 
-// add plays delta and returns the steps that fall due.
-func (a *accumulator) add(delta time.Duration) int {
-	return int(a.steps.Add(a.game.Add(uint64(delta))))
+// Play moves the game on by real time that has been issued, and returns the steps that fall
+// due. A loop whose steps may change the speed plays a frame in pieces, up to [Pacer.UntilStep].
+func (p *Pacer) Play(d time.Duration) (steps int) {
+	a := &p.accumulator
+	return int(a.steps.Add(a.game.Add(uint64(max(d, 0)))))
+}
+
+// UntilStep returns how much real time must be played before the next step falls due.
+func (p *Pacer) UntilStep() time.Duration {
+	a := &p.accumulator
+	return time.Duration(math.Ceil(clamp((1-a.steps.Alpha())*a.step, 1, math.MaxInt64/4)))
+}
+
+// Alpha returns where to draw after what has been played, as [Frame.Alpha] does.
+func (p *Pacer) Alpha() float64 {
+	// Playing up to a step overshoots it by a nanosecond or two, which is not motion.
+	a := &p.accumulator
+	if alpha := a.steps.Alpha(); alpha*a.step > 2+a.rounding {
+		return alpha
+	}
+	return 0
 }

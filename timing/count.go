@@ -64,7 +64,6 @@ func (c *refreshCounter) count(g *grid, raw float64, declared int) (k int, punct
 // settle records the debt after a frame, and returns how much of it to pay now: all
 // or none. What becomes of each debt shows whether this driver queues frames.
 func (c *refreshCounter) settle(debt int, onLine bool) (paid int) {
-	grew := debt > c.debt
 	switch {
 	case debt < c.debt: // Short frames have made it up, which only a queue allows.
 		c.patience, c.unpaidFrames = queuePatience, 0
@@ -73,11 +72,7 @@ func (c *refreshCounter) settle(debt int, onLine bool) (paid int) {
 	default:
 		c.unpaidFrames = 0
 	}
-	c.debt = debt
-
-	slowerCadence := c.unpaidFrames > 1 && grew
-	deeperThanAQueue := c.unpaidFrames > 0 && debt > maxQueue
-	if c.unpaidFrames <= c.patience && !slowerCadence && !deeperThanAQueue {
+	if c.debt = debt; c.unpaidFrames <= c.patience {
 		return 0
 	}
 	c.debt, c.unpaidFrames, c.patience = 0, 0, max(c.patience-1, 0)

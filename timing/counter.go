@@ -2,7 +2,6 @@ package timing
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"math/bits"
 	"time"
@@ -32,7 +31,7 @@ type Counter struct {
 // To sum many intervals without rounding, use a [Stopwatch].
 func (c Counter) Duration(from, to Reading) time.Duration {
 	ticks := c.span(from, to)
-	if c.frequency() == nanosPerSecond {
+	if c.Frequency == 0 || c.Frequency == nanosPerSecond {
 		return time.Duration(ticks)
 	}
 	nanos := uint64(math.MaxInt64)
@@ -46,18 +45,4 @@ func (c Counter) Duration(from, to Reading) time.Duration {
 func (c Counter) span(from, to Reading) int64 {
 	unusedBits := uint(64-c.Bits) % 64
 	return int64(to-from) << unusedBits >> unusedBits
-}
-
-func (c Counter) frequency() uint64 {
-	if c.Frequency == 0 {
-		return nanosPerSecond
-	}
-	return c.Frequency
-}
-
-func (c Counter) validate() error {
-	if c.Bits < 0 || c.Bits == 1 || c.Bits > 64 {
-		return fmt.Errorf("timing: Counter.Bits is %d; want 2 to 64, or 0 for 64", c.Bits)
-	}
-	return nil
 }

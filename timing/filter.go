@@ -11,7 +11,7 @@ const (
 	meanGain = 1.0 / 8
 	// spreadGain averages the noise itself over longer, and scoreGain the forecasts' errors.
 	spreadGain, scoreGain = 1.0 / 16, 1.0 / 64
-	// outlier is how many mean deviations make a delta more than noise.
+	// outlier is how many mean deviations make a delta more than noise. So does a leap of two thirds of the mean.
 	outlier = 4
 	// gapGain is the share of its gap to the clock that the game makes up in each frame. An eye
 	// that follows a moving object adapts in about six frames, so the game must do so sooner.
@@ -43,7 +43,7 @@ type filter struct {
 // observe takes in a delta. It runs in every mode, so the mean is ready when a
 // lock is lost.
 func (f *filter) observe(raw float64) {
-	deviation, limit := raw-f.mean, outlier*f.spread+minScatter
+	deviation, limit := raw-f.mean, min(outlier*f.spread, f.mean*2/3)+minScatter
 	f.lastError += (math.Abs(raw-f.last) - f.lastError) * scoreGain
 	f.meanError += (math.Abs(deviation) - f.meanError) * scoreGain
 	f.pacedError += (math.Abs(raw-f.paced) - f.pacedError) * scoreGain

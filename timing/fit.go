@@ -40,12 +40,9 @@ type fit struct {
 // fitGrid fits a grid near the guessed period to a whole number of blocks of
 // deltas. It reports false if no display has that period, or frames come faster.
 func fitGrid(deltas []float64, guess float64) (fit, bool) {
-	if !isDisplayPeriod(guess) {
-		return fit{}, false
-	}
 	var store [maxFrames]float64
 	counts := store[:len(deltas)]
-	if !countRefreshes(counts, deltas, guess) {
+	if !isDisplayPeriod(guess) || !countRefreshes(counts, deltas, guess) {
 		return fit{}, false
 	}
 
@@ -85,10 +82,7 @@ func countRefreshes(counts, deltas []float64, period float64) bool {
 	for i, d := range deltas {
 		late += d * rate
 		counts[i] = math.Floor(late + maxBefore)
-		late = (late - counts[i]) * carryShare
-		if late < 0 {
-			late = 0
-		}
+		late = max(late-counts[i], 0) * carryShare
 	}
 	// Every frame has at least one refresh. One that was counted none was catching up
 	// behind a queue, so its refresh is taken from an earlier frame that had several.
@@ -109,30 +103,15 @@ func countRefreshes(counts, deltas []float64, period float64) bool {
 // fitLine returns the least-squares line through the points, and their root
 // mean square distance from it.
 func fitLine(xs, ys []float64) (offset, slope, distance float64) {
-	n := float64(len(xs))
-	var meanX, meanY, xx, xy, squares float64
-	for i := range xs {
-		meanX, meanY = meanX+xs[i], meanY+ys[i]
+	var n, sumX, sumY, xx, xy, yy float64
+	for i, x := range xs {
+		y := ys[i]
+		n, sumX, sumY = n+1, sumX+x, sumY+y
+		xx, xy, yy = xx+x*x, xy+x*y, yy+y*y
 	}
-	meanX, meanY = meanX/n, meanY/n
-	for i := range xs {
-		xx += (xs[i] - meanX) * (xs[i] - meanX)
-		xy += (xs[i] - meanX) * (ys[i] - meanY)
-	}
+	xx, xy, yy = xx-sumX*sumX/n, xy-sumX*sumY/n, yy-sumY*sumY/n // These are now about the means.
 	slope = xy / xx
-	offset = meanY - slope*meanX
-	for i := range xs {
-		d := ys[i] - offset - slope*xs[i]
-		squares += d * d
-	}
-	return offset, slope, math.Sqrt(squares / n)
-}
-
-// needed reports whether the frames call for so fine a grid, since any frames that
-// fit one grid also fit one of half its period. Some must last no more than cadence
-// refreshes, and those must be either most of the frames or too many for chance.
-func (f *fit) needed(cadence float64) bool {
-	return f.fewest <= cadence && (f.refreshes < (cadence+0.5)*float64(f.frames) || f.uneven > fitBlocks)
+	return (sumY - slope*sumX) / n, slope, math.Sqrt(max(yy-slope*xy, 0) / n)
 }
 
 // convincing reports whether the frames really follow the fitted grid, allowing
@@ -150,6 +129,6 @@ func (f *fit) lock(resolution float64) lock {
 	// The slope through eight points errs by about their scatter over the span.
 	// Allow more, since this fit was chosen for looking good.
 	deviation := sigmas * max(f.wander, minScatter, resolution/sigmas) / f.refreshes
-	g := newGrid(f.period, deviation, f.late, guessNoise(max(f.jitter, f.lateness, resolution)))
+	g := newGrid(f.period, deviation, f.late, max(f.jitter, f.lateness, resolution))
 	return newLock(g, int(f.fewest), int(f.last))
 }

@@ -21,13 +21,8 @@ const (
 
 // String returns "free", "locked" or "raw".
 func (m Mode) String() string {
-	switch m {
-	case Free:
-		return "free"
-	case Locked:
-		return "locked"
-	case Raw:
-		return "raw"
+	if names := [...]string{Free: "free", Locked: "locked", Raw: "raw"}; int(m) < len(names) {
+		return names[m]
 	}
 	return "Mode(" + strconv.Itoa(int(m)) + ")"
 }

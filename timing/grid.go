@@ -34,10 +34,11 @@ type grid struct {
 	before, after float64 // the window round a line, in periods
 }
 
-// newGrid returns a grid whose period is known to the given deviation. The
-// latest frame came late after a line.
-func newGrid(period, deviation, late float64, n noise) grid {
-	g := grid{period: period, periodVar: deviation * deviation, noise: n}
+// newGrid returns a grid whose period is known to the given deviation. The latest frame came late
+// after a line, and lateness is the mean to assume until that has been measured.
+func newGrid(period, deviation, late, lateness float64) grid {
+	scatter := max(lateness/2, minScatter)
+	g := grid{period: period, periodVar: deviation * deviation, noise: noise{lateness: lateness, scatterVar: scatter * scatter}}
 	g.restart()
 	g.late = late
 	return g
@@ -56,8 +57,7 @@ func (g *grid) onLine(offset float64) bool { return -g.before <= offset && offse
 // advance moves on by a frame that took raw and was given k refreshes, on a
 // clock of the given resolution.
 func (g *grid) advance(raw, k, resolution float64) {
-	change := raw - k*g.period
-	g.late += change
+	g.late += raw - k*g.period
 	if g.late < -maxEarly*g.period {
 		g.restart()
 		return
@@ -65,10 +65,11 @@ func (g *grid) advance(raw, k, resolution float64) {
 	g.phaseVar += k * (2*g.cross + k*g.periodVar)
 	g.cross += k * g.periodVar
 
-	g.block.add(g.late, change, k)
+	g.block.add(g.late, k)
 	if !g.anchored && g.late < 0 {
 		// Until the phase has been measured, the earliest frame marks the line.
-		g.block.shift(-g.late)
+		g.block.least -= g.late
+		g.block.sum -= g.late * float64(g.block.frames)
 		g.late = 0
 	}
 	if g.block.frames == blockFrames {

@@ -75,26 +75,6 @@ func (p *Pacer) Issue(f *Frame, dropped time.Duration) (play time.Duration) {
 	return play
 }
 
-// Play moves the game on by real time that has been issued, and returns the steps that fall
-// due. A loop whose steps may change the speed plays a frame in pieces, up to [Pacer.UntilStep].
-func (p *Pacer) Play(d time.Duration) (steps int) { return p.accumulator.add(max(d, 0)) }
-
-// UntilStep returns how much real time must be played before the next step falls due.
-func (p *Pacer) UntilStep() time.Duration {
-	a := &p.accumulator
-	return time.Duration(math.Ceil(clamp((1-a.steps.Alpha())*a.step, 1, math.MaxInt64/4)))
-}
-
-// Alpha returns where to draw after what has been played, as [Frame.Alpha] does.
-func (p *Pacer) Alpha() float64 {
-	// Playing up to a step overshoots it by a nanosecond or two, which is not motion.
-	a := &p.accumulator
-	if alpha := a.steps.Alpha(); alpha*a.step > 2+a.rounding {
-		return alpha
-	}
-	return 0
-}
-
 // Drop moves time from Issued to Dropped in the books, for steps that the loop could not afford to run.
 func (p *Pacer) Drop(d time.Duration) {
 	p.books.Issued -= d

@@ -16,9 +16,8 @@ const (
 	nearLine, offLineWeight = 1.0 / 8, 3
 	// With lengthWeight, so does a length that is half a period from whole refreshes.
 	lengthWeight = 2
-	// The envelope may always wander by this many periods. A grid at the reported
-	// rate is probably real, and is allowed a compositor's unsteady clock.
-	reportedWander, unreportedWander = 1.0 / 32, 1.0 / 128
+	// allowedWander is how many periods the envelope may always stray by, as a compositor's unsteady clock makes it.
+	allowedWander = 1.0 / 32
 	// firstLateness is the noise to expect of an unknown machine, in periods. It
 	// is generous, because a window that is too narrow loses a true lock.
 	firstLateness = 1.0 / 16
@@ -28,11 +27,10 @@ const (
 // the doubt that frames still follow it. A frame is punctual if it ends on the line
 // of the last refresh that it was given.
 type lock struct {
-	grid        grid
-	counter     refreshCounter
-	doubt       float64
-	first       float64 // the period that the lock began with
-	wasReported bool    // the display has reported that period, though it may since have stopped
+	grid    grid
+	counter refreshCounter
+	doubt   float64
+	first   float64 // the period that the lock began with
 
 	lastRaw       float64
 	lastRefreshes int
@@ -46,7 +44,7 @@ func newLock(g grid, cadence, refreshes int) lock {
 // reportedLock returns a lock on the period that the display reports.
 func reportedLock(period float64) lock {
 	deviation := period * period / nanosPerSecond * reportError / 2
-	return newLock(newGrid(period, deviation, 0, guessNoise(firstLateness*period)), 1, 1)
+	return newLock(newGrid(period, deviation, 0, firstLateness*period), 1, 1)
 }
 
 // frame gives a frame its refreshes, or reports that the lock is lost.
@@ -58,9 +56,6 @@ func (l *lock) frame(raw float64, h *hints) (refreshes int, ok bool) {
 	g.advance(raw, float64(k), h.resolution)
 
 	measured := g.anchored && g.block.frames == 0
-	if measured && l.doubt <= maxDoubt && h.matches(l.first) {
-		l.wasReported = true
-	}
 	return k, l.doubt <= maxDoubt && (!measured || l.steady(h))
 }
 
@@ -69,9 +64,6 @@ func (l *lock) evidence(raw float64, k int, punctual bool) float64 {
 	g := &l.grid
 	changed := k != l.lastRefreshes
 	if punctual && !changed {
-		if !g.anchored {
-			return 0 // The lines are only a guess so far, so landing on one proves nothing.
-		}
 		return -frameDoubt
 	}
 	excess := raw/g.period - float64(k)
@@ -88,29 +80,15 @@ func (l *lock) evidence(raw float64, k int, punctual bool) float64 {
 	if changed {
 		against += offLineWeight * max(math.Abs(offset)-nearLine, 0)
 	}
-	switch {
-	case punctual:
+	if punctual {
 		return min(against, 1) - frameDoubt
-	case l.lastPunctual: // One unpunctual frame may be only a late wake-up.
-		return min(against, 1) + frameDoubt
 	}
-	return min(against, maxDoubt/2) + frameDoubt
+	return min(against, 1) + frameDoubt
 }
 
 // steady reports whether the grid has kept still, as a display's does, rather
 // than being dragged along by frames that follow none.
 func (l *lock) steady(h *hints) bool {
 	g := &l.grid
-	allowed := unreportedWander * g.period
-	if l.wasReported {
-		allowed = reportedWander * g.period
-	}
-	return !g.noise.wanders(max(allowed, h.resolution)) && sameRate(g.period, l.first, 2*reportError)
-}
-
-// interrupt follows a gap whose length says nothing of the display: the phase
-// is forgotten, and the period kept.
-func (l *lock) interrupt() {
-	l.grid.restart()
-	l.counter.debt, l.counter.unpaidFrames = 0, 0
+	return !g.noise.wanders(max(allowedWander*g.period, h.resolution)) && sameRate(g.period, l.first, 2*reportError)
 }

@@ -1,7 +1,5 @@
 package timing
 
-import "math"
-
 const (
 	// blockFrames is how many frames yield one measurement, the least late of
 	// them. Of eight wake-ups, one is nearly always punctual.
@@ -21,44 +19,28 @@ type block struct {
 	least  float64 // the smallest lateness
 	age    float64 // refreshes since that frame
 	sum    float64 // of the lateness
-	moved  float64 // the sum of its changes, without sign
 }
 
-// add takes in a frame of k refreshes whose lateness has changed to late.
-func (b *block) add(late, change, k float64) {
+// add takes in a frame of k refreshes that came so late.
+func (b *block) add(late, k float64) {
 	b.age += k
 	if b.frames == 0 || late < b.least {
 		b.least, b.age = late, 0
 	}
 	b.frames++
 	b.sum += late
-	b.moved += math.Abs(change)
-}
-
-// shift makes every frame of the block later by d, when its line has moved.
-func (b *block) shift(d float64) {
-	b.least += d
-	b.sum += d * float64(b.frames)
 }
 
 // noise describes how this machine's wake-ups vary, in nanoseconds.
 type noise struct {
 	lateness   float64 // the mean, above the lower envelope
-	jitter     float64 // the mean change of lateness from frame to frame
 	scatterVar float64 // the variance of the envelope about the grid
 }
 
-// guessNoise returns the noise to assume until it has been measured.
-func guessNoise(lateness float64) noise {
-	scatter := max(lateness/2, minScatter)
-	return noise{lateness: lateness, jitter: lateness, scatterVar: scatter * scatter}
-}
-
-// learn takes in a full block. Neither mean counts for more than limit, so that
+// learn takes in a full block. It counts for no more than limit, so that
 // one spike, or frames that have left the grid, teach little.
 func (n *noise) learn(b *block, limit float64) {
 	n.lateness += (min(b.sum/blockFrames-b.least, limit) - n.lateness) * noiseGain
-	n.jitter += (min(b.moved/blockFrames, limit) - n.jitter) * noiseGain
 }
 
 // learnScatter takes in the square of one measurement's error, on a clock of
@@ -71,6 +53,6 @@ func (n *noise) learnScatter(square, resolution float64) {
 // wanders reports whether the envelope strays by more than both allowed and the
 // noise. Frames that follow no grid add up their noise, and so soon do.
 func (n *noise) wanders(allowed float64) bool {
-	limit := max(n.jitter, n.lateness, allowed)
+	limit := max(n.lateness, allowed)
 	return n.scatterVar > limit*limit
 }

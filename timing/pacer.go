@@ -1,8 +1,6 @@
 package timing
 
 import (
-	"cmp"
-	"fmt"
 	"math"
 	"time"
 )
@@ -44,9 +42,8 @@ func NewPacer(config Config) (*Pacer, error) {
 	if config.NoQuantize {
 		p.quantizer.mode = Raw
 	}
-	p.accumulator.setSpeed(Speed{Num: 1, Den: 1})
 	p.SetRefresh(config.Refresh)
-	return p, nil
+	return p, p.SetSpeed(Speed{})
 }
 
 // Frame starts a frame at the given reading of the clock. Call it once a frame,
@@ -127,18 +124,6 @@ func (p *Pacer) anticipate(k int) (more int) {
 func (p *Pacer) SetRefresh(reported Rate) {
 	p.quantizer.setReported(refreshPeriod(reported))
 	p.books.Reported = reported
-}
-
-// SetSpeed sets the ratio of game time to real time, above 0 and at most 256.
-// It changes how many steps run, never their length. To stop, use
-// [Pacer.SetPaused].
-func (p *Pacer) SetSpeed(speed Speed) error {
-	speed = cmp.Or(speed, Speed{Num: 1, Den: 1})
-	if !Rate(speed).positive() || speed.Float() > MaxSpeed {
-		return fmt.Errorf("timing: Speed is %d/%d; want a ratio above 0 and at most %d", speed.Num, speed.Den, MaxSpeed)
-	}
-	p.accumulator.setSpeed(speed)
-	return nil
 }
 
 // SetPaused stops or restarts game time. While paused, frames have no steps and

@@ -26,10 +26,7 @@ type pattern struct{ perStep, perRefresh int }
 // if they have one.
 func findPattern(step, refresh float64) (pattern, bool) {
 	const maxParts = 1 << 13 // beyond this the pattern is too long to see
-	ratio := step / refresh
-	if step < refresh {
-		ratio = refresh / step
-	}
+	ratio := max(step, refresh) / min(step, refresh)
 	whole := math.Floor(ratio + 0.5)
 	if math.Abs(ratio-whole) > nearWhole*whole || whole > maxParts {
 		return pattern{}, false

@@ -133,7 +133,7 @@ func (r *reports) fit(p Presentation, at time.Duration) {
 	case r.onGrid.held:
 		g.coast(gap)
 	default:
-		*g = newGrid(stated, stated*statedError/sigmas, 0, guessNoise(firstLateness*stated))
+		*g = newGrid(stated, stated*statedError/sigmas, 0, firstLateness*stated)
 	}
 }
 

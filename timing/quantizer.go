@@ -78,8 +78,8 @@ func (q *quantizer) watchForNewRate(raw float64) {
 // followReports is frame for when reports show the grid, and have counted the refreshes.
 func (q *quantizer) followReports(due float64, refreshes int, reported *grid) (delta float64) {
 	q.mode, q.ratePending, q.backlog.prepaid = Locked, false, 0
-	q.lock = newLock(newGrid(reported.period, 0, 0, guessNoise(firstLateness*reported.period)), 1, refreshes)
-	q.lock.grid.periodVar, q.lock.wasReported = reported.periodVar, true
+	q.lock = newLock(newGrid(reported.period, 0, 0, firstLateness*reported.period), 1, refreshes)
+	q.lock.grid.periodVar = reported.periodVar
 	// The clock may differ from the screen by as much as a queue holds.
 	whole := float64(refreshes) * reported.period
 	return whole + excess(due-whole, (maxQueue-1)*reported.period)*payGain
@@ -90,9 +90,8 @@ func (q *quantizer) coast(elapsed time.Duration, due float64) (delta float64, re
 	if q.mode != Locked {
 		return due, 0
 	}
-	l := &q.lock
-	l.counter.debt, l.counter.unpaidFrames, l.lastPunctual, q.backlog = 0, 0, false, backlog{slack: q.backlog.slack}
-	refreshes = int(l.grid.coast(float64(elapsed)))
+	q.forgetDebt()
+	q.lock.lastPunctual, refreshes = false, int(q.lock.grid.coast(float64(elapsed)))
 	return q.steer(due, refreshes), refreshes
 }
 
@@ -140,11 +139,14 @@ func (q *quantizer) steer(due float64, k int) float64 {
 // excess returns by how much x lies outside a limit either side of 0.
 func excess(x, limit float64) float64 { return x - clamp(x, -limit, limit) }
 
-// interrupt follows a gap that is not to be measured.
+// interrupt follows a gap whose length says nothing of the display: the phase is
+// forgotten, and the period kept.
 func (q *quantizer) interrupt() {
 	q.search.reset()
-	q.backlog = backlog{slack: q.backlog.slack}
-	if q.mode == Locked {
-		q.lock.interrupt()
-	}
+	q.lock.grid.restart()
+	q.forgetDebt()
+}
+
+func (q *quantizer) forgetDebt() {
+	q.lock.counter.debt, q.lock.counter.unpaidFrames, q.backlog = 0, 0, backlog{slack: q.backlog.slack}
 }

@@ -1,6 +1,7 @@
 package timing
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/bits"
@@ -18,13 +19,13 @@ type Resampler struct {
 // NewResampler returns a resampler from the counter's ticks to events at the
 // given rate, which must be positive.
 func NewResampler(counter Counter, rate Rate) (*Resampler, error) {
-	if err := counter.validate(); err != nil {
-		return nil, err
+	if counter.Bits < 0 || counter.Bits == 1 || counter.Bits > 64 {
+		return nil, fmt.Errorf("timing: Counter.Bits is %d; want 2 to 64, or 0 for 64", counter.Bits)
 	}
 	if !rate.positive() {
 		return nil, fmt.Errorf("timing: the rate is %d/%d; want Num and Den above 0", rate.Num, rate.Den)
 	}
-	num, den, frequency := uint64(rate.Num), uint64(rate.Den), counter.frequency()
+	num, den, frequency := uint64(rate.Num), uint64(rate.Den), cmp.Or(counter.Frequency, nanosPerSecond)
 	g := gcd(num, den)
 	num, den = num/g, den/g
 	g = gcd(num, frequency)

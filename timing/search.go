@@ -18,29 +18,27 @@ const (
 // A search keeps the latest deltas while the quantizer is Free, and searches
 // them for a grid.
 type search struct {
-	ring   [2 * maxFrames]float64 // each delta twice, so that any window is one slice
-	next   int
-	frames int // how many deltas the ring holds
+	deltas [maxFrames]float64 // the latest is last
+	frames int                // how many of them are in use
 	turn   int
 }
 
 func (s *search) reset() { s.frames, s.turn = 0, 0 }
 
-func (s *search) latest(n int) []float64 { return s.ring[s.next+maxFrames-n : s.next+maxFrames] }
+func (s *search) latest(n int) []float64 { return s.deltas[maxFrames-n:] }
 
 // frame takes in a delta, and returns the grid that recent frames follow, if
 // there is one.
 func (s *search) frame(raw float64, h *hints) (fit, bool) {
-	s.ring[s.next], s.ring[s.next+maxFrames] = raw, raw
-	s.next = (s.next + 1) % maxFrames
+	copy(s.deltas[:], s.deltas[1:])
+	s.deltas[maxFrames-1] = raw
 	s.frames = min(s.frames+1, maxFrames)
 	s.turn = (s.turn + 1) % (4 * searchEvery)
 	if s.turn%searchEvery != 0 || s.frames < minFrames {
 		return fit{}, false
 	}
 
-	median := s.median()
-	n := s.frames
+	median, n := s.median(), s.frames
 	if s.turn%(2*searchEvery) == 0 {
 		n = int(clamp(shortWindow/median, minFrames, float64(n)))
 	}
@@ -83,7 +81,7 @@ func findUnreported(deltas []float64, median float64, h *hints) (fit, bool) {
 		refine(deltas, span, median/(cadence+1)), // most did
 	}
 	for _, guess := range slices.Compact(guesses[:]) {
-		if f, ok := fitGrid(deltas, guess); ok && f.needed(cadence) && f.convincing(unreportedShare) {
+		if f, ok := fitGrid(deltas, guess); ok && f.convincing(unreportedShare) {
 			return f, true
 		}
 	}

@@ -64,14 +64,6 @@ type display struct {
 // back returns the swap that is age swaps older than the latest.
 func (d *display) back(age int) *swap { return &d.swaps[(d.count-uint64(age))%swapHistory] }
 
-// find returns the record of a swap, or nil if there is none.
-func (d *display) find(number uint64) *swap {
-	if f := &d.swaps[number%swapHistory]; number > 0 && f.number == number {
-		return f
-	}
-	return nil
-}
-
 // unsettled returns how many of the latest swaps have a fate that must be predicted.
 func (d *display) unsettled() int { return int(min(d.count-d.settled, inFlight)) }
 

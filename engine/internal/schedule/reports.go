@@ -17,8 +17,9 @@ func (s *Schedule) passOnReports() {
 		if d.report = p; p.Swap == 0 {
 			continue
 		}
-		f := d.find(p.Swap - d.swapsBefore)
-		if p.Swap = math.MaxUint64; f != nil { // The pacer has its own numbers, and distrusts those that it does not know.
+		number := p.Swap - d.swapsBefore
+		p.Swap = math.MaxUint64 // The pacer has its own numbers, and distrusts those that it does not know.
+		if f := &d.swaps[number%swapHistory]; number > 0 && f.number == number {
 			p.Swap = f.paced
 			if at := s.InstantOf(p.At); !p.Discarded && at > f.polled && at < c.now()+d.period {
 				f.reported, d.news = at, append(d.news, listen.Report{Frame: f.frame, At: at})

@@ -128,9 +128,6 @@ func (s *Schedule) Observe(state platform.State) {
 		s.sight = sight{}
 		s.searchAgain()
 	}
-	if state.Framebuffer != old.Framebuffer { // Frames may now take another way to the screen.
-		s.vsync.expires, d.deadline.patience = 0, 0
-	}
 }
 
 // searchAgain gives a cadence time to find the refreshes.
@@ -179,9 +176,9 @@ func (s *Schedule) Begin() Plan {
 	}
 	s.plan.Delta, s.loaded, s.untimed = s.frame.Delta, false, false
 	if s.plan.Hidden {
-		s.plan.Wait = max(s.frameLength()-s.steps.took-s.steps.before, 0)
+		s.plan.Wait = max(s.frameLength()-s.steps.took-max(s.steps.began-s.polled, 0), 0)
 	}
-	s.beginSteps(0)
+	s.steps.forced, s.steps.done, s.steps.started = 0, 0, false
 	return s.plan
 }
 
@@ -195,7 +192,7 @@ func (s *Schedule) BeginUntimed(steps int, despitePause bool) Plan {
 	}
 	s.plan, s.untimed = Plan{Delta: delta, Paused: s.Paused()}, true
 	s.frame = timing.Frame{Mode: timing.Raw, Raw: delta, Delta: delta}
-	s.beginSteps(steps)
+	s.steps.forced, s.steps.done, s.steps.started = steps, 0, false
 	return s.plan
 }
 

@@ -24,7 +24,6 @@ type steps struct {
 	started bool // NextStep has been called in this frame
 	single  bool // a single step was asked for
 
-	before  time.Duration // the time from the poll to the steps
 	began   time.Duration
 	took    time.Duration // by the frame's steps so far, apart from loading
 	longest time.Duration // by the slowest of them
@@ -32,11 +31,6 @@ type steps struct {
 
 	overloaded  bool          // the last frame dropped steps
 	nextWarning time.Duration // the age of the run from which to warn again
-}
-
-// beginSteps starts the frame's account.
-func (s *Schedule) beginSteps(forced int) {
-	s.steps.forced, s.steps.done, s.steps.started = forced, 0, false
 }
 
 // StepOnce asks for a single step in this frame, if the game is paused.
@@ -70,7 +64,7 @@ func (s *Schedule) startSteps() {
 		st.forced = max(st.forced, 1)
 	}
 	st.started, st.single, st.began = true, false, s.clock.now()
-	st.took, st.longest, st.loading, st.before = 0, 0, 0, max(st.began-s.polled, 0)
+	st.took, st.longest, st.loading = 0, 0, 0
 	st.overloaded = st.overloaded && !s.plan.Paused
 }
 
@@ -105,10 +99,13 @@ func (s *Schedule) Thaw(d time.Duration) {
 // Alpha returns where the frame is to be drawn, from the state before its last
 // step to the state after it. Call it when the frame's steps are over.
 func (s *Schedule) Alpha() float64 {
-	if s.untimed {
+	switch {
+	case s.untimed:
 		return 1
+	case s.timeline.due:
+		return endOfStep
 	}
-	return s.timeline.alpha()
+	return s.pacer.Alpha()
 }
 
 // StepsLeft returns how many more steps the frame will run after the one that
@@ -120,7 +117,7 @@ func (s *Schedule) StepsLeft() int {
 	case st.overloaded:
 		return 0
 	}
-	return s.timeline.stepsAfterDue()
+	return int(float64(s.timeline.left)/s.timeline.stepLength + s.pacer.Alpha())
 }
 
 // overBudget reports whether steps cost more than they simulate, and have used up

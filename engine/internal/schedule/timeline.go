@@ -46,11 +46,6 @@ func (t *timeline) stepsIn(d time.Duration) int {
 	return 1 + int(beyond/t.stepLength)
 }
 
-// stepsAfterDue returns how many steps the frame holds after the one that is due.
-func (t *timeline) stepsAfterDue() int {
-	return int(float64(t.left)/t.stepLength + t.pacer.Alpha())
-}
-
 // next plays the frame's time up to the next step, and reports whether it got there.
 func (t *timeline) next() bool {
 	for !t.due {
@@ -78,11 +73,4 @@ func (t *timeline) finishStep() {
 	for !t.due {
 		t.due = t.pacer.Play(t.pacer.UntilStep()) > 0
 	}
-}
-
-func (t *timeline) alpha() float64 {
-	if t.due {
-		return endOfStep
-	}
-	return t.pacer.Alpha()
 }

@@ -38,7 +38,6 @@ type vsync struct {
 	// While frames are capped, a few run free now and then, enough to fill a queue.
 	freeFrames int
 	cappedWait cost
-	lastWait   time.Duration
 	lostShare  float64 // of about the last 128 frames
 }
 
@@ -95,17 +94,15 @@ func (v *vsync) observeShown(late bool) {
 // observeCapped takes in a frame while the cap stands in. The cap ends if it has cost frames, if frames have come to wait
 // in the driver for longer than they did at the verdict, or if they have so little time to spare that it could cost a refresh.
 func (v *vsync) observeCapped(now, inDriver, spare time.Duration, mayRunFree bool) {
-	slow, before := 2*v.inDriver+time.Millisecond, v.lastWait
-	v.lastWait = inDriver
+	slow := 2*v.inDriver + time.Millisecond
 	v.cappedWait.add(inDriver)
 	switch {
 	case v.lostShare > maxLostShare:
 		*v = vsync{returned: now, expires: now + verdictLife}
-	case v.cappedWait.typical > spare, v.freeFrames == 1 && min(inDriver, before) > slow:
+	case v.cappedWait.typical > spare, v.freeFrames == 1 && inDriver > slow:
 		if *v = (vsync{returned: now}); !mayRunFree {
 			v.expires = now + verdictLife // Such a load is likely to come again.
 		}
-	case v.freeFrames == 1 && inDriver > slow: // The next frame will tell whether that was chance.
 	case v.freeFrames > 0:
 		v.freeFrames--
 	case mayRunFree && (now > v.expires || v.cappedWait.typical > slow):
