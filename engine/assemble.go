@@ -19,6 +19,7 @@ import (
 	"github.com/isotick/isotick/engine/internal/synctest"
 	"github.com/isotick/isotick/engine/internal/tape"
 	"github.com/isotick/isotick/engine/internal/tracer"
+	"github.com/isotick/isotick/platform"
 	"github.com/isotick/isotick/platform/headless"
 	"github.com/isotick/isotick/render"
 	"github.com/isotick/isotick/timing"
@@ -77,7 +78,8 @@ func (l *Loop) assemble(r render.Renderer, systems []System) (header tape.Header
 func (l *Loop) connectFrame(r render.Renderer) {
 	c, w := &l.config, l.window
 	l.controls = controls{window: w, schedule: l.schedule, port: &l.port, wishes: wishes{settings: c.Settings, title: c.Title}, debugKeys: !c.NoDebugKeys}
-	l.inputs = inputs{window: w, screen: c.Screen, controls: &l.controls, warn: c.Warn}
+	l.inputs = inputs{window: w, screen: c.Screen, controls: &l.controls, schedule: l.schedule, warn: c.Warn}
+	l.inputs.warner, _ = w.(platform.Warner)
 	l.inputs.gate.Counter = w.Counter()
 	l.painter = painter{run: l.run, renderer: r, schedule: l.schedule, clock: w, meters: l.meters, moment: render.Moment{Step: c.StepRate.Period(), Rate: c.StepRate}}
 	l.painter.preparer, _ = r.(render.Preparer)
@@ -139,7 +141,7 @@ func (l *Loop) start(header tape.Header) error {
 		l.inputs.gate.Open(false)
 	}
 	l.inputs.observe(l.window.State())
-	l.observeWindow()
+	l.endIfClosing()
 	l.openOutputs(header)
 	for _, m := range c.Messages {
 		if err := l.inputs.mail.send(m.Name, m.Data); err != nil {

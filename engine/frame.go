@@ -63,7 +63,7 @@ func (l *Loop) Redraw() error {
 // a poll. It runs no steps: the schedule will see the whole wait as one stall.
 func (l *Loop) redrawDuringPoll() {
 	l.inputs.observe(l.window.State())
-	l.observeWindow()
+	l.endIfClosing()
 	if l.inputs.state.Hidden() {
 		return
 	}
@@ -77,7 +77,7 @@ func (l *Loop) play(plan schedule.Plan, redraw func()) {
 	l.inputs.poll(platform.Poll{Wait: plan.Wait, Redraw: redraw}, !plan.Paused && l.stepsSeePlayer())
 	l.schedule.Polled()
 	l.inputs.passOnWarnings()
-	l.observeWindow()
+	l.endIfClosing()
 	move := l.controls.moveViewer(plan.Delta)
 	if move.TakeControl && !l.run.Ended() {
 		l.run.Fail(l.TakeControl())
@@ -94,8 +94,7 @@ func (l *Loop) play(plan schedule.Plan, redraw func()) {
 // stepsSeePlayer reports whether what happens at this machine reaches the steps.
 func (l *Loop) stepsSeePlayer() bool { return !l.port.Policy().Recorded }
 
-func (l *Loop) observeWindow() {
-	l.schedule.Observe(l.inputs.state)
+func (l *Loop) endIfClosing() {
 	if l.inputs.state.Closing {
 		l.run.End()
 	}
@@ -129,7 +128,7 @@ func (l *Loop) runSteps(plan schedule.Plan) (count int) {
 			if plan.Paused {
 				l.inputs.gate.Open(true) // A single step sees what was pressed during the pause.
 			}
-			l.inputs.deliver(l.schedule, l.config.StepRate)
+			l.inputs.deliver(l.config.StepRate)
 		}
 		slow, ran := l.step()
 		if !ran {

@@ -23,6 +23,8 @@ type inputs struct {
 	window   platform.Window
 	screen   render.Screen
 	controls *controls // takes the debug keys
+	schedule *schedule.Schedule
+	warner   platform.Warner // the window, if it is one
 	warn     func(error)
 
 	gate     gate.Gate
@@ -73,7 +75,8 @@ func (in *inputs) poll(options platform.Poll, toSteps bool) {
 
 // deliver gives the step that is about to run the messages that wait, and its share
 // of the frame's events.
-func (in *inputs) deliver(s *schedule.Schedule, rate timing.Rate) {
+func (in *inputs) deliver(rate timing.Rate) {
+	s := in.schedule
 	in.mail.deliver(in.gate.Step.Contents())
 	turn := gate.Turn{StepsLeft: s.StepsLeft(), Speed: 1}
 	if s.Timed() {
@@ -89,6 +92,7 @@ func (in *inputs) deliver(s *schedule.Schedule, rate timing.Rate) {
 // observe takes in the window's state, and where that puts the cursor.
 func (in *inputs) observe(state platform.State) {
 	in.state = state
+	in.schedule.Observe(state)
 	if !state.Hidden() { // A game never sees its screen shrink to nothing.
 		in.viewport = in.screen.Fit(state.Size, state.Framebuffer)
 		in.gate.Locate(in.viewport.Size(), in.viewport.FromWindow(in.cursor))

@@ -104,8 +104,8 @@ func (u *Update) ConsumeDevice(d platform.Device) { u.loop.inputs.gate.ConsumeDe
 
 // passOnWarnings tells the game of what the window has noticed.
 func (in *inputs) passOnWarnings() {
-	if w, ok := in.window.(platform.Warner); ok {
-		for _, warning := range w.Warnings() {
+	if in.warner != nil {
+		for _, warning := range in.warner.Warnings() {
 			in.warn(errors.New(string(warning)))
 		}
 	}

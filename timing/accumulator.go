@@ -11,6 +11,7 @@ import (
 type accumulator struct {
 	game     Resampler // real nanoseconds to game nanoseconds, at the speed
 	steps    Resampler // game nanoseconds to steps
+	alpha    float64   // that of steps, which takes a division to find
 	step     float64   // the real nanoseconds in a step, at the speed
 	rounding float64   // the real nanoseconds by which rounding to game time can move a step
 }
@@ -38,21 +39,22 @@ func (p *Pacer) SetSpeed(speed Speed) error {
 // due. A loop whose steps may change the speed plays a frame in pieces, up to [Pacer.UntilStep].
 func (p *Pacer) Play(d time.Duration) (steps int) {
 	a := &p.accumulator
-	return int(a.steps.Add(a.game.Add(uint64(max(d, 0)))))
+	steps = int(a.steps.Add(a.game.Add(uint64(max(d, 0)))))
+	a.alpha = a.steps.Alpha()
+	return steps
 }
 
 // UntilStep returns how much real time must be played before the next step falls due.
 func (p *Pacer) UntilStep() time.Duration {
 	a := &p.accumulator
-	return time.Duration(math.Ceil(clamp((1-a.steps.Alpha())*a.step, 1, math.MaxInt64/4)))
+	return time.Duration(math.Ceil(clamp((1-a.alpha)*a.step, 1, math.MaxInt64/4)))
 }
 
 // Alpha returns where to draw after what has been played, as [Frame.Alpha] does.
 func (p *Pacer) Alpha() float64 {
 	// Playing up to a step overshoots it by a nanosecond or two, which is not motion.
-	a := &p.accumulator
-	if alpha := a.steps.Alpha(); alpha*a.step > 2+a.rounding {
-		return alpha
+	if a := &p.accumulator; a.alpha*a.step > 2+a.rounding {
+		return a.alpha
 	}
 	return 0
 }

@@ -46,7 +46,7 @@ func (p pattern) nudge(g *grid, a *accumulator, k int) time.Duration {
 		return 0
 	}
 	change := math.Ceil(float64(k)*usual+a.rounding) - math.Ceil(float64(k)*g.period)
-	if _, within := math.Modf(a.steps.Alpha() * float64(p.perStep)); change > 0 && within > onBoundary || change < 0 && within < 1-onBoundary {
+	if _, within := math.Modf(a.alpha * float64(p.perStep)); change > 0 && within > onBoundary || change < 0 && within < 1-onBoundary {
 		return 0
 	}
 	return time.Duration(change)
@@ -55,7 +55,7 @@ func (p pattern) nudge(g *grid, a *accumulator, k int) time.Duration {
 // wholeParts returns the time to play so that k refreshes, whatever their length, move
 // the game by their usual number of parts, and leave it at the start of one.
 func (p pattern) wholeParts(a *accumulator, k int) time.Duration {
-	at := a.steps.Alpha() * float64(p.perStep)
+	at := a.alpha * float64(p.perStep)
 	parts := math.Floor(at+onBoundary) + float64(k*p.perRefresh) - at
 	return time.Duration(math.Ceil(parts/float64(p.perStep)*a.step+a.rounding/2) + 1)
 }

@@ -60,8 +60,5 @@ func (r *Resampler) Add(ticks uint64) (events uint64) {
 // [0, 1).
 func (r *Resampler) Alpha() float64 {
 	const belowOne = 1 - 0x1p-53 // the quotient of two large integers can round up to 1
-	if alpha := float64(r.remainder) / float64(max(r.cost, 1)); alpha < belowOne {
-		return alpha
-	}
-	return belowOne
+	return min(float64(r.remainder)/float64(max(r.cost, 1)), belowOne)
 }

@@ -81,13 +81,22 @@ func (s *ControlState) is(c platform.Control) bool { return s.Control == c || s.
 
 // Set makes in a copy of other that shares no changeable memory with it.
 func (in *Input) Set(other *Input) {
-	in.Controls = append(in.Controls[:0], other.Controls...)
-	in.Text, in.Edits = append(in.Text[:0], other.Text...), append(in.Edits[:0], other.Edits...)
-	in.Dropped, in.droppedBytes = append(in.Dropped[:0], other.Dropped...), other.droppedBytes
-	in.Ended = append(in.Ended[:0], other.Ended...)
+	refill(&in.Controls, other.Controls)
+	refill(&in.Text, other.Text)
+	refill(&in.Edits, other.Edits)
+	refill(&in.Dropped, other.Dropped)
+	refill(&in.Ended, other.Ended)
+	refill(&in.Players, other.Players)
 	in.Messages.set(&other.Messages)
-	in.Match, in.Players = other.Match, append(in.Players[:0], other.Players...)
+	in.Match, in.droppedBytes = other.Match, other.droppedBytes
 	in.Pads, in.Cursor, in.Size, in.Bindings = other.Pads, other.Cursor, other.Size, other.Bindings
+}
+
+// refill copies a list into the memory of another. In most steps, most lists are empty.
+func refill[T any](list *[]T, from []T) {
+	if *list = (*list)[:0]; len(from) > 0 {
+		*list = append(*list, from...)
+	}
 }
 
 // Settle forgets edges, movement, text, messages and jobs, and keeps what is held.

@@ -186,7 +186,7 @@ func (s *Schedule) cap() timing.Rate {
 
 // frameLength returns how long frames are meant to last.
 func (s *Schedule) frameLength() time.Duration {
-	if s.state.Hidden() {
+	if s.hidden {
 		return min(hiddenFrame, s.config.Timing.StallLimit*9/20)
 	}
 	return max(s.interval(), s.options.Cap.Period())

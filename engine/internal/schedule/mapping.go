@@ -34,7 +34,7 @@ func (s *Schedule) Pace(seen timing.Reading) listen.Pace {
 // Paused reports whether steps are stopped.
 func (s *Schedule) Paused() bool {
 	o := &s.options
-	return o.Paused || o.PauseHidden && s.state.Hidden() || o.PauseUnfocused && !s.state.Focused
+	return o.Paused || o.PauseHidden && s.hidden || o.PauseUnfocused && !s.state.Focused
 }
 
 // Speed returns the speed in force.

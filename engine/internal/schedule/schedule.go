@@ -57,6 +57,7 @@ type Schedule struct {
 	presenter platform.Presenter // may be nil
 	options   Options
 	state     platform.State
+	hidden    bool
 
 	pacer    *timing.Pacer
 	paced    uint64 // the frames that it has measured
@@ -114,7 +115,7 @@ func New(c Config) (*Schedule, error) {
 // Observe takes in the window's state.
 func (s *Schedule) Observe(state platform.State) {
 	d, old := &s.display, s.state
-	s.state = state
+	s.state, s.hidden = state, state.Hidden()
 	if state.Refresh != old.Refresh {
 		s.pacer.SetRefresh(state.Refresh)
 		if d.nominal = timing.Hz(60); isRefreshPeriod(state.Refresh.Period()) {
@@ -164,7 +165,7 @@ func (s *Schedule) Loaded() { s.loaded = true }
 // work must begin.
 func (s *Schedule) Begin() Plan {
 	wasHidden := s.plan.Hidden
-	s.plan = Plan{Paused: s.Paused(), Hidden: s.state.Hidden()}
+	s.plan = Plan{Paused: s.Paused(), Hidden: s.hidden}
 	s.aim, s.wait, s.display.news = aim{}, 0, s.display.news[:0]
 	if s.started {
 		s.pacer.SetPaused(s.plan.Paused)
