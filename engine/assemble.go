@@ -9,7 +9,6 @@ import (
 	"github.com/isotick/isotick/engine/internal/build"
 	"github.com/isotick/isotick/engine/internal/listen"
 	"github.com/isotick/isotick/engine/internal/meter"
-	"github.com/isotick/isotick/engine/internal/playback"
 	"github.com/isotick/isotick/engine/internal/plug"
 	"github.com/isotick/isotick/engine/internal/runner"
 	"github.com/isotick/isotick/engine/internal/savefile"
@@ -39,14 +38,9 @@ func (l *Loop) assemble(r render.Renderer, systems []System) (header tape.Header
 	if game.First, err = l.caller.newMembers(systems); err != nil {
 		return header, err
 	}
-	var recording *tape.Reader
-	options := playback.Options{NoCheck: c.NoCheck, Bindings: c.Bindings, Warn: c.Warn}
-	if c.Replay != nil {
-		if recording, err = playback.Open(c.Replay, c.Name, options); err != nil {
-			return header, err
-		}
-		c.Seed, c.StepRate, game.FirstRules = recording.Header.Seed, recording.Header.StepRate, recording.Header.FirstRules
-		game.SecondRules = recording.Header.SecondRules
+	recording, err := l.openRecording(&game)
+	if err != nil {
+		return header, err
 	}
 	game.Seed = c.Seed
 	l.schedule, err = schedule.New(schedule.Config{Window: w, GPU: schedule.GPUOf(r), Timing: c.timing(w.Counter()), Warn: c.Warn})
@@ -64,13 +58,7 @@ func (l *Loop) assemble(r render.Renderer, systems []System) (header tape.Header
 	}
 	l.connectFrame(r)
 	l.connectHooks()
-	if recording == nil {
-		l.setSource(runner.NewLive(l.run))
-	} else {
-		l.replay = playback.New(l.run, recording, options)
-		l.controls.viewer = &playback.Viewer{Replay: l.replay}
-		l.setSource(l.replay)
-	}
+	l.setSource(l.sourceOf(recording))
 	return tape.Header{Game: c.Name, Seed: c.Seed, StepRate: c.StepRate, FirstRules: game.FirstRules, SecondRules: game.SecondRules}, nil
 }
 
@@ -112,12 +100,12 @@ func (l *Loop) setSource(source runner.Source) {
 
 // openOutputs starts the recording and the trace, and what a crash report needs.
 func (l *Loop) openOutputs(header tape.Header) {
-	c, maySeek := &l.config, l.replay != nil && l.replay.MaySeek()
+	c := &l.config
 	if c.Record != nil || c.CrashReports {
 		header.Build = build.ID()
 	}
 	if c.Record != nil {
-		l.run.Record(c.Record, header, maySeek)
+		l.run.Record(c.Record, header)
 	}
 	if c.Trace != nil || c.CrashReports {
 		l.trace = tracer.New(c.Trace, l.traceHeader(), c.Warn)
@@ -125,7 +113,7 @@ func (l *Loop) openOutputs(header tape.Header) {
 		l.meters.WatchCollector()
 	}
 	if c.CrashReports {
-		l.run.KeepInput(header, maySeek)
+		l.run.KeepInput(header)
 	}
 }
 

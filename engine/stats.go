@@ -111,7 +111,7 @@ func (l *Loop) Stats() Stats {
 		Paused: f.Paused, Speed: f.Speed, Cadence: f.Cadence, FrameCap: f.FrameCap,
 		Source: DisplaySource(f.Source), Aimed: f.Aimed, Shown: ShownFrame(f.Shown), Late: f.Late,
 		LateCause: l.news.frame.LateCause, Overloaded: f.Overloaded,
-		Replaying: l.replay != nil, ReplayDone: l.replay != nil && l.replay.Done(),
+		Replaying: !l.stepsSeePlayer(), ReplayDone: l.replayDone(),
 		Update: f.Update, Step: f.Step, Draw: f.Draw, Render: f.Render, Swap: f.Swap, Wait: f.Wait,
 		Systems: l.costs, GCCycles: f.GCCycles,
 	}

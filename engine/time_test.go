@@ -13,6 +13,7 @@ import (
 	"github.com/isotick/isotick/platform/headless"
 	"github.com/isotick/isotick/render"
 	"github.com/isotick/isotick/timing"
+	"github.com/isotick/isotick/timing/testdata/allocs"
 	"github.com/isotick/isotick/timing/trace"
 )
 
@@ -142,8 +143,8 @@ func TestASteadyFrameAllocatesNothing(t *testing.T) {
 		}
 	}
 	frames()
-	if allocs := testing.AllocsPerRun(5, frames); allocs != 0 {
-		t.Errorf("200 frames allocate %v times", allocs)
+	if count := allocs.Count(frames); count != 0 {
+		t.Errorf("200 frames allocate %v times", count)
 	}
 	if err := r.Close(); err != nil {
 		t.Error(err)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/isotick/isotick/engine/internal/listen"
@@ -55,6 +56,10 @@ func (ks *keyframes) before(tick timing.Tick) *keyframe {
 // takeKeyframe takes the one that is due.
 func (p *Replay) takeKeyframe(pass listen.Pass) {
 	ks := &p.keyframes
+	if !p.tape.Seekable() {
+		ks.whyNone, ks.next = errors.New("its file can be read only once"), math.MaxUint64
+		return
+	}
 	ks.next = p.run.Ticks() + ks.gap
 	if ks.untimed && pass == listen.Played {
 		ks.next = p.run.Ticks() + untimedSpread*ks.gap
@@ -73,12 +78,7 @@ func (p *Replay) takeKeyframe(pass listen.Pass) {
 	}
 }
 
-var errNotSeekable = errors.New("its file can be read only once")
-
 func (p *Replay) newKeyframe() (*keyframe, error) {
-	if !p.tape.Seekable() {
-		return nil, errNotSeekable
-	}
 	for m := range p.run.All {
 		if m.HidesState {
 			return nil, fmt.Errorf("system %q steps, and has no State hook", m.Name)

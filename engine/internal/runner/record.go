@@ -33,18 +33,21 @@ const ownRecording, keptInput = 0, 1
 
 func (rec *recording) open() bool { return rec.tape != nil && rec.Err == nil }
 
-// Record writes every final step to w. Call it before the first step. If the run may
-// seek, the recording is held in memory until HandOver or Close, so that it can go back too.
-func (r *Runner) Record(w io.Writer, h tape.Header, maySeek bool) {
+// ExpectSeeks holds the recordings in memory until HandOver or Close, so that they can go
+// back with the run. Call it before the first step.
+func (r *Runner) ExpectSeeks() { r.maySeek = true }
+
+// Record writes every final step to w. Call it before the first step.
+func (r *Runner) Record(w io.Writer, h tape.Header) {
 	rec := &r.recordings[ownRecording]
 	rec.Outcome = spool.Outcome{Name: "recording", Warn: r.config.Warn}
 	_, rec.inputOnly = w.(tape.InputOnly)
-	rec.tape, rec.pendingFile, r.maySeek = tape.NewWriter(h), w, maySeek
+	rec.tape, rec.pendingFile = tape.NewWriter(h), w
 }
 
 // KeepInput keeps the input of every final step in memory. Call it before the first step.
-func (r *Runner) KeepInput(h tape.Header, maySeek bool) {
-	r.recordings[keptInput], r.maySeek = recording{tape: tape.NewWriter(h), inputOnly: true}, maySeek
+func (r *Runner) KeepInput(h tape.Header) {
+	r.recordings[keptInput] = recording{tape: tape.NewWriter(h), inputOnly: true}
 }
 
 var errTooMuchInput = errors.New("the input has passed 64 MiB")

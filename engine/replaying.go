@@ -7,9 +7,47 @@ import (
 	"time"
 
 	"github.com/isotick/isotick/engine/internal/gate"
+	"github.com/isotick/isotick/engine/internal/playback"
 	"github.com/isotick/isotick/engine/internal/runner"
+	"github.com/isotick/isotick/engine/internal/sim"
+	"github.com/isotick/isotick/engine/internal/tape"
 	"github.com/isotick/isotick/engine/replay"
 )
+
+// openRecording opens Config.Replay, or returns nil if there is none. The run takes
+// the recording's seed, rate and rules.
+func (l *Loop) openRecording(game *sim.Config) (*tape.Reader, error) {
+	c := &l.config
+	if c.Replay == nil {
+		return nil, nil
+	}
+	recording, err := playback.Open(c.Replay, c.Name, c.playback())
+	if err != nil {
+		return nil, err
+	}
+	h := recording.Header
+	c.Seed, c.StepRate, game.FirstRules, game.SecondRules = h.Seed, h.StepRate, h.FirstRules, h.SecondRules
+	return recording, nil
+}
+
+func (c Config) playback() playback.Options {
+	return playback.Options{NoCheck: c.NoCheck, Bindings: c.Bindings, Warn: c.Warn}
+}
+
+// sourceOf returns the source that plays a recording, or with none the player's.
+func (l *Loop) sourceOf(recording *tape.Reader) runner.Source {
+	if recording == nil {
+		return runner.NewLive(l.run)
+	}
+	l.replay = playback.New(l.run, recording, l.config.playback())
+	l.controls.viewer = &playback.Viewer{Replay: l.replay}
+	if l.replay.MaySeek() {
+		l.run.ExpectSeeks()
+	}
+	return l.replay
+}
+
+func (l *Loop) replayDone() bool { return l.replay != nil && l.replay.Done() }
 
 // Seek moves a replay to another place, as fast as it can. It runs the steps on
 // the way with no Update, Draw or sound, and checks their hashes. Cancelling ctx
