@@ -13,7 +13,6 @@ import (
 	"github.com/isotick/isotick/platform/headless"
 	"github.com/isotick/isotick/render"
 	"github.com/isotick/isotick/timing"
-	"github.com/isotick/isotick/timing/testdata/allocs"
 	"github.com/isotick/isotick/timing/trace"
 )
 
@@ -143,8 +142,8 @@ func TestASteadyFrameAllocatesNothing(t *testing.T) {
 		}
 	}
 	frames()
-	if count := allocs.Count(frames); count != 0 {
-		t.Errorf("200 frames allocate %v times", count)
+	if allocs := testing.AllocsPerRun(5, frames); allocs != 0 {
+		t.Errorf("200 frames allocate %v times", allocs)
 	}
 	if err := r.Close(); err != nil {
 		t.Error(err)

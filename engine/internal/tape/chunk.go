@@ -61,7 +61,8 @@ type chunkPlace struct {
 
 // open reads what comes before the chunks, and returns the format's version.
 func (c *chunkReader) open() (version uint32, err error) {
-	head := make([]byte, len(signature)+4)
+	c.buffer = make([]byte, maxChunk+chunkTail) // It holds any chunk, so that no step has to allocate.
+	head := c.buffer[:len(signature)+4]
 	n, err := io.ReadFull(c.r, head)
 	version, c.following.offset = binary.LittleEndian.Uint32(head[len(signature):]), int64(n)
 	switch signed := bytes.HasPrefix(head, []byte(signature)); {
@@ -113,10 +114,9 @@ func (c *chunkReader) next() ([]byte, error) {
 }
 
 func (c *chunkReader) read(n int) ([]byte, error) {
-	c.buffer = slices.Grow(c.buffer[:0], n)[:n]
-	_, err := io.ReadFull(c.r, c.buffer)
+	_, err := io.ReadFull(c.r, c.buffer[:n])
 	if ended(err) {
 		err = io.EOF
 	}
-	return c.buffer, err
+	return c.buffer[:n], err
 }
