@@ -22,6 +22,7 @@ type origin struct {
 	referent referent
 	value    any // Only a link in the state has this, and the rest.
 	label    label
+	filled   bool // it led to a map with entries, which may be a package's constant that a load must not write to
 	owner    int  // its holder's index, in a save or a load
 	changed  bool // its target has another label by the time of a save
 }
@@ -70,10 +71,8 @@ func (w *Walker) OriginsOf(h Holder, busy bool) (o Origins) {
 			links = append(links, origin{trail: t, referent: r})
 			return anyDistant && r.typ.Kind() == reflect.Pointer
 		}
-		// A map with entries may be a package's constant, which a load must not write to.
-		if t.plan.kind != mapKind || t.plan.value(t.at).Len() == 0 {
-			links = append(links, origin{trail: t, referent: r, value: t.held(), label: w.labelOf(r)})
-		}
+		filled := t.plan.kind == mapKind && t.plan.value(t.at).Len() > 0
+		links = append(links, origin{trail: t, referent: r, value: t.held(), label: w.labelOf(r), filled: filled})
 		return !t.plan.isReference() && w.hasLinks(t.spot)
 	})
 	o.links = append(o.links, links...)

@@ -40,7 +40,7 @@ func (w *Walker) newFinder(holders []Holder, c Changes) finder {
 			if o.owner, o.referent.at = i, w.renewed(o.referent.at); !o.copied {
 				f.atStart[o.at] = o
 			}
-			if o.value != nil && len(f.origins[o.referent]) < mostPlaces {
+			if o.value != nil && !o.filled && len(f.origins[o.referent]) < mostPlaces {
 				f.origins[o.referent] = append(f.origins[o.referent], o)
 			}
 		}
@@ -67,12 +67,13 @@ func (f finder) findPlaces(resources map[referent]*savedResource) {
 		wanted = append(wanted, rangeOf(r.at, 1))
 	}
 	w, roots := f.w, memory{}.with(rootsOf(f.holders))
-	unsteady := func(t *trail) bool {
-		return t.step.field == "" && !t.step.root || t.plan.isLink() && f.atStart[t.at].value != nil
-	}
-	note := func(r referent, t *trail, more ...string) {
+	note := func(r referent, end *trail, more ...string) {
 		if found := resources[r]; found != nil && len(found.places) < mostPlaces {
-			found.places = append(found.places, savedPlace{place{t.holder, append(t.place().steps, more...)}, t.passes(unsteady)})
+			unsteady := end.passes(func(t *trail) bool {
+				followed := t.plan.isLink() && (t != end || more == nil) // A link's own address is steady.
+				return t.step.field == "" && !t.step.root || followed && f.atStart[t.at].value != nil
+			})
+			found.places = append(found.places, savedPlace{place{end.holder, append(end.place().steps, more...)}, unsteady})
 		}
 	}
 	wanted = wanted.merged()
@@ -136,7 +137,8 @@ func (f finder) spotAt(p savedPlace) (s spot) {
 			in = &scope{extent: extent{s.at, s.plan, 1}, field: in.owner()}
 		}
 		s.plan, s.at = in.plan, in.at
-		if o := f.atStart[s.at]; p.unsteady && o.value != nil && o.plan == s.plan {
+		followed := i+1 == len(p.steps) || p.steps[i+1] != addressStep
+		if o := f.atStart[s.at]; p.unsteady && followed && o.value != nil && o.plan == s.plan {
 			s.at = reflect.New(s.plan.typ).UnsafePointer()
 			s.plan.value(s.at).Set(reflect.ValueOf(o.value))
 		}
