@@ -136,7 +136,7 @@ func (r *Reader) record(t tag) {
 		}
 	case tagMatchState:
 		if c.Require(in.Match != nil, "a state belongs to no match") {
-			in.Match = in.Match.Bind() // Earlier steps may share the old one.
+			in.Match = new(*in.Match) // Earlier steps may share the old one.
 			in.Match.State = r.copyOfBytes(savefile.MaxPayload)
 		}
 	case tagPlayer:
