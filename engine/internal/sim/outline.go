@@ -64,7 +64,7 @@ func (o *outline) encode(limit int) ([]byte, error) {
 	if err := w.Capture(&c, holders[0].Roots); err != nil {
 		return nil, err
 	}
-	return w.Draft(holders, &c).Encode(limit)
+	return w.Draft(holders, false, &c).Encode(limit)
 }
 
 // mostSystems bounds the work of a load, which starts each system that a save lists.

@@ -77,7 +77,7 @@ func (v *saving) take() error {
 	if err != nil {
 		return err
 	}
-	v.outline, v.drafts = outline, []*state.Draft{s.walker.Draft(holders, copies...)}
+	v.outline, v.drafts = outline, []*state.Draft{s.walker.Draft(holders, s.jobs.working(), copies...)}
 	v.outline.Version = len(s.config.Changes)
 	if !o.MatchOnly {
 		v.outline.LastJob, v.outline.FailedJobs = s.jobs.last, s.jobs.failures()
@@ -95,7 +95,7 @@ func (v *saving) take() error {
 			return m.Roots
 		})
 		v.outline.Snapshots = append(v.outline.Snapshots, outline)
-		v.drafts = append(v.drafts, s.walker.Draft(holders, &h.snapshot.world, v.live))
+		v.drafts = append(v.drafts, s.walker.Draft(holders, s.jobs.working(), &h.snapshot.world, v.live))
 		numbers[unsafe.Pointer(h)], h.snapshot.inSave = i, true
 	}
 	for _, d := range v.drafts {

@@ -61,7 +61,7 @@ func (w *Walker) searchOutside(holders []Holder, intoReferences bool, visit func
 // unless other goroutines may be writing there: if busy says so, or the system has a lock.
 func (w *Walker) Watchers(holders []Holder, busy bool) (list []Field) {
 	w.searchOutside(holders, false, func(t *trail, state memory) bool {
-		if !t.leadsOn() {
+		if t.readOnce(); !t.leadsOn() {
 			return w.hasLinks(t.spot)
 		}
 		isFunction, to := t.plan.typ.Kind() == reflect.Func, w.referent(t.plan, t.at).at

@@ -40,7 +40,8 @@ type Draft struct {
 
 // Draft begins a save of the holders' state, as some copies have it. The walker's last
 // walk must be a Capture of the live state. The copies must not change until it is encoded.
-func (w *Walker) Draft(holders []Holder, copies ...*Copy) *Draft {
+// If busy says that a job may be writing outside the state, it reads as little there as it can.
+func (w *Walker) Draft(holders []Holder, busy bool, copies ...*Copy) *Draft {
 	f := w.newFinder(holders, nil)
 	d := &Draft{
 		copies: copies, holders: holders, systems: map[referent]int{}, known: w.knownTypes(holders),
@@ -62,7 +63,12 @@ func (w *Walker) Draft(holders []Holder, copies ...*Copy) *Draft {
 			}
 		}
 	}
-	f.findPlaces(d.places)
+	unplaced := maps.Clone(d.places)
+	if busy {
+		f.findPlaces(unplaced, true)
+		maps.DeleteFunc(unplaced, func(_ referent, r *savedResource) bool { return len(r.places) > 0 })
+	}
+	f.findPlaces(unplaced, false)
 	d.w = &Walker{Snapshot: w.Snapshot, names: w.names, successors: maps.Clone(w.successors), plans: maps.Clone(w.plans), table: make([]slot, 64)}
 	return d
 }

@@ -58,14 +58,19 @@ func placesOf(origins []origin) (places []savedPlace) {
 // findPlaces notes the places of some resources. It follows a Capture of the live state, and
 // takes only those of its links that steps have not changed. A marked trail has gone into
 // a block of the state.
-func (f finder) findPlaces(resources map[referent]*savedResource) {
+//
+// Outside the state, a job may be writing. A pointer is safe to read then, and a map, a slice or
+// an interface is not. So those are read only if their types could lead to a resource that is
+// wanted, and with onlyPointers, not at all.
+func (f finder) findPlaces(resources map[referent]*savedResource, onlyPointers bool) {
 	if len(resources) == 0 {
 		return
 	}
-	var wanted memory
+	wanted, types := memory{}, map[reflect.Type]bool{}
 	for r := range resources {
-		wanted = append(wanted, rangeOf(r.at, 1))
+		wanted, types[r.typ] = append(wanted, rangeOf(r.at, 1)), true
 	}
+	promising := leadingTo(func(t reflect.Type) bool { return types[t] || types[reflect.PointerTo(t)] })
 	w, roots := f.w, memory{}.with(rootsOf(f.holders))
 	note := func(r referent, end *trail, more ...string) {
 		if found := resources[r]; found != nil && len(found.places) < mostPlaces {
@@ -81,10 +86,20 @@ func (f finder) findPlaces(resources map[referent]*savedResource) {
 		if !t.copied && wanted.overlaps(rangeOf(t.at, 1)) {
 			note(referent{typ: reflect.PointerTo(t.plan.typ), at: t.at}, t, addressStep)
 		}
-		if t.leadsOn() {
-			r := w.referent(t.plan, t.at)
+		if t.plan.isLink() {
 			was, known := f.atStart[t.at]
-			inState, toState := t.within(roots) || t.marked && !t.leftOut, w.lookUp(w.extentOf(r)) >= 0
+			inState := t.within(roots) || t.marked && !t.leftOut
+			if !promising(t.plan.typ) || (!inState || t.plan.isReference()) && onlyPointers && t.plan.typ.Kind() != reflect.Pointer {
+				return false
+			}
+			if !inState {
+				t.readOnce()
+			}
+			if !t.leadsOn() {
+				return false
+			}
+			r := w.referent(t.plan, t.at)
+			toState := w.lookUp(w.extentOf(r)) >= 0
 			if (known || inState || toState) && was.referent != r || (inState && !t.plan.isReference() || toState) && r.typ.Kind() != reflect.Pointer {
 				return false
 			}

@@ -39,7 +39,7 @@ func tryEncode(w *state.Walker, holders ...state.Holder) ([]byte, error) {
 	if err := w.Capture(c, roots); err != nil {
 		return nil, err
 	}
-	return w.Draft(holders, c).Encode(1 << 20)
+	return w.Draft(holders, false, c).Encode(1 << 20)
 }
 
 func encode(t testing.TB, w *state.Walker, holders ...state.Holder) []byte {

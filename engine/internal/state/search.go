@@ -51,6 +51,13 @@ type spot struct {
 // leadsOn reports whether the variable is a link that is not nil.
 func (s spot) leadsOn() bool { return s.plan.isLink() && *(*unsafe.Pointer)(s.at) != nil }
 
+// readOnce makes the spot of a link of one word that of a copy, since a job may be writing to the link.
+func (s *spot) readOnce() {
+	if s.plan.isLink() && s.plan.size == wordSize {
+		s.at = unsafe.Pointer(new(peek(s.at)))
+	}
+}
+
 // held returns what the variable holds now, whatever becomes of it. For an interface, that is its value.
 func (s spot) held() any { return s.plan.value(s.at).Interface() }
 
@@ -210,15 +217,44 @@ func (w *Walker) hasLinks(s spot) bool {
 	return !only
 }
 
-// Resources yields the resources that the holders lead to.
+// leadingTo returns a test of whether a value of a type could be, hold or lead to one of a wanted type.
+// Interfaces and functions always could.
+func leadingTo(wanted func(reflect.Type) bool) func(reflect.Type) bool {
+	answers, met := map[reflect.Type]bool{}, map[reflect.Type]bool{}
+	var leads func(t reflect.Type) bool
+	leads = func(t reflect.Type) bool {
+		if met[t] {
+			return false
+		}
+		switch met[t] = true; t.Kind() {
+		case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
+			return wanted(t) || leads(t.Elem())
+		case reflect.Struct:
+			return wanted(t) || slices.ContainsFunc(reflect.VisibleFields(t), func(f reflect.StructField) bool { return leads(f.Type) })
+		}
+		return wanted(t) || t.Kind() == reflect.Interface || t.Kind() == reflect.Func
+	}
+	return func(t reflect.Type) bool {
+		if _, known := answers[t]; !known {
+			clear(met)
+			answers[t] = leads(t)
+		}
+		return answers[t]
+	}
+}
+
+// Resources yields the resources that the holders lead to. It reads no link whose type rules those out.
 func (w *Walker) Resources(holders []Holder) iter.Seq[any] {
 	return func(yield func(any) bool) {
-		more := true
+		more, promising := true, leadingTo(isResource)
 		w.search(holders, 0, func(t *trail) bool {
-			if more && t.leadsOn() && t.plan.typ.Kind() == reflect.Pointer && isResource(t.plan.typ.Elem()) {
+			if !promising(t.plan.typ) {
+				return false
+			}
+			if t.readOnce(); more && t.leadsOn() && t.plan.typ.Kind() == reflect.Pointer && isResource(t.plan.typ.Elem()) {
 				more = yield(t.held())
 			}
-			return more && w.hasLinks(t.spot)
+			return more
 		})
 	}
 }
