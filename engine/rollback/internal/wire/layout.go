@@ -67,7 +67,7 @@ func (p *Packet) code(c *codec.Coder) {
 		codec.Number(c, &p.End.Reason, Left, Replaced)
 		codePlayer(c, &p.End.Player)
 		codeTick(c, &p.End.Tick)
-		codeText(c, &p.End.Detail)
+		codeText(c, &p.End.Detail, MaxText)
 	case KindWelcome:
 		p.Welcome.code(c)
 	default:
@@ -79,18 +79,20 @@ func codePlayer(c *codec.Coder, field *int)       { codec.Number(c, field, 0, ga
 func codeTick(c *codec.Coder, field *timing.Tick) { codec.Number(c, field, 0, maxTick) }
 
 // Clip returns as much of s as a packet carries.
-func Clip(s string) string { return strings.ToValidUTF8(s[:min(len(s), MaxText)], "") }
+func Clip(s string) string { return clip(s, MaxText) }
 
-func codeText(c *codec.Coder, field *string) {
-	*field = Clip(*field)
-	c.String(field, MaxText)
+func clip(s string, limit int) string { return strings.ToValidUTF8(s[:min(len(s), limit)], "") }
+
+func codeText(c *codec.Coder, field *string, limit int) {
+	*field = clip(*field, limit)
+	c.String(field, limit)
 	c.Require(utf8.ValidString(*field), "a string is not UTF-8")
 }
 
 func (g *Greeting) code(c *codec.Coder, kind Kind) {
 	id, terms := &g.Identity, &g.Terms
-	codeText(c, &id.Game)
-	codeText(c, &id.Build)
+	codeText(c, &id.Game, MaxText)
+	codeText(c, &id.Build, MaxText)
 	codec.Number(c, &id.StepRate.Num, 1, math.MaxInt64)
 	codec.Number(c, &id.StepRate.Den, 1, math.MaxInt64)
 	codec.Fixed(c, 8, &id.Names, &g.Ticket)
@@ -104,7 +106,7 @@ func (g *Greeting) code(c *codec.Coder, kind Kind) {
 		c.Bytes(&g.Missing, MaxState/PieceSize/8)
 		return
 	}
-	c.String(&g.Refusal, maxRefusal)
+	codeText(c, &g.Refusal, maxRefusal)
 	codec.Number(c, &terms.Players, 2, gate.MaxPlayers)
 	codec.Fixed(c, 8, &terms.Match, &terms.Seed)
 	c.Float(&terms.Size[0], &terms.Size[1])

@@ -182,3 +182,12 @@ func FuzzDecode(f *testing.F) {
 		}
 	})
 }
+
+func TestALongRefusalIsCutBetweenCharacters(t *testing.T) {
+	id := Identity{StepRate: timing.Hz(60)}
+	p := Packet{Kind: KindOffer, Greeting: Greeting{Identity: id, Terms: Terms{Players: 2}, Refusal: strings.Repeat("語", MaxText)}}
+	var got Packet
+	if err := got.Decode(p.Encode(nil)); err != nil || got.Greeting.Refusal != strings.Repeat("語", maxRefusal/len("語")) {
+		t.Errorf("the refusal is %q, and the error %v", got.Greeting.Refusal, err)
+	}
+}
