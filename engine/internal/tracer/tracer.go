@@ -13,7 +13,7 @@ import (
 const (
 	// keptRows is over half a minute at 60 frames a second, and 8 s at 240.
 	keptRows = 2048
-	// reportDelay is how long a row waits for the system's report of when its frame was shown.
+	// reportDelay is how long after its frame's end a row waits for the system's report of when that was shown.
 	reportDelay = 200 * time.Millisecond
 )
 
@@ -64,7 +64,7 @@ func (t *Tracer) Framed(f *listen.Frame) {
 		}
 	}
 	from := t.settled
-	for t.cpu-t.row(t.settled).CPU > reportDelay || t.made-t.settled == keptRows {
+	for t.made-t.settled > 1 && t.cpu-t.row(t.settled+1).CPU > reportDelay || t.made-t.settled == keptRows {
 		t.settled++
 	}
 	if t.writer != nil && t.outcome.Err == nil {

@@ -38,3 +38,30 @@ func TestAReportThatNeverComesLosesNoRow(t *testing.T) {
 		}
 	}
 }
+
+// A frame is shown after the next has begun, so its report comes with the one after that.
+func TestAFrameThatStallsStillGetsItsReport(t *testing.T) {
+	var file bytes.Buffer
+	rows := tracer.New(&file, trace.Header{}, func(err error) { t.Error(err) })
+	lengths := []time.Duration{time.Millisecond, time.Second, time.Millisecond, time.Second, time.Second, time.Millisecond, time.Millisecond}
+	var now time.Duration
+	for i, raw := range lengths {
+		f := listen.Frame{Timed: true, Timing: timing.Frame{Raw: raw, Delta: raw}, Number: uint64(i)}
+		if now += raw; i >= 2 {
+			f.Reports = []listen.Report{{Frame: f.Number - 2, At: now}}
+		}
+		rows.Framed(&f)
+	}
+	if err := rows.Close(); err != nil {
+		t.Fatal(err)
+	}
+	read, err := trace.Read(&file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i := range len(lengths) - 2 {
+		if !read[0].Row(i).Shown {
+			t.Errorf("frame %d, which took %v, counts as not shown", i, lengths[i+1])
+		}
+	}
+}
