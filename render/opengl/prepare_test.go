@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-gl/gl/v4.1-core/gl"
+
 	"github.com/isotick/isotick/render"
 )
 
@@ -107,6 +109,28 @@ func TestWhatWasMadeIsReadyWhenFirstDrawn(t *testing.T) {
 			f.Mesh(cube, render.Material{Texture: texture, Unlit: true}, render.Pose{}, white)
 		}
 	})
+}
+
+// A driver draws a texture that lacks its mipmaps with another shader, so that would warm nothing up.
+func TestAWarmUpsTextureHasItsMipmaps(t *testing.T) {
+	r := newPreparedRig(t, 40, 30)
+	defer must(render.NewTexture(noise(1, 20, 20), render.TextureOptions{Filter: render.FilterMipmap}))(r).Free()
+	warmUps := 0
+	r.prepare(func() bool { // What a warm-up has just drawn is still bound.
+		var filter, width, halved int32
+		gl.GetTexParameteriv(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, &filter)
+		gl.GetTexLevelParameteriv(gl.TEXTURE_2D, 0, gl.TEXTURE_WIDTH, &width)
+		gl.GetTexLevelParameteriv(gl.TEXTURE_2D, 1, gl.TEXTURE_WIDTH, &halved)
+		if filter == gl.LINEAR_MIPMAP_LINEAR && width < 20 {
+			if warmUps++; halved == 0 {
+				t.Errorf("warm-up %d has no mipmaps", warmUps)
+			}
+		}
+		return true
+	})
+	if warmUps == 0 {
+		t.Error("no warm-up was seen")
+	}
 }
 
 func TestDelaysTellOfWhatWasNotReady(t *testing.T) {

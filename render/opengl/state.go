@@ -60,7 +60,8 @@ func resetState() {
 	}
 }
 
-// unbind puts the renderer's objects out of harm's way.
+// unbind puts the renderer's objects out of harm's way, and makes the first texture unit
+// the active one. Textures stay bound to the others.
 func (r *Renderer) unbind() {
 	gl.UseProgram(0)
 	gl.BindVertexArray(0)

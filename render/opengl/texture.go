@@ -88,8 +88,9 @@ func (r *Renderer) addTexture(src *drawlist.Texture, internal int32, format uint
 		gl.FramebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, t.id, 0)
 		gl.ClearColor(0, 0, 0, 0)
 		gl.Clear(gl.COLOR_BUFFER_BIT)
-		t.staleMipmaps = src.Filter == drawlist.FilterMipmap
 	}
+	// A target or a warm-up's texture has no rows to wait for. Without its mipmaps, a driver would compile for another kind.
+	t.staleMipmaps = src.Filter == drawlist.FilterMipmap && src.Version == 0
 	if r.made(&t.objects, src.Name) {
 		r.textures[src] = t
 	}
