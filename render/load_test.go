@@ -151,6 +151,7 @@ func TestBadResources(t *testing.T) {
 	wantError(t, must(NewTexture(small, TextureOptions{Name: "sky"})).Write(small, image.Pt(1, 0)), `outside texture "sky"`)
 	wantError(t, must(NewTarget(2, 2, TextureOptions{})).Texture().Write(small, image.Point{}), "only be drawn into")
 	wantError(t, must(NewShader("wave", "", "x")).Watch(t.TempDir(), nil), `shader "wave"`, "wave.frag")
+	wantError(t, must(NewShader("wave", "", "x")).Watch("load_test.go", nil), `shader "wave"`, "load_test.go")
 
 	three := make([]vec3, 3)
 	for want, g := range map[string]Geometry{

@@ -27,7 +27,7 @@ func (s *Shader) Watch(dir string, report func(error)) error {
 	if err = errors.Join(s.usable(), err); err != nil {
 		return fmt.Errorf("render: Shader.Watch: %w", err)
 	}
-	if _, err := reread(s.data, dir); errors.Is(err, fs.ErrNotExist) {
+	if _, err := reread(s.data, dir); errors.As(err, new(*fs.PathError)) {
 		return fmt.Errorf("render: watching %s in %s: %w", s.name, dir, err)
 	}
 	if report == nil {
