@@ -166,3 +166,55 @@ func TestSoundComesBackInItsRightPlace(t *testing.T) {
 		}
 	}
 }
+
+func TestAMixerThatHasStoppedLeavesTheNextAlone(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c := &card{latency: 30 * time.Millisecond}
+		c.window, _ = headless.New(headless.Config{})
+		first, m := &audio.Mixer{Device: interrupted{}}, &metronome{click: click(t, "click"), every: 6}
+		swap := &script{step: func(t *engine.Tick) {
+			if t.N == 10 {
+				t.Remove(first)
+				t.Add(&audio.Mixer{Device: c})
+			}
+		}}
+		loop, err := engine.New(narrowClock{c.window, 0}, nil, engine.Config{Warn: func(err error) { t.Error(err) }}, first, swap, m)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for c.take(); c.now() < 2*time.Second && loop.Frame(); {
+			c.take()
+		}
+		if err := loop.Close(); err != nil || len(c.clicks) < 15 {
+			t.Errorf("the second device got %d clicks: %v", len(c.clicks), err)
+		}
+	})
+}
+
+// interrupted is a device that calls it an error to be closed.
+type interrupted struct{}
+
+func (interrupted) Play(ctx context.Context, _ int, _ func([][2]float32, time.Duration)) error {
+	<-ctx.Done()
+	return ctx.Err()
+}
+
+// Commands for samples that are far off would pile up in the mixer, and hold up those after them.
+func TestStepsThatIgnoreTheClockLeaveNoSoundWaiting(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c, m := &card{latency: 30 * time.Millisecond}, &metronome{click: click(t, "click"), every: 6}
+		c.window, _ = headless.New(headless.Config{})
+		loop, err := engine.New(narrowClock{c.window, 0}, nil, engine.Config{Global: []engine.System{&audio.Mixer{Device: c}}}, m)
+		if err != nil {
+			t.Fatal(err)
+		}
+		loop.Advance(60 * 60)
+		for c.take(); c.now() < 3*time.Second && loop.Frame(); {
+			c.take()
+		}
+		late := slices.DeleteFunc(c.clicks, func(at float64) bool { return at < rate })
+		if err := loop.Close(); err != nil || len(late) < 19 || len(late) > 21 {
+			t.Errorf("there are %d clicks in two seconds, not 20: %v", len(late), err)
+		}
+	})
+}

@@ -109,18 +109,18 @@ func (s *session) Stepped(*listen.Step) {
 	if output, ok := s.score.Listen(s.clock.Now, s.delay); ok {
 		ctx, cancel := context.WithCancel(context.Background())
 		s.cancel, s.failed, s.ended = cancel, make(chan error, 1), make(chan struct{})
-		go s.play(ctx, output, s.ended)
+		go s.play(ctx, output, s.failed, s.ended)
 	}
 }
 
 // play runs the device, and tries it again each time that it fails.
-func (s *session) play(ctx context.Context, output *score.Output, ended chan struct{}) {
+func (s *session) play(ctx context.Context, output *score.Output, failed chan<- error, ended chan<- struct{}) {
 	defer close(ended)
 	for first := true; ; first = false {
 		if err := s.device.Play(ctx, score.Rate, output.Fill); err == nil {
 			return
 		} else if first {
-			s.failed <- err
+			failed <- err
 		}
 		select {
 		case <-ctx.Done():
@@ -155,6 +155,7 @@ func (m *Mixer) Stop() error {
 		case <-s.ended:
 		case <-time.After(closeWait):
 		}
+		s.failed, s.ended = nil, nil // The run may go on, with another mixer.
 	}
 	return nil
 }

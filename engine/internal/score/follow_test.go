@@ -157,6 +157,18 @@ func TestASeekLeavesNoPausedSoundInTheMixer(t *testing.T) {
 	r.expect("after the seek", 0, 0)
 }
 
+// The stop that a seek sends has a sample, and the start that per-frame code causes goes ahead of it.
+func TestASoundThatPerFrameCodeChangesJustAfterASeekPlaysOn(t *testing.T) {
+	r := newRun(t)
+	var voice Voice
+	r.step(listen.Played, func() { voice = r.play(hum("motor", 100), loop) })
+	r.settle()
+	r.jump(listen.Seek, 5)
+	r.set(voice, volume(2))
+	r.settle()
+	r.expect("after the seek", 0.5, 0.5)
+}
+
 func TestGoingBackKeepsWhatPerFrameCodeHasChanged(t *testing.T) {
 	for why, want := range map[listen.Reason]float32{listen.Rollback: 0.75, listen.Seek: 0.375} {
 		r, motor := newRun(t), hum("motor", 100)

@@ -58,7 +58,7 @@ type Score struct {
 	tracks     []track // in order of id
 	groups     []track // by their number in the mixer
 	groupNames []string
-	lastID     uint64
+	lastID     uint64      // of a track or a playback
 	framePlays uint64      // how many sounds per-frame code has asked for
 	undoable   timing.Tick // undoableSteps once the run has been marked, and until then 0
 	// lastingClips are those that have been played, for a load to find by name.
@@ -103,7 +103,7 @@ func (s *Score) Silence() {
 	s.mixer, s.output = nil, nil
 	s.forget(func(t *track) bool {
 		t.feed.Close()
-		t.inMixer = false
+		t.playback = 0
 		return !t.endIsKnown()
 	})
 }
@@ -130,7 +130,7 @@ func (s *Score) Stepped(step *listen.Step) {
 	}
 	s.stepVoices, s.loadStarts, s.rewound = s.stepVoices[:0], nil, false
 	if step.Pass == listen.Played && s.tick > 0 && s.hasAudience() {
-		s.timeline.step(step.Pace)
+		s.timeline.step(step.Pace, s.output != nil)
 		s.sendChanges(s.timeline.sample())
 	}
 	s.sweep()
@@ -167,7 +167,7 @@ func (s *Score) applyOffset() {
 		return
 	}
 	inRhythm := slices.ContainsFunc(s.tracks, func(t track) bool {
-		return !t.perFrame && t.inMixer && (t.KeepsPlace() && !s.over(&t) || float64(t.began) > l.reached()-Rate)
+		return !t.perFrame && t.playback != 0 && (t.KeepsPlace() && !s.over(&t) || float64(t.began) > l.reached()-Rate)
 	})
 	if late, _ := s.mixer.Trouble(); !inRhythm || late > 1 {
 		l.appliedOffset += shift

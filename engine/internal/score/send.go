@@ -36,7 +36,7 @@ func (s *Score) sendTrack(t *track, at int64) {
 		}
 	case t.stopped:
 		s.sendStop(t, at, t.fade)
-	case t.inMixer:
+	case t.playback != 0:
 		s.sendSettings(t, mix.Change, at)
 	case !t.heard || t.Lasting():
 		s.sendStart(t, at)
@@ -70,7 +70,8 @@ func (s *Score) sendStart(t *track, at int64) {
 	if !t.heard && s.OnPlay != nil {
 		s.OnPlay(t.Clip.Name)
 	}
-	t.heard, t.inMixer, t.began = true, true, int64(s.timeline.reached())
+	s.lastID++
+	t.heard, t.playback, t.began = true, s.lastID, int64(s.timeline.reached())
 	s.command(t, c)
 }
 
@@ -81,16 +82,16 @@ func (s *Score) sendSettings(t *track, kind mix.Kind, at int64) {
 }
 
 func (s *Score) sendStop(t *track, at, fade int64) {
-	if t.inMixer {
-		t.inMixer = false
+	if t.playback != 0 {
 		s.command(t, mix.Command{Kind: mix.Stop, At: at, Fade: fade})
+		t.playback = 0
 	}
 }
 
 // command sends a track's command, never for a sample before that of its last.
 func (s *Score) command(t *track, c mix.Command) {
 	t.sent, t.sentAt, t.slowest = t.Settings, max(c.At, t.sentAt), min(t.slowest, t.Pitch)
-	c.Voice, c.At, c.Settings, c.Playback = t.id, t.sentAt, t.Settings, t.Playback
+	c.Voice, c.At, c.Settings, c.Playback = t.playback, t.sentAt, t.Settings, t.Playback
 	s.send(c)
 }
 

@@ -59,14 +59,17 @@ func (l *timeline) at(r timing.Reading) float64 {
 // reached returns roughly how far the timeline has come.
 func (l *timeline) reached() float64 { return max(l.last, mix.Samples(l.elapsed)-l.offset) }
 
-// step gives a sample to the step that has just run.
-func (l *timeline) step(pace listen.Pace) {
+// step gives a sample to the step that has just run. For a device, that is never far ahead
+// of the clock, even if the steps ignore it, or commands would pile up in the mixer.
+func (l *timeline) step(pace listen.Pace, forDevice bool) {
 	l.setPace(pace)
 	if !l.begun {
 		l.appliedOffset = pace.Offset
 	}
 	if pace.Timed {
 		l.follow()
+	} else if room := l.at(l.clock.Now()) + longestFrame - l.next; forDevice && room < 0 {
+		l.putOff(room)
 	}
 	l.begun, l.last, l.next = true, l.next, l.next+l.stepLength()
 	if !l.running {

@@ -11,7 +11,7 @@ import (
 
 // A cue is a sound as the game wants it at one tick. It is a plain value, so a mark can hold a copy.
 type cue struct {
-	id uint64 // numbers the run's tracks in order, and is the mixer's name for this one
+	id uint64 // numbers the run's tracks in order
 	mix.Playback
 	perFrame     bool // per-frame code played it
 	outsideSaves bool // a load leaves alone the code that played it
@@ -53,13 +53,15 @@ type track struct {
 	length  int64 // in samples; the greatest int64 for a loop, and while unknown
 
 	// The rest is what the mixer has been sent.
-	heard   bool // it has been started, or was passed over on purpose
-	inMixer bool // it has been started, and not stopped since
-	sent    mix.Settings
-	sentAt  int64   // the sample of the latest command
-	began   int64   // the sample at which it was started
-	slowest float32 // its lowest pitch
-	feed    *mix.Feed
+	heard bool // it has been started, or was passed over on purpose
+	// playback is the mixer's name for it, or 0 if it is not playing. Each start has a new
+	// one, since a stop that was sent before it may be carried out after it.
+	playback uint64
+	sent     mix.Settings
+	sentAt   int64   // the sample of the latest command
+	began    int64   // the sample at which it was started
+	slowest  float32 // its lowest pitch
+	feed     *mix.Feed
 }
 
 // playing yields the tracks that the game has played and not stopped.
@@ -118,10 +120,10 @@ func (s *Score) over(t *track) bool {
 	case t.feed != nil:
 		return false
 	case t.undone || t.stopped:
-		return !t.inMixer || t.endsSoon()
+		return t.playback == 0 || t.endsSoon()
 	case t.length == math.MaxInt64:
 		return false
-	case t.RealTime && t.inMixer:
+	case t.RealTime && t.playback != 0:
 		return s.timeline.reached() > float64(t.began)+float64(t.length)/float64(t.slowest)+Rate
 	default:
 		// The position takes no account of a glide, so the mixer may be that far behind it.
