@@ -135,3 +135,20 @@ func TestLowLatencyIsEvenWhereVsyncIsIgnored(t *testing.T) {
 		}
 	}
 }
+
+func TestOneLateFrameDoesNotAddLatencyForLong(t *testing.T) {
+	for queue := range 3 {
+		p := newPlayer(t, headless.Config{Queue: queue, Reports: true}, engine.Settings{LowLatency: true}, 2*ms, 3*ms)
+		p.play(5 * time.Second)
+		usual := p.latency()
+		if err := p.window.SetSync(headless.SyncFixed, 5*ms); err != nil {
+			t.Fatal(err)
+		}
+		p.frames(1)
+		p.setSync(headless.SyncFixed)
+		p.play(5 * time.Second)
+		if latency := p.latency(); latency > usual+ms/2 || p.Stats().Late == 0 {
+			t.Errorf("queue %d: after %d late frames the latency is %v, and it was %v", queue, p.Stats().Late, latency, usual)
+		}
+	}
+}

@@ -25,7 +25,6 @@ const (
 // A fit is a proposed grid: a straight line along the lower envelope of a window of
 // frames, when each frame's lateness is plotted against its refresh's number.
 type fit struct {
-	frames    int
 	refreshes float64 // in the window
 	uneven    int     // frames whose count differs from the previous frame's
 	fewest    float64 // refreshes in the shortest frame
@@ -47,7 +46,7 @@ func fitGrid(deltas []float64, guess float64) (fit, bool) {
 	}
 
 	// Find the least late frame of each block: at refresh x, y after the guess.
-	f := fit{frames: len(deltas), fewest: counts[0], last: counts[len(counts)-1]}
+	f := fit{fewest: counts[0], last: counts[len(counts)-1]}
 	var xs, ys [fitBlocks]float64
 	var x, y, sumX, sumY float64
 	size := len(deltas) / fitBlocks
@@ -67,7 +66,7 @@ func fitGrid(deltas []float64, guess float64) (fit, bool) {
 		}
 	}
 	offset, slope, wander := fitLine(xs[:], ys[:])
-	n := float64(f.frames)
+	n := float64(len(deltas))
 	f.refreshes, f.period, f.wander = x, guess+slope, wander
 	f.late = y - offset - slope*x
 	f.lateness = (sumY-slope*sumX)/n - offset

@@ -110,6 +110,7 @@ func TestSpareTimeShrinksAsAFrameWorks(t *testing.T) {
 		spare := r.Spare()
 		r.window.Sleep(spare)
 		left := r.Spare()
+		r.Drawn()
 		r.Present(true)
 		if r.frames(10); spare < ms/4 || left != 0 || r.Figures().Late != late {
 			t.Errorf("low latency %v: %v was spare and then %v, and %d frames were late", lowLatency, spare, left, r.Figures().Late-late)

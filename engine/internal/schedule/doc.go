@@ -3,7 +3,7 @@
 // are decided here. It knows nothing of systems, scenes or input.
 //
 // A frame calls, in this order: [Schedule.Begin], [Schedule.Polled],
-// [Schedule.NextStep] and [Schedule.StepDone] for each step, and [Schedule.Present].
+// [Schedule.NextStep] and [Schedule.StepDone] for each step, [Schedule.Drawn] and [Schedule.Present].
 //
 // The [timing.Pacer] finds the refreshes, checks the system's reports, keeps the books and
 // turns time into steps. It looks back, and proposes for each frame the time that the last one

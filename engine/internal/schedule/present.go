@@ -115,9 +115,6 @@ func (s *Schedule) behind() bool { return s.behindFor > 0 }
 
 // measureCosts takes the CPU's costs of the frame that has just been rendered.
 func (s *Schedule) measureCosts(f *swap) {
-	if s.drawnAt < s.polled {
-		s.drawnAt = f.rendered
-	}
 	if s.loaded {
 		return
 	}

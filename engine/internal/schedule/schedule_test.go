@@ -54,6 +54,7 @@ func (r *rig) frame() float64 {
 		r.StepDone(0, false)
 	}
 	shows := float64(r.ticks) + r.Alpha()
+	r.Drawn()
 	r.window.GPU().Submit()
 	r.Present(true)
 	return shows
