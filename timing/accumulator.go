@@ -11,7 +11,7 @@ import (
 type accumulator struct {
 	game     Resampler // real nanoseconds to game nanoseconds, at the speed
 	steps    Resampler // game nanoseconds to steps
-	alpha    float64   // that of steps, which takes a division to find
+	alpha    float64   // steps.Alpha(), kept because it takes a division and is read often
 	step     float64   // the real nanoseconds in a step, at the speed
 	rounding float64   // the real nanoseconds by which rounding to game time can move a step
 }

@@ -12,7 +12,7 @@ const (
 	frameDoubt = 1.0 / 8
 	// A frame whose number of refreshes differs from the last frame's should still
 	// end within nearLine periods of a line. With offLineWeight, a third of a period
-	// beyond that adds as much doubt as an ordinary frame can.
+	// beyond that adds as much doubt as one frame can.
 	nearLine, offLineWeight = 1.0 / 8, 3
 	// With lengthWeight, so does a length that is half a period from whole refreshes.
 	lengthWeight = 2

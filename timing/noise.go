@@ -21,7 +21,7 @@ type block struct {
 	sum    float64 // of the lateness
 }
 
-// add takes in a frame of k refreshes that came so late.
+// add takes in the lateness of a frame that lasted k refreshes.
 func (b *block) add(late, k float64) {
 	b.age += k
 	if b.frames == 0 || late < b.least {

@@ -53,8 +53,8 @@ func (s *Schedule) interval() time.Duration {
 	return time.Duration(max(s.options.Cadence, 1)) * s.display.period / time.Duration(s.framesToARefresh())
 }
 
-// framesToARefresh is 2 while a cap stands in for vsync, and no reports show when a monitor refreshes. With one
-// frame to each, those that end near a refresh would fall on either side of it, and leave some refreshes with none.
+// framesToARefresh is 2 while a cap stands in for vsync, and no reports show when a monitor refreshes. At one frame
+// a refresh, frames could end just around each refresh, so that some refreshes got two new frames and others none.
 func (s *Schedule) framesToARefresh() int64 {
 	unseen := !s.display.believed || s.clock.began-s.display.latest.At > swapHistory*s.display.period
 	if unseen && s.vsync.ignored && s.options.Cadence <= 1 && !s.state.Refresh.IsZero() {

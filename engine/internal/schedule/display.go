@@ -56,7 +56,7 @@ type display struct {
 	settled     uint64 // the latest swap of which it is known when it was shown
 	swapsBefore uint64 // the window's swaps before this run's first
 
-	news   []listen.Report // those that this frame has taken in
+	news   []listen.Report // the reports that have come in since this frame began
 	latest listen.Report
 	late   int // frames that appeared later than they were aimed
 }

@@ -38,7 +38,7 @@ type vsync struct {
 	// While frames are capped, a few run free now and then, enough to fill a queue.
 	freeFrames int
 	cappedWait cost
-	lostShare  float64 // of about the last 128 frames
+	lostShare  float64 // the share of about the last 128 frames that were reported late
 }
 
 // inDoubt reports whether even frames may only be those of a steady renderer.

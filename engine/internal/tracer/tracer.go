@@ -13,7 +13,7 @@ import (
 const (
 	// keptRows is over half a minute at 60 frames a second, and 8 s at 240.
 	keptRows = 2048
-	// reportDelay is how long after its frame's end a row waits for the system's report of when that was shown.
+	// reportDelay is how long after its frame's end a row waits for the system's report of when the frame was shown.
 	reportDelay = 200 * time.Millisecond
 )
 
@@ -30,6 +30,7 @@ type Tracer struct {
 	outcome spool.Outcome
 }
 
+// A row has the number of its frame, by which a later report finds it.
 type row struct {
 	trace.Row
 	frame uint64
